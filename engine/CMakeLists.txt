@@ -1,0 +1,64 @@
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+
+fernbench_library(fernbench_base
+    base/bytes.cpp
+    base/result.cpp
+    base/text.cpp)
+target_link_libraries(fernbench_base PUBLIC fmt::fmt tl::expected PRIVATE PkgConfig::xxhash)
+
+fernbench_library(fernbench_ft
+    ft/message.cpp
+    ft/options.cpp
+    ft/scheduler.cpp
+    ft/snapshot.cpp
+    ft/storage/block.cpp
+    ft/storage/block_codec.cpp
+    ft/storage/cache.cpp
+    ft/storage/compression.cpp
+    ft/storage/data_file.cpp
+    ft/storage/log_format.cpp
+    ft/storage/log_replay.cpp
+    ft/storage/log_writer.cpp
+    ft/storage/posix_file_system.cpp
+    ft/storage/run.cpp
+    ft/storage/run_pool.cpp
+    ft/storage/run_reader.cpp
+    ft/storage/space_map.cpp
+    ft/storage/superblock.cpp
+    ft/store.cpp
+    ft/tree/arena.cpp
+    ft/tree/checkpointer.cpp
+    ft/tree/flush_execute.cpp
+    ft/tree/flush_install.cpp
+    ft/tree/flush_plan.cpp
+    ft/tree/forest.cpp
+    ft/tree/merger.cpp
+    ft/tree/node.cpp
+    ft/tree/shape.cpp
+    ft/tree/upkeep.cpp
+    ft/tree/version_file.cpp
+    ft/upsert.cpp
+    ft/write_batch.cpp)
+target_link_libraries(fernbench_ft
+    PUBLIC fernbench_base
+    PRIVATE PkgConfig::zstd PkgConfig::lz4 Threads::Threads)
+
+fernbench_library(fernbench_schema
+    schema/column_type.cpp
+    schema/create_table.cpp
+    schema/row_codec.cpp
+    schema/table_schema.cpp
+    schema/tokens.cpp
+    schema/value.cpp)
+target_link_libraries(fernbench_schema PUBLIC fernbench_base)
+
+fernbench_library(fernbench_table
+    table/blind_upsert.cpp
+    table/database.cpp
+    table/reading.cpp
+    table/transaction.cpp)
+target_link_libraries(fernbench_table PUBLIC fernbench_ft fernbench_schema)

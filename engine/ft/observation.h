@@ -1,0 +1,59 @@
+// What a store tells about itself. Asking never reads the disk or changes the cache.
+#pragma once
+
+#include "engine/base/clock.h"
+#include "engine/ft/write_batch.h"
+
+#include <vector>
+
+namespace fernbench::ft {
+
+struct Statistics {
+    std::uint64_t diskBytes = 0;    ///< Allocated to the data file.
+    std::uint64_t logBytes = 0;     ///< Now in the log's files.
+    std::uint64_t writtenBytes = 0; ///< To data and log, since opening.
+    std::uint64_t readBytes = 0;
+    std::uint64_t memoryBytes = 0;   ///< All that counts against the budget.
+    std::uint64_t dirtyBytes = 0;    ///< The part of it that is not yet written.
+    std::uint64_t bufferedBytes = 0; ///< Messages that have not reached a leaf.
+    std::uint64_t cacheHits = 0;
+    std::uint64_t cacheMisses = 0;
+    std::uint64_t droppedEvents = 0; ///< Lost because nobody took them in time.
+    bool directIo = false;
+};
+
+enum class EventKind {
+    CheckpointBegan,
+    CheckpointEnded,
+    Flushed,
+    Split,
+    WaitedForFlush,     ///< A writer was held back by unflushed messages.
+    WaitedForWriteBack, ///< A writer was held back by unwritten data.
+    WaitedForLogSync,   ///< Only waits of a millisecond or more are reported.
+};
+
+struct Event {
+    EventKind kind = EventKind::Flushed;
+    TimePoint start;
+    Duration duration{};
+    TreeId tree{};           ///< For a flush or a split.
+    std::uint64_t bytes = 0; ///< For a flush.
+};
+
+struct NodeShape {
+    /// Where the node lies among the tree's data, as shares of the whole.
+    double start = 0;
+    double width = 0;
+    std::uint64_t bytes = 0; ///< Uncompressed: a leaf's entries, or an internal node's buffers.
+    std::uint64_t dirtyBytes = 0;
+    std::uint64_t diskBytes = 0;      ///< What the bytes that are not dirty take on disk.
+    std::uint64_t bytesAbove = 0;     ///< Waiting for this node in its parent's buffer.
+    std::optional<TimePoint> flushed; ///< When that buffer was last flushed into it.
+};
+
+struct TreeShape {
+    /// From the root to the leaves, each in key order. The root's `bytesAbove` is the inbox.
+    std::vector<std::vector<NodeShape>> levels;
+};
+
+} // namespace fernbench::ft

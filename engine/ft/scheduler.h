@@ -1,0 +1,31 @@
+// Runs the store's background work. Tests replace the threads with steps in a seeded order.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace fernbench::ft {
+
+/// Recurring work. Destroying it waits for the steps under way and starts no more.
+class Task {
+public:
+    virtual ~Task() = default;
+    /// A hint that a step would find something to do.
+    virtual void wake() = 0;
+};
+
+class Scheduler {
+public:
+    /// Does one bounded piece of work, and returns false if there was none.
+    using Step = std::function<bool()>;
+
+    virtual ~Scheduler() = default;
+    /// Calls `step` over and over, at most `threads` at once. The store needs no step to be called
+    /// to make progress: a writer that must wait does the work itself.
+    virtual std::unique_ptr<Task> start(std::string name, unsigned threads, Step step) = 0;
+};
+
+Scheduler& threadScheduler();
+
+} // namespace fernbench::ft

@@ -1,0 +1,16 @@
+// A block on disk: its keys and values as streams of like bytes, which compress far better than
+// rows do. docs/format.md has the layout.
+#pragma once
+
+#include "engine/ft/options.h"
+#include "engine/ft/storage/block.h"
+
+namespace fernbench::ft {
+
+/// `fixedValueBytes` leading bytes of each value are written as byte planes.
+void appendPacked(std::string& out, const Block& block, std::size_t fixedValueBytes,
+                  Compression compression);
+
+Result<BlockPtr> unpack(Bytes packed);
+
+} // namespace fernbench::ft

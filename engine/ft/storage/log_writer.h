@@ -1,0 +1,59 @@
+// The write-ahead log: one record a commit, in segments that each checkpoint begins anew.
+#pragma once
+
+#include "engine/ft/storage/log_format.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace fernbench::ft {
+
+/// `append` and `switchTo` need the store's commit lock; any thread may call the rest. Nothing can
+/// be appended before the first `switchTo`.
+class LogWriter {
+public:
+    struct Segment {
+        std::uint64_t number = 0;
+        std::shared_ptr<File> file;
+    };
+
+    LogWriter(FileSystem& fileSystem, std::string directory, std::uint64_t lastSegment,
+              std::uint64_t lastSequence);
+
+    /// `record` is room for a header, followed by the payload. Returns its sequence number.
+    Result<std::uint64_t> append(std::string& record, std::uint64_t payloadChecksum);
+
+    /// Returns once the commit is durable. One sync serves all who are waiting, and after one has
+    /// failed they all fail, since the kernel may have dropped the pages.
+    Status syncThrough(std::uint64_t sequence);
+
+    /// Makes the next segment's file, which is slow and so is done outside the commit lock.
+    Result<Segment> createSegment();
+    void switchTo(Segment segment);
+    /// Removes the segments before the current one, whose commits a checkpoint now holds.
+    Status trim(std::uint64_t checkpointSequence);
+
+    std::uint64_t lastSequence() const { return lastSequence_; }
+    std::uint64_t sizeBytes() const { return olderBytes_ + segmentBytes_; }
+    std::uint64_t segmentBytes() const { return segmentBytes_; }
+    std::uint64_t writtenBytes() const { return writtenBytes_; }
+
+private:
+    FileSystem& fileSystem_;
+    const std::string directory_;
+
+    std::mutex syncMutex_;
+    Status syncOutcome_;
+
+    std::mutex segmentsMutex_;
+    Segment current_;
+    std::shared_ptr<File> previous_; ///< Until it is synced or trimmed.
+
+    std::atomic<std::uint64_t> lastSequence_;
+    std::atomic<std::uint64_t> durableSequence_;
+    std::atomic<std::uint64_t> segmentBytes_ = 0;
+    std::atomic<std::uint64_t> olderBytes_ = 0;
+    std::atomic<std::uint64_t> writtenBytes_ = 0;
+};
+
+} // namespace fernbench::ft

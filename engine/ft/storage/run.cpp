@@ -1,0 +1,169 @@
+#include "engine/ft/storage/run.h"
+
+#include "engine/ft/storage/block_codec.h"
+
+namespace fernbench::ft {
+namespace {
+
+BloomFilter filterOf(const Blocks& blocks, std::size_t keys) {
+    BloomFilter filter(keys);
+    for (const BlockPtr& block : blocks) {
+        for (std::size_t i = 0; i < block->size(); ++i) {
+            filter.add(checksum(block->keys()[i]));
+        }
+    }
+    return filter;
+}
+
+} // namespace
+
+Run::Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level)
+    : pool_(pool), summary_(std::move(summary)), layout_(layout), rank_(level, pool.newRunId()) {
+    pool_.chargeResident(residentBytes());
+}
+
+Run::~Run() {
+    pool_.chargeResident(-residentBytes());
+    if (written_) {
+        pool_.cache().erase(rank_.second, summary_.blocks + 1);
+    } else {
+        pool_.removeDirty(rank_, dirtyBytes_);
+    }
+}
+
+std::int64_t Run::residentBytes() const {
+    constexpr std::size_t shareOfNodeAndExtent = 192;
+    return static_cast<std::int64_t>(sizeof(Run) + shareOfNodeAndExtent +
+                                     2 * summary_.firstKey.size() + summary_.lastKey.size());
+}
+
+RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned level) {
+    if (blocks.empty()) {
+        return nullptr;
+    }
+    Summary summary{std::string(blocks.front()->keys()[0]), std::string(blocks.back()->lastKey())};
+    summary.blocks = blocks.size();
+    std::uint64_t memoryBytes = 0;
+    for (const BlockPtr& block : blocks) {
+        summary.messages += block->size();
+        summary.rawBytes += block->rawBytes();
+        memoryBytes += block->memoryBytes();
+    }
+    auto run = std::make_shared<Run>(pool, std::move(summary), layout, level);
+    run->dirtyBytes_ = memoryBytes;
+    run->blocks_ = std::make_shared<const Blocks>(std::move(blocks));
+    pool.addDirty(run->rank_, run, memoryBytes);
+    return run;
+}
+
+std::shared_ptr<const Blocks> Run::dirtyBlocks() const {
+    if (written_) {
+        return nullptr;
+    }
+    const std::lock_guard lock(blocksMutex_);
+    return blocks_;
+}
+
+Status Run::write() const {
+    const std::lock_guard writeLock(writeMutex_);
+    const auto blocks = dirtyBlocks();
+    if (!blocks) {
+        return {};
+    }
+    const Compression compression = pool_.options().compression;
+    std::string image;
+    image.reserve(summary_.rawBytes / 2);
+    BlockWriter fences(SIZE_MAX);
+    for (const BlockPtr& block : *blocks) {
+        const std::size_t start = image.size();
+        appendPacked(image, *block, layout_.fixedValueBytes, compression);
+        std::string location;
+        Location{start, image.size() - start, checksum(Bytes(image).substr(start))}.appendTo(
+            location);
+        fences.add({block->lastKey(), location});
+    }
+
+    auto index = std::make_shared<RunIndex>();
+    index->fences = fences.take().front();
+    if (layout_.pointReads && rank_.first > 0) {
+        index->filter = filterOf(*blocks, summary_.messages);
+    }
+    const std::size_t indexStart = image.size();
+    appendSized(image, index->filter.bytes());
+    appendPacked(image, *index->fences, 0, compression);
+
+    extent_ = FB_TRY(pool_.file().write(image));
+    indexLocation_ = {extent_->range().offset + indexStart, image.size() - indexStart,
+                      checksum(Bytes(image).substr(indexStart))};
+    written_ = true;
+    {
+        const std::lock_guard lock(blocksMutex_);
+        blocks_.reset();
+    }
+    pool_.removeDirty(rank_, dirtyBytes_);
+    if (!replaced_) {
+        for (std::size_t i = 0; i < blocks->size(); ++i) {
+            pool_.remember(cacheKey(i), (*blocks)[i], (*blocks)[i]->memoryBytes());
+        }
+        rememberIndex(index);
+    }
+    return {};
+}
+
+void Run::rememberIndex(const std::shared_ptr<const RunIndex>& index) const {
+    pool_.remember(cacheKey(summary_.blocks), index,
+                   sizeof(RunIndex) + index->fences->memoryBytes() + index->filter.bytes().size());
+}
+
+Result<std::shared_ptr<const RunIndex>> Run::index() const {
+    if (const auto cached = pool_.cache().find(cacheKey(summary_.blocks))) {
+        return std::static_pointer_cast<const RunIndex>(cached);
+    }
+    const DataFile::Chunk chunk = FB_TRY(pool_.file().readVerified(indexLocation_));
+    ByteReader in(chunk.bytes);
+    auto index = std::make_shared<RunIndex>();
+    index->filter = BloomFilter(in.sized());
+    index->fences = FB_TRY(unpack(in.rest()));
+    if (index->fences->size() != summary_.blocks) {
+        return fail(ErrorCode::Damaged, "the run index at offset {} does not match its run",
+                    indexLocation_.offset);
+    }
+    rememberIndex(index);
+    return index;
+}
+
+void Run::appendReference(std::string& out) const {
+    FB_CHECK(written_);
+    appendSized(out, summary_.firstKey);
+    appendSized(out, summary_.lastKey);
+    appendVarint(out, summary_.messages);
+    appendVarint(out, summary_.rawBytes);
+    appendVarint(out, summary_.blocks);
+    appendVarint(out, extent_->range().offset);
+    indexLocation_.appendTo(out);
+}
+
+Result<RunPtr> Run::readReference(RunPool& pool, ByteReader& in) {
+    Summary summary{std::string(in.sized()), std::string(in.sized()), in.varint(), in.varint(),
+                    in.varint()};
+    const std::uint64_t offset = in.varint();
+    const Location index = Location::read(in);
+    if (!in.ok() || index.offset < offset || summary.blocks > index.offset - offset) {
+        return fail(ErrorCode::Damaged, "a node refers to a run that cannot exist");
+    }
+    auto run = std::make_shared<Run>(pool, std::move(summary), TreeLayout{}, 0);
+    run->extent_ = FB_TRY(pool.file().claim({offset, index.offset + index.length - offset}));
+    run->indexLocation_ = index;
+    run->written_ = true;
+    return run;
+}
+
+std::uint64_t rawBytes(const std::vector<RunPtr>& runs) {
+    std::uint64_t total = 0;
+    for (const RunPtr& run : runs) {
+        total += run->summary().rawBytes;
+    }
+    return total;
+}
+
+} // namespace fernbench::ft

@@ -1,0 +1,85 @@
+// A run: an unchanging series of blocks with one message a key. A leaf is one run, and a buffer is
+// a few. It starts out dirty, in memory, and is written at most once, as a single extent.
+#pragma once
+
+#include "engine/ft/storage/block.h"
+#include "engine/ft/storage/bloom_filter.h"
+#include "engine/ft/storage/run_pool.h"
+#include "engine/ft/write_batch.h"
+
+namespace fernbench::ft {
+
+/// What is needed to find a key in a written run. It is cached like a block.
+struct RunIndex {
+    BlockPtr fences; ///< Each block's last key, with its location in the extent as the value.
+    BloomFilter filter;
+};
+
+/// Any thread may call any method.
+class Run {
+public:
+    struct Summary {
+        std::string firstKey;
+        std::string lastKey;
+        std::uint64_t messages = 0;
+        std::uint64_t rawBytes = 0;
+        std::uint64_t blocks = 0;
+    };
+
+    /// `level` is how far above the leaves the run starts out. Null if there are no blocks.
+    static RunPtr create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned level);
+    /// Reads what `appendReference` wrote, and claims the run's extent.
+    static Result<RunPtr> readReference(RunPool& pool, ByteReader& in);
+
+    Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level);
+    Run(const Run&) = delete;
+    Run& operator=(const Run&) = delete;
+    ~Run();
+
+    const Summary& summary() const { return summary_; }
+    RunPool& pool() const { return pool_; }
+    Cache::Key cacheKey(std::uint64_t part) const { return {rank_.second, part}; }
+
+    /// The blocks while the run is dirty, and null afterwards.
+    std::shared_ptr<const Blocks> dirtyBlocks() const;
+    bool isWritten() const { return written_; }
+    /// Compresses and writes the run, unless that is done, and leaves its blocks to the cache.
+    Status write() const;
+
+    // These need a written run.
+    const ExtentPtr& extent() const { return extent_; }
+    Result<std::shared_ptr<const RunIndex>> index() const;
+    void appendReference(std::string& out) const;
+
+    /// Notes that the live tree no longer holds the run, so that writing it frees memory.
+    void markReplaced() const { replaced_ = true; }
+    bool isReplaced() const { return replaced_; }
+
+private:
+    std::int64_t residentBytes() const;
+    void rememberIndex(const std::shared_ptr<const RunIndex>& index) const;
+
+    RunPool& pool_;
+    const Summary summary_;
+    const TreeLayout layout_;
+    const RunPool::Rank rank_;
+    std::uint64_t dirtyBytes_ = 0;
+    mutable std::atomic<bool> replaced_ = false;
+
+    mutable std::mutex blocksMutex_;
+    mutable std::shared_ptr<const Blocks> blocks_;
+
+    // Set once under the mutex, before `written_` is.
+    mutable std::mutex writeMutex_;
+    mutable ExtentPtr extent_;
+    mutable Location indexLocation_;
+    mutable std::atomic<bool> written_ = false;
+};
+
+inline std::uint64_t rawBytes(const RunPtr& run) {
+    return run ? run->summary().rawBytes : 0;
+}
+
+std::uint64_t rawBytes(const std::vector<RunPtr>& runs);
+
+} // namespace fernbench::ft

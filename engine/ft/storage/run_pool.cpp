@@ -1,0 +1,45 @@
+#include "engine/ft/storage/run_pool.h"
+
+namespace fernbench::ft {
+
+void RunPool::addDirty(Rank rank, const RunPtr& run, std::uint64_t bytes) {
+    dirtyBytes_ += bytes;
+    shrinkCache();
+    const std::lock_guard lock(mutex_);
+    dirty_.emplace(rank, run);
+}
+
+void RunPool::removeDirty(Rank rank, std::uint64_t bytes) {
+    dirtyBytes_ -= bytes;
+    const std::lock_guard lock(mutex_);
+    dirty_.erase(rank);
+}
+
+RunPtr RunPool::takeDirty() {
+    const std::lock_guard lock(mutex_);
+    while (!dirty_.empty()) {
+        if (RunPtr run = dirty_.extract(dirty_.begin()).mapped().lock()) {
+            return run;
+        }
+    }
+    return nullptr;
+}
+
+void RunPool::remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes) {
+    cache_.insert(key, std::move(item), bytes);
+    shrinkCache();
+}
+
+void RunPool::shrinkCache() {
+    // A share is kept back for the buffers of flushes, writes and cursors under way.
+    const std::uint64_t scratch =
+        std::min(options_.memoryBytes / 8, options_.flushThreads * 2 * options_.leafBytes);
+    const std::uint64_t taken = dirtyBytes_ + residentBytes_ + scratch;
+    cache_.shrinkTo(options_.memoryBytes - std::min(taken, options_.memoryBytes));
+}
+
+std::uint64_t RunPool::memoryBytes() const {
+    return dirtyBytes_ + residentBytes_ + cache_.figures().bytes;
+}
+
+} // namespace fernbench::ft

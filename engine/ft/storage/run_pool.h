@@ -1,0 +1,56 @@
+// What all the runs of a store share: the data file, the cache and the memory budget.
+#pragma once
+
+#include "engine/ft/options.h"
+#include "engine/ft/storage/cache.h"
+#include "engine/ft/storage/data_file.h"
+
+#include <map>
+
+namespace fernbench::ft {
+
+class Run;
+using RunPtr = std::shared_ptr<const Run>;
+
+/// Any thread may call any method. It must outlive its runs.
+class RunPool {
+public:
+    /// Dirty runs are written in this order. Those nearest the leaves go first, since they will
+    /// lie longest before a flush replaces them; within a level, the oldest.
+    using Rank = std::pair<unsigned, std::uint64_t>;
+
+    RunPool(DataFile& file, const Options& options) : file_(file), options_(options) {}
+
+    DataFile& file() { return file_; }
+    Cache& cache() { return cache_; }
+    const Options& options() const { return options_; }
+    std::uint64_t newRunId() { return ++lastRunId_; }
+
+    void addDirty(Rank rank, const RunPtr& run, std::uint64_t bytes);
+    void removeDirty(Rank rank, std::uint64_t bytes);
+    /// Hands out each dirty run once; null if none is left.
+    RunPtr takeDirty();
+
+    /// Counts memory that is neither dirty nor cached: arenas and metadata. Negative gives it back.
+    void chargeResident(std::int64_t bytes) { residentBytes_ += bytes; }
+    /// Caches an item in the memory that is left.
+    void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes);
+
+    std::uint64_t dirtyBytes() const { return dirtyBytes_; }
+    std::uint64_t memoryBytes() const;
+
+private:
+    void shrinkCache();
+
+    DataFile& file_;
+    const Options& options_;
+    Cache cache_;
+    std::atomic<std::uint64_t> lastRunId_ = 0;
+    std::atomic<std::uint64_t> dirtyBytes_ = 0;
+    std::atomic<std::int64_t> residentBytes_ = 0;
+
+    std::mutex mutex_;
+    std::map<Rank, std::weak_ptr<const Run>> dirty_;
+};
+
+} // namespace fernbench::ft

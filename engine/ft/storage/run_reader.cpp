@@ -1,0 +1,92 @@
+#include "engine/ft/storage/run_reader.h"
+
+#include "engine/ft/storage/block_codec.h"
+
+#include <algorithm>
+
+namespace fernbench::ft {
+namespace {
+
+constexpr std::uint64_t readAheadLimitBytes = 256 * kibibyte;
+/// A query that loads more blocks of a run than this is a scan, which would only churn the cache.
+constexpr std::size_t cachedPerQuery = 2;
+
+} // namespace
+
+Status RunReader::open() {
+    dirty_ = run_.dirtyBlocks();
+    if (dirty_) {
+        position_ = std::ranges::lower_bound(*dirty_, from_, {}, &Block::lastKey) - dirty_->begin();
+    } else {
+        index_ = FB_TRY(run_.index());
+        position_ = index_->fences->lowerBound(from_);
+    }
+    return {};
+}
+
+Location RunReader::locate(std::size_t block) const {
+    ByteReader in(index_->fences->values()[block]);
+    Location location = Location::read(in);
+    location.offset += run_.extent()->range().offset;
+    return location;
+}
+
+Result<BlockPtr> RunReader::load(std::size_t block) {
+    RunPool& pool = run_.pool();
+    if (const auto cached = pool.cache().find(run_.cacheKey(block))) {
+        return std::static_pointer_cast<const Block>(cached);
+    }
+    const Location location = locate(block);
+    if (location.offset < aheadOffset_ ||
+        location.offset + location.length > aheadOffset_ + ahead_.bytes.size()) {
+        const Location last = locate(run_.summary().blocks - 1);
+        const std::uint64_t wanted = purpose_ == ReadPurpose::Flush
+                                         ? readAheadLimitBytes
+                                         : std::min(readAheadLimitBytes, 4 * ahead_.bytes.size());
+        const std::uint64_t length = std::max(
+            location.length, std::min(wanted, last.offset + last.length - location.offset));
+        ahead_ = FB_TRY(pool.file().read({location.offset, length}));
+        aheadOffset_ = location.offset;
+    }
+    const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
+    FB_TRY(location.verify(packed));
+    BlockPtr unpacked = FB_TRY(unpack(packed));
+    if (purpose_ == ReadPurpose::Query && ++loaded_ <= cachedPerQuery) {
+        pool.remember(run_.cacheKey(block), unpacked, unpacked->memoryBytes());
+    }
+    return unpacked;
+}
+
+Result<BlockPtr> RunReader::next() {
+    if (!dirty_ && !index_) {
+        FB_TRY(open());
+    }
+    if (position_ == run_.summary().blocks) {
+        return nullptr;
+    }
+    const std::size_t block = position_++;
+    if (dirty_) {
+        return (*dirty_)[block];
+    }
+    return load(block);
+}
+
+Status RunReader::lookUp(const Run& run, Bytes key, std::uint64_t keyHash, MessageFold& fold) {
+    if (key < run.summary().firstKey || key > run.summary().lastKey) {
+        return {};
+    }
+    RunReader reader(run, key, ReadPurpose::Query);
+    FB_TRY(reader.open());
+    if (reader.index_ && !reader.index_->filter.mayContain(keyHash)) {
+        return {};
+    }
+    if (const BlockPtr block = FB_TRY(reader.next())) {
+        const std::size_t position = block->lowerBound(key);
+        if (position < block->size() && block->keys()[position] == key) {
+            fold.addOlder((*block)[position]);
+        }
+    }
+    return {};
+}
+
+} // namespace fernbench::ft

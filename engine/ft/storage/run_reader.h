@@ -1,0 +1,48 @@
+// Reads a run's blocks from wherever they are: the run itself, the cache or the disk.
+#pragma once
+
+#include "engine/ft/storage/run.h"
+
+namespace fernbench::ft {
+
+/// Yields blocks in key order, and null at the end.
+class BlockSource {
+public:
+    virtual ~BlockSource() = default;
+    virtual Result<BlockPtr> next() = 0;
+};
+
+enum class ReadPurpose {
+    Query, ///< Caches the first blocks, and reads further ahead the longer it goes on.
+    Flush, ///< Reads far ahead and caches nothing, since the run is about to be replaced.
+};
+
+/// Starts at the block that holds `from` or its successor. The run and `from` must stay alive: the
+/// run as long as the reader, and `from` until the first block is read.
+class RunReader final : public BlockSource {
+public:
+    RunReader(const Run& run, Bytes from, ReadPurpose purpose)
+        : run_(run), from_(from), purpose_(purpose) {}
+
+    Result<BlockPtr> next() override;
+
+    /// Adds the run's message for a key, if it has one, to the fold.
+    static Status lookUp(const Run& run, Bytes key, std::uint64_t keyHash, MessageFold& fold);
+
+private:
+    Status open();
+    Location locate(std::size_t block) const;
+    Result<BlockPtr> load(std::size_t block);
+
+    const Run& run_;
+    Bytes from_;
+    ReadPurpose purpose_;
+    std::shared_ptr<const Blocks> dirty_;
+    std::shared_ptr<const RunIndex> index_;
+    std::size_t position_ = 0;
+    std::size_t loaded_ = 0;
+    DataFile::Chunk ahead_;
+    std::uint64_t aheadOffset_ = 0;
+};
+
+} // namespace fernbench::ft

@@ -1,0 +1,77 @@
+#include "engine/ft/storage/space_map.h"
+
+#include <utility>
+
+namespace fernbench::ft {
+
+SpaceMap::SpaceMap(std::uint64_t start, std::uint64_t end) : end_(std::max(start, end)) {
+    insert({start, end_ - start});
+}
+
+void SpaceMap::insert(Range range) {
+    if (range.length > 0) {
+        byOffset_.emplace(range.offset, range.length);
+        byLength_.emplace(range.length, range.offset);
+    }
+}
+
+Range SpaceMap::remove(ByOffset::iterator stretch) {
+    const Range range{stretch->first, stretch->second};
+    byLength_.erase({range.length, range.offset});
+    byOffset_.erase(stretch);
+    return range;
+}
+
+Range SpaceMap::allocate(std::uint64_t length) {
+    const std::lock_guard lock(mutex_);
+    const auto fit = byLength_.lower_bound({length, 0});
+    if (fit == byLength_.end()) {
+        return {std::exchange(end_, end_ + length), length};
+    }
+    const Range stretch = remove(byOffset_.find(fit->second));
+    insert({stretch.offset + length, stretch.length - length});
+    return {stretch.offset, length};
+}
+
+bool SpaceMap::claim(Range range) {
+    const std::lock_guard lock(mutex_);
+    auto holder = byOffset_.upper_bound(range.offset);
+    if (holder == byOffset_.begin()) {
+        return false;
+    }
+    --holder;
+    const std::uint64_t lead = range.offset - holder->first;
+    if (lead >= holder->second || range.length > holder->second - lead) {
+        return false;
+    }
+    const Range stretch = remove(holder);
+    insert({stretch.offset, lead});
+    insert({range.offset + range.length, stretch.length - lead - range.length});
+    return true;
+}
+
+void SpaceMap::release(Range range) {
+    const std::lock_guard lock(mutex_);
+    if (const auto after = byOffset_.find(range.offset + range.length); after != byOffset_.end()) {
+        range.length += remove(after).length;
+    }
+    if (auto before = byOffset_.lower_bound(range.offset); before != byOffset_.begin()) {
+        --before;
+        if (before->first + before->second == range.offset) {
+            const Range joined = remove(before);
+            range = {joined.offset, joined.length + range.length};
+        }
+    }
+    insert(range);
+}
+
+std::vector<Range> SpaceMap::freeRanges(std::uint64_t leastLength) const {
+    const std::lock_guard lock(mutex_);
+    std::vector<Range> ranges;
+    for (auto it = byLength_.lower_bound({leastLength, 0}); it != byLength_.end(); ++it) {
+        ranges.push_back({it->second, it->first});
+    }
+    return ranges;
+}
+
+} // namespace fernbench::ft

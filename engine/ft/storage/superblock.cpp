@@ -1,0 +1,73 @@
+#include "engine/ft/storage/superblock.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+namespace fernbench::ft {
+namespace {
+
+constexpr Bytes magic = "FernTree";
+
+Status writeCopy(File& file, const Superblock& superblock, std::size_t copy) {
+    std::string body;
+    appendVarint(body, superblock.generation);
+    appendVarint(body, superblock.sequence);
+    appendVarint(body, superblock.firstSegment);
+    superblock.directory.appendTo(body);
+
+    std::string page(magic);
+    appendFixed(page, formatVersion);
+    appendSized(page, body);
+    appendFixed(page, checksum(page));
+    FB_TRY(file.write(copy * pageBytes, PageBuffer(page).bytes()));
+    return file.sync();
+}
+
+/// Empty if the copy is damaged.
+Result<std::optional<Superblock>> readCopy(Bytes page) {
+    ByteReader in(page);
+    const bool ours = in.take(magic.size()) == magic;
+    const auto version = in.fixed<std::uint32_t>();
+    ByteReader body(in.sized());
+    const Bytes covered = page.substr(0, page.size() - in.rest().size());
+    if (!ours || in.fixed<std::uint64_t>() != checksum(covered) || !in.ok()) {
+        return std::nullopt;
+    }
+    if (version != formatVersion) {
+        return fail(ErrorCode::Unsupported,
+                    "the store has format version {}, and this build reads version {}", version,
+                    formatVersion);
+    }
+    return Superblock{body.varint(), body.varint(), body.varint(), Location::read(body)};
+}
+
+} // namespace
+
+Status writeSuperblock(File& file, const Superblock& superblock) {
+    FB_TRY(writeCopy(file, superblock, 0));
+    return writeCopy(file, superblock, 1);
+}
+
+Result<Superblock> recoverSuperblock(File& file) {
+    const PageBuffer pages(superblockBytes);
+    const Bytes bytes = pages.bytes().substr(0, FB_TRY(file.read(0, pages.span())));
+    const std::array copies{
+        FB_TRY(readCopy(bytes.substr(0, pageBytes))),
+        FB_TRY(readCopy(bytes.substr(std::min<std::size_t>(pageBytes, bytes.size()))))};
+    if (!copies[0] && !copies[1]) {
+        return fail(ErrorCode::Damaged,
+                    "the data file has no valid superblock: it is damaged, or not a store");
+    }
+    const std::size_t newer =
+        !copies[0] || (copies[1] && copies[1]->generation > copies[0]->generation) ? 1 : 0;
+    // What a killed process wrote may so far be in the kernel's cache alone.
+    FB_TRY(file.sync());
+    const auto& other = copies[1 - newer];
+    if (!other || other->generation != copies[newer]->generation) {
+        FB_TRY(writeCopy(file, *copies[newer], 1 - newer));
+    }
+    return *copies[newer];
+}
+
+} // namespace fernbench::ft

@@ -1,0 +1,26 @@
+// The start of the data file: two copies of a record that names the latest checkpoint.
+//
+// Both copies are rewritten at each checkpoint, one after the other with a sync between. A torn
+// write therefore leaves the other copy whole, and damage to either never brings back old data.
+#pragma once
+
+#include "engine/ft/storage/data_file.h"
+
+namespace fernbench::ft {
+
+constexpr std::uint32_t formatVersion = 1;
+constexpr std::uint64_t superblockBytes = 2 * pageBytes;
+
+struct Superblock {
+    std::uint64_t generation = 0;
+    std::uint64_t sequence = 0;     ///< The last commit in the checkpoint.
+    std::uint64_t firstSegment = 0; ///< Where later commits begin; zero in a new store.
+    Location directory;             ///< The list of trees; of length zero in a new store.
+};
+
+Status writeSuperblock(File& file, const Superblock& superblock);
+
+/// Reads the newer copy, and makes sure that both copies durably hold it.
+Result<Superblock> recoverSuperblock(File& file);
+
+} // namespace fernbench::ft

@@ -1,0 +1,133 @@
+#include "engine/ft/tree/arena.h"
+
+namespace fernbench::ft {
+
+/// Its links, key and value follow it in memory.
+struct Arena::Entry {
+    std::uint64_t prefix;
+    std::uint64_t sequence;
+    std::uint32_t valueBytes;
+    std::uint16_t keyBytes;
+    std::uint8_t height;
+    MessageKind kind;
+
+    Link* links() const { return reinterpret_cast<Link*>(const_cast<Entry*>(this) + 1); }
+    char* data() const { return reinterpret_cast<char*>(links() + height); }
+    const Entry* next() const { return links()[0].load(std::memory_order_acquire); }
+    Bytes key() const { return {data(), keyBytes}; }
+    Message message() const { return {key(), {data() + keyBytes, valueBytes}, kind}; }
+};
+
+class Arena::Reader final : public BlockSource {
+public:
+    Reader(const Entry* first, std::uint64_t sequence) : entry_(first), sequence_(sequence) {}
+
+    /// Adds the next messages to `out` until it holds `bytes`.
+    void copy(BlockWriter& out, std::size_t bytes) {
+        while (entry_ != nullptr && out.rawBytes() < bytes) {
+            const Entry* seen = entry_;
+            entry_ = entry_->next();
+            if (seen->sequence <= sequence_) {
+                out.add(seen->message());
+                while (entry_ != nullptr && entry_->key() == seen->key()) {
+                    entry_ = entry_->next();
+                }
+            }
+        }
+    }
+
+    // Most cursors want few entries, so the blocks start small and grow.
+    Result<BlockPtr> next() override {
+        copy(writer_, blockBytes_);
+        blockBytes_ = std::min<std::size_t>(4 * blockBytes_, 16 * kibibyte);
+        const Blocks blocks = writer_.take();
+        return blocks.empty() ? nullptr : blocks.front();
+    }
+
+private:
+    const Entry* entry_;
+    std::uint64_t sequence_;
+    std::size_t blockBytes_ = 128;
+    BlockWriter writer_{SIZE_MAX};
+};
+
+const Arena::Entry* Arena::seek(Bytes key, Path* path) const {
+    const std::uint64_t prefix = keyPrefix(key);
+    Link* links = head_.data();
+    const Entry* next = nullptr;
+    for (int level = heightLimit - 1; level >= 0; --level) {
+        while ((next = links[level].load(std::memory_order_acquire)) != nullptr &&
+               (next->prefix != prefix ? next->prefix < prefix : next->key() < key)) {
+            links = next->links();
+        }
+        if (path != nullptr) {
+            (*path)[level] = &links[level];
+        }
+    }
+    return next;
+}
+
+void Arena::add(Message message, std::uint64_t sequence) {
+    Path path;
+    const Entry* older = seek(message.key, &path);
+    if (message.kind == MessageKind::Upsert && older != nullptr && older->key() == message.key) {
+        fold_.clear();
+        fold_.addOlder(message);
+        fold_.addOlder(older->message());
+        message = fold_.message(message.key);
+    }
+
+    random_ = random_ * 6364136223846793005 + 1442695040888963407;
+    const int height = std::min(heightLimit, 1 + std::countl_zero(random_) / 2);
+    const std::size_t size =
+        sizeof(Entry) + height * sizeof(Link) + message.key.size() + message.value.size();
+    const auto* entry = new (memory_.allocate(size, alignof(Entry)))
+        Entry{keyPrefix(message.key),
+              sequence,
+              static_cast<std::uint32_t>(message.value.size()),
+              static_cast<std::uint16_t>(message.key.size()),
+              static_cast<std::uint8_t>(height),
+              message.kind};
+    message.key.copy(entry->data(), message.key.size());
+    message.value.copy(entry->data() + message.key.size(), message.value.size());
+    for (int level = 0; level < height; ++level) {
+        new (entry->links() + level) Link(path[level]->load(std::memory_order_relaxed));
+    }
+    for (int level = 0; level < height; ++level) {
+        path[level]->store(entry, std::memory_order_release);
+    }
+    bytes_ += size;
+    pool_.chargeResident(static_cast<std::int64_t>(size));
+}
+
+void Arena::lookUp(Bytes key, std::uint64_t sequence, MessageFold& fold) const {
+    for (const Entry* entry = seek(key); entry != nullptr && entry->key() == key;
+         entry = entry->next()) {
+        if (entry->sequence <= sequence) {
+            fold.addOlder(entry->message());
+            return;
+        }
+    }
+}
+
+std::unique_ptr<BlockSource> Arena::read(Bytes from, std::uint64_t sequence) const {
+    return std::make_unique<Reader>(seek(from), sequence);
+}
+
+Blocks Arena::toBlocks(std::size_t blockBytes) const {
+    BlockWriter out(blockBytes);
+    Reader(seek({}), UINT64_MAX).copy(out, SIZE_MAX);
+    return out.take();
+}
+
+Bytes Arena::lastKey() const {
+    const Entry* last = nullptr;
+    for (int level = heightLimit - 1; level >= 0; --level) {
+        while (const Entry* next = (last != nullptr ? last->links() : head_.data())[level]) {
+            last = next;
+        }
+    }
+    return last != nullptr ? last->key() : Bytes();
+}
+
+} // namespace fernbench::ft

@@ -1,0 +1,136 @@
+#include "engine/ft/tree/checkpointer.h"
+
+#include <algorithm>
+
+namespace fernbench::ft {
+namespace {
+
+/// Shorter free stretches are soon used again, so giving them back would only cost time.
+constexpr std::uint64_t discardedLengthBytes = mebibyte;
+
+} // namespace
+
+Checkpointer::Checkpointer(Forest& forest, RunPool& pool, LogWriter& log, EventQueue& events,
+                           std::mutex& commitMutex, std::uint64_t generation, StoredVersion stored)
+    : forest_(forest), pool_(pool), options_(pool.options()), log_(log), events_(events),
+      commitMutex_(commitMutex), lastStart_(options_.clock->now()), generation_(generation),
+      stored_(std::move(stored)) {}
+
+Status Checkpointer::begin() {
+    Pending pending{.start = options_.clock->now()};
+    LogWriter::Segment segment = FB_TRY(log_.createSegment());
+    pending.firstSegment = segment.number;
+    {
+        // The version and the log are cut at the same commit, or an upsert would replay twice.
+        const std::lock_guard lock(commitMutex_);
+        pending.pinned = forest_.sealArenas();
+        log_.switchTo(std::move(segment));
+    }
+    events_.push({EventKind::CheckpointBegan, pending.start});
+    std::vector<RunPtr> runs = dirtyRuns(*pending.pinned.version);
+    pending.dirtyBytes = rawBytes(runs);
+    lastStart_ = pending.start;
+    hurrying_ = options_.pacing == Pacing::Eager;
+
+    const std::lock_guard lock(runsMutex_);
+    unwritten_ = std::move(runs);
+    unwrittenBytes_ = pending.dirtyBytes;
+    pending_ = std::move(pending);
+    return {};
+}
+
+Result<bool> Checkpointer::writeOneRun() {
+    std::unique_lock lock(runsMutex_);
+    if (unwritten_.empty()) {
+        return false;
+    }
+    const auto replaced = std::ranges::find_if(unwritten_, &Run::isReplaced);
+    if (replaced != unwritten_.end()) {
+        std::swap(*replaced, unwritten_.back());
+    }
+    const RunPtr run = std::move(unwritten_.back());
+    unwritten_.pop_back();
+    unwrittenBytes_ -= rawBytes(run);
+    lock.unlock();
+    FB_TRY(run->write());
+    return true;
+}
+
+bool Checkpointer::isAheadOfPace() const {
+    const double timeUsed = toSeconds(options_.clock->now() - pending_->start) /
+                            toSeconds(options_.checkpointInterval / 2);
+    const auto left = static_cast<double>(unwrittenBytes_);
+    return left > 0 && left < static_cast<double>(pending_->dirtyBytes) * (1 - timeUsed);
+}
+
+Status Checkpointer::finish() {
+    while (FB_TRY(writeOneRun())) {
+    }
+    hurrying_ = false;
+    StoredVersion written = FB_TRY(writeVersion(*pending_->pinned.version, pool_));
+    File& file = pool_.file().file();
+    FB_TRY(file.sync());
+    const Superblock superblock{++generation_, pending_->pinned.sequence, pending_->firstSegment,
+                                written.directory};
+    if (Status named = writeSuperblock(file, superblock); !named) {
+        // The disk may now name either version, so neither's space may be reused.
+        stored_.extents.insert(stored_.extents.end(), written.extents.begin(),
+                               written.extents.end());
+        return named;
+    }
+    stored_ = std::move(written);
+    storedVersion_ = pending_->pinned.version;
+    storedSequence_ = superblock.sequence;
+    const TimePoint start = pending_->start;
+    pending_.reset();
+
+    FB_TRY(log_.trim(superblock.sequence));
+    FB_TRY(pool_.file().discardFree(discardedLengthBytes));
+    events_.push({EventKind::CheckpointEnded, start, options_.clock->now() - start});
+    return {};
+}
+
+Result<bool> Checkpointer::step() {
+    const std::lock_guard lock(mutex_);
+    FB_TRY(outcome_);
+    const bool requested = requested_.exchange(false);
+    const bool urgent = requested || log_.segmentBytes() >= options_.logLimitBytes;
+    if (!pending_) {
+        const bool due = options_.clock->now() - lastStart_ >= options_.checkpointInterval;
+        if (!urgent && !(due && storedSequence_ != log_.lastSequence())) {
+            return false;
+        }
+        outcome_ = begin();
+        FB_TRY(outcome_);
+    }
+    if (urgent) {
+        hurrying_ = true;
+    }
+    if (!hurrying_ && isAheadOfPace()) {
+        return false;
+    }
+    if (!FB_TRY(writeOneRun())) {
+        outcome_ = finish();
+        FB_TRY(outcome_);
+    }
+    return true;
+}
+
+Status Checkpointer::checkpointNow() {
+    const std::lock_guard lock(mutex_);
+    if (outcome_ && pending_) {
+        hurrying_ = true;
+        outcome_ = finish();
+    }
+    const Forest::Pinned now = forest_.pin();
+    if (outcome_ && (storedSequence_ != now.sequence || storedVersion_.lock() != now.version)) {
+        outcome_ = begin();
+        if (outcome_) {
+            hurrying_ = true;
+            outcome_ = finish();
+        }
+    }
+    return outcome_;
+}
+
+} // namespace fernbench::ft

@@ -1,0 +1,65 @@
+// Makes a version durable without stopping the writers: it pins one at a commit boundary, writes
+// its dirty runs and nodes, syncs, names it in the superblock, and then trims the log.
+#pragma once
+
+#include "engine/ft/storage/log_writer.h"
+#include "engine/ft/storage/superblock.h"
+#include "engine/ft/tree/forest.h"
+#include "engine/ft/tree/version_file.h"
+
+namespace fernbench::ft {
+
+/// Any thread may call any method. After an error it must not be used again.
+class Checkpointer {
+public:
+    Checkpointer(Forest& forest, RunPool& pool, LogWriter& log, EventQueue& events,
+                 std::mutex& commitMutex, std::uint64_t generation, StoredVersion stored);
+
+    /// Does the next piece of the timed checkpoint, if one is due; false if none is.
+    Result<bool> step();
+    /// Finishes the checkpoint under way, and makes another if commits have come since it began.
+    Status checkpointNow();
+    /// Makes `step` start a checkpoint, or hurry the one under way.
+    void request() { requested_ = true; }
+
+    /// Whether other background work should yield to the checkpoint's writes.
+    bool isHurrying() const { return hurrying_; }
+    /// Writes one of the runs that the checkpoint is waiting for; false if there is none.
+    Result<bool> writeOneRun();
+
+private:
+    struct Pending {
+        Forest::Pinned pinned;
+        std::uint64_t firstSegment = 0;
+        TimePoint start;
+        std::uint64_t dirtyBytes = 0;
+    };
+
+    Status begin();
+    bool isAheadOfPace() const;
+    Status finish();
+
+    Forest& forest_;
+    RunPool& pool_;
+    const Options& options_;
+    LogWriter& log_;
+    EventQueue& events_;
+    std::mutex& commitMutex_;
+    std::atomic<bool> requested_ = false;
+    std::atomic<bool> hurrying_ = false;
+
+    std::mutex mutex_;
+    Status outcome_;
+    std::optional<Pending> pending_;
+    TimePoint lastStart_;
+    std::uint64_t generation_;
+    StoredVersion stored_;
+    std::weak_ptr<const Version> storedVersion_;
+    std::optional<std::uint64_t> storedSequence_; ///< Empty until the first since opening.
+
+    std::mutex runsMutex_;
+    std::vector<RunPtr> unwritten_;
+    std::atomic<std::uint64_t> unwrittenBytes_ = 0;
+};
+
+} // namespace fernbench::ft

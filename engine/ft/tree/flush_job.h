@@ -1,0 +1,58 @@
+// One step of moving messages down a tree. It is planned under the forest's lock, carried out
+// under none, and installed under the lock again.
+//
+// A job claims the node whose buffers it reads and the node whose buffers it adds to. So their
+// pivots and buffers stay as planned, even while jobs further down replace their children.
+#pragma once
+
+#include "engine/ft/tree/node.h"
+
+#include <unordered_set>
+
+namespace fernbench::ft {
+
+struct FlushJob {
+    enum class Kind {
+        Ingest,  ///< From the inbox into the root's buffers.
+        ToNode,  ///< From a buffer into its child's buffers; a child that is too wide is split.
+        ToLeaf,  ///< From a buffer into its leaf, which may split or vanish.
+        Compact, ///< The newest runs of a buffer into one.
+    };
+
+    Kind kind = Kind::Ingest;
+    TreeId tree{};
+    TreeLayout layout;
+    /// The node is found again by its least key and its height.
+    std::string nodeKey;
+    unsigned height = 0;
+    std::size_t child = 0;
+    std::vector<std::uint64_t> claims;
+
+    std::vector<RunPtr> inputs; ///< Newest first.
+    RunPtr leaf;
+    /// The least keys of the second and later buffers that receive the messages.
+    std::vector<std::string> pivots;
+
+    /// A run or null for each receiving buffer; for `ToLeaf`, the leaves in the old one's place.
+    std::vector<RunPtr> outputs;
+};
+
+using Claims = std::unordered_set<std::uint64_t>;
+
+/// The most urgent job that needs none of the claimed nodes. When `draining`, an inbox is emptied
+/// however little it holds.
+std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
+                                  const Options& options, bool draining);
+
+/// Fills in the job's outputs.
+Status executeFlush(FlushJob& job, RunPool& pool);
+
+struct InstalledFlush {
+    Tree tree;
+    bool split = false;
+};
+
+/// The tree as it is now, with the job's outputs in place of its inputs.
+InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const Options& options);
+
+} // namespace fernbench::ft

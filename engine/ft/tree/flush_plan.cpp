@@ -1,0 +1,168 @@
+// Chooses the next job. Urgency is how far over its limit something is: above one, it is due.
+#include "engine/ft/tree/flush_job.h"
+
+#include <algorithm>
+
+namespace fernbench::ft {
+namespace {
+
+using Kind = FlushJob::Kind;
+
+constexpr std::size_t inboxRunLimit = 32;
+/// A node this far over its size takes no more, which passes the pressure up to the writers.
+constexpr std::uint64_t overfullFactor = 2;
+constexpr double splitUrgency = 4;
+
+struct Candidate {
+    double urgency = 0;
+    Kind kind = Kind::Ingest;
+    TreeId tree{};
+    const Node* node = nullptr;
+    std::size_t child = 0;
+};
+
+double share(std::uint64_t amount, std::uint64_t limit) {
+    return static_cast<double>(amount) / static_cast<double>(limit);
+}
+
+class Planner {
+public:
+    Planner(const Claims& claimed, const Options& options) : claimed_(claimed), options_(options) {}
+
+    const Candidate& best() const { return best_; }
+
+    void considerInbox(TreeId id, const Tree& tree, bool draining) {
+        const std::uint64_t bytes = rawBytes(tree.inbox);
+        const std::uint64_t due = std::min(options_.nodeBytes / 2, options_.memoryBytes / 64);
+        if (bytes > 0 && (draining || bytes >= due || tree.inbox.size() >= inboxRunLimit) &&
+            canReceive(*tree.root)) {
+            offer({1 + share(bytes, 8 * options_.nodeBytes), Kind::Ingest, id, tree.root.get()});
+        }
+    }
+
+    void considerSubtree(TreeId id, const Node& node) {
+        if (!node.needsWork) {
+            return;
+        }
+        if (isFree(node)) {
+            considerNode(id, node);
+        }
+        for (const Child& child : node.children) {
+            if (child.node) {
+                considerSubtree(id, *child.node);
+            }
+        }
+    }
+
+private:
+    bool isFree(const Node& node) const { return !claimed_.contains(node.id); }
+    bool canReceive(const Node& node) const {
+        return isFree(node) && node.bufferBytes <= overfullFactor * options_.nodeBytes;
+    }
+
+    void offer(const Candidate& candidate) {
+        if (candidate.urgency > best_.urgency) {
+            best_ = candidate;
+        }
+    }
+
+    void considerNode(TreeId id, const Node& node) {
+        std::size_t heaviest = 0;
+        std::uint64_t heaviestBytes = 0;
+        for (std::size_t i = 0; i < node.children.size(); ++i) {
+            const Child& child = node.children[i];
+            if (const std::uint64_t bytes = rawBytes(child.buffer); bytes > heaviestBytes) {
+                heaviest = i;
+                heaviestBytes = bytes;
+            }
+            if (child.node && child.node->children.size() > options_.fanout &&
+                isFree(*child.node)) {
+                offer({splitUrgency, Kind::ToNode, id, &node, i});
+            }
+            if (child.buffer.size() > bufferRunLimit) {
+                // Just short of a due flush, which may make the merging needless.
+                offer(
+                    {share(child.buffer.size(), bufferRunLimit + 2), Kind::Compact, id, &node, i});
+            }
+        }
+        const NodePtr& receiver = node.children[heaviest].node;
+        if (node.bufferBytes > options_.nodeBytes && (!receiver || canReceive(*receiver))) {
+            offer({share(node.bufferBytes, options_.nodeBytes),
+                   receiver ? Kind::ToNode : Kind::ToLeaf, id, &node, heaviest});
+        }
+    }
+
+    const Claims& claimed_;
+    const Options& options_;
+    Candidate best_;
+};
+
+std::vector<std::string> pivotsOf(const Node& node) {
+    std::vector<std::string> pivots;
+    for (std::size_t i = 1; i < node.children.size(); ++i) {
+        pivots.push_back(node.children[i].lowKey);
+    }
+    return pivots;
+}
+
+/// The oldest runs, up to about a node's worth.
+std::vector<RunPtr> runsToIngest(const std::vector<RunPtr>& inbox, const Options& options) {
+    auto first = inbox.end();
+    for (std::uint64_t bytes = 0; first != inbox.begin() && bytes < options.nodeBytes;) {
+        bytes += rawBytes(*--first);
+    }
+    return {first, inbox.end()};
+}
+
+/// The newest runs, as long as the next is not much larger than they are together. So a message is
+/// merged again only when its run at least grows by half.
+std::vector<RunPtr> runsToCompact(const std::vector<RunPtr>& buffer) {
+    auto end = buffer.begin();
+    for (std::uint64_t bytes = 0;
+         end != buffer.end() && (end - buffer.begin() < 2 || rawBytes(*end) <= 2 * bytes);) {
+        bytes += rawBytes(*end++);
+    }
+    return {buffer.begin(), end};
+}
+
+} // namespace
+
+std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
+                                  const Options& options, bool draining) {
+    Planner planner(claimed, options);
+    for (std::size_t i = 0; i < version.trees.size(); ++i) {
+        if (const auto& tree = version.trees[i]) {
+            planner.considerInbox(static_cast<TreeId>(i), *tree, draining);
+            planner.considerSubtree(static_cast<TreeId>(i), *tree->root);
+        }
+    }
+    const Candidate& best = planner.best();
+    if (best.node == nullptr) {
+        return std::nullopt;
+    }
+    const Tree& tree = *version.find(best.tree);
+    const Child& child = best.node->children[best.child];
+    FlushJob job{best.kind,         best.tree,  tree.layout,    best.node->children[0].lowKey,
+                 best.node->height, best.child, {best.node->id}};
+    switch (best.kind) {
+    case Kind::Ingest:
+        job.inputs = runsToIngest(tree.inbox, options);
+        job.pivots = pivotsOf(*best.node);
+        break;
+    case Kind::ToNode:
+        job.inputs = child.buffer;
+        job.pivots = pivotsOf(*child.node);
+        job.claims.push_back(child.node->id);
+        break;
+    case Kind::ToLeaf:
+        job.inputs = child.buffer;
+        job.leaf = child.leaf;
+        break;
+    case Kind::Compact:
+        job.inputs = runsToCompact(child.buffer);
+        break;
+    }
+    return job;
+}
+
+} // namespace fernbench::ft

@@ -1,0 +1,62 @@
+// The work that keeps a store within its limits, and the back-pressure when it falls behind.
+#pragma once
+
+#include "engine/ft/tree/checkpointer.h"
+
+#include <condition_variable>
+
+namespace fernbench::ft {
+
+/// Any thread may call any method.
+class Upkeep {
+public:
+    Upkeep(Forest& forest, RunPool& pool, EventQueue& events)
+        : forest_(forest), pool_(pool), options_(pool.options()), events_(events) {}
+
+    /// There is none during recovery. Call this before other threads start.
+    void attach(Checkpointer& checkpointer) { checkpointer_ = &checkpointer; }
+
+    /// One write-back or flush, whichever is needed more; false if there was nothing to do.
+    bool step();
+
+    /// Called before each commit. Above a soft limit the writer does one step itself, which slows
+    /// it to the rate at which work drains; above a hard limit it goes on until it is below.
+    Status admit();
+
+    /// Returns when no flush is due or under way.
+    Status settle();
+
+    /// The first failure of any write, sync or flush. It stays.
+    Status health() const;
+    /// Passes a result through, and keeps its error if it is the first.
+    template <typename T>
+    Result<T> watch(Result<T> result) {
+        if (!result) {
+            recordFailure(result.error());
+        }
+        return result;
+    }
+
+private:
+    Result<bool> work(bool draining);
+    Result<bool> writeBack();
+    /// Does a step, or else waits for another thread to finish one.
+    Result<bool> workOrWait(bool draining);
+    void recordFailure(const Error& error);
+    bool dirtyOver(unsigned percent) const;
+    bool inboxOver(unsigned nodes) const;
+
+    Forest& forest_;
+    RunPool& pool_;
+    const Options& options_;
+    EventQueue& events_;
+    Checkpointer* checkpointer_ = nullptr;
+
+    mutable std::mutex mutex_;
+    std::condition_variable progressed_;
+    std::atomic<std::uint64_t> stepsDone_ = 0;
+    std::atomic<bool> failed_ = false;
+    Error failure_;
+};
+
+} // namespace fernbench::ft

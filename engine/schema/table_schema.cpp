@@ -1,0 +1,210 @@
+#include "engine/schema/table_schema.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <cfloat>
+#include <set>
+
+namespace fernbench::schema {
+namespace {
+
+Status validateName(std::string_view what, std::string_view name, std::set<std::string>& taken) {
+    const auto length = utf8Length(name);
+    const auto isUnfit = [](unsigned char c) { return c < ' ' || c >= 0xf0; };
+    if (!length || name.empty() || *length > nameLimit || name.ends_with(' ') ||
+        std::ranges::any_of(name, isUnfit)) {
+        return invalid("'{}' cannot name {}: a name has 1 to {} characters, with no control "
+                       "character or emoji, and does not end in a space",
+                       excerpt(name), what, nameLimit);
+    }
+    if (!taken.insert(lowered(name)).second) {
+        return invalid("the name '{}' is used twice for {}", name, what);
+    }
+    return {};
+}
+
+Status validateKey(const TableSchema& table, const ColumnList& columns) {
+    constexpr std::size_t keyColumnLimit = 16;
+    constexpr std::size_t keyBytesLimit = 3072;
+    std::size_t bytes = 0;
+    for (const std::size_t position : columns) {
+        const Column& column = table.columns.at(position);
+        if (column.type.isLarge()) {
+            return invalid("column '{}' is {}, which cannot be part of a key", column.name,
+                           column.type.toSql());
+        }
+        if (std::ranges::count(columns, position) > 1) {
+            return invalid("column '{}' is in one key twice", column.name);
+        }
+        bytes += column.type.isString() ? column.type.length * (column.type.isBinary() ? 1 : 4)
+                                        : column.type.width();
+    }
+    if (columns.size() > keyColumnLimit || bytes > keyBytesLimit) {
+        return invalid("the key that starts with '{}' is too long: the limits are {} columns and "
+                       "{} bytes, at 4 bytes a character",
+                       table.columns[columns.front()].name, keyColumnLimit, keyBytesLimit);
+    }
+    return {};
+}
+
+std::string columnNames(const TableSchema& table, const ColumnList& columns) {
+    std::vector<std::string> names;
+    for (const std::size_t column : columns) {
+        names.push_back(quotedName(table.columns[column].name));
+    }
+    return join(names, ", ");
+}
+
+std::string literal(std::string_view text) {
+    std::string escaped;
+    for (const char c : text) {
+        escaped += c == '\0' ? "\\0" : std::string(c == '\\' ? 2 : 1, c);
+    }
+    return enclosed(escaped, '\'');
+}
+
+} // namespace
+
+std::string quotedName(std::string_view name) {
+    return enclosed(name, '`');
+}
+
+Result<std::size_t> TableSchema::findColumn(std::string_view columnName) const {
+    std::vector<std::string> names;
+    for (const Column& column : columns) {
+        if (equalIgnoringCase(column.name, columnName)) {
+            return names.size();
+        }
+        names.push_back(column.name);
+    }
+    return invalid("table '{}' has no column '{}'; {}", name, columnName,
+                   suggestion(columnName, names));
+}
+
+bool TableSchema::isKeyColumn(std::size_t column) const {
+    return std::ranges::find(primaryKey, column) != primaryKey.end();
+}
+
+Status TableSchema::addIndex(std::string indexName, const std::vector<std::string>& columnNames) {
+    Index index{std::move(indexName)};
+    for (const std::string& column : columnNames) {
+        index.columns.push_back(FB_TRY(findColumn(column)));
+    }
+    if (index.columns.empty()) {
+        return invalid("an index needs a column");
+    }
+    for (int attempt = 1; index.name.empty(); ++attempt) {
+        index.name =
+            columns[index.columns[0]].name + (attempt > 1 ? fmt::format("_{}", attempt) : "");
+        const auto clashes = [&](const Index& other) {
+            return equalIgnoringCase(other.name, index.name);
+        };
+        if (std::ranges::any_of(indexes, clashes) || equalIgnoringCase(index.name, "primary")) {
+            index.name.clear();
+        }
+    }
+    FB_TRY(validateKey(*this, index.columns));
+    indexes.push_back(std::move(index));
+    return {};
+}
+
+Status TableSchema::validate() const {
+    std::set<std::string> taken;
+    FB_TRY(validateName("a table", name, taken));
+    if (columns.empty() || columns.size() > columnLimit || indexes.size() > indexLimit) {
+        return invalid("table '{}' has {} columns and {} indexes; it may have 1 to {} and up to {}",
+                       name, columns.size(), indexes.size(), columnLimit, indexLimit);
+    }
+    taken.clear();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        const Column& column = columns[i];
+        FB_TRY(validateName("a column", column.name, taken));
+        if (column.nullable && isKeyColumn(i)) {
+            return invalid("column '{}' is in the primary key, so it cannot be null", column.name);
+        }
+        if (column.autoIncrement &&
+            (column.type.kind != TypeKind::Integer || primaryKey.empty() || primaryKey[0] != i)) {
+            return invalid("AUTO_INCREMENT column '{}' must be an integer, and the first column of "
+                           "the primary key",
+                           column.name);
+        }
+    }
+    FB_TRY(validateKey(*this, primaryKey));
+    taken = {"primary"};
+    for (const Index& index : indexes) {
+        FB_TRY(validateName("an index", index.name, taken));
+        FB_TRY(validateKey(*this, index.columns));
+    }
+    return {};
+}
+
+Status TableSchema::conformValue(std::size_t column, Value& value) const {
+    const Column& definition = columns[column];
+    if (isNull(value) && !definition.nullable && !definition.autoIncrement) {
+        return invalid("column '{}' cannot be NULL", definition.name);
+    }
+    if (Status status = conform(definition.type, value); !status) [[unlikely]] {
+        return within(fmt::format("column '{}'", definition.name), std::move(status));
+    }
+    return {};
+}
+
+std::string TableSchema::toSql() const {
+    std::vector<std::string> lines;
+    for (const Column& column : columns) {
+        std::string& line = lines.emplace_back(fmt::format(
+            "{} {}{}{}", quotedName(column.name), column.type.toSql(),
+            column.nullable ? "" : " NOT NULL", column.autoIncrement ? " AUTO_INCREMENT" : ""));
+        if (!isNull(column.defaultValue)) {
+            line += " DEFAULT " + literal(formatValue(column.type, column.defaultValue));
+        }
+    }
+    if (!primaryKey.empty()) {
+        lines.push_back(fmt::format("PRIMARY KEY ({})", columnNames(*this, primaryKey)));
+    }
+    for (const Index& index : indexes) {
+        lines.push_back(
+            fmt::format("KEY {} ({})", quotedName(index.name), columnNames(*this, index.columns)));
+    }
+    return fmt::format("CREATE TABLE {} (\n  {}\n)", quotedName(name), join(lines, ",\n  "));
+}
+
+Status validate(const TableSchema& table, const Assignment& assignment) {
+    if (assignment.column >= table.columns.size()) {
+        return invalid("table '{}' has no column number {}", table.name, assignment.column);
+    }
+    const Column& column = table.columns[assignment.column];
+    if (table.isKeyColumn(assignment.column)) {
+        return invalid("column '{}' is in the primary key, so it cannot be changed", column.name);
+    }
+    if ((assignment.change == Change::Add && !column.type.isNumber()) ||
+        (assignment.change != Change::Set && column.type.isString())) {
+        return invalid("column '{}' is {}, which cannot be changed in that way", column.name,
+                       column.type.toSql());
+    }
+    return {};
+}
+
+Value applyChange(const ColumnType& type, Change change, const Value& old, const Value& operand) {
+    if (change == Change::Set) {
+        return operand;
+    }
+    if (isNull(old) || isNull(operand)) {
+        return Null{};
+    }
+    if (change != Change::Add) {
+        return change == Change::Min ? std::min(old, operand) : std::max(old, operand);
+    }
+    if (type.isExact()) {
+        const Int128 a = std::get<Int128>(old);
+        const Int128 b = std::get<Int128>(operand);
+        return b > 0 ? std::min(a, type.most() - b) + b : std::max(a, type.least() - b) + b;
+    }
+    const double limit = type.kind == TypeKind::Float ? FLT_MAX : DBL_MAX;
+    Value sum = std::clamp(std::get<double>(old) + std::get<double>(operand), -limit, limit);
+    FB_CHECK(conform(type, sum).has_value());
+    return sum;
+}
+
+} // namespace fernbench::schema

@@ -1,0 +1,77 @@
+// A table's definition, and MySQL's `CREATE TABLE` text for it.
+#pragma once
+
+#include "engine/schema/value.h"
+
+#include <optional>
+
+namespace fernbench::schema {
+
+// MySQL's limits.
+constexpr std::size_t columnLimit = 1017;
+constexpr std::size_t indexLimit = 64;
+constexpr std::size_t nameLimit = 64;
+
+struct Column {
+    std::string name;
+    ColumnType type;
+    bool nullable = true;
+    bool autoIncrement = false;
+    Value defaultValue;
+
+    bool operator==(const Column&) const = default;
+};
+
+/// Positions among a table's columns.
+using ColumnList = std::vector<std::size_t>;
+
+struct Index {
+    std::string name;
+    ColumnList columns;
+
+    bool operator==(const Index&) const = default;
+};
+
+struct TableSchema {
+    std::string name;
+    std::vector<Column> columns;
+    /// Without one, rows are kept in the order of their insertion.
+    ColumnList primaryKey;
+    std::vector<Index> indexes;
+
+    bool operator==(const TableSchema&) const = default;
+
+    /// Case is ignored, as in MySQL. The error suggests a name that exists.
+    Result<std::size_t> findColumn(std::string_view columnName) const;
+    bool isKeyColumn(std::size_t column) const;
+
+    /// Without a name, the index is named after its first column.
+    Status addIndex(std::string indexName, const std::vector<std::string>& columnNames);
+    /// Checks what MySQL would check.
+    Status validate() const;
+
+    /// Conforms a value to a column, and refuses a null where none may be.
+    Status conformValue(std::size_t column, Value& value) const;
+
+    /// A statement without table options, which `readCreateTables` reads back to the same.
+    std::string toSql() const;
+};
+
+std::string quotedName(std::string_view name);
+
+/// How an upsert or an update changes a column, given the new row's value for it. As in SQL, all
+/// but `Set` give null if either value is null.
+enum class Change { Set, Add, Min, Max };
+
+struct Assignment {
+    std::size_t column = 0;
+    Change change = Change::Set;
+};
+
+/// Refuses an assignment to a key column, and a change that the column's type does not have.
+Status validate(const TableSchema& table, const Assignment& assignment);
+
+/// A sum that leaves the type's range stops at its end.
+Value applyChange(const ColumnType& type, Change change, const Value& old, const Value& operand);
+
+} // namespace fernbench::schema
