@@ -12,6 +12,13 @@ option(FERNBENCH_ENGINE_ONLY "Build the engine alone, without Qt or MySQL" OFF)
 include(cmake/toolchain.cmake)
 
 add_subdirectory(engine)
+if(NOT FERNBENCH_ENGINE_ONLY)
+    add_subdirectory(harness)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Concurrent)
+    add_subdirectory(charts)
+    add_subdirectory(ui)
+    add_subdirectory(app)
+endif()
 
 if(FERNBENCH_TESTS)
     enable_testing()

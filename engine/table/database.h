@@ -35,6 +35,12 @@ private:
     std::string keyCeiling_;
 };
 
+/// Since the database was opened.
+struct UpsertCounts {
+    std::uint64_t blind = 0;
+    std::uint64_t read = 0; ///< Those that had to read their row first, or were asked to.
+};
+
 /// Any thread may call any method. Transactions and cursors must end before the database does.
 class Database {
 public:
@@ -48,8 +54,7 @@ public:
 
     ft::Store& store() { return *store_; }
 
-    /// How many upserts had to read their row first, or were asked to.
-    std::uint64_t upsertsThatRead() const { return upsertsThatRead_; }
+    UpsertCounts upsertCounts() const { return {blindUpserts_, upsertsThatRead_}; }
 
 private:
     friend class Transaction;
@@ -59,6 +64,7 @@ private:
     Table& addTable(schema::TableSchema definition, ft::TreeId firstTree);
 
     std::unique_ptr<ft::Store> store_;
+    std::atomic<std::uint64_t> blindUpserts_ = 0;
     std::atomic<std::uint64_t> upsertsThatRead_ = 0;
 
     std::mutex writeMutex_;

@@ -148,6 +148,7 @@ Status Transaction::upsert(Table& table, Row& row, Assignments assignments, Upse
     }
     FB_TRY(prepareRow(table, row));
     if (mode == UpsertMode::Blind && canBeBlind(table.codec(), assignments)) {
+        ++database_.blindUpserts_;
         batch_.upsert(table.rowTree(), key_, blindUpsert(table.codec(), row, assignments));
     } else {
         ++database_.upsertsThatRead_;

@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+
+fernbench_library(fernbench_app
+    arguments.cpp
+    commands.cpp
+    graphical.cpp
+    progress.cpp
+    signals.cpp
+    tables.cpp)
+target_link_libraries(fernbench_app PUBLIC fernbench_run PRIVATE fernbench_ui CLI11::CLI11)
+
+add_executable(fernbench main.cpp)
+target_link_libraries(fernbench PRIVATE fernbench_app)
+set_target_properties(fernbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,106 @@
+#include "app/arguments.h"
+
+#include <CLI/CLI.hpp>
+
+namespace fernbench::app {
+namespace {
+
+void addRunOptions(CLI::App& command, Arguments& to) {
+    command.add_option("--target", to.targets, "Targets between commas: ft, innodb, null")
+        ->type_name("A,B")
+        ->capture_default_str();
+    command.add_option("--rows", to.rows, "Size of the main phase, such as 2M")->type_name("N");
+    command.add_option("--duration", to.duration, "Or its length, such as 90s")->type_name("TIME");
+    command.add_option("--seed", to.seed, "Seed of the generated rows")
+        ->type_name("N")
+        ->capture_default_str();
+    command
+        .add_option(
+            "--set", to.changes,
+            "A setting (see 'fernbench settings'), a parameter of the profile, or mix.OPERATION")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command
+        .add_option("--server", to.server,
+                    "Your own server: mysql://user@host:port; the password is taken from MYSQL_PWD")
+        ->type_name("URL");
+    command
+        .add_option("--keep", to.keptStore,
+                    "Make the ft store in this new folder, and leave it there")
+        ->type_name("STORE");
+    command.add_flag("--json", to.json, "Print the result as JSON");
+}
+
+} // namespace
+
+std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const* words) {
+    Arguments to;
+    CLI::App app("Fernbench measures a fractal-tree storage engine against InnoDB.\n"
+                 "Without a command, it opens the window.",
+                 "fernbench");
+    app.set_version_flag("--version", "fernbench " FERNBENCH_VERSION);
+    app.require_subcommand(0, 1);
+    app.failure_message([](const CLI::App*, const CLI::Error& error) {
+        return "fernbench: " + std::string(error.what()) +
+               "\nAdd --help for the commands and options.\n";
+    });
+    const auto addHistory = [&](CLI::App& command) {
+        command.add_option("--history", to.history, "The file that keeps the runs")
+            ->type_name("FILE");
+    };
+    const auto addCommand = [&](Command command, const char* name, const char* help) -> CLI::App& {
+        CLI::App& added = *app.add_subcommand(name, help);
+        added.callback([&to, command] { to.command = command; });
+        addHistory(added);
+        return added;
+    };
+    app.add_option("PROFILE", to.profile, "The profile to open in the window");
+    app.add_flag("--start", to.start, "Begin the run as the window opens");
+    addHistory(app);
+
+    CLI::App& run = addCommand(Command::Run, "run", "Run a profile, with no window");
+    run.add_option("PROFILE", to.profile, "A shipped profile's name, or a .toml file")->required();
+    run.add_option("--data", to.dataFile, "The file for a profile that loads one")
+        ->type_name("FILE");
+    addRunOptions(run, to);
+
+    CLI::App& load = addCommand(Command::Load, "load", "Load a CSV file into the targets");
+    load.add_option("FILE", to.dataFile, "Delimited text, plain or packed with gzip or zstd")
+        ->required();
+    load.add_option("--schema", to.schemaFile,
+                    "CREATE TABLE text; without it the columns are inferred")
+        ->type_name("FILE.sql");
+    load.add_option("--table", to.table, "The table's name")->type_name("NAME");
+    load.add_option("--index", to.indexes, "Add a secondary index")
+        ->type_name("COL,COL")
+        ->allow_extra_args(false);
+    addRunOptions(load, to);
+
+    addCommand(Command::Profiles, "profiles", "List the shipped profiles")
+        .add_option("NAME", to.profile, "Print this one's TOML, to copy and change");
+    addCommand(Command::Settings, "settings", "List the settings that --set takes");
+    addCommand(Command::History, "history", "List past runs")
+        .add_flag("--json", to.json, "Print them as JSON");
+
+    CLI::App& exporting = addCommand(Command::Export, "export", "Write runs as a chart or as data");
+    exporting
+        .add_option("RUN", to.runs, "Numbers from the history, or 'last'; several are overlaid")
+        ->required();
+    exporting.add_option("--out", to.outputFile, "A .png, .svg, .pdf, .csv or .json file")
+        ->type_name("FILE")
+        ->required();
+    exporting.add_option("--phase", to.phase, "The phase to chart, if not the main one")
+        ->type_name("NAME");
+    exporting.add_option("--axis", to.axis, "Chart against time or rows")
+        ->check(CLI::IsMember({"time", "rows"}));
+    exporting.add_flag("--log", to.logarithmic, "Chart throughput on a logarithmic scale");
+
+    try {
+        app.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
+    }
+    return to;
+}
+
+} // namespace fernbench::app

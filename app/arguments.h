@@ -1,0 +1,45 @@
+// The command line, as typed. docs/commands.md describes it.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace fernbench::app {
+
+enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
+
+enum class Command { Window, Profiles, Settings, Run, Load, History, Export };
+
+struct Arguments {
+    Command command = Command::Window;
+    std::string history;
+    bool json = false;
+
+    std::string profile;
+    bool start = false;
+
+    std::string targets = "ft,innodb";
+    std::string rows;
+    std::string duration;
+    std::string seed = "1";
+    std::vector<std::string> changes;
+    std::string dataFile;
+    std::string server;
+    std::string keptStore;
+
+    std::string schemaFile;
+    std::string table;
+    std::vector<std::string> indexes;
+
+    std::vector<std::string> runs;
+    std::string outputFile;
+    std::string phase;
+    std::string axis;
+    bool logarithmic = false;
+};
+
+/// For `--help`, `--version` and a mistake, it prints what is due and returns the exit status.
+std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const* words);
+
+} // namespace fernbench::app

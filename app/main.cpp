@@ -1,0 +1,14 @@
+#include "app/commands.h"
+#include "harness/run/worker.h"
+
+int main(int argc, char** argv) {
+    using namespace fernbench;
+    if (argc == 2 && argv[1] == run::workerArgument) {
+        return run::serveAsWorker();
+    }
+    const auto parsed = app::parseArguments(argc, argv);
+    if (const auto* arguments = std::get_if<app::Arguments>(&parsed)) {
+        return static_cast<int>(app::carryOut(*arguments));
+    }
+    return static_cast<int>(*std::get_if<app::ExitStatus>(&parsed));
+}

@@ -1,0 +1,66 @@
+#include "app/progress.h"
+
+#include "engine/base/text.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace fernbench::app {
+namespace {
+
+using results::State;
+using results::Unit;
+
+constexpr int barWidth = 20;
+
+std::string barLine(const results::TrialSummary& trial) {
+    std::string line = fmt::format("{}: {}", trial.title, trial.message);
+    if (results::isKnown(trial.progress) && !trial.phases.empty()) {
+        const results::PhaseSummary& phase = trial.phases.back();
+        const int done = static_cast<int>(trial.progress * barWidth);
+        line += fmt::format(" [{:=<{}}{: <{}}] {:3.0f}%  {} rows  {}  {:.0f} s", "", done, "",
+                            barWidth - done, 100 * trial.progress,
+                            formatFigure(phase.rows, Unit::Count),
+                            formatFigure(phase.rowsPerSecond(), Unit::PerSecond), phase.seconds);
+    }
+    // A line that wrapped could not be drawn over.
+    winsize terminal{};
+    if (::ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col > 0) {
+        while (line.size() >= terminal.ws_col || (!line.empty() && !utf8Length(line))) {
+            line.pop_back();
+        }
+    }
+    return line;
+}
+
+void write(const std::string& text) {
+    std::fputs(text.c_str(), stderr); // A closed stream is no reason to end a run.
+}
+
+} // namespace
+
+void Progress::show(const results::RunUpdate& update) {
+    if (!update.news || update.news->summary.state == State::Waiting) {
+        return;
+    }
+    const results::TrialSummary& trial = update.news->summary;
+    const bool onTerminal = ::isatty(STDERR_FILENO) != 0;
+    const std::string clear = onTerminal ? "\r\x1b[K" : "";
+    if (trial.state == State::Running && onTerminal) {
+        write(clear + barLine(trial));
+        return;
+    }
+    const std::string line = trial.state == State::Running
+                                 ? fmt::format("{}: {}\n", trial.title, trial.message)
+                                 : fmt::format("{}: {}{}{}\n", trial.title, nameOf(trial.state),
+                                               trial.message.empty() ? "" : ": ", trial.message);
+    if (line != lastLine_) {
+        write(clear + line);
+        lastLine_ = line;
+    }
+}
+
+} // namespace fernbench::app

@@ -1,0 +1,16 @@
+// Shows a run's progress on standard error: a moving bar on a terminal, and else a line a step.
+#pragma once
+
+#include "harness/results/record.h"
+
+namespace fernbench::app {
+
+class Progress {
+public:
+    void show(const results::RunUpdate& update);
+
+private:
+    std::string lastLine_;
+};
+
+} // namespace fernbench::app

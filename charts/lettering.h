@@ -1,0 +1,39 @@
+// Draws plain text in pictures. Nothing in it is ever read as markup.
+#pragma once
+
+#include "charts/theme.h"
+#include "harness/results/format.h"
+
+#include <QPainter>
+
+namespace fernbench::charts {
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+inline QString figureText(double figure, results::Unit unit) {
+    return qt(results::formatFigure(figure, unit));
+}
+
+struct Lettering {
+    QColor color;
+    int pixels = 12;
+    bool strong = false;
+
+    double widthOf(const QString& text) const;
+    /// One line, centred vertically and shortened to fit. Returns the width that it took.
+    double draw(QPainter& painter, const QRectF& box, const QString& text,
+                Qt::Alignment side = Qt::AlignLeft) const;
+
+    /// Text that wraps at spaces.
+    double heightOf(const QString& text, double width) const;
+    void drawWrapped(QPainter& painter, const QRectF& box, const QString& text) const;
+};
+
+/// A short stroke of a trial's line, centred on `middleLeft`'s height.
+void drawSwatch(QPainter& painter, QPointF middleLeft, const Identity& identity,
+                const Theme& theme);
+constexpr double swatchWidth = 26;
+
+} // namespace fernbench::charts

@@ -1,0 +1,54 @@
+#include "charts/scale.h"
+
+#include <algorithm>
+
+namespace fernbench::charts {
+namespace {
+
+/// The least of 1, 2 and 5 times a power of ten that is `least` or more. Bytes are round in the
+/// binary unit that they are shown in.
+double roundStep(double least, results::Unit unit) {
+    const double binary =
+        unit == results::Unit::Bytes ? std::pow(1024, std::floor(std::log2(least) / 10)) : 1;
+    const double power = binary * std::pow(10, std::floor(std::log10(least / binary)));
+    for (const double factor : {1, 2, 5}) {
+        if (factor * power >= least * (1 - 1e-9)) {
+            return factor * power;
+        }
+    }
+    return 10 * power;
+}
+
+} // namespace
+
+Scale Scale::linear(double most, results::Unit unit) {
+    most = std::isfinite(most) && most > 0 ? most : 1;
+    const double step = roundStep(most / 8, unit);
+    return {0, step * std::ceil(most / step - 1e-9), false, unit};
+}
+
+Scale Scale::logarithmic(double least, double most, results::Unit unit) {
+    const double low = std::floor(std::log10(least));
+    return {std::pow(10, low), std::pow(10, std::max(low + 1, std::ceil(std::log10(most)))), true,
+            unit};
+}
+
+double Scale::shareOf(double value) const {
+    value = std::clamp(value, low, high);
+    return isLogarithmic ? std::log(value / low) / std::log(high / low)
+                         : (value - low) / (high - low);
+}
+
+std::vector<double> Scale::ticks(int limit) const {
+    const double gaps = std::max(limit, 2) - 1;
+    const double range = isLogarithmic ? std::round(std::log10(high / low)) : high;
+    const double step = isLogarithmic ? std::ceil(range / gaps)
+                                      : std::min(high, roundStep(high / (gaps + 0.99), unit));
+    std::vector<double> marks;
+    for (int i = 0; i * step <= range * (1 + 1e-9); ++i) {
+        marks.push_back(isLogarithmic ? low * std::pow(10, i * step) : i * step);
+    }
+    return marks;
+}
+
+} // namespace fernbench::charts

@@ -1,0 +1,60 @@
+#include "charts/theme.h"
+
+#include <QGuiApplication>
+
+#include <array>
+#include <cmath>
+
+namespace fernbench::charts {
+
+Theme Theme::light() {
+    return {false,    0xffffff, 0xf4f6f7, 0xd5dbdf, 0xe9edef,
+            0x1c2529, 0x5d6b73, 0x00795c, 0xc21f4b, 0x2a78b8};
+}
+
+Theme Theme::dark() {
+    return {true,     0x15191c, 0x1d2327, 0x364047, 0x262d32,
+            0xe4eaed, 0x97a5ad, 0x1fa981, 0xff6b8b, 0x56b4e9};
+}
+
+QColor Theme::colorOf(const Identity& identity) const {
+    // Bluish green and vermilion, after Okabe and Ito, stay apart in all common colour blindness.
+    using Shades = std::array<QRgb, 3>;
+    Shades shades{0x7d8790, 0x4a535a, 0xaab2b8};
+    if (identity.target == "ft") {
+        shades =
+            isDark ? Shades{0x22c396, 0xb0f0dc, 0x1b8f8f} : Shades{0x009469, 0x063f3a, 0x45bdb0};
+    } else if (identity.target == "innodb") {
+        shades =
+            isDark ? Shades{0xf58a3c, 0xffd3a8, 0xc25a1c} : Shades{0xd55e00, 0x6e2c00, 0xeba040};
+    }
+    return shades[identity.variant % shades.size()];
+}
+
+QPen Theme::penOf(const Identity& identity, double width) const {
+    QPen pen(colorOf(identity), width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
+    if (identity.variant > 0) {
+        constexpr std::array styles{Qt::DashLine, Qt::DotLine, Qt::DashDotLine, Qt::DashDotDotLine};
+        pen.setStyle(styles[(identity.variant - 1) % styles.size()]);
+    }
+    return pen;
+}
+
+QColor Theme::faded(const QColor& color, double strength) const {
+    const auto mix = [&](int from, int to) {
+        return static_cast<int>(std::lerp(from, to, strength));
+    };
+    return {mix(background.red(), color.red()), mix(background.green(), color.green()),
+            mix(background.blue(), color.blue())};
+}
+
+QFont fontOf(int pixels, bool strong) {
+    QFont font = QGuiApplication::font();
+    font.setFamilies(QStringList{"Inter"} + font.families());
+    font.setPixelSize(pixels);
+    font.setWeight(strong ? QFont::Bold : QFont::Normal);
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    return font;
+}
+
+} // namespace fernbench::charts

@@ -1,0 +1,42 @@
+// Colours and fonts. A target keeps its hue everywhere; its variants differ by shade and dash.
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <QPen>
+
+#include <string>
+
+namespace fernbench::charts {
+
+/// Which trial something belongs to.
+struct Identity {
+    std::string target;
+    std::size_t variant = 0;
+};
+
+struct Theme {
+    static Theme light();
+    static Theme dark();
+
+    QColor colorOf(const Identity& identity) const;
+    QPen penOf(const Identity& identity, double width) const;
+    /// An opaque colour that is `strength` of the way from the background to `color`.
+    QColor faded(const QColor& color, double strength) const;
+
+    bool isDark = false;
+    QColor background;
+    QColor panel;
+    QColor border;
+    QColor grid;
+    QColor text;
+    QColor mutedText;
+    QColor accent;
+    QColor alarm;
+    QColor buffer; ///< Messages waiting in the tree.
+};
+
+/// Sizes are in pixels, so that a picture is laid out alike on the screen and in every export.
+QFont fontOf(int pixels, bool strong = false);
+
+} // namespace fernbench::charts

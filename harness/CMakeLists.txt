@@ -1,0 +1,88 @@
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
+find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
+
+fernbench_library(fernbench_results
+    results/comparison.cpp
+    results/data_export.cpp
+    results/encoding.cpp
+    results/format.cpp
+    results/histogram.cpp
+    results/history.cpp
+    results/index_shape.cpp
+    results/record.cpp
+    results/series.cpp
+    results/sqlite.cpp
+    results/stalls.cpp)
+target_link_libraries(fernbench_results
+    PUBLIC fernbench_base
+    PRIVATE nlohmann_json::nlohmann_json SQLite::SQLite3)
+
+fernbench_library(fernbench_workload
+    workload/experiment.cpp
+    workload/expression.cpp
+    workload/expression_functions.cpp
+    workload/files/byte_file.cpp
+    workload/files/csv_inference.cpp
+    workload/files/csv_records.cpp
+    workload/files/csv_rows.cpp
+    workload/files/csv_table.cpp
+    workload/files/text_file.cpp
+    workload/phase_stream.cpp
+    workload/profile.cpp
+    workload/profile_section.cpp
+    workload/profile_source.cpp
+    workload/random.cpp
+    workload/row_maker.cpp
+    workload/settings.cpp
+    workload/units.cpp)
+target_link_libraries(fernbench_workload
+    PUBLIC fernbench_schema
+    PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::zstd)
+
+# The shipped profiles are compiled in, so that the program runs from anywhere.
+file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
+foreach(profile IN LISTS profiles)
+    cmake_path(GET profile STEM name)
+    file(READ ${profile} text)
+    string(APPEND entries "{\"${name}\", R\"profile(${text})profile\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT shipped_profiles.inc CONTENT "@entries@" @ONLY)
+target_include_directories(fernbench_workload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+fernbench_library(fernbench_targets
+    targets/ft_target.cpp
+    targets/mysql/connection.cpp
+    targets/mysql/innodb_probe.cpp
+    targets/mysql/innodb_target.cpp
+    targets/mysql/private_server.cpp
+    targets/mysql/server_address.cpp
+    targets/mysql/sql_client.cpp
+    targets/process/child_process.cpp
+    targets/process/process_figures.cpp
+    targets/process/scratch_folder.cpp
+    targets/target.cpp)
+target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
+target_link_libraries(fernbench_targets
+    PUBLIC fernbench_workload fernbench_results
+    PRIVATE fernbench_table ${MYSQL_CONNECTOR_LIBRARY})
+
+fernbench_library(fernbench_run
+    run/channel.cpp
+    run/client_group.cpp
+    run/contents.cpp
+    run/logical_size.cpp
+    run/observer.cpp
+    run/phase_recorder.cpp
+    run/request.cpp
+    run/runner.cpp
+    run/trial.cpp
+    run/worker.cpp)
+target_link_libraries(fernbench_run
+    PUBLIC fernbench_targets
+    PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_definitions(fernbench_run PUBLIC FERNBENCH_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,146 @@
+#include "harness/results/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+namespace fernbench::results {
+namespace {
+
+template <auto figure, Unit unit>
+std::string shown(const PhaseSummary& phase) {
+    return formatFigure(std::invoke(figure, phase), unit);
+}
+
+std::string differingSettings(const Entry& entry, const std::vector<Entry>& all) {
+    std::string text;
+    for (const auto& setting : entry.trial->summary.settings) {
+        const auto differs = [&](const Entry& other) {
+            const TrialSummary& summary = other.trial->summary;
+            const auto same = summary.settings.find(setting.first);
+            return summary.target == entry.trial->summary.target &&
+                   (same == summary.settings.end() || same->second != setting.second);
+        };
+        if (std::ranges::any_of(all, differs)) {
+            std::string name = setting.first.substr(setting.first.find('.') + 1);
+            std::ranges::replace(name, '_', ' ');
+            text += fmt::format(", {} {}", name, setting.second);
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+std::optional<std::size_t> Entry::findPhase(std::string_view name) const {
+    const std::vector<PhasePlan>& plans = run->summary.phases;
+    const auto found = std::ranges::find(plans, name, &PhasePlan::name);
+    const std::size_t index = name.empty() ? run->summary.mainPhase : found - plans.begin();
+    return index < plans.size() ? std::optional(index) : std::nullopt;
+}
+
+const PhaseSummary* Entry::phase(std::string_view name) const {
+    const auto index = findPhase(name);
+    return index ? trial->phase(*index) : nullptr;
+}
+
+std::vector<Entry> entriesOf(std::span<const Run> runs) {
+    std::vector<Entry> entries;
+    std::map<std::string, std::size_t> variants;
+    for (const Run& run : runs) {
+        for (const Trial& trial : run.trials) {
+            if (trial.summary.state != State::Skipped) {
+                entries.push_back(
+                    {&run, &trial, trial.summary.title, variants[trial.summary.target]++});
+            }
+        }
+    }
+    if (runs.size() > 1) {
+        for (Entry& entry : entries) {
+            entry.label +=
+                fmt::format(" #{}{}", entry.run->summary.id, differingSettings(entry, entries));
+        }
+    }
+    return entries;
+}
+
+std::span<const Outcome> outcomes() {
+    using Phase = PhaseSummary;
+    static constexpr auto all = std::to_array<Outcome>({
+        {"Rows", "Operations done; a full scan counts its rows",
+         [](const Phase& phase) { return formatExactly(phase.rows); }},
+        {"Rows/s", "Over the phase, without its drain", shown<&Phase::rowsPerSecond, Unit::Count>},
+        {"With drain", "Rows a second, counting the time to finish the deferred work",
+         shown<&Phase::drainedRowsPerSecond, Unit::Count>},
+        {"p99", "The 99th percentile of the transactions' latency",
+         shown<&Phase::latencyP99Ms, Unit::Milliseconds>},
+        {"Slowest", "The longest transaction", shown<&Phase::latencyMaxMs, Unit::Milliseconds>},
+        {"Stalled", "Time in which no transaction completed, for far longer than usual",
+         shown<&Phase::stalledSeconds, Unit::Seconds>},
+        {"On disk", "Allocated to tables and indexes, without logs",
+         shown<&Phase::diskBytes, Unit::Bytes>},
+        {"Compression", "Logical bytes ÷ bytes on disk",
+         shown<&Phase::compressionRatio, Unit::Ratio>},
+    });
+    return all;
+}
+
+std::vector<std::string> findings(const Run& run, std::string_view phase) {
+    std::vector<Entry> entries = entriesOf({&run, 1});
+    std::erase_if(entries, [&](const Entry& entry) {
+        return entry.trial->summary.state != State::Finished || entry.phase(phase) == nullptr;
+    });
+    std::vector<std::string> sentences;
+    for (std::size_t i = 1; i < entries.size(); ++i) {
+        const PhaseSummary& first = *entries[0].phase(phase);
+        const PhaseSummary& other = *entries[i].phase(phase);
+        const double speed = first.rowsPerSecond() / other.rowsPerSecond();
+        if (!std::isfinite(speed)) {
+            continue;
+        }
+        std::string text = fmt::format("{} ran at {} the rate of {}", entries[0].label,
+                                       formatFigure(speed, Unit::Ratio), entries[i].label);
+        // Compared for equal data, since a faster target holds more after a timed phase.
+        const double space = other.compressionRatio() / first.compressionRatio();
+        if (std::isfinite(space) && isKnown(first.drainSeconds)) {
+            text +=
+                fmt::format(", in {} of its disk space{}", formatFigure(100 * space, Unit::Percent),
+                            first.rows == other.rows ? "" : " for equal data");
+        }
+        sentences.push_back(text + ".");
+    }
+    if (!run.summary.contentsNote.empty()) {
+        sentences.push_back(run.summary.contentsNote);
+    }
+    return sentences;
+}
+
+std::vector<std::string> notesOf(std::span<const Run> runs) {
+    std::vector<std::string> notes;
+    const auto add = [&](std::string note) {
+        if (std::ranges::find(notes, note) == notes.end()) {
+            notes.push_back(std::move(note));
+        }
+    };
+    for (const Run& run : runs) {
+        for (const Trial& trial : run.trials) {
+            const TrialSummary& summary = trial.summary;
+            const std::string who =
+                summary.title + (runs.size() > 1 ? fmt::format(" #{}", run.summary.id) : "");
+            if (summary.state > State::Finished) {
+                add(fmt::format("{} {}{}{}.", who,
+                                summary.state == State::Failed
+                                    ? "failed"
+                                    : fmt::format("was {}", nameOf(summary.state)),
+                                summary.message.empty() ? "" : ": ", summary.message));
+            }
+            for (const std::string& note : summary.notes) {
+                add(summary.title + ": " + note);
+            }
+        }
+    }
+    return notes;
+}
+
+} // namespace fernbench::results

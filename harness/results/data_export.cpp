@@ -1,0 +1,169 @@
+#include "harness/results/data_export.h"
+
+#include "engine/base/text.h"
+
+#include <fmt/chrono.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace fernbench::results {
+namespace {
+
+using Json = nlohmann::ordered_json; // It writes NaN, and so what is absent, as null.
+
+Json whole(double figure) {
+    return isKnown(figure) ? Json(std::llround(figure)) : Json();
+}
+
+Json textOrNull(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json latencyOf(const PhaseSummary& phase) {
+    return {
+        {"p50", phase.latencyMedianMs}, {"p99", phase.latencyP99Ms}, {"max", phase.latencyMaxMs}};
+}
+
+Json jsonOf(const Trial& trial, std::size_t mainPhase) {
+    const TrialSummary& summary = trial.summary;
+    const PhaseSummary unreached{
+        .seconds = absent, .rows = absent, .stalls = absent, .stalledSeconds = absent};
+    const PhaseSummary& main =
+        trial.phase(mainPhase) != nullptr ? *trial.phase(mainPhase) : unreached;
+    Json phases = Json::array();
+    for (const PhaseSummary& phase : summary.phases) {
+        phases.push_back({{"name", phase.name},
+                          {"seconds", phase.seconds},
+                          {"operations_per_second", phase.rowsPerSecond()},
+                          {"rows", whole(phase.rows)},
+                          {"drain_seconds", phase.drainSeconds},
+                          {"latency_ms", latencyOf(phase)}});
+    }
+    Json tables = Json::array();
+    for (const TableContents& table : summary.contents) {
+        tables.push_back({{"name", table.table},
+                          {"rows", table.rows},
+                          {"digest", fmt::format("{:016x}", table.digest)}});
+    }
+    return {{"target", summary.target},
+            {"status", nameOf(summary.state)},
+            {"message", textOrNull(summary.message)},
+            {"version", textOrNull(summary.version)},
+            {"settings", summary.settings},
+            {"rows", whole(main.rows)},
+            {"seconds", main.seconds},
+            {"rows_per_second", main.rowsPerSecond()},
+            {"drained_rows_per_second", main.drainedRowsPerSecond()},
+            {"latency_ms", latencyOf(main)},
+            {"checkpoints", whole(main.checkpoints)},
+            {"stalls", whole(main.stalls)},
+            {"stalled_seconds", main.stalledSeconds},
+            {"logical_bytes", whole(main.logicalBytes)},
+            {"disk_bytes", whole(main.diskBytes)},
+            {"written_bytes", whole(main.writtenBytes)},
+            {"peak_memory_bytes", whole(summary.peakMemoryBytes)},
+            {"phases", phases},
+            {"tables", tables},
+            {"server_variables", summary.serverVariables},
+            {"notes", summary.notes}};
+}
+
+Json jsonOf(const Run& run) {
+    const RunSummary& summary = run.summary;
+    Json trials = Json::array();
+    for (const Trial& trial : run.trials) {
+        trials.push_back(jsonOf(trial, summary.mainPhase));
+    }
+    const std::time_t started = summary.startedAt;
+    std::tm utc{};
+    gmtime_r(&started, &utc);
+    return {{"format", 1},
+            {"run", summary.id},
+            {"profile", summary.profile},
+            {"status", nameOf(summary.state)},
+            {"equal_contents", summary.contents == Contents::NotCompared
+                                   ? Json()
+                                   : Json(summary.contents == Contents::Equal)},
+            {"started", fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", utc)},
+            {"command", summary.command},
+            {"machine", summary.machine},
+            {"trials", trials}};
+}
+
+std::string textOf(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+/// A spreadsheet would run a cell that starts like a formula; a leading quote keeps it text.
+std::string cell(const std::string& text) {
+    const std::string safe = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
+    return safe.find_first_of(",\"\r\n") == std::string::npos ? safe : enclosed(safe, '"');
+}
+
+std::string cell(double figure) {
+    if (!isKnown(figure)) {
+        return {};
+    }
+    return fmt::format("{:.{}f}", figure, figure == std::floor(figure) ? 0 : 4);
+}
+
+/// Whether a span of this kind overlaps the time from `start` to `end`.
+bool overlaps(const Trial& trial, Span::Kind kind, double start, double end) {
+    return std::ranges::any_of(trial.spans, [&](const Span& span) {
+        return span.kind == kind && span.start < end && !(span.end <= start);
+    });
+}
+
+void appendSamples(std::string& out, const Run& run, std::size_t trialIndex) {
+    const Trial& trial = run.trials[trialIndex];
+    double previous = 0;
+    for (const Sample& sample : trial.samples) {
+        const PhaseSummary* phase = trial.phase(sample.phase);
+        if (phase == nullptr) {
+            continue;
+        }
+        out += fmt::format("{},{},{},{},{},{}", run.summary.id, trialIndex + 1,
+                           cell(trial.summary.target), sample.inDrain ? "drain" : cell(phase->name),
+                           cell(sample.seconds), cell(sample.seconds - phase->start));
+        for (const double reading : sample.readings.all()) {
+            out += "," + cell(reading);
+        }
+        const bool checkpointing =
+            overlaps(trial, Span::Kind::Checkpoint, previous, sample.seconds);
+        out += fmt::format(",{},{:d}\n",
+                           isKnown(phase->checkpoints) ? cell(checkpointing ? 1 : 0) : "",
+                           overlaps(trial, Span::Kind::Stall, previous, sample.seconds));
+        previous = sample.seconds;
+    }
+}
+
+} // namespace
+
+std::string toJson(const Run& run) {
+    return textOf(jsonOf(run));
+}
+
+std::string toJson(std::span<const Run> runs) {
+    Json all = Json::array();
+    for (const Run& run : runs) {
+        all.push_back(jsonOf(run));
+    }
+    return textOf(all);
+}
+
+std::string toCsv(std::span<const Run> runs) {
+    std::string out = "run,trial,target,phase,seconds,phase_seconds";
+    for (const MetricInfo& metric : metrics) {
+        out += fmt::format(",{}", metric.name);
+    }
+    out += ",in_checkpoint,in_stall\n";
+    for (const Run& run : runs) {
+        for (std::size_t trial = 0; trial < run.trials.size(); ++trial) {
+            appendSamples(out, run, trial);
+        }
+    }
+    return out;
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,82 @@
+#include "harness/results/format.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <span>
+
+namespace fernbench::results {
+namespace {
+
+std::string digits(double figure, bool trim) {
+    const double size = std::abs(figure);
+    const int decimals =
+        size >= 99.95 || size == 0 ? 0 : (size >= 9.995 ? 1 : (size >= 0.9995 ? 2 : 3));
+    std::string text = fmt::format("{:.{}f}", figure, decimals);
+    if (trim && decimals > 0) {
+        text.erase(text.find_last_not_of('0') + 1);
+        text.erase(text.find_last_not_of('.') + 1);
+    }
+    return text;
+}
+
+std::string scaled(double figure, double step, std::span<const char* const> suffixes, bool trim) {
+    std::size_t power = 0;
+    for (; std::abs(figure) >= 999.5 && power + 1 < suffixes.size(); ++power) {
+        figure /= step;
+    }
+    return digits(figure, trim || (power == 0 && figure == std::floor(figure))) + suffixes[power];
+}
+
+std::string format(double figure, Unit unit, bool trim) {
+    static constexpr std::array counts{"", "K", "M", "G", "T"};
+    static constexpr std::array bytes{" B", " KiB", " MiB", " GiB", " TiB"};
+    static constexpr std::array times{" µs", " ms", " s"};
+    if (!isKnown(figure)) {
+        return "–";
+    }
+    if (figure == 0 && trim) {
+        return "0";
+    }
+    switch (unit) {
+    case Unit::Count:
+        return scaled(figure, 1000, counts, trim);
+    case Unit::PerSecond:
+        return scaled(figure, 1000, counts, trim) + "/s";
+    case Unit::Bytes:
+        return scaled(figure, 1024, bytes, trim);
+    case Unit::Seconds:
+        return figure == 0 || figure >= 1 || trim ? digits(figure, trim) + " s"
+                                                  : scaled(figure * 1e6, 1000, times, trim);
+    case Unit::Milliseconds:
+        return scaled(figure * 1000, 1000, times, trim);
+    case Unit::Ratio:
+        return digits(figure, trim) + "×";
+    case Unit::Percent:
+        return digits(figure, trim) + "%";
+    }
+    return {};
+}
+
+} // namespace
+
+std::string formatFigure(double figure, Unit unit) {
+    return format(figure, unit, false);
+}
+
+std::string formatTick(double figure, Unit unit) {
+    return format(figure, unit, true);
+}
+
+std::string formatExactly(double count) {
+    if (!isKnown(count)) {
+        return formatFigure(count, Unit::Count);
+    }
+    std::string text = fmt::format("{:.0f}", count);
+    for (std::size_t end = text.size(); end > 3; end -= 3) {
+        text.insert(end - 3, ",");
+    }
+    return text;
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,163 @@
+#include "harness/results/history.h"
+
+#include "harness/results/encoding.h"
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace fernbench::results {
+namespace {
+
+constexpr std::int64_t applicationId = 0x4665726e; // "Fern"
+
+constexpr std::array schema{
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, summary BLOB NOT NULL)",
+    "CREATE TABLE trials (run INTEGER NOT NULL REFERENCES runs, trial INTEGER NOT NULL,"
+    " summary BLOB NOT NULL, shapes BLOB, PRIMARY KEY (run, trial))",
+    "CREATE TABLE chunks (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs,"
+    " trial INTEGER NOT NULL, samples BLOB NOT NULL)",
+    "CREATE INDEX chunks_by_run ON chunks (run)",
+};
+
+State settled(State state) {
+    return state == State::Running || state == State::Waiting ? State::Interrupted : state;
+}
+
+} // namespace
+
+std::string History::defaultPath() {
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return std::filesystem::path(value != nullptr ? value : "");
+    };
+    const std::filesystem::path data = variable("XDG_DATA_HOME");
+    return (data.is_absolute() ? data : variable("HOME") / ".local/share") /
+           "fernbench/history.sqlite";
+}
+
+Result<History> History::open(const std::string& path) {
+    std::error_code error;
+    const std::filesystem::path absolute = std::filesystem::absolute(path, error);
+    std::filesystem::create_directories(absolute.parent_path(), error);
+    if (error) {
+        return invalid("the history {}: {}", path, error.message());
+    }
+    History history(FB_TRY(within("the history " + path, Sqlite::open(absolute))), path);
+    FB_TRY(within(history.place_, history.prepare()));
+    return history;
+}
+
+Status History::prepare() {
+    const auto isNew = [this]() -> Result<bool> {
+        return FB_TRY(database_.integer("SELECT count(*) FROM sqlite_master")) == 0;
+    };
+    if (FB_TRY(isNew())) {
+        // Readers then never wait for a run that is being saved. If another process is making the
+        // same file, the switch fails here and that one makes it.
+        static_cast<void>(database_.run("PRAGMA journal_mode = WAL"));
+        FB_TRY(database_.transaction([&]() -> Status {
+            if (!FB_TRY(isNew())) {
+                return {};
+            }
+            for (const char* statement : schema) {
+                FB_TRY(database_.run(statement));
+            }
+            FB_TRY(database_.run(fmt::format("PRAGMA application_id = {}", applicationId)));
+            return database_.run(fmt::format("PRAGMA user_version = {}", formatVersion));
+        }));
+    }
+    if (FB_TRY(database_.integer("PRAGMA application_id")) != applicationId) {
+        return invalid("this database is not a Fernbench history");
+    }
+    if (const auto version = FB_TRY(database_.integer("PRAGMA user_version"));
+        version != formatVersion) {
+        return fail(ErrorCode::Unsupported,
+                    "it has format version {}, and this Fernbench reads version {}", version,
+                    formatVersion);
+    }
+    return database_.run("PRAGMA synchronous = NORMAL");
+}
+
+Result<std::int64_t> History::add(const RunSummary& summary) {
+    FB_TRY(
+        within(place_, database_.run("INSERT INTO runs (summary) VALUES (?)", {encode(summary)})));
+    return database_.integer("SELECT last_insert_rowid()");
+}
+
+Status History::save(const RunSummary& summary) {
+    return within(place_, database_.run("UPDATE runs SET summary = ? WHERE id = ?",
+                                        {encode(summary), summary.id}));
+}
+
+Status History::save(std::int64_t run, std::size_t trial, const TrialUpdate& update) {
+    const auto number = static_cast<std::int64_t>(trial);
+    return within(place_, database_.transaction([&]() -> Status {
+        FB_TRY(database_.run("INSERT INTO trials (run, trial, summary) VALUES (?1, ?2, ?3)"
+                             " ON CONFLICT DO UPDATE SET summary = ?3",
+                             {run, number, encode(TrialUpdate{update.summary})}));
+        if (!update.shapes.empty()) {
+            FB_TRY(database_.run("UPDATE trials SET shapes = ? WHERE run = ? AND trial = ?",
+                                 {encode(TrialUpdate{.shapes = update.shapes}), run, number}));
+        }
+        if (update.samples.empty() && update.spans.empty()) {
+            return {};
+        }
+        return database_.run("INSERT INTO chunks (run, trial, samples) VALUES (?, ?, ?)",
+                             {run, number, encode(TrialUpdate{{}, update.samples, update.spans})});
+    }));
+}
+
+Result<std::vector<Run>> History::summaries(std::int64_t first, std::int64_t last) {
+    std::vector<Run> runs;
+    const auto addRow = [&](const Sqlite::Row& row) -> Status {
+        if (runs.empty() || runs.back().summary.id != row.integer(0)) {
+            RunSummary summary = FB_TRY(decodeRunSummary(row.bytes(1)));
+            summary.id = row.integer(0);
+            summary.state = settled(summary.state);
+            runs.push_back({std::move(summary)});
+        }
+        if (!row.bytes(2).empty()) {
+            TrialSummary summary = FB_TRY(decodeTrialUpdate(row.bytes(2))).summary;
+            if (summary.state != settled(summary.state)) {
+                summary.state = settled(summary.state);
+                summary.message.clear();
+            }
+            runs.back().trials.push_back({std::move(summary)});
+        }
+        return {};
+    };
+    FB_TRY(within(place_, database_.run("SELECT id, runs.summary, trials.summary FROM runs"
+                                        " LEFT JOIN trials ON run = id"
+                                        " WHERE id BETWEEN ? AND ? ORDER BY id, trial",
+                                        {first, last}, addRow)));
+    return runs;
+}
+
+Result<std::vector<Run>> History::list() {
+    return summaries(0, INT64_MAX);
+}
+
+Result<Run> History::load(std::int64_t run) {
+    std::vector<Run> found = FB_TRY(summaries(run, run));
+    if (found.empty()) {
+        return invalid("{} has no run {}", place_, run);
+    }
+    Run& loaded = found.front();
+    const auto applyRow = [&](const Sqlite::Row& row) -> Status {
+        const auto trial = static_cast<std::size_t>(row.integer(0));
+        if (trial < loaded.trials.size()) {
+            TrialUpdate update = FB_TRY(decodeTrialUpdate(row.bytes(1)));
+            update.summary = std::move(loaded.trials[trial].summary);
+            loaded.apply({.trial = trial, .news = std::move(update)});
+        }
+        return {};
+    };
+    for (const char* query :
+         {"SELECT trial, samples FROM chunks WHERE run = ? ORDER BY id",
+          "SELECT trial, shapes FROM trials WHERE run = ? AND shapes NOT NULL"}) {
+        FB_TRY(within(place_, database_.run(query, {run}, applyRow)));
+    }
+    return std::move(loaded);
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,62 @@
+// The size of the data by one rule for all targets: a number counts its type's width and a string
+// its bytes, in the row and again in each index entry that holds it.
+#pragma once
+
+#include "harness/workload/phase_stream.h"
+
+namespace fernbench::run {
+
+class RowSizer {
+public:
+    explicit RowSizer(const schema::TableSchema& table);
+    std::uint64_t bytesOf(const schema::Row& row) const;
+
+private:
+    struct Term {
+        std::size_t width;
+        std::size_t copies;
+    };
+    std::vector<Term> terms_;
+};
+
+/// Counts distinct hashes to within about 1%, in 16 KiB (HyperLogLog).
+class DistinctCounter {
+public:
+    void add(std::uint64_t hash);
+    double count() const;
+
+private:
+    std::vector<std::uint8_t> registers_;
+};
+
+/// Follows the committed transactions, without asking the target. It is exact for inserts. Whether
+/// an upsert or a delete met a row is not known, so there it counts distinct keys. Any thread may
+/// use it.
+class LogicalSize {
+public:
+    explicit LogicalSize(const workload::Workload& workload);
+
+    void add(const workload::Transaction& committed);
+    double bytes() const;
+    bool isEstimate() const;
+
+private:
+    struct TableCount {
+        const schema::TableSchema* table;
+        RowSizer sizer;
+        bool hasUpserts = false;
+        bool onlyInserts = true;
+        double rows = 0;
+        double bytes = 0;
+        DistinctCounter written;
+        DistinctCounter deleted;
+    };
+
+    mutable std::mutex mutex_;
+    std::vector<TableCount> tables_;
+};
+
+/// A hash of a row's values, which is the same for equal rows from any target.
+std::uint64_t hashOf(const schema::Row& row);
+
+} // namespace fernbench::run

@@ -1,0 +1,79 @@
+#include "harness/run/phase_recorder.h"
+
+namespace fernbench::run {
+
+using results::isKnown;
+using results::Metric;
+using results::Span;
+
+PhaseRecorder::PhaseRecorder(results::TrialUpdate& update, std::string name, TimePoint origin,
+                             TimePoint start)
+    : update_(update), origin_(origin), previous_(start) {
+    for (const results::PhaseSummary& earlier : update.summary.phases) {
+        writtenBefore_ += earlier.writtenBytes;
+    }
+    update.summary.phases.push_back(
+        {.name = std::move(name),
+         .start = secondsAt(start),
+         .checkpoints = update.summary.takesCheckpointCommand ? 0 : results::absent});
+}
+
+void PhaseRecorder::addStalls(const Tally& tally, results::PhaseSummary& phase) {
+    for (const Tally::Gap& gap : tally.longGaps) {
+        if (const double seconds = toSeconds(gap.end - gap.start); stalls_.isStall(seconds)) {
+            update_.spans.push_back({Span::Kind::Stall, secondsAt(gap.start), secondsAt(gap.end)});
+            ++phase.stalls;
+            phase.stalledSeconds += seconds;
+        }
+    }
+    if (tally.longestGap > Duration::zero()) {
+        stalls_.addSample(toSeconds(tally.longestGap));
+    }
+}
+
+void PhaseRecorder::addCheckpoints(const targets::Observation& seen, results::PhaseSummary& phase) {
+    for (const targets::CheckpointMark& mark : seen.checkpoints) {
+        const double start = secondsAt(mark.start);
+        update_.spans.push_back(
+            {Span::Kind::Checkpoint, start, mark.end ? secondsAt(*mark.end) : results::absent});
+        if (!mark.end && start >= phase.start && start < phase.start + phase.seconds) {
+            ++phase.checkpoints;
+        }
+    }
+}
+
+void PhaseRecorder::addSample(TimePoint now, const Tally& tally, const targets::Observation& seen,
+                              double logicalBytes) {
+    results::PhaseSummary& phase = update_.summary.phases.back();
+    results::Sample sample{secondsAt(now), update_.summary.phases.size() - 1, draining_,
+                           seen.readings};
+    results::Readings& readings = sample.readings;
+    if (!draining_) {
+        phase.rows += static_cast<double>(tally.rows);
+        phase.seconds = sample.seconds - phase.start;
+        latencies_.merge(tally.latencies);
+        phase.latencyMedianMs = latencies_.percentile(0.5);
+        phase.latencyP99Ms = latencies_.percentile(0.99);
+        phase.latencyMaxMs = latencies_.maximum();
+        readings[Metric::RowsPerSecond] =
+            static_cast<double>(tally.rows) / toSeconds(now - previous_);
+        readings[Metric::LatencyMedian] = tally.latencies.percentile(0.5);
+        readings[Metric::LatencyP99] = tally.latencies.percentile(0.99);
+        readings[Metric::LatencyMax] = tally.latencies.maximum();
+        addStalls(tally, phase);
+    }
+    readings[Metric::Rows] = phase.rows;
+    readings[Metric::LogicalBytes] = phase.logicalBytes = logicalBytes;
+    if (isKnown(readings[Metric::DiskBytes])) {
+        phase.diskBytes = readings[Metric::DiskBytes];
+        readings[Metric::CompressionRatio] = phase.compressionRatio();
+    }
+    if (isKnown(readings[Metric::WrittenBytes])) {
+        phase.writtenBytes = readings[Metric::WrittenBytes] - writtenBefore_;
+    }
+    addCheckpoints(seen, phase);
+    update_.samples.push_back(sample);
+    previous_ = now;
+}
+
+} // namespace fernbench::run

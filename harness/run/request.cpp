@@ -1,0 +1,48 @@
+#include "harness/run/request.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+
+namespace fernbench::run {
+namespace {
+
+std::string shellWord(const std::string& word) {
+    const auto isPlain = [](char c) {
+        return isLetter(c) || isDigit(c) ||
+               std::string_view("_-./:,=@%+").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, isPlain)) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char c : word) {
+        quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    }
+    return quoted + "'";
+}
+
+} // namespace
+
+std::string Request::command() const {
+    std::vector<std::string> words = experiment.profile.command;
+    const bool namesItsFile = !words.empty() && words.front() == "load";
+    const auto add = [&](const char* option, const std::string& value) {
+        if (!value.empty()) {
+            words.insert(words.end(), {option, value});
+        }
+    };
+    add("--target", targets == Request().targets ? "" : join(targets, ","));
+    add("--rows", experiment.rows);
+    add("--duration", experiment.duration);
+    add("--seed", experiment.seed == 1 ? "" : std::to_string(experiment.seed));
+    add("--data", namesItsFile ? "" : experiment.dataFile);
+    for (const auto& [name, value] : experiment.changes) {
+        add("--set", fmt::format("{}={}", name, value));
+    }
+    add("--server", server ? server->url() : "");
+    std::ranges::transform(words, words.begin(), shellWord);
+    return "fernbench " + join(words, " ");
+}
+
+} // namespace fernbench::run

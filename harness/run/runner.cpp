@@ -1,0 +1,163 @@
+#include "harness/run/runner.h"
+
+#include "harness/run/contents.h"
+#include "harness/run/worker.h"
+#include "harness/targets/process/process_figures.h"
+#include "harness/targets/process/scratch_folder.h"
+
+#include <algorithm>
+#include <ctime>
+
+namespace fernbench::run {
+namespace {
+
+using results::State;
+
+Result<std::vector<results::TrialSummary>> planTrials(const Request& request,
+                                                      const workload::Workload& workload) {
+    const targets::TargetSetup setup{workload.profile.settings, "", request.server,
+                                     request.keptStore};
+    std::vector<results::TrialSummary> trials;
+    for (const std::string& name : request.targets) {
+        const targets::TargetInfo& target = *FB_TRY(targets::findTarget(name));
+        if (std::ranges::count(request.targets, name) > 1) {
+            return invalid("the target '{}' is named twice", name);
+        }
+        results::TrialSummary& trial = trials.emplace_back(plannedTrial(target, setup.settings));
+        if (const Status checked = target.check(setup); !checked) {
+            if (checked.error().code != ErrorCode::Unavailable || request.targets.size() == 1) {
+                return Failure(checked.error());
+            }
+            trial.state = State::Skipped;
+            trial.message = checked.error().message;
+        }
+    }
+    if (trials.empty()) {
+        return invalid("choose at least one target");
+    }
+    if (!request.keptStore.empty() && std::ranges::count(request.targets, "ft") == 0) {
+        return invalid("--keep keeps the store of the ft target, which is not among the targets");
+    }
+    FB_TRY(targets::ScratchFolder::create());
+    return trials;
+}
+
+results::RunSummary planRun(const Request& request, const workload::Profile& profile) {
+    results::RunSummary summary{.profile = request.experiment.profile.name,
+                                .startedAt = std::time(nullptr),
+                                .mainPhase = profile.mainPhase,
+                                .command = request.command(),
+                                .profileText = request.experiment.profile.text,
+                                .machine = targets::describeMachine()};
+    for (const workload::Phase& phase : profile.phases) {
+        summary.phases.push_back({phase.name,
+                                  phase.rows ? static_cast<double>(*phase.rows) : results::absent,
+                                  phase.duration ? toSeconds(*phase.duration) : results::absent});
+    }
+    return summary;
+}
+
+/// Applies updates to the record, tells the listener, and saves about once a second.
+class Recorder {
+public:
+    Recorder(results::History& history, const RunListener& listener)
+        : history_(history), listener_(listener) {}
+
+    results::Run& run() { return run_; }
+    /// The first failure to save.
+    const Status& saved() const { return saved_; }
+
+    void record(const results::RunSummary& summary) {
+        keep(history_.save(summary));
+        tell({.summary = summary});
+    }
+
+    void record(std::size_t trial, const results::TrialUpdate& news) {
+        unsaved_.summary = news.summary;
+        unsaved_.samples.insert(unsaved_.samples.end(), news.samples.begin(), news.samples.end());
+        unsaved_.spans.insert(unsaved_.spans.end(), news.spans.begin(), news.spans.end());
+        if (!news.shapes.empty()) {
+            unsaved_.shapes = news.shapes;
+        }
+        const TimePoint now = systemClock().now();
+        if (news.samples.empty() || now - lastSave_ >= std::chrono::seconds(1)) {
+            keep(history_.save(run_.summary.id, trial, std::exchange(unsaved_, {})));
+            lastSave_ = now;
+        }
+        tell({.trial = trial, .news = news});
+    }
+
+private:
+    void keep(Status status) {
+        if (saved_) {
+            saved_ = std::move(status);
+        }
+    }
+
+    void tell(const results::RunUpdate& update) {
+        run_.apply(update);
+        listener_(run_, update);
+    }
+
+    results::History& history_;
+    const RunListener& listener_;
+    results::Run run_;
+    results::TrialUpdate unsaved_;
+    TimePoint lastSave_;
+    Status saved_;
+};
+
+State stateOf(const results::Run& run) {
+    const auto any = [&](State state) {
+        return std::ranges::any_of(
+            run.trials, [&](const results::Trial& trial) { return trial.summary.state == state; });
+    };
+    if (any(State::Failed) || run.summary.contents == results::Contents::Different) {
+        return State::Failed;
+    }
+    return any(State::Stopped) ? State::Stopped : State::Finished;
+}
+
+} // namespace
+
+Result<results::Run> execute(const Request& request, const std::string& program,
+                             results::History& history, Control& control,
+                             const RunListener& listener) {
+    const workload::Workload workload = FB_TRY(prepare(request.experiment));
+    std::vector<results::TrialSummary> trials = FB_TRY(planTrials(request, workload));
+    results::RunSummary summary = planRun(request, workload.profile);
+    summary.id = FB_TRY(history.add(summary));
+
+    Recorder recorder(history, listener);
+    recorder.record(summary);
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        recorder.record(i, {trials[i]});
+    }
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        if (trials[i].state == State::Skipped) {
+            continue;
+        }
+        if (control.stop) {
+            trials[i].state = State::Stopped;
+            recorder.record(i, {trials[i]});
+        } else {
+            control.checkpoint = false;
+            runInWorker(program, request, trials[i], control,
+                        [&](const results::TrialUpdate& news) { recorder.record(i, news); });
+        }
+    }
+
+    results::Run& run = recorder.run();
+    compareContents(run, workload.whyContentsMayDiffer());
+    summary = run.summary;
+    summary.state = stateOf(run);
+    if (!recorder.saved()) {
+        summary.state = State::Failed;
+        summary.contentsNote +=
+            fmt::format(" The run was not wholly saved: {}.", recorder.saved().error().message);
+    }
+    recorder.record(summary);
+    return std::move(run);
+}
+
+} // namespace fernbench::run

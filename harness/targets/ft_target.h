@@ -1,0 +1,11 @@
+// Our engine, embedded in the process that runs the trial.
+#pragma once
+
+#include "harness/targets/target.h"
+
+namespace fernbench::targets {
+
+Status checkFractalTree(const TargetSetup& setup);
+Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup);
+
+} // namespace fernbench::targets

@@ -1,0 +1,176 @@
+#include "harness/targets/mysql/connection.h"
+
+#include <cppconn/datatype.h>
+#include <cppconn/driver.h>
+#include <cppconn/exception.h>
+#include <cppconn/prepared_statement.h>
+#include <cppconn/resultset.h>
+#include <cppconn/statement.h>
+
+#include <mutex>
+
+namespace fernbench::targets {
+namespace {
+
+// The server's error numbers.
+constexpr int duplicateEntry = 1062;
+constexpr int lockWaitTimeout = 1205;
+constexpr int deadlock = 1213;
+
+/// The library crashes if its first use is from several threads at once.
+std::mutex connectMutex;
+
+void enterThread() {
+    struct Registration {
+        Registration() { get_driver_instance()->threadInit(); }
+        ~Registration() { get_driver_instance()->threadEnd(); }
+    };
+    thread_local const Registration registration;
+}
+
+void bind(sql::PreparedStatement& statement, unsigned position, Connection::Parameter parameter) {
+    const schema::ColumnType& type = *parameter.type;
+    const schema::Value& value = *parameter.value;
+    if (schema::isNull(value)) {
+        statement.setNull(position, sql::DataType::VARCHAR);
+    } else if (type.kind == schema::TypeKind::Integer && type.isUnsigned) {
+        statement.setUInt64(position, static_cast<std::uint64_t>(std::get<Int128>(value)));
+    } else if (type.kind == schema::TypeKind::Integer) {
+        statement.setInt64(position, static_cast<std::int64_t>(std::get<Int128>(value)));
+    } else if (type.isReal()) {
+        statement.setDouble(position, std::get<double>(value));
+    } else {
+        statement.setString(position, formatValue(type, value));
+    }
+}
+
+} // namespace
+
+struct Connection::State {
+    std::unique_ptr<sql::Connection> connection;
+    std::vector<std::unique_ptr<sql::PreparedStatement>> statements;
+    int lastError = 0;
+
+    template <typename Work>
+    auto guarded(Work work) -> decltype(work()) {
+        try {
+            enterThread();
+            return work();
+        } catch (const sql::SQLException& error) {
+            lastError = error.getErrorCode();
+            return fail(lastError == duplicateEntry ? ErrorCode::DuplicateKey : ErrorCode::Io,
+                        "{} (error {})", error.what(), lastError);
+        }
+    }
+
+    Status read(const std::string& sql, bool streamed, const TextVisitor& visit) {
+        return guarded([&]() -> Status {
+            const std::unique_ptr<sql::Statement> statement(connection->createStatement());
+            statement->setResultSetType(streamed ? sql::ResultSet::TYPE_FORWARD_ONLY
+                                                 : sql::ResultSet::TYPE_SCROLL_INSENSITIVE);
+            const std::unique_ptr<sql::ResultSet> result(statement->executeQuery(sql));
+            TextRow row(result->getMetaData()->getColumnCount());
+            for (bool more = true; more && result->next(); more = FB_TRY(visit(row))) {
+                for (unsigned column = 1; column <= row.size(); ++column) {
+                    if (result->isNull(column)) {
+                        row[column - 1].reset();
+                    } else {
+                        row[column - 1] = result->getString(column).asStdString();
+                    }
+                }
+            }
+            return {};
+        });
+    }
+};
+
+Connection::Connection(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Connection::Connection(Connection&&) noexcept = default;
+Connection& Connection::operator=(Connection&&) noexcept = default;
+Connection::~Connection() = default;
+
+Result<Connection> Connection::open(const ServerAddress& address) {
+    sql::ConnectOptionsMap options;
+    options["hostName"] = sql::SQLString(
+        address.socket.empty() ? fmt::format("tcp://{}:{}", address.host, address.port)
+                               : "unix://" + address.socket);
+    options["userName"] = sql::SQLString(address.user);
+    options["password"] = sql::SQLString(address.password);
+    options["OPT_CHARSET_NAME"] = sql::SQLString("utf8mb4");
+    options["characterSetResults"] = sql::SQLString("utf8mb4");
+    options["OPT_CONNECT_TIMEOUT"] = 5;
+    options["OPT_LOCAL_INFILE"] = 0;
+
+    Connection opened(std::make_unique<State>());
+    {
+        const std::lock_guard lock(connectMutex);
+        FB_TRY(within("cannot connect to " + address.url(), opened.state_->guarded([&] {
+            opened.state_->connection.reset(get_driver_instance()->connect(options));
+            return Status();
+        })));
+    }
+    FB_TRY(opened.execute("SET NAMES utf8mb4, SESSION autocommit = 1, SESSION sql_mode = "
+                          "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"));
+    return opened;
+}
+
+Status Connection::execute(const std::string& sql) {
+    return state_->guarded([&] {
+        std::unique_ptr<sql::Statement>(state_->connection->createStatement())->execute(sql);
+        return Status();
+    });
+}
+
+Result<std::vector<Connection::TextRow>> Connection::query(const std::string& sql) {
+    std::vector<TextRow> rows;
+    FB_TRY(state_->read(sql, false, [&](const TextRow& row) {
+        rows.push_back(row);
+        return true;
+    }));
+    return rows;
+}
+
+Status Connection::stream(const std::string& sql, const TextVisitor& visit) {
+    FB_TRY(state_->read(sql, true, visit));
+    // The library ends a streamed result quietly when the server fails in the middle of it.
+    const auto errors = FB_TRY(query("SHOW ERRORS"));
+    if (!errors.empty()) {
+        return fail(ErrorCode::Io, "{}", errors.front().back().value_or("the query failed"));
+    }
+    return {};
+}
+
+Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
+    return state_->guarded([&]() -> Result<StatementId> {
+        state_->statements.emplace_back(state_->connection->prepareStatement(sql));
+        return StatementId{state_->statements.size() - 1};
+    });
+}
+
+Result<std::uint64_t> Connection::execute(StatementId statement,
+                                          std::span<const Parameter> parameters) {
+    return state_->guarded([&]() -> Result<std::uint64_t> {
+        sql::PreparedStatement& prepared = *state_->statements[static_cast<std::size_t>(statement)];
+        for (unsigned i = 0; i < parameters.size(); ++i) {
+            bind(prepared, i + 1, parameters[i]);
+        }
+        std::uint64_t rows = 0;
+        if (prepared.execute()) {
+            const std::unique_ptr<sql::ResultSet> result(prepared.getResultSet());
+            while (result->next()) {
+                ++rows;
+            }
+        }
+        return rows;
+    });
+}
+
+void Connection::forgetStatements() {
+    state_->statements.clear();
+}
+
+bool Connection::lastFailureWasConflict() const {
+    return state_->lastError == deadlock || state_->lastError == lockWaitTimeout;
+}
+
+} // namespace fernbench::targets

@@ -1,0 +1,54 @@
+// A connection through MySQL Connector/C++. The library's types and exceptions end here.
+#pragma once
+
+#include "engine/schema/value.h"
+#include "harness/targets/mysql/server_address.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace fernbench::targets {
+
+/// One thread at a time may use it.
+class Connection {
+public:
+    /// The values as the server writes them; empty for NULL.
+    using TextRow = std::vector<std::optional<std::string>>;
+    using TextVisitor = std::function<Result<bool>(const TextRow&)>;
+
+    struct Parameter {
+        const schema::ColumnType* type;
+        const schema::Value* value;
+    };
+    enum class StatementId : std::size_t {};
+
+    /// The session is strict, speaks utf8mb4, and never sends a local file.
+    static Result<Connection> open(const ServerAddress& address);
+    Connection(Connection&&) noexcept;
+    Connection& operator=(Connection&&) noexcept;
+    ~Connection();
+
+    Status execute(const std::string& sql);
+    Result<std::vector<TextRow>> query(const std::string& sql);
+    /// For a result of any size. It goes on until `visit` returns false.
+    Status stream(const std::string& sql, const TextVisitor& visit);
+
+    Result<StatementId> prepare(const std::string& sql);
+    /// Returns the number of rows in its result, all of which are fetched.
+    Result<std::uint64_t> execute(StatementId statement, std::span<const Parameter> parameters);
+    /// Frees all prepared statements.
+    void forgetStatements();
+
+    /// Whether the last failure was a deadlock or a lock wait, after which to try again.
+    bool lastFailureWasConflict() const;
+
+private:
+    struct State;
+    explicit Connection(std::unique_ptr<State> state);
+
+    std::unique_ptr<State> state_;
+};
+
+} // namespace fernbench::targets

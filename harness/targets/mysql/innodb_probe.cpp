@@ -1,0 +1,175 @@
+#include "harness/targets/mysql/innodb_probe.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <fstream>
+
+namespace fernbench::targets {
+namespace {
+
+using results::absent;
+using results::Metric;
+
+constexpr std::size_t innodbPageBytes = 16384;
+// Big-endian 16-bit fields in the header of an index page.
+constexpr std::size_t entriesOffset = 54;
+constexpr std::size_t levelOffset = 64;
+
+double numberIn(const std::optional<std::string>& text) {
+    const auto value = schema::parseValue({schema::TypeKind::Double}, text.value_or(""));
+    return value ? std::get<double>(*value) : absent;
+}
+
+double figureIn(const std::map<std::string, double>& figures, const std::string& name) {
+    const auto found = figures.find(name);
+    return found != figures.end() ? found->second : absent;
+}
+
+/// The name of an index in the picture, given InnoDB's.
+std::string shapeName(const std::string& table, const std::string& index) {
+    return table + "." + (index == "GEN_CLUST_INDEX" ? "PRIMARY" : index);
+}
+
+/// About how many children a page above the leaves has, at the usual fill of two thirds.
+double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key) {
+    double entryBytes = table.primaryKey.empty() ? 15 : 9;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const schema::ColumnType& type = table.columns[column].type;
+        if (table.isKeyColumn(column) || std::ranges::count(key, column) > 0) {
+            entryBytes += static_cast<double>(type.isString() ? type.length / 2 + 1 : type.width());
+        }
+    }
+    return std::max(2.0, innodbPageBytes * 0.67 / entryBytes);
+}
+
+} // namespace
+
+std::string InnodbProbe::systemTable(std::string_view name) const {
+    return fmt::format("information_schema.INNODB_{}{}", isMariaDb_ ? "SYS_" : "", name);
+}
+
+std::vector<Connection::TextRow> InnodbProbe::ask(const std::string& sql,
+                                                  std::string_view whatIsLost) {
+    if (std::ranges::count(refused_, sql) > 0) {
+        return {};
+    }
+    auto rows = connection_.query(sql);
+    if (!rows && connection_.query("SELECT 1")) {
+        refused_.push_back(sql);
+        notes_.push_back(fmt::format("{} cannot be read: {}.", whatIsLost, rows.error().message));
+    }
+    return std::move(rows).value_or(std::vector<Connection::TextRow>());
+}
+
+results::Readings InnodbProbe::read() {
+    results::Readings readings;
+    for (const auto& row :
+         ask(fmt::format("SELECT SUM(ALLOCATED_SIZE) FROM {} WHERE NAME LIKE '{}/%'",
+                         systemTable("TABLESPACES"), schemaName_),
+             "The size on disk")) {
+        readings[Metric::DiskBytes] = numberIn(row[0]);
+    }
+    std::map<std::string, double> status;
+    for (const auto& row : ask(fmt::format("SHOW GLOBAL STATUS LIKE 'Innodb_{}%'",
+                                           isMariaDb_ ? "checkpoint" : "redo_log"),
+                               "The checkpoint age")) {
+        status[lowered(row[0].value_or(""))] = numberIn(row[1]);
+    }
+    const double age = isMariaDb_ ? figureIn(status, "innodb_checkpoint_age")
+                                  : figureIn(status, "innodb_redo_log_current_lsn") -
+                                        figureIn(status, "innodb_redo_log_checkpoint_lsn");
+    readings[Metric::LogBytes] = age;
+    readings[Metric::CheckpointAge] =
+        100 * age /
+        figureIn(status,
+                 isMariaDb_ ? "innodb_checkpoint_max_age" : "innodb_redo_log_capacity_resized");
+    return readings;
+}
+
+InnodbProbe::Statistics InnodbProbe::statistics() {
+    Statistics all;
+    for (const auto& row :
+         ask(fmt::format("SELECT table_name, index_name, stat_name, stat_value FROM "
+                         "mysql.innodb_index_stats WHERE database_name = '{}'",
+                         schemaName_),
+             "The shape of its indexes")) {
+        // The statistics go by the table's file name, which differs if it has special characters.
+        all[shapeName(row[0].value_or(""), row[1].value_or(""))][row[2].value_or("")] =
+            numberIn(row[3]);
+    }
+    return all;
+}
+
+results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::TableSchema& table,
+                                         const schema::ColumnList& key,
+                                         const std::map<std::string, double>& figures) const {
+    std::vector<double> pages{figureIn(figures, "n_leaf_pages")}; // From the leaves up.
+    const auto root = roots_.find(name);
+    const bool measured = root != roots_.end() && root->second.leafPages == pages.front();
+    if (measured && root->second.level > 0) {
+        const auto between = static_cast<double>(root->second.level - 1);
+        for (std::size_t level = 1; level < root->second.level; ++level) {
+            const double share = static_cast<double>(level) / between;
+            pages.push_back(std::round(std::pow(pages.front(), 1 - share) *
+                                       std::pow(root->second.entries, share)));
+        }
+        pages.push_back(1);
+    }
+    while (pages.back() > 1) {
+        pages.push_back(std::ceil(pages.back() / fanoutOf(table, key)));
+    }
+    results::IndexShape shape{name, false, !measured};
+    for (auto count = pages.rbegin(); count != pages.rend(); ++count) {
+        shape.levels.push_back({{.nodes = *count, .diskBytes = *count * innodbPageBytes}});
+    }
+    return shape;
+}
+
+std::vector<results::IndexShape> InnodbProbe::shapes() {
+    const Statistics all = statistics();
+    std::vector<results::IndexShape> found;
+    const auto add = [&](const schema::TableSchema& table, const std::string& index,
+                         const schema::ColumnList& key) {
+        const auto figures = all.find(shapeName(table.name, index));
+        if (figures != all.end() && figures->second.contains("n_leaf_pages")) {
+            found.push_back(shapeOf(figures->first, table, key, figures->second));
+        }
+    };
+    for (const schema::TableSchema& table : tables_) {
+        add(table, "PRIMARY", table.primaryKey);
+        for (const schema::Index& index : table.indexes) {
+            add(table, index.name, index.columns);
+        }
+    }
+    return found;
+}
+
+void InnodbProbe::inspect() {
+    for (const schema::TableSchema& table : tables_) {
+        ask("ANALYZE TABLE " + schema::quotedName(table.name), "Fresh index statistics");
+    }
+    if (dataDirectory_.empty()) {
+        return;
+    }
+    Statistics all = statistics();
+    for (const auto& row :
+         ask(fmt::format("SELECT t.NAME, i.NAME, i.PAGE_NO FROM {} t JOIN {} i USING (TABLE_ID) "
+                         "WHERE t.NAME LIKE '{}/%'",
+                         systemTable("TABLES"), systemTable("INDEXES"), schemaName_),
+             "The height of its indexes")) {
+        const std::string table = row[0].value_or("");
+        std::ifstream file(fmt::format("{}/{}.ibd", dataDirectory_, table), std::ios::binary);
+        std::string header(levelOffset + 2, '\0');
+        file.seekg(static_cast<std::streamoff>(std::fmax(numberIn(row[2]), 0) * innodbPageBytes));
+        if (file.read(header.data(), std::ssize(header))) {
+            const std::string name =
+                shapeName(table.substr(table.find('/') + 1), row[1].value_or(""));
+            roots_[name] = {figureIn(all[name], "n_leaf_pages"),
+                            loadBigEndian(&header[levelOffset], 2),
+                            static_cast<double>(loadBigEndian(&header[entriesOffset], 2))};
+        }
+    }
+}
+
+} // namespace fernbench::targets

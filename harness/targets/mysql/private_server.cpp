@@ -1,0 +1,198 @@
+#include "harness/targets/mysql/private_server.h"
+
+#include "engine/base/text.h"
+#include "harness/targets/mysql/connection.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+namespace fernbench::targets {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+constexpr auto startPatience = std::chrono::minutes(5);
+constexpr std::string_view installAdvice =
+    "install MariaDB (on Debian or Ubuntu: sudo apt install mariadb-server-core "
+    "mariadb-client-core), or connect to a server of your own";
+
+/// InnoDB at its best on an SSD, with the memory, I/O mode and durability of the other targets.
+Arguments tuning(const workload::Settings& settings, bool isMariaDb) {
+    const std::string& durability = settings.text("durability");
+    const std::uint64_t memory = settings.bytes("memory");
+    Arguments options{
+        fmt::format("--innodb-buffer-pool-size={}", memory),
+        fmt::format("--innodb-flush-log-at-trx-commit={}",
+                    durability == "commit" ? 1 : (durability == "1s" ? 2 : 0)),
+        fmt::format("--innodb-flush-method={}", settings.isOn("direct_io") ? "O_DIRECT" : "fsync"),
+        fmt::format("--innodb-{}={}", isMariaDb ? "log-file-size" : "redo-log-capacity",
+                    settings.bytes("innodb.redo_size")),
+        "--innodb-io-capacity=10000",
+        "--innodb-io-capacity-max=20000",
+        "--innodb-flush-neighbors=0",
+        "--max-allowed-packet=1G",
+        "--max-connections=300",
+        "--performance-schema=OFF",
+        "--skip-log-bin"};
+    if (!isMariaDb) { // MySQL rounds the pool up to whole chunks, of 128 MiB unless told.
+        options.insert(options.end(),
+                       {fmt::format("--innodb-buffer-pool-chunk-size={}",
+                                    std::max(mebibyte, memory / 64 / mebibyte * mebibyte)),
+                        "--mysqlx=OFF"});
+    }
+    for (const auto& [name, value] : settings.inGroups({"server"})) {
+        options.push_back(fmt::format("--{}={}", name.substr(name.find('.') + 1), value));
+    }
+    return options;
+}
+
+std::string findInstaller(const std::string& server) {
+    const std::filesystem::path folder = std::filesystem::path(server).parent_path();
+    for (const char* name : {"mariadb-install-db", "mysql_install_db"}) {
+        for (const std::string& candidate :
+             {(folder / name).string(), (folder / "../bin" / name).lexically_normal().string(),
+              (folder / "../scripts" / name).lexically_normal().string(), findProgram(name)}) {
+            if (::access(candidate.c_str(), X_OK) == 0) {
+                return candidate;
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<std::string> PrivateServer::findServerProgram() {
+    if (const char* chosen = std::getenv("FERNBENCH_MYSQLD");
+        chosen != nullptr && *chosen != '\0') {
+        if (::access(chosen, X_OK) != 0) {
+            return fail(ErrorCode::Unavailable,
+                        "FERNBENCH_MYSQLD names {}, which cannot be run; {}", chosen,
+                        installAdvice);
+        }
+        std::error_code ignored;
+        return std::filesystem::absolute(chosen, ignored).string();
+    }
+    for (const char* name : {"mariadbd", "mysqld"}) {
+        if (std::string program = findProgram(name); !program.empty()) {
+            return program;
+        }
+    }
+    return fail(ErrorCode::Unavailable, "no MariaDB or MySQL server is installed; {}",
+                installAdvice);
+}
+
+Status PrivateServer::check(const workload::Settings& settings) {
+    // The server also takes an option by a prefix of its name, so values are checked as well.
+    constexpr std::array reserved{"networking", "bind",   "port",    "socket", "mysqlx",
+                                  "dir",        "init_",  "plugin",  "user",   "chroot",
+                                  "wsrep",      "admin_", "defaults"};
+    for (const auto& [name, value] : settings.inGroups({"server"})) {
+        const auto isInName = [&text = name](std::string_view word) {
+            return text.find(word) != std::string::npos && text.find("dirty") == std::string::npos;
+        };
+        if (std::ranges::any_of(reserved, isInName) || value.find('/') != std::string::npos) {
+            return invalid(
+                "{} cannot be set: the private server keeps to its scratch folder, with no network",
+                name);
+        }
+    }
+    FB_TRY(findServerProgram());
+    return {};
+}
+
+std::string PrivateServer::log() const {
+    std::ostringstream text;
+    text << std::ifstream(folder_ + "/server.log").rdbuf();
+    return text.str();
+}
+
+Failure PrivateServer::failure(std::string_view what, const ChildProcess& process) const {
+    std::vector<std::string> lines = split(trimmed(log()), '\n');
+    const auto cause = std::ranges::find_if(
+        lines, [](const std::string& line) { return line.find("ERROR") != std::string::npos; });
+    return fail(ErrorCode::Io, "{} {}: {}", what, process.describeEnd(),
+                cause != lines.end() ? *cause : lines.back());
+}
+
+Result<std::unique_ptr<ChildProcess>> PrivateServer::launch(Arguments arguments) const {
+    const Descriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+    const Descriptor output(
+        ::open((folder_ + "/server.log").c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+    if (output.number() < 0) {
+        return fail(ErrorCode::Io, "cannot write in {}: {}", folder_, systemMessage(errno));
+    }
+    return ChildProcess::start({std::move(arguments), folder_, nothing.number(), output.number(),
+                                output.number(), false, true});
+}
+
+Status PrivateServer::runToEnd(Arguments arguments) const {
+    const std::string program = arguments.front();
+    const auto process = FB_TRY(launch(std::move(arguments)));
+    if (!process->waitFor(startPatience)) {
+        return fail(ErrorCode::Io, "{} did not finish", program);
+    }
+    return process->succeeded() ? Status() : failure(program, *process);
+}
+
+Status PrivateServer::awaitConnections() {
+    const TimePoint deadline = systemClock().now() + startPatience;
+    while (!process_->waitFor(std::chrono::milliseconds(30))) {
+        const auto connection = Connection::open(address_);
+        if (connection) {
+            return {};
+        }
+        if (systemClock().now() > deadline) {
+            return Failure(connection.error());
+        }
+    }
+    return failure("the private server", *process_);
+}
+
+Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& folder,
+                                                            const workload::Settings& settings) {
+    FB_TRY(check(settings));
+    const std::string program = FB_TRY(findServerProgram());
+    std::unique_ptr<PrivateServer> server(new PrivateServer(folder));
+    FB_TRY(server->runToEnd({program, "--no-defaults", "--version"}));
+    const bool isMariaDb = server->log().find("MariaDB") != std::string::npos;
+
+    // A socket's path may have 107 bytes, and MariaDB's installer splits paths at spaces. Reaching
+    // the folder through a descriptor gives it a short, plain name wherever it is.
+    server->folderHandle_ = Descriptor(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    const std::string alias =
+        fmt::format("/proc/{}/fd/{}", ::getpid(), server->folderHandle_.number());
+    server->address_.socket = alias + "/socket";
+    const auto command = [&](const std::string& name, Arguments more) {
+        more.insert(more.begin(),
+                    {name, "--no-defaults", "--datadir=" + alias + "/data", "--tmpdir=" + alias});
+        if (::geteuid() == 0) {
+            more.emplace_back("--user=root");
+        }
+        return more;
+    };
+
+    if (!isMariaDb) {
+        FB_TRY(server->runToEnd(command(program, {"--initialize-insecure"})));
+    } else if (const std::string installer = findInstaller(program); !installer.empty()) {
+        FB_TRY(server->runToEnd(
+            command(installer, {"--auth-root-authentication-method=normal", "--skip-test-db",
+                                "--skip-name-resolve", "--innodb-log-file-size=8M"})));
+    } else {
+        return fail(ErrorCode::Unavailable, "mariadb-install-db is missing; {}", installAdvice);
+    }
+    Arguments options = tuning(settings, isMariaDb);
+    options.insert(options.end(), {"--socket=" + server->address_.socket,
+                                   "--pid-file=" + alias + "/server.pid", "--skip-networking"});
+    server->process_ = FB_TRY(server->launch(command(program, std::move(options))));
+    FB_TRY(server->awaitConnections());
+    return server;
+}
+
+} // namespace fernbench::targets

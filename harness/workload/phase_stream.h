@@ -1,0 +1,64 @@
+// A phase's transactions. The series depends on the seed alone: threads only decide who runs which.
+#pragma once
+
+#include "harness/workload/experiment.h"
+#include "harness/workload/files/csv_rows.h"
+
+#include <mutex>
+
+namespace fernbench::workload {
+
+/// A step done for each of some rows. A row has the columns that the step needs: all for an insert
+/// or an upsert, the key for a get or a delete, the key and the changed ones for an update, and
+/// the index's first for a range.
+struct Statement {
+    const Step* step = nullptr;
+    std::vector<schema::Row> rows;
+};
+
+/// Up to a batch of one operation; an operation that only reads comes singly.
+struct Transaction {
+    std::vector<Statement> statements;
+    std::uint64_t operations = 0;
+};
+
+/// The row numbers of a table that are in use. They carry over from phase to phase.
+struct RowNumbers {
+    std::uint64_t oldest = 0;
+    std::uint64_t next = 0;
+};
+
+/// Any thread may call any method.
+class PhaseStream {
+public:
+    /// `numbers` has an entry a table. It and the workload must outlive the stream.
+    static Result<std::unique_ptr<PhaseStream>> open(const Workload& workload, std::size_t phase,
+                                                     std::vector<RowNumbers>& numbers);
+
+    /// Fills in the next transaction, reusing its memory; false at the end of a phase that has one.
+    Result<bool> next(Transaction& transaction);
+
+    /// The share handed out, unless the phase is timed.
+    std::optional<double> progress() const;
+
+private:
+    PhaseStream(const Workload& workload, std::size_t phase, std::vector<RowNumbers>& numbers);
+
+    const Operation& chooseOperation(std::uint64_t& count);
+    Result<bool> nextFromFile(Transaction& transaction, std::uint64_t count);
+    Status fill(Statement& statement, RowNumbers numbers, std::uint64_t salt) const;
+
+    const Workload& workload_;
+    const Phase& phase_;
+    const std::uint64_t phaseSeed_;
+    const std::optional<std::uint64_t> limit_;
+    std::atomic<double> progress_ = 0;
+
+    std::mutex mutex_;
+    std::vector<RowNumbers>& numbers_;
+    std::vector<std::uint64_t> doneByShare_;
+    std::uint64_t done_ = 0;
+    std::optional<CsvRows> file_;
+};
+
+} // namespace fernbench::workload

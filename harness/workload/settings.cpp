@@ -1,0 +1,154 @@
+#include "harness/workload/settings.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace fernbench::workload {
+namespace {
+
+using Kind = SettingInfo::Kind;
+
+constexpr std::string_view serverPrefix = "server.";
+
+constexpr auto table = std::to_array<SettingInfo>({
+    {"memory", "Memory", Kind::Bytes, "128MiB", "16MiB,1TiB",
+     "The engine's whole budget, and InnoDB's buffer pool."},
+    {"durability", "Durability", Kind::Choice, "1s", "commit,1s,none",
+     "When the log is synced: at each commit, each second, or never."},
+    {"direct_io", "Direct I/O", Kind::Switch, "on", "on,off",
+     "Bypass the kernel's cache, so that it cannot hide reads and writes."},
+    {"threads", "Threads", Kind::Count, "1", "1,256", "Clients that work at the same time."},
+    {"batch", "Batch", Kind::Count, "1000", "1,100K", "Writes in each transaction."},
+    {"ft.checkpoint_interval", "Checkpoint every", Kind::Duration, "10s", "100ms,24h",
+     "Longer intervals write less, and leave more log to replay after a crash."},
+    {"ft.checkpoint_pacing", "Pacing", Kind::Choice, "paced", "paced,eager",
+     "Spread a checkpoint's writes over half the interval, or do them at once on all threads."},
+    {"ft.compression", "Compression", Kind::Compression, "zstd:1", "none,lz4,zstd:1,zstd:3,zstd:9",
+     "The codec of each block. Higher zstd levels trade speed for space."},
+    {"ft.upsert", "Upserts", Kind::Choice, "blind", "blind,read",
+     "Send an upsert down as a message, or read the row first."},
+    {"ft.node_size", "Node size", Kind::Bytes, "4MiB", "64KiB,256MiB",
+     "Messages that a node buffers. Larger nodes flush less often, and reads merge more."},
+    {"ft.leaf_size", "Leaf size", Kind::Bytes, "2MiB", "16KiB,256MiB",
+     "A leaf splits beyond this. Each flush into a leaf rewrites it."},
+    {"ft.block_size", "Block size", Kind::Bytes, "32KiB", "1KiB,4MiB",
+     "The unit of reading. Larger blocks compress better, and point reads cost more."},
+    {"ft.fanout", "Fanout", Kind::Count, "16", "3,256",
+     "Children of a node. More make the tree lower, and each flush smaller."},
+    {"innodb.redo_size", "Redo log size", Kind::Bytes, "2GiB", "8MiB,128GiB",
+     "InnoDB has no interval: a smaller redo log forces its checkpoints sooner."},
+});
+
+template <typename Parse, typename Spell>
+Result<std::string> inRange(const SettingInfo& info, std::string_view text, Parse parse,
+                            Spell spell) {
+    const auto value = FB_TRY(parse(text));
+    const std::vector<std::string> ends = split(info.range, ',');
+    if (value < *parse(ends[0]) || value > *parse(ends[1])) {
+        return invalid("{} is outside the range {}", spell(value), info.describeRange());
+    }
+    return spell(value);
+}
+
+Result<std::string> normaliseCompression(const SettingInfo& info, const std::string& word) {
+    if (word == "none" || word == "lz4" || word == "zstd") {
+        return word == "zstd" ? "zstd:1" : word;
+    }
+    const std::uint64_t level =
+        word.starts_with("zstd:") ? parseCount(word.substr(5)).value_or(0) : 0;
+    if (level < 1 || level > 19) {
+        return invalid("'{}' is not one of {}", excerpt(word), info.describeRange());
+    }
+    return fmt::format("zstd:{}", level);
+}
+
+} // namespace
+
+std::span<const SettingInfo> settingTable() {
+    return table;
+}
+
+std::vector<std::string> settingNames() {
+    std::vector<std::string> names;
+    names.reserve(table.size());
+    for (const SettingInfo& info : table) {
+        names.emplace_back(info.name);
+    }
+    return names;
+}
+
+std::string SettingInfo::describeRange() const {
+    if (kind == Kind::Compression) {
+        return "none, lz4, zstd:1 to zstd:19";
+    }
+    return join(split(range, ','), kind == Kind::Choice || kind == Kind::Switch ? ", " : " to ");
+}
+
+Result<std::string> SettingInfo::normalise(std::string_view text) const {
+    const std::string word = lowered(trimmed(text));
+    switch (kind) {
+    case Kind::Bytes:
+        return inRange(*this, text, parseBytes, spellBytes);
+    case Kind::Duration:
+        return inRange(*this, text, parseDuration, spellDuration);
+    case Kind::Count:
+        return inRange(*this, text, parseCount, spellCount);
+    case Kind::Switch:
+        return FB_TRY(parseSwitch(text)) ? "on" : "off";
+    case Kind::Compression:
+        return normaliseCompression(*this, word);
+    case Kind::Choice:
+        break;
+    }
+    if (std::ranges::count(split(range, ','), word) == 0) {
+        return invalid("'{}' is not one of {}", excerpt(text), describeRange());
+    }
+    return word;
+}
+
+Settings::Settings() {
+    for (const SettingInfo& info : table) {
+        values_.emplace(info.name, info.defaultValue);
+    }
+}
+
+bool Settings::isSetting(std::string_view name) {
+    return name.starts_with(serverPrefix) ||
+           std::ranges::count(table, name, &SettingInfo::name) > 0;
+}
+
+Status Settings::set(const std::string& name, std::string_view value) {
+    if (name.starts_with(serverPrefix)) {
+        std::string variable = lowered(name.substr(serverPrefix.size()));
+        std::ranges::replace(variable, '-', '_');
+        const auto isPlain = [](char c) { return isLetter(c) || isDigit(c) || c == '_'; };
+        if (variable.empty() || !std::ranges::all_of(variable, isPlain)) {
+            return invalid("'{}' cannot be the name of a server variable", excerpt(variable));
+        }
+        values_[std::string(serverPrefix) + variable] = trimmed(value);
+        return {};
+    }
+    const auto* info = std::ranges::find(table, name, &SettingInfo::name);
+    if (info == table.end()) {
+        return invalid("there is no setting '{}'; {}", name, suggestion(name, settingNames()));
+    }
+    std::string normal = FB_TRY(within(name, info->normalise(value)));
+    values_[name] = std::move(normal);
+    return {};
+}
+
+std::map<std::string, std::string>
+Settings::inGroups(const std::vector<std::string_view>& groups) const {
+    std::map<std::string, std::string> chosen;
+    for (const auto& [name, value] : values_) {
+        const std::size_t dot = name.find('.');
+        if (std::ranges::count(groups, name.substr(0, dot == std::string::npos ? 0 : dot)) > 0) {
+            chosen.emplace(name, value);
+        }
+    }
+    return chosen;
+}
+
+} // namespace fernbench::workload

@@ -1,0 +1,14 @@
+fernbench_library(fernbench_ui
+    appearance.cpp
+    experiment_form.cpp
+    export_dialog.cpp
+    figure_view.cpp
+    history_panel.cpp
+    load_dialog.cpp
+    main_window.cpp
+    profile_picker.cpp
+    run_controller.cpp
+    run_view.cpp
+    server_dialog.cpp)
+target_link_libraries(fernbench_ui PUBLIC fernbench_charts fernbench_run Qt6::Concurrent)
+set_target_properties(fernbench_ui PROPERTIES AUTOMOC ON)

@@ -1,0 +1,22 @@
+// Slow work off the window's thread.
+#pragma once
+
+#include <QFutureWatcher>
+#include <QtConcurrentRun>
+
+namespace fernbench::ui {
+
+/// Runs `work` on a pool thread and passes its result to `done` on the owner's thread, unless the
+/// owner has been destroyed by then. `work` must not refer to the owner.
+template <typename Work, typename Done>
+void inBackground(QObject* owner, Work work, Done done) {
+    auto* watcher = new QFutureWatcher<decltype(work())>(owner);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, owner,
+                     [watcher, done = std::move(done)] {
+                         watcher->deleteLater();
+                         done(watcher->result());
+                     });
+    watcher->setFuture(QtConcurrent::run(std::move(work)));
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,215 @@
+#include "ui/experiment_form.h"
+
+#include "charts/lettering.h"
+#include "engine/base/text.h"
+#include "ui/appearance.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QStyle>
+#include <QToolButton>
+
+#include <array>
+
+namespace fernbench::ui {
+namespace {
+
+using charts::qt;
+using Kind = workload::SettingInfo::Kind;
+
+constexpr int labelWidth = 112;
+enum SizeKind { InRows, InTime };
+
+/// The settings that are shown without asking for more.
+constexpr std::array everyday{"memory",
+                              "ft.checkpoint_interval",
+                              "ft.checkpoint_pacing",
+                              "ft.compression",
+                              "durability",
+                              "threads",
+                              "batch"};
+
+void addRow(QFormLayout& form, const QString& title, const QString& help, QWidget* editor) {
+    QLabel* label = plainLabel(Tone::Normal, title);
+    label->setFixedWidth(labelWidth);
+    label->setToolTip(plainTip(help));
+    editor->setToolTip(plainTip(help));
+    editor->setAccessibleName(title);
+    form.addRow(label, editor);
+}
+
+Result<std::string> normaliseWeight(std::string_view text) {
+    return fmt::format("{}", FB_TRY(workload::parseWeight(text)));
+}
+
+} // namespace
+
+QFormLayout* ExperimentForm::addSection(QWidget& page, const QString& title) {
+    auto* column = static_cast<QVBoxLayout*>(page.layout());
+    if (!title.isEmpty()) {
+        column->addSpacing(4);
+        column->addWidget(plainLabel(Tone::Heading, title));
+    }
+    auto* form = new QFormLayout;
+    form->setVerticalSpacing(4);
+    column->addLayout(form);
+    return form;
+}
+
+ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::Profile& profile,
+                               std::string dataFile)
+    : base_{.profile = std::move(source), .dataFile = std::move(dataFile)},
+      problem_(plainLabel(Tone::Problem)) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(14, 12, 14, 10);
+    column->addWidget(
+        plainLabel(Tone::Heading, qt(profile.title.empty() ? base_.profile.name : profile.title)));
+    column->addWidget(plainLabel(
+        Tone::Muted, qt(profile.description.empty() ? base_.dataFile : profile.description)));
+    problem_->setObjectName("formProblem");
+    column->addWidget(problem_);
+
+    const workload::Phase& main = profile.phases[profile.mainPhase];
+    if (!main.loadsFile) {
+        QFormLayout& work = *addSection(*this, "Workload");
+        addSize(work, main);
+        for (std::size_t i = 0; i < profile.operations.size() && profile.operations.size() > 1;
+             ++i) {
+            const auto share = std::ranges::find(main.mix, i, &workload::Share::operation);
+            const std::string& name = profile.operations[i].name;
+            addLine(work, "Mix: " + qt(name), "Its weight among the operations of the main phase.",
+                    {"mix." + name,
+                     fmt::format("{}", share != main.mix.end() ? share->weight : 0),
+                     {},
+                     normaliseWeight});
+        }
+        for (const auto& [name, value] : profile.parameters) {
+            addLine(work, qt(name), "A parameter of this profile.",
+                    {name, value, {}, [](std::string_view text) {
+                         return std::string(trimmed(text));
+                     }});
+        }
+    }
+
+    workload::Settings settings = profile.settings;
+    for (const auto& [name, own] :
+         {std::pair("threads", main.threads), std::pair("batch", main.batch)}) {
+        FB_CHECK(!own || settings.set(name, std::to_string(*own)));
+    }
+    const auto table = workload::settingTable();
+    QFormLayout& usual = *addSection(*this, "Settings");
+    for (const char* name : everyday) {
+        addSetting(usual, *std::ranges::find(table, name, &workload::SettingInfo::name),
+                   settings.text(name));
+    }
+    auto* more = new QWidget;
+    (new QVBoxLayout(more))->setContentsMargins({});
+    QFormLayout& others = *addSection(*more, {});
+    for (const workload::SettingInfo& info : table) {
+        if (std::ranges::count(everyday, info.name) == 0) {
+            addSetting(others, info, settings.text(std::string(info.name)));
+        }
+    }
+    auto* disclosure = new QToolButton;
+    disclosure->setText("More settings");
+    disclosure->setProperty("disclosure", true);
+    disclosure->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    disclosure->setArrowType(Qt::RightArrow);
+    disclosure->setIconSize({10, 10});
+    connect(disclosure, &QToolButton::clicked, more, [more, disclosure] {
+        more->setVisible(more->isHidden());
+        disclosure->setArrowType(more->isHidden() ? Qt::RightArrow : Qt::DownArrow);
+    });
+    more->hide();
+    column->addWidget(disclosure);
+    column->addWidget(more);
+    column->addStretch();
+}
+
+void ExperimentForm::addSize(QFormLayout& form, const workload::Phase& main) {
+    originalSize_ = {main.duration ? InTime : InRows,
+                     qt(main.duration
+                            ? workload::spellDuration(*main.duration)
+                            : workload::spellCount(main.rows.value_or(main.times.value_or(1))))};
+    sizeKind_ = new QComboBox;
+    sizeKind_->setObjectName("sizeKind");
+    sizeKind_->setAccessibleName("Kind of size");
+    sizeKind_->addItems({"Rows", "Duration"});
+    sizeKind_->setCurrentIndex(originalSize_.first);
+    sizeKind_->setFixedWidth(labelWidth);
+    size_ = new QLineEdit(originalSize_.second);
+    size_->setObjectName("size");
+    size_->setAccessibleName("Size");
+    size_->setToolTip(plainTip("The size of the main phase. Contents are compared only after equal "
+                               "work, so only when it is in rows."));
+    form.addRow(sizeKind_, size_);
+    connect(sizeKind_, &QComboBox::currentIndexChanged, this, [this](int kind) {
+        size_->setText(kind == originalSize_.first ? originalSize_.second
+                                                   : (kind == InRows ? "1M" : "30s"));
+    });
+}
+
+void ExperimentForm::addLine(QFormLayout& form, const QString& title, const QString& help,
+                             Field field) {
+    auto* editor = new QLineEdit(qt(field.original));
+    editor->setObjectName(qt(field.key));
+    field.value = [editor] { return editor->text().toStdString(); };
+    connect(editor, &QLineEdit::editingFinished, this, [this, editor, normalise = field.normalise] {
+        editor->setProperty("invalid", !normalise(editor->text().toStdString()));
+        editor->style()->polish(editor);
+        showProblems();
+    });
+    addRow(form, title, help, editor);
+    fields_.push_back(std::move(field));
+}
+
+void ExperimentForm::addSetting(QFormLayout& form, const workload::SettingInfo& info,
+                                const std::string& value) {
+    Field field{std::string(info.name), value, {}, [&info](std::string_view text) {
+                    return info.normalise(text);
+                }};
+    const QString help = qt(fmt::format("{}\n{}: {}", info.help, info.name, info.describeRange()));
+    if (info.kind == Kind::Bytes || info.kind == Kind::Duration || info.kind == Kind::Count) {
+        addLine(form, qt(info.title), help, std::move(field));
+        return;
+    }
+    auto* editor = new QComboBox;
+    editor->setObjectName(qt(info.name));
+    QStringList choices = qt(info.range).split(',') << qt(value);
+    choices.removeDuplicates();
+    editor->addItems(choices);
+    editor->setCurrentText(qt(value));
+    editor->setEditable(info.kind == Kind::Compression);
+    field.value = [editor] { return editor->currentText().toStdString(); };
+    addRow(form, qt(info.title), help, editor);
+    fields_.push_back(std::move(field));
+}
+
+void ExperimentForm::showProblems() {
+    QStringList problems;
+    for (const Field& field : fields_) {
+        if (const auto checked = within(field.key, field.normalise(field.value())); !checked) {
+            problems += qt(checked.error().message);
+        }
+    }
+    showText(*problem_, problems.join("\n"));
+}
+
+workload::Experiment ExperimentForm::experiment() const {
+    workload::Experiment experiment = base_;
+    for (const Field& field : fields_) {
+        if (const std::string value = field.normalise(field.value()).value_or(field.value());
+            value != field.original) {
+            experiment.changes.emplace_back(field.key, value);
+        }
+    }
+    if (size_ != nullptr && std::pair(sizeKind_->currentIndex(), size_->text()) != originalSize_) {
+        // An empty field must be refused, and not taken for the profile's own size.
+        (sizeKind_->currentIndex() == InRows ? experiment.rows : experiment.duration) =
+            size_->text().isEmpty() ? " " : size_->text().toStdString();
+    }
+    return experiment;
+}
+
+} // namespace fernbench::ui

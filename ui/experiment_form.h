@@ -1,0 +1,48 @@
+// The size, mix, parameters and settings of the chosen profile, ready to be changed.
+#pragma once
+
+#include "harness/workload/experiment.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+
+namespace fernbench::ui {
+
+/// A form is made for one profile. Each editor's object name is the key that `--set` takes.
+class ExperimentForm final : public QWidget {
+public:
+    ExperimentForm(workload::ProfileSource source, const workload::Profile& profile,
+                   std::string dataFile);
+
+    /// With a change for each field that differs from the profile. It is not yet checked.
+    workload::Experiment experiment() const;
+
+private:
+    using Check = std::function<Result<std::string>(std::string_view)>;
+
+    struct Field {
+        std::string key;
+        std::string original;
+        std::function<std::string()> value;
+        Check normalise;
+    };
+
+    QFormLayout* addSection(QWidget& page, const QString& title);
+    void addSize(QFormLayout& form, const workload::Phase& main);
+    void addLine(QFormLayout& form, const QString& title, const QString& help, Field field);
+    void addSetting(QFormLayout& form, const workload::SettingInfo& info, const std::string& value);
+    void showProblems();
+
+    workload::Experiment base_;
+    std::vector<Field> fields_;
+    QLineEdit* size_ = nullptr;
+    QComboBox* sizeKind_ = nullptr;
+    std::pair<int, QString> originalSize_;
+    QLabel* problem_;
+};
+
+} // namespace fernbench::ui

@@ -1,0 +1,126 @@
+#include "ui/history_panel.h"
+
+#include "charts/lettering.h"
+#include "harness/results/history.h"
+#include "ui/appearance.h"
+#include "ui/background.h"
+
+#include <QListWidget>
+#include <QVBoxLayout>
+
+namespace fernbench::ui {
+namespace {
+
+using charts::qt;
+using Runs = std::vector<results::Run>;
+
+QString textOf(const results::Run& run) {
+    QStringList details;
+    for (const results::Trial& trial : run.trials) {
+        if (const results::PhaseSummary* main = trial.phase(run.summary.mainPhase)) {
+            details += qt(trial.summary.target) + " " +
+                       charts::figureText(main->rowsPerSecond(), results::Unit::PerSecond);
+        }
+    }
+    if (run.summary.state != results::State::Finished) {
+        details.prepend(qt(nameOf(run.summary.state)));
+    }
+    return qt(fmt::format("#{} {}, {}\n", run.summary.id, run.summary.profile,
+                          results::formatMoment(run.summary.startedAt))) +
+           details.join(", ");
+}
+
+} // namespace
+
+HistoryPanel::HistoryPanel(std::string historyPath)
+    : historyPath_(std::move(historyPath)), list_(new QListWidget), hint_(plainLabel(Tone::Muted)) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(14, 10, 14, 12);
+    column->addWidget(plainLabel(Tone::Heading, "History"));
+    column->addWidget(hint_);
+    column->addWidget(list_);
+    list_->setObjectName("history");
+    list_->setAccessibleName("Past runs");
+    list_->setSelectionMode(QAbstractItemView::NoSelection);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setSpacing(2);
+    // A click anywhere on a run ticks it, not only one on its box.
+    const auto toggle = [](QListWidgetItem* item) {
+        item->setCheckState(item->checkState() == Qt::Checked ? Qt::Unchecked : Qt::Checked);
+    };
+    connect(list_, &QListWidget::itemClicked, this, toggle);
+    auto* byKeyboard = new QAction(this);
+    byKeyboard->setShortcut(Qt::Key_Space);
+    byKeyboard->setShortcutContext(Qt::WidgetShortcut);
+    list_->addAction(byKeyboard);
+    connect(byKeyboard, &QAction::triggered, this, [this, toggle] {
+        if (list_->currentItem() != nullptr) {
+            toggle(list_->currentItem());
+        }
+    });
+    connect(list_, &QListWidget::itemChanged, this, &HistoryPanel::loadTicked);
+}
+
+std::vector<std::int64_t> HistoryPanel::tickedIds() const {
+    std::vector<std::int64_t> ids;
+    for (int row = list_->count() - 1; row >= 0; --row) {
+        if (list_->item(row)->checkState() == Qt::Checked) {
+            ids.push_back(list_->item(row)->data(Qt::UserRole).toLongLong());
+        }
+    }
+    return ids;
+}
+
+void HistoryPanel::refresh() {
+    inBackground(
+        this,
+        [path = historyPath_]() -> Result<Runs> {
+            return FB_TRY(results::History::open(path)).list();
+        },
+        [this](const Result<Runs>& runs) {
+            if (runs) {
+                fill(*runs);
+            } else {
+                emit failed(qt(runs.error().message));
+            }
+        });
+}
+
+void HistoryPanel::fill(const Runs& runs) {
+    const std::vector<std::int64_t> ticked = tickedIds();
+    list_->clear();
+    for (const results::Run& run : runs) {
+        auto* item = new QListWidgetItem(textOf(run));
+        item->setData(Qt::UserRole, qlonglong{run.summary.id});
+        item->setToolTip(plainTip(qt(run.summary.command)));
+        item->setFlags(Qt::ItemIsEnabled);
+        item->setCheckState(std::ranges::count(ticked, run.summary.id) > 0 ? Qt::Checked
+                                                                           : Qt::Unchecked);
+        list_->insertItem(0, item);
+    }
+    showText(*hint_, runs.empty() ? "Each run is kept here."
+                                  : "Tick a run to reopen it, or several to overlay.");
+}
+
+void HistoryPanel::loadTicked() {
+    const std::vector<std::int64_t> ids = tickedIds();
+    const auto load = [path = historyPath_, ids]() -> Result<Runs> {
+        results::History history = FB_TRY(results::History::open(path));
+        Runs runs;
+        for (const std::int64_t id : ids) {
+            results::Run run = FB_TRY(history.load(id));
+            runs.push_back(std::move(run));
+        }
+        return runs;
+    };
+    inBackground(this, load, [this, ids](Result<Runs> runs) {
+        if (!runs) {
+            emit failed(qt(runs.error().message));
+        } else if (ids == tickedIds()) { // Otherwise a later load is on its way.
+            chosen_ = *std::move(runs);
+            emit chosenChanged();
+        }
+    });
+}
+
+} // namespace fernbench::ui

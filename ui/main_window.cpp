@@ -1,0 +1,304 @@
+#include "ui/main_window.h"
+
+#include "charts/export.h"
+#include "harness/targets/mysql/private_server.h"
+#include "ui/export_dialog.h"
+#include "ui/history_panel.h"
+#include "ui/load_dialog.h"
+#include "ui/profile_picker.h"
+#include "ui/run_controller.h"
+#include "ui/run_view.h"
+#include "ui/server_dialog.h"
+
+#include <QCheckBox>
+#include <QMenuBar>
+#include <QProgressBar>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QStatusBar>
+#include <QToolBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace fernbench::ui {
+namespace {
+
+using charts::qt;
+using results::State;
+
+constexpr int progressSteps = 1000;
+
+/// Opens a dialog without blocking, so that a run goes on being drawn behind it.
+template <typename Dialog>
+Dialog* opened(Dialog* dialog) {
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+    return dialog;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const std::string& program, const std::string& historyPath)
+    : controller_(new RunController(program, historyPath, this)), formHost_(new QScrollArea),
+      profiles_(new ProfilePicker(*formHost_)), history_(new HistoryPanel(historyPath)) {
+    setWindowTitle("Fernbench");
+    setWindowIcon(iconOf(Glyph::Fern, charts::Theme::light().accent));
+    setContextMenuPolicy(Qt::NoContextMenu);
+    buildCentre();
+    buildMenus();
+    buildToolBar();
+    resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+
+    connect(controller_, &RunController::changed, this, [this] {
+        live_->setRuns(controller_->runs());
+        showState();
+    });
+    connect(controller_, &RunController::ended, this, &MainWindow::onRunEnded);
+    connect(history_, &HistoryPanel::failed, this, &MainWindow::showProblem);
+    connect(history_, &HistoryPanel::chosenChanged, this, [this] {
+        compare_->setRuns(history_->chosen());
+        tabs_->setCurrentWidget(compare_);
+        showState();
+    });
+    connect(tabs_, &QTabWidget::currentChanged, this, &MainWindow::showState);
+    history_->refresh();
+    showServerAdvice();
+    showState();
+}
+
+void MainWindow::buildCentre() {
+    formHost_->setFrameShape(QFrame::NoFrame);
+    formHost_->setWidgetResizable(true);
+    formHost_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    formHost_->setMinimumWidth(270);
+    auto* side = new QSplitter(Qt::Vertical);
+    side->addWidget(formHost_);
+    side->addWidget(history_);
+    side->setSizes({590, 250});
+
+    live_ = new RunView(
+        "Press Run",
+        "The chosen targets take the same workload in turn, and each is drawn here as it goes.");
+    compare_ =
+        new RunView("Nothing to compare yet", "Tick runs in the history. To compare two checkpoint "
+                                              "intervals, run once with each, and tick both.");
+    live_->setObjectName("live");
+    compare_->setObjectName("compare");
+    tabs_ = new QTabWidget;
+    tabs_->addTab(live_, "Live");
+    tabs_->addTab(compare_, "Compare");
+    problem_ = plainLabel(Tone::Problem);
+    problem_->setObjectName("problem");
+    auto* middle = new QWidget;
+    auto* column = new QVBoxLayout(middle);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(problem_);
+    column->addWidget(tabs_, 1);
+
+    auto* whole = new QSplitter;
+    whole->addWidget(side);
+    whole->addWidget(middle);
+    whole->setStretchFactor(1, 1);
+    whole->setSizes({290, 1200});
+    for (QSplitter* splitter : {side, whole}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+    }
+    setCentralWidget(whole);
+
+    status_ = plainLabel(Tone::Normal, "Ready");
+    status_->setObjectName("status");
+    status_->setWordWrap(false);
+    status_->setIndent(10);
+    status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    progress_ = new QProgressBar;
+    progress_->setRange(0, progressSteps);
+    progress_->setTextVisible(false);
+    progress_->setFixedWidth(260);
+    statusBar()->addWidget(status_, 1);
+    statusBar()->addPermanentWidget(progress_);
+}
+
+void MainWindow::buildMenus() {
+    const auto add = [this](QMenu* menu, const char* name, const QString& text,
+                            const QKeySequence& keys, auto slot) {
+        QAction* action = menu->addAction(text, keys, this, slot);
+        action->setObjectName(name);
+        return action;
+    };
+    QMenu* file = menuBar()->addMenu("&File");
+    add(file, "open", "&Open profile…", QKeySequence::Open, &MainWindow::askForProfile);
+    load_ = add(file, "load", "&Load data…", {"Ctrl+L"}, &MainWindow::askForData);
+    export_ = add(file, "export", "&Export…", {"Ctrl+E"}, &MainWindow::askForExport);
+    file->addSeparator();
+    add(file, "quit", "&Quit", {"Ctrl+Q"}, &QWidget::close);
+
+    QMenu* running = menuBar()->addMenu("&Run");
+    run_ = add(running, "run", "&Run", {"Ctrl+R"}, &MainWindow::startRun);
+    stop_ = add(running, "stop", "&Stop", {"Ctrl+."}, [this] { controller_->stop(); });
+    checkpoint_ = add(running, "checkpoint", "&Checkpoint now", {"Ctrl+K"},
+                      [this] { controller_->requestCheckpoint(); });
+    checkpoint_->setToolTip("Starts a checkpoint of the fractal tree. InnoDB has no such command.");
+    running->addSeparator();
+    chooseServer_ = add(running, "server", "InnoDB ser&ver…", {}, &MainWindow::askForServer);
+
+    QAction* dark =
+        add(menuBar()->addMenu("&View"), "dark", "&Dark theme", {}, &MainWindow::setDark);
+    dark->setCheckable(true);
+    dark->setChecked(currentTheme().isDark);
+}
+
+void MainWindow::buildToolBar() {
+    QToolBar* bar = addToolBar("Run");
+    bar->setMovable(false);
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar->setIconSize({12, 12});
+    bar->addWidget(new QLabel("Profile"));
+    bar->addWidget(profiles_);
+    bar->addSeparator();
+    bar->addWidget(new QLabel("Targets"));
+    for (const targets::TargetInfo& target : targets::allTargets()) {
+        QCheckBox* box = targets_.emplace_back(new QCheckBox(qt(target.title)));
+        box->setObjectName(qt(target.name));
+        box->setChecked(std::ranges::count(run::Request().targets, target.name) > 0);
+        bar->addWidget(box);
+    }
+    bar->addAction(chooseServer_);
+    bar->addSeparator();
+    run_->setIcon(iconOf(Glyph::Run, Qt::white));
+    stop_->setIcon(iconOf(Glyph::Stop, currentTheme().alarm));
+    for (QAction* action : {run_, stop_, checkpoint_}) {
+        action->setIconVisibleInMenu(false);
+        bar->addAction(action);
+    }
+    bar->widgetForAction(run_)->setObjectName("runButton");
+    auto* spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(spacer);
+    bar->addAction(export_);
+}
+
+RunView& MainWindow::shownView() const {
+    return tabs_->currentWidget() == live_ ? *live_ : *compare_;
+}
+
+void MainWindow::showProblem(const QString& text) {
+    showText(*problem_, text);
+}
+
+void MainWindow::showServerAdvice() {
+    const auto program = targets::PrivateServer::findServerProgram();
+    chooseServer_->setIconText(server_ ? "Server: yours"
+                                       : (program ? "Server: private" : "Server: none"));
+    chooseServer_->setToolTip(plainTip(server_ ? qt(server_->url()) : "Choose where InnoDB runs"));
+    showProblem(server_ || program ? ""
+                                   : "The fractal tree will run alone, since " +
+                                         qt(program.error().message) + ".");
+}
+
+void MainWindow::showState() {
+    const bool running = controller_->isRunning();
+    const auto runs = controller_->runs();
+    const results::Trial* trial = running && !runs.empty() ? runs.front().runningTrial() : nullptr;
+    run_->setEnabled(!running);
+    load_->setEnabled(!running);
+    stop_->setEnabled(running && !controller_->isStopping());
+    checkpoint_->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand);
+    export_->setEnabled(!shownView().runs().empty());
+
+    const double progress = trial != nullptr ? trial->summary.progress : results::absent;
+    progress_->setVisible(results::isKnown(progress));
+    progress_->setValue(static_cast<int>(std::fmax(progress, 0) * progressSteps));
+    if (controller_->isStopping()) {
+        status_->setText("Stopping…");
+    } else if (running) {
+        status_->setText(trial != nullptr ? qt(trial->summary.title + ": " + trial->summary.message)
+                                          : "Starting…");
+    }
+}
+
+Status MainWindow::openProfile(const std::string& nameOrPath) {
+    return profiles_->open(FB_TRY(workload::findProfile(nameOrPath)));
+}
+
+void MainWindow::startRun() {
+    run::Request request{profiles_->experiment(), {}, server_};
+    for (const QCheckBox* box : targets_) {
+        if (box->isChecked()) {
+            request.targets.push_back(box->objectName().toStdString());
+        }
+    }
+    showServerAdvice();
+    tabs_->setCurrentWidget(live_);
+    controller_->start(std::move(request));
+}
+
+void MainWindow::onRunEnded(const QString& problem) {
+    if (!problem.isEmpty()) {
+        status_->setText("Ready");
+        showProblem("The run did not start: " + problem);
+        return;
+    }
+    const results::Run& run = controller_->runs().front();
+    status_->setText(qt(fmt::format("Run #{} {}", run.summary.id, nameOf(run.summary.state))));
+    if (run.summary.state == State::Failed) {
+        const auto failed = std::ranges::find(
+            run.trials, State::Failed, [](const auto& trial) { return trial.summary.state; });
+        showProblem(qt(failed != run.trials.end()
+                           ? failed->summary.title + " failed: " + failed->summary.message
+                           : run.summary.contentsNote));
+    }
+    history_->refresh();
+}
+
+void MainWindow::askForProfile() {
+    auto* dialog = new QFileDialog(this, "Open profile", {}, "Profiles (*.toml);;All files (*)");
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(opened(dialog), &QFileDialog::fileSelected, this, [this](const QString& path) {
+        const Status status = openProfile(path.toStdString());
+        showProblem(status ? "" : qt(status.error().message));
+    });
+}
+
+void MainWindow::askForData() {
+    connect(opened(new LoadDialog(this)), &LoadDialog::ready, this,
+            [this](const workload::ProfileSource& source, const std::string& file) {
+                if (const Status status = profiles_->open(source, file); status) {
+                    startRun();
+                } else {
+                    showProblem(qt(status.error().message));
+                }
+            });
+}
+
+void MainWindow::askForServer() {
+    ServerDialog* dialog = opened(new ServerDialog(server_, this));
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        server_ = dialog->server();
+        showServerAdvice();
+    });
+}
+
+void MainWindow::askForExport() {
+    const results::RunSummary& first = shownView().runs().front().summary;
+    connect(opened(new ExportDialog(qt(fmt::format("{}-{}", first.profile, first.id)), this)),
+            &QFileDialog::fileSelected, this, [this](const QString& path) {
+                if (const Status status = charts::exportRuns(
+                        shownView().runs(), shownView().options(), path.toStdString());
+                    status) {
+                    status_->setText("Exported " + path);
+                } else {
+                    showProblem(qt(status.error().message));
+                }
+            });
+}
+
+void MainWindow::setDark(bool dark) {
+    applyTheme(dark);
+    live_->redraw();
+    compare_->redraw();
+}
+
+} // namespace fernbench::ui

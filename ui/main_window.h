@@ -1,0 +1,71 @@
+// The window: it connects the panels to the controller, and neither measures nor computes.
+#pragma once
+
+#include "harness/targets/mysql/server_address.h"
+
+#include <QMainWindow>
+
+#include <optional>
+
+class QCheckBox;
+class QLabel;
+class QProgressBar;
+class QScrollArea;
+
+namespace fernbench::ui {
+
+class HistoryPanel;
+class ProfilePicker;
+class RunController;
+class RunView;
+
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// `program` is the executable to start as workers.
+    MainWindow(const std::string& program, const std::string& historyPath);
+
+    /// A shipped name, or a file.
+    Status openProfile(const std::string& nameOrPath);
+    void startRun();
+
+private:
+    void buildCentre();
+    void buildMenus();
+    void buildToolBar();
+
+    RunView& shownView() const;
+    void showProblem(const QString& text);
+    void showState();
+    void showServerAdvice();
+    void onRunEnded(const QString& problem);
+
+    void askForProfile();
+    void askForData();
+    void askForServer();
+    void askForExport();
+    void setDark(bool dark);
+
+    RunController* controller_;
+    QScrollArea* formHost_;
+    ProfilePicker* profiles_;
+    HistoryPanel* history_;
+    QTabWidget* tabs_ = nullptr;
+    RunView* live_ = nullptr;
+    RunView* compare_ = nullptr;
+    QLabel* problem_ = nullptr;
+    QLabel* status_ = nullptr;
+    QProgressBar* progress_ = nullptr;
+    std::vector<QCheckBox*> targets_;
+    std::optional<targets::ServerAddress> server_;
+
+    QAction* run_ = nullptr;
+    QAction* stop_ = nullptr;
+    QAction* checkpoint_ = nullptr;
+    QAction* load_ = nullptr;
+    QAction* export_ = nullptr;
+    QAction* chooseServer_ = nullptr;
+};
+
+} // namespace fernbench::ui

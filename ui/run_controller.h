@@ -1,0 +1,53 @@
+// Runs an experiment on a thread of its own, and keeps a copy of its record for the window.
+#pragma once
+
+#include "harness/run/control.h"
+#include "harness/run/request.h"
+
+#include <QObject>
+#include <QTimer>
+
+#include <thread>
+
+namespace fernbench::ui {
+
+class RunController final : public QObject {
+    Q_OBJECT
+
+public:
+    RunController(std::string program, std::string historyPath, QObject* parent);
+    /// Stops a run under way, and waits until it is saved and cleaned up.
+    ~RunController() override;
+
+    void start(run::Request request);
+    void stop();
+    void requestCheckpoint() { control_.checkpoint = true; }
+
+    bool isRunning() const { return thread_.joinable(); }
+    bool isStopping() const { return isRunning() && control_.stop; }
+    /// The run under way, or else the last one that began; none before the first.
+    std::span<const results::Run> runs() const { return runs_; }
+
+signals:
+    void changed();
+    /// `problem` is empty unless the run could not begin.
+    void ended(const QString& problem);
+
+private:
+    void collect();
+
+    const std::string program_;
+    const std::string historyPath_;
+    std::vector<results::Run> runs_;
+    bool hasBegun_ = false;
+    QTimer timer_;
+    run::Control control_;
+
+    std::mutex mutex_;
+    std::vector<results::RunUpdate> updates_;
+    std::optional<Status> outcome_;
+
+    std::jthread thread_;
+};
+
+} // namespace fernbench::ui
