@@ -7,6 +7,7 @@
 #include "ui/main_window.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 #include <QTimer>
 
 #include <clocale>
@@ -67,6 +68,8 @@ Status exportWithoutDisplay(std::span<const results::Run> runs, const Arguments&
     if (!arguments.axis.empty()) {
         options.axis = arguments.axis == "rows" ? results::Axis::Rows : results::Axis::Seconds;
     }
+    // Qt warns of a desktop's folders that a server lacks. An export's own failures are returned.
+    QLoggingCategory::setFilterRules("default.warning=false");
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may want a display.
     const Application application;

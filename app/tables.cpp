@@ -35,6 +35,18 @@ std::string aligned(const std::vector<Line>& lines, std::size_t firstNumeric = S
     return out;
 }
 
+std::string wrapped(const std::string& paragraph) {
+    constexpr std::size_t width = 80;
+    std::string out;
+    std::size_t used = 0;
+    for (const std::string& word : split(paragraph, ' ')) {
+        const bool fits = used + 1 + word.size() <= width;
+        out += (used == 0 ? "" : (fits ? " " : "\n")) + word;
+        used = (fits && used > 0 ? used + 1 : 0) + word.size();
+    }
+    return out + "\n";
+}
+
 } // namespace
 
 std::string runTable(const results::Run& run) {
@@ -83,7 +95,7 @@ std::string runTable(const results::Run& run) {
         out += finding + "\n";
     }
     for (const std::string& note : results::notesOf({&run, 1})) {
-        out += "  - " + note + "\n";
+        out += "\n" + wrapped(note);
     }
     return out;
 }

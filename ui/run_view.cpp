@@ -196,7 +196,7 @@ void RunView::redraw() {
     };
     showText(*findings_,
              runs_.size() == 1 ? joined(results::findings(runs_.front(), shown.phase), " ") : "");
-    showText(*notes_, joined(results::notesOf(runs_), "\n"));
+    showText(*notes_, joined(results::notesOf(runs_), "\n\n"));
 }
 
 } // namespace fernbench::ui

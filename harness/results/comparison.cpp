@@ -1,5 +1,7 @@
 #include "harness/results/comparison.h"
 
+#include "engine/base/text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -117,30 +119,39 @@ std::vector<std::string> findings(const Run& run, std::string_view phase) {
 }
 
 std::vector<std::string> notesOf(std::span<const Run> runs) {
-    std::vector<std::string> notes;
-    const auto add = [&](std::string note) {
-        if (std::ranges::find(notes, note) == notes.end()) {
-            notes.push_back(std::move(note));
+    std::vector<std::string> lines;
+    std::vector<std::string> titles;
+    std::map<std::string, std::vector<std::string>> notes;
+    const auto addOnce = [](std::vector<std::string>& list, const std::string& text) {
+        if (std::ranges::count(list, text) == 0) {
+            list.push_back(text);
         }
     };
     for (const Run& run : runs) {
+        const std::string number = runs.size() > 1 ? fmt::format(" #{}", run.summary.id) : "";
         for (const Trial& trial : run.trials) {
             const TrialSummary& summary = trial.summary;
-            const std::string who =
-                summary.title + (runs.size() > 1 ? fmt::format(" #{}", run.summary.id) : "");
             if (summary.state > State::Finished) {
-                add(fmt::format("{} {}{}{}.", who,
-                                summary.state == State::Failed
-                                    ? "failed"
-                                    : fmt::format("was {}", nameOf(summary.state)),
-                                summary.message.empty() ? "" : ": ", summary.message));
+                lines.push_back(fmt::format("{}{} {}{}{}{}.", summary.title, number,
+                                            summary.state == State::Failed ? "" : "was ",
+                                            nameOf(summary.state),
+                                            summary.message.empty() ? "" : ": ", summary.message));
             }
             for (const std::string& note : summary.notes) {
-                add(summary.title + ": " + note);
+                const bool ofAll = std::ranges::all_of(entriesOf(runs), [&](const Entry& other) {
+                    const TrialSummary& peer = other.trial->summary;
+                    return peer.target != summary.target ||
+                           std::ranges::count(peer.notes, note) > 0;
+                });
+                addOnce(titles, summary.title + (ofAll ? "" : number));
+                addOnce(notes[summary.title + (ofAll ? "" : number)], note);
             }
         }
     }
-    return notes;
+    for (const std::string& title : titles) {
+        lines.push_back(title + ": " + join(notes[title], " "));
+    }
+    return lines;
 }
 
 } // namespace fernbench::results

@@ -36,7 +36,7 @@ std::span<const Outcome> outcomes();
 /// Sentences on how a run's first trial did against the others in a phase, losses included.
 std::vector<std::string> findings(const Run& run, std::string_view phase);
 
-/// The fairness notes and failures of the runs' trials, each once.
+/// The trials' failures, and then a paragraph of fairness notes for each target.
 std::vector<std::string> notesOf(std::span<const Run> runs);
 
 } // namespace fernbench::results

@@ -10,8 +10,10 @@ namespace {
 
 std::string digits(double figure, bool trim) {
     const double size = std::abs(figure);
-    const int decimals =
-        size >= 99.95 || size == 0 ? 0 : (size >= 9.995 ? 1 : (size >= 0.9995 ? 2 : 3));
+    int decimals = 0;
+    for (double least = 99.95; size > 0 && size < least && decimals < 6; least /= 10) {
+        ++decimals;
+    }
     std::string text = fmt::format("{:.{}f}", figure, decimals);
     if (trim && decimals > 0) {
         text.erase(text.find_last_not_of('0') + 1);

@@ -18,6 +18,16 @@ PhaseRecorder::PhaseRecorder(results::TrialUpdate& update, std::string name, Tim
          .checkpoints = update.summary.takesCheckpointCommand ? 0 : results::absent});
 }
 
+// A phase ends between two ticks. One commit in what is left would read as a burst of speed, so
+// such a sliver is measured together with the time since the sample with commits before it.
+double PhaseRecorder::rateOf(Work latest) {
+    constexpr std::chrono::milliseconds sliver{50};
+    const Work both{recent_.rows + latest.rows, recent_.time + latest.time};
+    const Work measured = latest.time < sliver ? both : latest;
+    recent_ = latest.rows > 0 ? latest : both;
+    return static_cast<double>(measured.rows) / toSeconds(measured.time);
+}
+
 void PhaseRecorder::addStalls(const Tally& tally, results::PhaseSummary& phase) {
     for (const Tally::Gap& gap : tally.longGaps) {
         if (const double seconds = toSeconds(gap.end - gap.start); stalls_.isStall(seconds)) {
@@ -55,8 +65,7 @@ void PhaseRecorder::addSample(TimePoint now, const Tally& tally, const targets::
         phase.latencyMedianMs = latencies_.percentile(0.5);
         phase.latencyP99Ms = latencies_.percentile(0.99);
         phase.latencyMaxMs = latencies_.maximum();
-        readings[Metric::RowsPerSecond] =
-            static_cast<double>(tally.rows) / toSeconds(now - previous_);
+        readings[Metric::RowsPerSecond] = rateOf({tally.rows, now - previous_});
         readings[Metric::LatencyMedian] = tally.latencies.percentile(0.5);
         readings[Metric::LatencyP99] = tally.latencies.percentile(0.99);
         readings[Metric::LatencyMax] = tally.latencies.maximum();

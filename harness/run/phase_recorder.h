@@ -19,6 +19,12 @@ public:
     void beginDrain() { draining_ = true; }
 
 private:
+    struct Work {
+        std::uint64_t rows = 0;
+        Duration time{};
+    };
+
+    double rateOf(Work latest);
     double secondsAt(TimePoint time) const { return toSeconds(time - origin_); }
     void addStalls(const Tally& tally, results::PhaseSummary& phase);
     void addCheckpoints(const targets::Observation& seen, results::PhaseSummary& phase);
@@ -26,6 +32,7 @@ private:
     results::TrialUpdate& update_;
     TimePoint origin_;
     TimePoint previous_;
+    Work recent_;
     bool draining_ = false;
     double writtenBefore_ = 0;
     results::Histogram latencies_;

@@ -23,6 +23,9 @@ std::string errorOf(const Result<T>& result) {
     return result ? "(no error)" : result.error().message;
 }
 
+using TextPairs = std::vector<std::pair<std::string, std::string>>;
+
+using namespace std::literals;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;

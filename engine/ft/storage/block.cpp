@@ -1,5 +1,9 @@
 #include "engine/ft/storage/block.h"
 
+#include "engine/base/result.h"
+
+#include <malloc.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -12,10 +16,12 @@ Block::Block(std::size_t count, const Strings& keys, const Strings& values,
     const std::size_t bytes =
         keys.start(count) + values.start(count) + (keys.offsets != nullptr ? offsetBytes : 0) +
         (values.offsets != nullptr ? offsetBytes : 0) + (kinds != nullptr ? count : 0);
-    storage_ = std::make_unique_for_overwrite<std::uint32_t[]>(bytes / sizeof(std::uint32_t) + 1);
-    memoryBytes_ = bytes + sizeof(Block) + 64; // The last term is for the allocator's own use.
+    storage_.reset(std::malloc(bytes + 1));
+    FB_CHECK(storage_ != nullptr);
+    // The allocator may round up by a quarter, and the last term is for its own use.
+    memoryBytes_ = malloc_usable_size(storage_.get()) + sizeof(Block) + 64;
 
-    char* next = reinterpret_cast<char*>(storage_.get());
+    char* next = static_cast<char*>(storage_.get());
     const auto place = [&next]<typename T>(const T* from, std::size_t size) {
         std::copy_n(reinterpret_cast<const char*>(from), size, next);
         return reinterpret_cast<const T*>(std::exchange(next, next + size));

@@ -4,6 +4,7 @@
 
 #include "engine/ft/message.h"
 
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -43,7 +44,11 @@ public:
     std::size_t memoryBytes() const { return memoryBytes_; }
 
 private:
-    std::unique_ptr<std::uint32_t[]> storage_;
+    struct Free {
+        void operator()(void* memory) const { std::free(memory); }
+    };
+
+    std::unique_ptr<void, Free> storage_;
     Strings keys_;
     Strings values_;
     const MessageKind* kinds_ = nullptr;

@@ -99,6 +99,10 @@ public:
             summary.notes.insert(summary.notes.end(), probe_->notes().begin(),
                                  probe_->notes().end());
         }
+        if (!summary.phases.empty() && summary.phases.back().diskBytes < 64 * mebibyte) {
+            summary.notes.emplace_back(
+                "Its files grow by megabytes at a time, which overstates so small a table.");
+        }
         summary.peakMemoryBytes = serverFigures().peakResidentBytes;
     }
 

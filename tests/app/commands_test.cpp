@@ -1,0 +1,158 @@
+#include "engine/table/database.h"
+#include "harness/targets/mysql/connection.h"
+#include "harness/targets/mysql/private_server.h"
+#include "tests/app/command_line.h"
+
+#include <unistd.h>
+
+namespace fernbench::test {
+namespace {
+
+TEST_F(CommandLine, EachShippedProfileEndsWithEqualContents) {
+    const Outcome list = fernbench({"profiles"});
+    for (const std::string name : {"iibench", "rollup", "mixed"}) {
+        EXPECT_THAT(list.output, HasSubstr(name + " "));
+        const Json run = json({"run", name, "--rows", "5K", smallRedoLog});
+        EXPECT_EQ(run["equal_contents"], true) << name;
+        ASSERT_EQ(run["trials"].size(), 2U);
+        for (const Json& trial : run["trials"]) {
+            EXPECT_EQ(trial["status"], "finished");
+            EXPECT_EQ(trial["rows"], 5000);
+            EXPECT_EQ(trial["logical_bytes"], run["trials"][0]["logical_bytes"]);
+            for (const char* key : {"seconds", "rows_per_second", "drained_rows_per_second",
+                                    "disk_bytes", "peak_memory_bytes"}) {
+                EXPECT_GT(trial.at(key).get<double>(), 0) << key;
+            }
+        }
+        EXPECT_EQ(run["trials"][1]["checkpoints"], nullptr);
+        EXPECT_EQ(json({"history"}).back(), run);
+    }
+    EXPECT_TRUE(box.isClean());
+}
+
+TEST_F(CommandLine, SeveralThreadsEndWithEqualContents) {
+    EXPECT_EQ(json({"run", "rollup", "--rows=4K", "--set=threads=4", "--set=batch=5",
+                    smallRedoLog})["equal_contents"],
+              true);
+}
+
+TEST_F(CommandLine, LoadsAFileAndPrintsATable) {
+    box.write("my flights.csv",
+              "day;\"from `x`\";delay\r\n2019-01-06;Zürich;-2.00\r\n2019-01-06;'); --;\r\n");
+    const Outcome outcome =
+        fernbench({"load", "my flights.csv", "--index", "day,delay", smallRedoLog});
+    EXPECT_EQ(outcome.end, status(0)) << outcome.errors;
+    EXPECT_THAT(outcome.output, AllOf(HasSubstr("Run 1: my flights, finished"),
+                                      HasSubstr("The contents are equal: 2 rows")));
+    EXPECT_THAT(outcome.errors, HasSubstr("InnoDB: finished"));
+}
+
+TEST_F(CommandLine, ADuplicateKeyInAFileFailsTheRunAndIsNamed) {
+    box.write("t.csv", "id\n1\n7\n7\n");
+    box.write("t.sql", "CREATE TABLE t (id INT PRIMARY KEY)");
+    const Outcome outcome = fernbench({"load", "t.csv", "--schema=t.sql", "--target=ft"});
+    EXPECT_EQ(outcome.end, status(1));
+    EXPECT_THAT(outcome.errors, HasSubstr("duplicate entry '7'"));
+}
+
+TEST_F(CommandLine, ExportsWithoutADisplay) {
+    json({"run", "rollup", "--rows=2K", "--target=ft,null"});
+    for (const auto& [name, start] : TextPairs{{"a.png", "\x89PNG"},
+                                               {"a.svg", "<?xml"},
+                                               {"a.PDF", "%PDF"},
+                                               {"a.csv", "run,trial,"},
+                                               {"a.json", "{"}}) {
+        const Outcome outcome = fernbench({"export", "1", "--out", name});
+        EXPECT_EQ(outcome.end + outcome.errors, status(0));
+        EXPECT_THAT(contentsOf(box / name), testing::StartsWith(start));
+    }
+}
+
+TEST_F(CommandLine, KeepsAStoreButNeverWritesOverOne) {
+    const Words words{"run", "rollup", "--rows=500", "--target=ft", "--keep=kept"};
+    json(words);
+    EXPECT_THAT(fernbench(words).errors, HasSubstr("kept exists already"));
+    EXPECT_NE(must(table::Database::open(box / "kept", {}))->findTable("sbtest_r10"), nullptr);
+}
+
+TEST_F(CommandLine, BadInputIsNamedAndStartsNothing) {
+    for (const auto& [words, error] : std::vector<std::pair<Words, std::string>>{
+             {{"run"}, "PROFILE is required"},
+             {{"run", "iibnech"}, "did you mean 'iibench'?"},
+             {{"run", "gone.toml"}, "gone.toml: it cannot be read"},
+             {{"run", "rollup", "--set", "memroy=1G"}, "did you mean 'memory'?"},
+             {{"run", "rollup", "--set", "memory=5s"}, "memory: '5s' is not a size"},
+             {{"run", "rollup", "--set", "ft.node_size=200MiB"}, "the memory must be at least"},
+             {{"run", "rollup", "--rows", "0"}, "above zero"},
+             {{"run", "rollup", "--rows", "5", "--duration", "5s"}, "not both"},
+             {{"run", "rollup", "--target", "ft,inodb"}, "did you mean 'innodb'?"},
+             {{"run", "rollup", "--server", "mysql://me@localhost?socket=" + box / "none"},
+              "cannot connect to"},
+             {{"load", "."}, "Is a directory"},
+             {{"export", "9", "--out", "a.png"}, "has no run 9"},
+             {{}, "there is no display"}}) {
+        const Outcome outcome = fernbench(words);
+        EXPECT_EQ(outcome.end, status(2)) << error;
+        EXPECT_THAT(outcome.errors, HasSubstr(error));
+        EXPECT_EQ(outcome.output, "");
+    }
+    EXPECT_EQ(json({"history"}), Json::array());
+    EXPECT_TRUE(box.isClean());
+}
+
+TEST_F(CommandLine, WithoutAServerTheEngineRunsAlone) {
+    const Outcome outcome = box.run(
+        {"FERNBENCH_MYSQLD=" + box / "none", program, "run", "rollup", "--rows=100", "--json"});
+    EXPECT_EQ(outcome.end, status(0));
+    EXPECT_THAT(outcome.errors, HasSubstr("install MariaDB"));
+    const Json run = Json::parse(outcome.output);
+    EXPECT_EQ(run["trials"][0]["status"], "finished");
+    EXPECT_EQ(run["trials"][1]["status"], "skipped");
+    EXPECT_EQ(run["equal_contents"], nullptr);
+}
+
+TEST_F(CommandLine, AnOrdinaryUserGetsAPrivateServerToo) {
+    Words words{box / "fernbench", "run", "rollup", "--rows=100", smallRedoLog};
+    std::filesystem::copy_file(program, words[0]);
+    if (::geteuid() == 0) {
+        words.insert(words.begin(),
+                     {"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"});
+        ASSERT_EQ(::chown(box.path().c_str(), 65534, 65534) +
+                      ::chown(box.scratch().c_str(), 65534, 65534),
+                  0);
+    }
+    const Outcome outcome = box.run(words);
+    EXPECT_THAT(outcome.output, HasSubstr("The contents are equal")) << outcome.errors;
+    EXPECT_TRUE(box.isClean());
+}
+
+TEST_F(CommandLine, OnAUsersServerOnlyItsOwnSchemaIsTouched) {
+    const TempFolder folder;
+    workload::Settings settings;
+    must(settings.set("innodb.redo_size", "32MiB"));
+    must(settings.set("memory", "32MiB"));
+    const auto server = must(targets::PrivateServer::start(folder.path(), settings));
+    auto admin = must(targets::Connection::open(server->address()));
+    for (const char* sql :
+         {"CREATE DATABASE fernbench_mine", "CREATE USER dba@localhost IDENTIFIED BY 'top secret'",
+          "GRANT ALL ON `fernbench\\_%`.* TO dba@localhost"}) {
+        must(admin.execute(sql));
+    }
+    const auto schemas = must(admin.query("SHOW DATABASES"));
+    const std::string url = "--server=mysql://dba@localhost?socket=" + server->address().socket;
+
+    EXPECT_THAT(fernbench({"run", "rollup", url}).errors, HasSubstr("Access denied"));
+    const Outcome outcome =
+        box.run({"MYSQL_PWD=top secret", program, "run", "rollup", "--rows=500", url});
+    EXPECT_EQ(outcome.end, status(0)) << outcome.errors;
+    EXPECT_THAT(outcome.output, HasSubstr("The contents are equal"));
+    EXPECT_THAT(
+        json({"history"})[0]["trials"][1]["notes"].dump(),
+        AllOf(HasSubstr("Its buffer pool is 32"), HasSubstr("The size on disk cannot be read")));
+    EXPECT_EQ(must(admin.query("SHOW DATABASES")), schemas);
+    EXPECT_THAT(contentsOf(box / ".local/share/fernbench/history.sqlite"),
+                AllOf(HasSubstr("dba@"), Not(HasSubstr("top secret"))));
+}
+
+} // namespace
+} // namespace fernbench::test

@@ -1,0 +1,102 @@
+// From what the clients did to samples, sizes and the verdict on the contents.
+#include "engine/schema/create_table.h"
+#include "harness/run/contents.h"
+#include "harness/run/phase_recorder.h"
+#include "harness/run/request.h"
+#include "tests/support/example_run.h"
+#include "tests/support/expect.h"
+
+namespace fernbench::test {
+namespace {
+
+using results::Contents;
+using results::Metric;
+
+TEST(PhaseRecorder, ASampleWithoutCommitsHasZeroThroughputAndNoLatency) {
+    results::TrialUpdate update;
+    const TimePoint start;
+    run::PhaseRecorder recorder(update, "work", start, start);
+    run::Tally busy{.rows = 50, .longestGap = 2ms};
+    busy.latencies.add(2ms);
+    recorder.addSample(start + 100ms, busy, {}, 0);
+    recorder.addSample(start + 200ms, {}, {}, 0);
+    busy.longGaps = {{start + 100ms, start + 250ms}};
+    recorder.addSample(start + 400ms, busy, {}, 0);
+    recorder.beginDrain();
+    recorder.addSample(start + 900ms, {}, {}, 0);
+
+    const auto& samples = update.samples;
+    EXPECT_DOUBLE_EQ(samples[0].readings[Metric::RowsPerSecond], 500);
+    EXPECT_EQ(samples[1].readings[Metric::RowsPerSecond], 0);
+    EXPECT_FALSE(results::isKnown(samples[1].readings[Metric::LatencyMax]));
+    EXPECT_DOUBLE_EQ(samples[2].readings[Metric::RowsPerSecond], 250);
+    EXPECT_TRUE(samples[3].inDrain);
+    const results::PhaseSummary& phase = update.summary.phases[0];
+    EXPECT_DOUBLE_EQ(phase.rowsPerSecond(), 250);
+    EXPECT_DOUBLE_EQ(phase.stalledSeconds, 0.15);
+    EXPECT_FALSE(results::isKnown(phase.diskBytes));
+}
+
+TEST(PhaseRecorder, ALastSliverOfTimeIsNoBurstOfSpeed) {
+    results::TrialUpdate update;
+    const TimePoint start;
+    run::PhaseRecorder recorder(update, "work", start, start);
+    recorder.addSample(start + 100ms, {.rows = 1000}, {}, 0);
+    recorder.addSample(start + 200ms, {}, {}, 0);
+    recorder.addSample(start + 202ms, {.rows = 1000}, {}, 0);
+    EXPECT_DOUBLE_EQ(update.samples[2].readings[Metric::RowsPerSecond], 2000 / 0.202);
+}
+
+TEST(LogicalSize, CountsARowAndItsIndexEntries) {
+    const run::RowSizer sizer(must(schema::readCreateTables(
+        "CREATE TABLE t (id BIGINT PRIMARY KEY, s VARCHAR(9), n INT, KEY (s))"))[0]);
+    EXPECT_EQ(sizer.bytesOf({Int128{1}, "abc", Int128{2}}), 2 * 8 + 2 * 3 + 4U);
+    EXPECT_EQ(sizer.bytesOf({Int128{1}, schema::Null{}, schema::Null{}}), 2 * 8U);
+}
+
+TEST(LogicalSize, DistinctKeysAreCountedClosely) {
+    for (const std::uint64_t distinct : {100, 20'000, 1'000'000}) {
+        run::DistinctCounter counter;
+        for (std::uint64_t i = 0; i < 2 * distinct; ++i) {
+            counter.add(run::hashOf({Int128{i / 2}}));
+        }
+        EXPECT_NEAR(counter.count() / static_cast<double>(distinct), 1, 0.03);
+    }
+}
+
+TEST(Contents, TheDigestTellsNullFromEmptyAndOneColumnFromAnother) {
+    EXPECT_NE(run::hashOf({schema::Null{}}), run::hashOf({""}));
+    EXPECT_NE(run::hashOf({schema::Null{}}), run::hashOf({Int128{0}}));
+    EXPECT_NE(run::hashOf({"ab", "c"}), run::hashOf({"a", "bc"}));
+    EXPECT_NE(run::hashOf({Int128{1}, Int128{2}}), run::hashOf({Int128{2}, Int128{1}}));
+}
+
+TEST(Contents, AnyDifferenceIsNamed) {
+    const auto verdict = [](std::uint64_t rows, std::uint64_t digest, const std::string& excuse) {
+        results::Run record = exampleRun();
+        record.trials[1].summary.contents = {{"t", rows, digest}};
+        run::compareContents(record, excuse);
+        return std::pair(record.summary.contents, record.summary.contentsNote);
+    };
+    using testing::Pair;
+    EXPECT_THAT(verdict(2000, 42, ""), Pair(Contents::Equal, HasSubstr("2,000 rows")));
+    EXPECT_THAT(verdict(1999, 42, ""),
+                Pair(Contents::Different, HasSubstr("1,999 rows in InnoDB")));
+    EXPECT_THAT(verdict(2000, 43, ""), Pair(Contents::Different, HasSubstr("other values")));
+    EXPECT_THAT(verdict(1, 1, "it was timed"),
+                Pair(Contents::NotCompared, HasSubstr("it was timed")));
+}
+
+TEST(Request, ItsCommandIsSafeToPasteAndHasNoPassword) {
+    const run::Request request{{.profile = {.command = {"run", "my $(x)'s.toml"}},
+                                .changes = {{"memory", "1 GB"}},
+                                .rows = "2M"},
+                               {"innodb"},
+                               targets::ServerAddress{"me", "secret", "db"}};
+    EXPECT_EQ(
+        request.command(),
+        R"(fernbench run 'my $(x)'\''s.toml' --target innodb --rows 2M --set 'memory=1 GB' --server mysql://me@db:3306)");
+}
+
+} // namespace
+} // namespace fernbench::test

@@ -1,0 +1,134 @@
+// What every target that stores rows must do. InnoDB runs on a real server.
+#include "engine/base/text.h"
+#include "engine/schema/create_table.h"
+#include "harness/targets/target.h"
+#include "tests/support/expect.h"
+#include "tests/support/temp_folder.h"
+
+#include <deque>
+
+namespace fernbench::test {
+namespace {
+
+using results::Metric;
+using schema::Change;
+using workload::Action;
+using Lines = std::vector<std::string>;
+
+class TargetTest : public testing::TestWithParam<std::string> {
+protected:
+    void start(const std::string& sql) {
+        targets::TargetSetup setup{.scratch = folder.path()};
+        must(setup.settings.set("innodb.redo_size", "32MiB"));
+        target = must(must(targets::findTarget(GetParam()))->start(setup));
+        table = must(schema::readCreateTables(sql))[0];
+        must(target->createTables({table}));
+        client = must(target->connect());
+    }
+
+    /// Each line is a row's values between bars.
+    workload::Statement statement(const workload::Step& step, const Lines& lines) {
+        workload::Statement made{&steps.emplace_back(step)};
+        for (const std::string& line : lines) {
+            schema::Row& row = made.rows.emplace_back();
+            for (const std::string& text : split(line, '|')) {
+                row.push_back(text == "NULL"
+                                  ? schema::Value()
+                                  : must(parseValue(table.columns[row.size()].type, text)));
+            }
+            row.resize(table.columns.size());
+        }
+        return made;
+    }
+
+    Result<std::uint64_t> execute(const workload::Step& step, const Lines& lines) {
+        workload::Transaction transaction{{statement(step, lines)}};
+        return client->execute(transaction);
+    }
+
+    Lines rows() {
+        Lines lines;
+        must(client->scan(0, [&](const schema::Row& row) {
+            Lines cells;
+            for (const schema::Value& value : row) {
+                cells.push_back(formatValue(table.columns[cells.size()].type, value));
+            }
+            lines.push_back(join(cells, "|"));
+            return true;
+        }));
+        std::ranges::sort(lines);
+        return lines;
+    }
+
+    TempFolder folder;
+    schema::TableSchema table;
+    std::deque<workload::Step> steps;
+    std::unique_ptr<targets::Target> target;
+    std::unique_ptr<targets::Client> client;
+};
+
+TEST_P(TargetTest, EveryTypeComesBackAsItWasGiven) {
+    start("CREATE TABLE `odd ``name?` (a TINYINT, b BIGINT UNSIGNED, c BIGINT, d DECIMAL(38,10), e "
+          "FLOAT, f DOUBLE,"
+          " g DATE, h DATETIME(6), `i'?` CHAR(3), j VARCHAR(40), k TEXT, l BINARY(2), m BLOB)");
+    const Lines given{
+        "-128|0|-9223372036854775808|-9999999999999999999999999999.9999999999|-123456.79|-1."
+        "7976931348623157e+308|0001-01-01|0001-01-01 00:00:00.000000|||||",
+        "127|18446744073709551615|9223372036854775807|0.0000000001|1e-30|0.30000000000000004|9999-12-31|9999-12-31 23:59:59.999999|é😀|'); DROP TABLE t; -- \\|NULL?|\xff\0|\0\xfe'"s,
+        "NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL"};
+    must(execute({Action::Insert}, given));
+    EXPECT_THAT(rows(), ElementsAre(given[0].substr(0, given[0].size() - 1) + "\0\0|"s, given[1],
+                                    given[2]));
+}
+
+TEST_P(TargetTest, ChangesAndReadsHaveOneMeaning) {
+    start("CREATE TABLE t (k VARCHAR(3), n INT, sum DECIMAL(20,2), low INT, name VARCHAR(5), "
+          "PRIMARY KEY (k, n), KEY (name))");
+    must(execute({Action::Insert}, {"a|1|1.25|5|x", "A|1|2|5|y", "b|1|3|NULL|NULL", "c|1|4|5|z"}));
+    must(execute({.action = Action::Upsert, .assignments = {{2, Change::Add}, {3, Change::Min}}},
+                 {"a|1|0.5|9|no", "a|1|0.25|2|no", "b|1|1|1|no", "d|1|7|7|new"}));
+    must(execute({.action = Action::Update, .assignments = {{2, Change::Add}, {4, Change::Set}}},
+                 {"A|1|100000000000000000.01|0|w", "zz|1|1|1|none"}));
+    must(execute({Action::Delete}, {"c|1", "c|2"}));
+    EXPECT_THAT(rows(), ElementsAre("A|1|100000000000000002.01|5|w", "a|1|2.00|2|x",
+                                    "b|1|4.00|NULL|NULL", "d|1|7.00|7|new"));
+    EXPECT_EQ(must(execute({Action::Get}, {"a|1", "c|1", "d|1"})), 2U);
+    EXPECT_EQ(must(execute({.action = Action::Range, .limit = 2}, {"a"})), 2U);
+    EXPECT_EQ(must(execute({.action = Action::Range, .index = 0}, {"a|0|0|0|o"})), 2U);
+    EXPECT_EQ(must(execute({.action = Action::Range, .index = 0}, {"a|0|0|0|NULL"})), 4U);
+}
+
+TEST_P(TargetTest, AFailedTransactionLeavesNothing) {
+    start("CREATE TABLE t (id INT PRIMARY KEY)");
+    must(execute({Action::Insert}, {"1"}));
+    workload::Transaction both{
+        {statement({Action::Insert}, {"2"}), statement({Action::Insert}, {"1"})}};
+    const auto outcome = client->execute(both);
+    ASSERT_FALSE(outcome);
+    EXPECT_EQ(outcome.error().code, ErrorCode::DuplicateKey);
+    EXPECT_THAT(rows(), ElementsAre("1"));
+}
+
+TEST_P(TargetTest, ReportsItsSizeAndTheShapeOfEachIndex) {
+    start("CREATE TABLE `my-täble` (id INT PRIMARY KEY, v BIGINT, KEY `by v` (v))");
+    const double empty = target->observe().readings[Metric::DiskBytes];
+    Lines lines(70'000); // More values than one statement can take.
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        lines[i] = fmt::format("{}|{}", i, workload::scramble(i) >> 1);
+    }
+    must(execute({Action::Insert}, lines));
+    must(target->drain());
+    target->inspect();
+    EXPECT_GT(target->observe().readings[Metric::DiskBytes], empty + 16 * 70'000);
+    const auto shapes = target->shapes();
+    ASSERT_EQ(shapes.size(), 2U);
+    EXPECT_EQ(shapes[1].name, "my-täble.by v");
+    EXPECT_EQ(shapes[1].levels.size(), 2U);
+    EXPECT_FALSE(shapes[1].estimated);
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, TargetTest, testing::Values("ft", "innodb"),
+                         [](const auto& each) { return each.param; });
+
+} // namespace
+} // namespace fernbench::test

@@ -1,0 +1,83 @@
+#include "harness/targets/mysql/connection.h"
+#include "harness/targets/mysql/private_server.h"
+#include "tests/support/expect.h"
+#include "tests/support/temp_folder.h"
+
+#include <csignal>
+
+namespace fernbench::test {
+namespace {
+
+using targets::PrivateServer;
+using targets::ServerAddress;
+
+workload::Settings with(const TextPairs& changes) {
+    workload::Settings settings;
+    must(settings.set("innodb.redo_size", "32MiB"));
+    for (const auto& [name, value] : changes) {
+        must(settings.set(name, value));
+    }
+    return settings;
+}
+
+TEST(ServerAddress, ReadsUrlsAndNeverShowsThePassword) {
+    const ServerAddress address =
+        must(ServerAddress::parse("mysql://an%20na:p@ss:w%2F@db.example:3307/"));
+    EXPECT_EQ(address, (ServerAddress{"an na", "p@ss:w/", "db.example", 3307}));
+    EXPECT_EQ(address.url(), "mysql://an%20na@db.example:3307");
+    EXPECT_EQ(must(ServerAddress::parse("mysql://me@localhost?socket=/run/my.sock")).socket,
+              "/run/my.sock");
+    for (const char* url : {"me:secret@db", "mysql://me:secret@", "mysql://me:secret@db:0",
+                            "mysql://me:secret@db/shop"}) {
+        EXPECT_THAT(errorOf(ServerAddress::parse(url)),
+                    AllOf(HasSubstr("write mysql://"), Not(HasSubstr("secret"))));
+    }
+}
+
+TEST(PrivateServer, HasTheRunsSettingsAndNoNetworkInAnyFolder) {
+    const TempFolder folder;
+    const std::string awkward = folder / ("it's $a long " + std::string(110, 'x'));
+    std::filesystem::create_directory(awkward);
+    auto server = must(PrivateServer::start(
+        awkward,
+        with({{"memory", "48MiB"}, {"durability", "commit"}, {"server.max_connections", "77"}})));
+    EXPECT_THAT(
+        must(must(targets::Connection::open(server->address()))
+                 .query("SELECT @@innodb_buffer_pool_size, @@innodb_flush_log_at_trx_commit, "
+                        "@@skip_networking, @@max_connections"))[0],
+        ElementsAre("50331648", "1", "1", "77"));
+    const pid_t id = server->processId();
+    server.reset();
+    EXPECT_EQ(::kill(id, 0), -1);
+}
+
+TEST(PrivateServer, SaysWhyItDidNotStart) {
+    const TempFolder folder;
+    EXPECT_THAT(errorOf(PrivateServer::start(folder.path(), with({{"server.no_such_thing", "1"}}))),
+                AllOf(HasSubstr("unknown variable"), HasSubstr("no_such_thing")));
+}
+
+TEST(PrivateServer, StaysInItsFolder) {
+    for (const auto& change : TextPairs{{"server.skip_networking", "0"},
+                                        {"server.datadir", "x"},
+                                        {"server.log_error", "../x"}}) {
+        EXPECT_THAT(errorOf(PrivateServer::check(with({change}))), HasSubstr("cannot be set"));
+    }
+    must(PrivateServer::check(with({{"server.innodb_max_dirty_pages_pct", "50"}})));
+}
+
+TEST(Connection, AnErrorInTheMiddleOfAResultIsNotTakenForItsEnd) {
+    const TempFolder folder;
+    const auto server = must(PrivateServer::start(folder.path(), with({})));
+    auto connection = must(targets::Connection::open(server->address()));
+    for (const char* sql : {"CREATE DATABASE d", "CREATE TABLE d.t (a BIGINT PRIMARY KEY)",
+                            "INSERT INTO d.t VALUES (0), (1), (2)"}) {
+        must(connection.execute(sql));
+    }
+    EXPECT_THAT(errorOf(connection.stream("SELECT a * 9000000000000000000 FROM d.t",
+                                          [](const auto&) { return true; })),
+                HasSubstr("out of range"));
+}
+
+} // namespace
+} // namespace fernbench::test
