@@ -5,12 +5,12 @@
 namespace fernbench::charts {
 namespace {
 
-/// The least of 1, 2 and 5 times a power of ten that is `least` or more. Bytes are round in the
-/// binary unit that they are shown in.
+/// The least of 1, 2 and 5 times a power of ten that is `least` or more; for bytes, a power of two.
 double roundStep(double least, results::Unit unit) {
-    const double binary =
-        unit == results::Unit::Bytes ? std::pow(1024, std::floor(std::log2(least) / 10)) : 1;
-    const double power = binary * std::pow(10, std::floor(std::log10(least / binary)));
+    if (unit == results::Unit::Bytes) {
+        return std::exp2(std::ceil(std::log2(least)));
+    }
+    const double power = std::pow(10, std::floor(std::log10(least)));
     for (const double factor : {1, 2, 5}) {
         if (factor * power >= least * (1 - 1e-9)) {
             return factor * power;

@@ -54,6 +54,9 @@ QFont fontOf(int pixels, bool strong) {
     font.setPixelSize(pixels);
     font.setWeight(strong ? QFont::Bold : QFont::Normal);
     font.setHintingPreference(QFont::PreferVerticalHinting);
+    // A font's alternative glyphs have no characters in a PDF, so a copied command would lose its
+    // dashes.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     return font;
 }
 

@@ -49,7 +49,7 @@ protected:
     }
 
     static void await(const std::function<bool()>& condition) {
-        if (!QTest::qWaitFor(condition, 120'000)) {
+        if (!QTest::qWaitFor(condition, 60'000)) {
             throw std::runtime_error("the window never got there");
         }
     }
@@ -91,7 +91,7 @@ protected:
 
     void exportTo(const std::string& name) const {
         trigger("export");
-        type("fileNameEdit", box / name);
+        find<QLineEdit>("fileNameEdit").setText(QString::fromStdString(box / name));
         QTest::keyClick(&find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
         await([&] { return text("status") == "Exported " + box / name; });
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 namespace fernbench::targets {
 namespace {
@@ -94,7 +95,7 @@ InnodbProbe::Statistics InnodbProbe::statistics() {
                          "mysql.innodb_index_stats WHERE database_name = '{}'",
                          schemaName_),
              "The shape of its indexes")) {
-        // The statistics go by the table's file name, which differs if it has special characters.
+
         all[shapeName(row[0].value_or(""), row[1].value_or(""))][row[2].value_or("")] =
             numberIn(row[3]);
     }
@@ -153,18 +154,19 @@ void InnodbProbe::inspect() {
         return;
     }
     Statistics all = statistics();
+    // These are file names, with special characters encoded, so tables are known by their order.
+    std::set<std::string> files;
     for (const auto& row :
          ask(fmt::format("SELECT t.NAME, i.NAME, i.PAGE_NO FROM {} t JOIN {} i USING (TABLE_ID) "
-                         "WHERE t.NAME LIKE '{}/%'",
+                         "WHERE t.NAME LIKE '{}/%' ORDER BY TABLE_ID",
                          systemTable("TABLES"), systemTable("INDEXES"), schemaName_),
              "The height of its indexes")) {
-        const std::string table = row[0].value_or("");
+        const std::string table = *files.insert(row[0].value_or("")).first;
         std::ifstream file(fmt::format("{}/{}.ibd", dataDirectory_, table), std::ios::binary);
         std::string header(levelOffset + 2, '\0');
         file.seekg(static_cast<std::streamoff>(std::fmax(numberIn(row[2]), 0) * innodbPageBytes));
-        if (file.read(header.data(), std::ssize(header))) {
-            const std::string name =
-                shapeName(table.substr(table.find('/') + 1), row[1].value_or(""));
+        if (file.read(header.data(), std::ssize(header)) && files.size() <= tables_.size()) {
+            const std::string name = shapeName(tables_[files.size() - 1].name, row[1].value_or(""));
             roots_[name] = {figureIn(all[name], "n_leaf_pages"),
                             loadBigEndian(&header[levelOffset], 2),
                             static_cast<double>(loadBigEndian(&header[entriesOffset], 2))};

@@ -113,9 +113,9 @@ TEST_F(CsvSample, RealFilesAreReadWhole) {
     const Lines flights = must(load({sample("ontime/bts_2019_01.csv")}));
     EXPECT_EQ(flights.size(), 1 + 4999U);
     EXPECT_EQ(split(flights[0], '|').size(), 109U);
-    EXPECT_THAT(flights[0], AllOf(HasSubstr("|FlightDate DATE|"), HasSubstr("|DepDelay INT|")));
-    EXPECT_EQ(split(must(load({sample("ontime/dataexpo.csv.gz")}))[0], '|').size(), 29U);
-    EXPECT_EQ(split(must(load({sample("tpch/lineitem.tbl")}))[0], '|').size(), 16U);
+    EXPECT_THAT(flights[0], AllOf(HasSubstr("|FL_DATE DATE|"), HasSubstr("|DEP_DELAY INT|")));
+    EXPECT_EQ(must(load({sample("ontime/dataexpo.csv.gz")})).size(), 1 + 43978U);
+    EXPECT_EQ(must(load({sample("tpch/lineitem.tbl")})).size(), 1 + 6005U);
 }
 
 TEST_F(CsvSample, TheSpectrumOfQuotingGivesItsPublishedCells) {
