@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS ON) # __int128 and statement expressions
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(FERNBENCH_TESTS "Build the tests" OFF)
+option(FERNBENCH_FUZZERS "Build the fuzzers, which needs clang" OFF)
 option(FERNBENCH_ENGINE_ONLY "Build the engine alone, without Qt or MySQL" OFF)
 
 include(cmake/toolchain.cmake)

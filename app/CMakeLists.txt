@@ -1,13 +1,18 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 fernbench_library(fernbench_app
     arguments.cpp
     commands.cpp
     graphical.cpp
     progress.cpp
+    result_writer.cpp
     signals.cpp
+    store_commands.cpp
     tables.cpp)
-target_link_libraries(fernbench_app PUBLIC fernbench_run PRIVATE fernbench_ui CLI11::CLI11)
+target_link_libraries(fernbench_app
+    PUBLIC fernbench_run fernbench_sql
+    PRIVATE fernbench_ui CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(fernbench main.cpp)
 target_link_libraries(fernbench PRIVATE fernbench_app)

@@ -74,6 +74,12 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
     load.add_option("--index", to.indexes, "Add a secondary index")
         ->type_name("COL,COL")
         ->allow_extra_args(false);
+    load.add_flag_callback(
+        "--header", [&to] { to.hasHeader = true; }, "The first row names the columns");
+    load.add_flag_callback(
+            "--no-header", [&to] { to.hasHeader = false; }, "The first row is data")
+        ->excludes("--header");
+    load.add_flag("--bulk", to.isBulk, "Use the engine's bulk loader, in place of inserts");
     addRunOptions(load, to);
 
     addCommand(Command::Profiles, "profiles", "List the shipped profiles")
@@ -94,6 +100,21 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
     exporting.add_option("--axis", to.axis, "Chart against time or rows")
         ->check(CLI::IsMember({"time", "rows"}));
     exporting.add_flag("--log", to.logarithmic, "Chart throughput on a logarithmic scale");
+
+    const auto addStoreCommand = [&](Command command, const char* name,
+                                     const char* help) -> CLI::App& {
+        CLI::App& added = addCommand(command, name, help);
+        added.add_option("STORE", to.store, "A folder that --keep has left")->required();
+        return added;
+    };
+    CLI::App& sql = addStoreCommand(Command::Sql, "sql", "Run one SQL statement on a kept store");
+    sql.add_option("STATEMENT", to.statement,
+                   "SELECT, INSERT, UPDATE or DELETE, in SQLite's dialect")
+        ->required();
+    sql.add_flag("--json", to.json, "Print the result as JSON, in place of CSV");
+    addStoreCommand(Command::Check, "check", "Verify a kept store");
+    addStoreCommand(Command::Optimize, "optimize",
+                    "Flush a kept store's buffers, and shrink its file");
 
     try {
         app.parse(count, words);

@@ -1,6 +1,7 @@
 // The command line, as typed. docs/commands.md describes it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -9,7 +10,7 @@ namespace fernbench::app {
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
 
-enum class Command { Window, Profiles, Settings, Run, Load, History, Export };
+enum class Command { Window, Profiles, Settings, Run, Load, History, Export, Sql, Check, Optimize };
 
 struct Arguments {
     Command command = Command::Window;
@@ -31,6 +32,11 @@ struct Arguments {
     std::string schemaFile;
     std::string table;
     std::vector<std::string> indexes;
+    std::optional<bool> hasHeader;
+    bool isBulk = false;
+
+    std::string store;
+    std::string statement;
 
     std::vector<std::string> runs;
     std::string outputFile;

@@ -1,8 +1,10 @@
 #include "app/commands.h"
 
 #include "app/graphical.h"
+#include "app/output.h"
 #include "app/progress.h"
 #include "app/signals.h"
+#include "app/store_commands.h"
 #include "app/tables.h"
 #include "engine/base/text.h"
 #include "harness/results/data_export.h"
@@ -10,6 +12,7 @@
 
 #include <charconv>
 #include <filesystem>
+#include <fstream>
 
 namespace fernbench::app {
 namespace {
@@ -26,10 +29,7 @@ std::string ownProgram() {
 }
 
 Result<ExitStatus> print(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
-        std::fflush(stdout) != 0) {
-        return fail(ErrorCode::Io, "cannot write the result: {}", systemMessage(errno));
-    }
+    FB_TRY(writeOutput(text));
     return ExitStatus::Done;
 }
 
@@ -60,12 +60,12 @@ Result<run::Request> requestFrom(const Arguments& arguments, const run::Control&
             request.server->password = password;
         }
     }
-    experiment.profile =
-        FB_TRY(arguments.command == Command::Run
-                   ? workload::findProfile(arguments.profile)
-                   : workload::profileForLoad({arguments.dataFile, arguments.schemaFile,
-                                               arguments.table, arguments.indexes},
-                                              control.stop));
+    experiment.profile = FB_TRY(
+        arguments.command == Command::Run
+            ? workload::findProfile(arguments.profile)
+            : workload::profileForLoad({arguments.dataFile, arguments.schemaFile, arguments.table,
+                                        arguments.indexes, arguments.hasHeader, arguments.isBulk},
+                                       control.stop));
     return request;
 }
 
@@ -73,7 +73,10 @@ Result<ExitStatus> runExperiment(const Arguments& arguments) {
     run::Control& control = stopOnSignals();
     const run::Request request = FB_TRY(requestFrom(arguments, control));
     results::History history = FB_TRY(results::History::open(historyPath(arguments)));
-    Progress progress;
+    if (arguments.command == Command::Load) {
+        std::fputs(FB_TRY(loadSummary(request.experiment.profile)).c_str(), stderr);
+    }
+    ProgressLine progress;
     const results::Run run = FB_TRY(run::execute(
         request, ownProgram(), history, control,
         [&](const results::Run&, const results::RunUpdate& update) { progress.show(update); }));
@@ -107,7 +110,18 @@ Result<std::int64_t> runNumber(const std::string& word, results::History& histor
     return number;
 }
 
+/// A CSV file that is not an earlier export is likely to be the user's data.
+Status refuseToReplaceData(const std::string& path) {
+    std::string firstLine;
+    if (lowered(path).ends_with(".csv") && std::getline(std::ifstream(path), firstLine) &&
+        !firstLine.starts_with("run,trial,")) {
+        return invalid("{} exists and is not an export; remove it, or choose another name", path);
+    }
+    return {};
+}
+
 Result<ExitStatus> exportRuns(const Arguments& arguments) {
+    FB_TRY(refuseToReplaceData(arguments.outputFile));
     results::History history = FB_TRY(results::History::open(historyPath(arguments)));
     std::vector<results::Run> runs;
     for (const std::string& word : arguments.runs) {
@@ -136,6 +150,12 @@ Result<ExitStatus> dispatch(const Arguments& arguments) {
         return listHistory(arguments);
     case Command::Export:
         return exportRuns(arguments);
+    case Command::Sql:
+        return runSql(arguments);
+    case Command::Check:
+        return checkStore(arguments);
+    case Command::Optimize:
+        return optimizeStore(arguments);
     case Command::Window:
         break;
     }
@@ -153,11 +173,12 @@ ExitStatus carryOut(const Arguments& arguments) {
     switch (outcome.error().code) {
     case ErrorCode::Cancelled:
         return ExitStatus::Interrupted;
-    case ErrorCode::Io:
-    case ErrorCode::Unavailable:
-        return ExitStatus::Failed;
-    default:
+    case ErrorCode::InvalidInput:
+    case ErrorCode::DuplicateKey:
+    case ErrorCode::Unsupported:
         return ExitStatus::BadInput;
+    default:
+        return ExitStatus::Failed;
     }
 }
 

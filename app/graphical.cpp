@@ -53,9 +53,10 @@ Result<ExitStatus> showWindow(const Arguments& arguments, const std::string& his
         window.startRun();
     }
     QTimer watch;
-    QObject::connect(&watch, &QTimer::timeout, [&] {
-        if (signalled.stop) {
-            QApplication::exit();
+    QObject::connect(&watch, &QTimer::timeout, [&, obeyed = 0]() mutable {
+        if (const int signalCount = (signalled.stop ? 1 : 0) + (signalled.abandon ? 1 : 0);
+            std::exchange(obeyed, signalCount) < signalCount) {
+            QApplication::closeAllWindows();
         }
     });
     watch.start(std::chrono::milliseconds(200));

@@ -42,7 +42,7 @@ void write(const std::string& text) {
 
 } // namespace
 
-void Progress::show(const results::RunUpdate& update) {
+void ProgressLine::show(const results::RunUpdate& update) {
     if (!update.news || update.news->summary.state == State::Waiting) {
         return;
     }

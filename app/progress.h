@@ -5,7 +5,7 @@
 
 namespace fernbench::app {
 
-class Progress {
+class ProgressLine {
 public:
     void show(const results::RunUpdate& update);
 

@@ -134,6 +134,15 @@ Result<std::string> profileTable() {
     return aligned(lines);
 }
 
+Result<std::string> loadSummary(const workload::ProfileSource& source) {
+    const workload::Profile profile = FB_TRY(workload::readProfile(source.text, source.name));
+    std::vector<std::string> columns;
+    for (const schema::Column& column : profile.tables.front().columns) {
+        columns.push_back(column.name + " " + column.type.toSql());
+    }
+    return wrapped(profile.description) + wrapped("Columns: " + join(columns, ", "));
+}
+
 std::string settingsTable() {
     std::string out;
     for (const workload::SettingInfo& info : workload::settingTable()) {

@@ -3,12 +3,15 @@
 
 #include "engine/base/result.h"
 #include "harness/results/record.h"
+#include "harness/workload/profile_source.h"
 
 namespace fernbench::app {
 
 std::string runTable(const results::Run& run);
 std::string historyTable(std::span<const results::Run> runs);
 Result<std::string> profileTable();
+/// How a file is about to be read: its header, and its columns with their types.
+Result<std::string> loadSummary(const workload::ProfileSource& source);
 std::string settingsTable();
 
 } // namespace fernbench::app

@@ -25,8 +25,10 @@ Lane laneOf(const results::Entry& entry, const results::PhaseSummary& phase,
     for (const results::Span& span : entry.trial->spans) {
         const double end = isKnown(span.end) ? span.end : series.endSeconds();
         if (end > phase.start && span.start < series.endSeconds()) {
-            (span.kind == results::Span::Kind::Stall ? lane.stalls : lane.checkpoints)
-                .push_back({series.position(span.start), series.position(end)});
+            const bool isStall = span.kind == results::Span::Kind::Stall;
+            (isStall ? lane.stalls : lane.checkpoints)
+                .push_back({series.position(span.start),
+                            isStall ? series.positionOfSample(end) : series.position(end)});
         }
     }
     return lane;
@@ -74,11 +76,24 @@ Track throughputTrack(const std::vector<PhaseSeries>& series, double longestSeco
     return fitted(std::move(track), logarithmic);
 }
 
+/// Where on the axis a trial's data has first been written out; at the end if it never has.
+double firstWriteOut(const results::Trial& trial, const PhaseSeries& series) {
+    const auto first =
+        std::ranges::find(trial.spans, results::Span::Kind::Checkpoint, &results::Span::kind);
+    const double seconds = first != trial.spans.end() ? std::fmin(first->end, series.endSeconds())
+                                                      : series.endSeconds();
+    return trial.summary.takesCheckpointCommand ? series.position(seconds) : 0;
+}
+
 /// Until data reaches the disk the ratio is huge, and would flatten the part that matters.
-Track compressionTrack(const std::vector<PhaseSeries>& series) {
+Track compressionTrack(const std::vector<PhaseSeries>& series,
+                       const std::vector<double>& writeOuts) {
     Track track = trackOf(Metric::CompressionRatio, series);
     double settled = 1;
     for (const Curve& curve : track.curves) {
+        for (const results::Point& point : curve.points) {
+            settled = point.x > writeOuts[curve.lane] ? std::max(settled, point.y) : settled;
+        }
         settled = std::max(settled, std::min(curve.points.back().y, 200.0));
     }
     const double limit = Scale::linear(2 * settled, Unit::Ratio).high;
@@ -104,12 +119,14 @@ Figure buildFigure(std::span<const results::Run> runs, const FigureOptions& opti
 
     Figure figure;
     std::vector<PhaseSeries> series;
+    std::vector<double> writeOuts;
     double extent = 0;
     double longestSeconds = 0;
     for (const results::Entry& entry : entries) {
         if (const results::PhaseSummary* phase = entry.phase(options.phase)) {
             series.emplace_back(*entry.trial, *entry.findPhase(options.phase), axis);
             figure.lanes.push_back(laneOf(entry, *phase, series.back()));
+            writeOuts.push_back(firstWriteOut(*entry.trial, series.back()));
             extent = std::max(extent, figure.lanes.back().drain.end);
             longestSeconds = std::max(longestSeconds, phase->seconds);
         }
@@ -123,20 +140,27 @@ Figure buildFigure(std::span<const results::Run> runs, const FigureOptions& opti
         extent = isKnown(planned) ? std::max(planned, extent) : Scale::linear(extent, unit).high;
     }
     figure.axis = {0, extent > 0 ? extent : 1, false, unit};
-    figure.axisTitle = fmt::format(
-        fmt::runtime(axis == Axis::Rows ? "Rows done in phase “{}”" : "Time in phase “{}”"),
-        plan.name);
+    figure.axisTitle = fmt::format("{} in {}", axis == Axis::Rows ? "Rows done" : "Time",
+                                   std::ranges::all_of(entries,
+                                                       [&](const results::Entry& entry) {
+                                                           return entry.findPhase(plan.name) ==
+                                                                  entry.findPhase(options.phase);
+                                                       })
+                                       ? "phase “" + plan.name + "”"
+                                       : "each run's main phase");
 
     figure.tracks.push_back(throughputTrack(series, longestSeconds, options.logarithmic));
     Track& latency = figure.tracks.emplace_back(fitted(trackOf(Metric::LatencyMax, series), true));
     latency.title = "Latency and stalls";
     latency.marksStalls = true;
     latency.weight = 1.3;
-    if (Track age = trackOf(Metric::CheckpointAge, series); !age.curves.empty()) {
-        age.weight = 0.6;
-        figure.tracks.push_back(fitted(std::move(age), false));
+    for (const Metric metric : {Metric::Backlog, Metric::CheckpointAge}) {
+        if (Track track = trackOf(metric, series); !track.curves.empty()) {
+            track.weight = 0.6;
+            figure.tracks.push_back(fitted(std::move(track), false));
+        }
     }
-    figure.tracks.push_back(compressionTrack(series));
+    figure.tracks.push_back(compressionTrack(series, writeOuts));
     figure.tracks.push_back(fitted(trackOf(Metric::DiskBytes, series), false));
     return figure;
 }

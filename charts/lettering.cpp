@@ -12,7 +12,7 @@ double Lettering::draw(QPainter& painter, const QRectF& box, const QString& text
                        Qt::Alignment side) const {
     const QFont font = fontOf(pixels, strong);
     const QFontMetricsF metrics(font);
-    const QString shown = metrics.elidedText(text.simplified(), Qt::ElideRight, box.width() + 1);
+    const QString shown = metrics.elidedText(text.simplified(), cut, box.width() + 1);
     painter.setFont(font);
     painter.setPen(color);
     painter.drawText(

@@ -20,6 +20,8 @@ struct Lettering {
     QColor color;
     int pixels = 12;
     bool strong = false;
+    /// Where a line that is too long is cut. A trial's label ends in what sets it apart.
+    Qt::TextElideMode cut = Qt::ElideRight;
 
     double widthOf(const QString& text) const;
     /// One line, centred vertically and shortened to fit. Returns the width that it took.

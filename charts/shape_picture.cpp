@@ -142,7 +142,7 @@ void ShapePicture::Tree::paintNodes(QPainter& painter, const QRectF& row, std::s
             std::ranges::lower_bound(below, cell.start, {}, middle),
             std::ranges::lower_bound(below, cell.start + cell.width, {}, middle));
         if (cell.nodes > 1 || children.empty() ||
-            rect.width() < 3.0 * static_cast<double>(children.size())) {
+            rect.width() < 2.0 * static_cast<double>(children.size())) {
             fillGauge(painter, rect, cell.bytes / cell.capacity, theme.buffer);
             continue;
         }
@@ -180,7 +180,7 @@ void ShapePicture::Tree::paint(QPainter& painter, const QRectF& box, const Theme
                  -8 - Lettering{theme.mutedText, 11}.draw(painter, title, height, Qt::AlignRight),
                  0);
     drawSwatch(painter, {box.left(), title.center().y()}, identity, theme);
-    Lettering{theme.text, 12, true}.draw(painter, title, label);
+    Lettering{theme.text, 12, true, Qt::ElideMiddle}.draw(painter, title, label);
     for (std::size_t level = 0; level < shape.levels.size(); ++level) {
         const QRectF row = levelRect(box, level);
         Lettering{theme.mutedText, 11}.draw(

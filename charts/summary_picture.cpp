@@ -2,6 +2,8 @@
 
 #include "harness/results/comparison.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace fernbench::charts {
@@ -17,6 +19,9 @@ constexpr int cellPixels = 13;
 } // namespace
 
 SummaryPicture::SummaryPicture(std::span<const results::Run> runs, std::string_view phase) {
+    if (runs.size() == 1) {
+        caption_ = qt(fmt::format("#{} {}", runs.front().summary.id, runs.front().summary.profile));
+    }
     for (const results::Entry& entry : results::entriesOf(runs)) {
         const results::TrialSummary& trial = entry.trial->summary;
         const bool isPlain =
@@ -70,13 +75,17 @@ void SummaryPicture::paint(QPainter& painter, const QRectF& box, const Theme& th
         Lettering{theme.mutedText, headPixels}.draw(painter, cell(column, box.top(), headHeight),
                                                     qt(outcomes()[column].title), Qt::AlignRight);
     }
+    Lettering{theme.mutedText, headPixels}.draw(
+        painter, {box.left(), box.top(), edge.front() - box.left(), headHeight}, caption_);
     double top = box.top() + headHeight;
     for (const Line& line : lines_) {
         painter.fillRect(QRectF(box.left(), top, box.width(), 1), theme.grid);
         drawSwatch(painter, {box.left(), top + lineHeight / 2}, line.identity, theme);
         QRectF label(QPointF(box.left() + swatchWidth, top),
                      QPointF(edge.front(), top + lineHeight));
-        label.adjust(Lettering{theme.text, cellPixels, true}.draw(painter, label, line.label) + 8,
+        label.adjust(Lettering{theme.text, cellPixels, true, Qt::ElideMiddle}.draw(painter, label,
+                                                                                   line.label) +
+                         8,
                      0, 0, 0);
         if (const Lettering detail{theme.mutedText, headPixels};
             detail.widthOf(line.detail) <= label.width()) {

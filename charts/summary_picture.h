@@ -30,6 +30,7 @@ private:
     /// The right edge of the labels, and then of each column.
     std::vector<double> edges(const QRectF& box) const;
 
+    QString caption_;
     std::vector<Line> lines_;
 };
 

@@ -26,5 +26,5 @@ endif()
 # A layer: a static library whose headers are included by their path from the project's root.
 function(fernbench_library name)
     add_library(${name} STATIC ${ARGN})
-    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()

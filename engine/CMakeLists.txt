@@ -1,4 +1,7 @@
 find_package(fmt REQUIRED)
+find_package(LibLZMA REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(tl-expected REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
@@ -11,6 +14,10 @@ fernbench_library(fernbench_base
 target_link_libraries(fernbench_base PUBLIC fmt::fmt tl::expected PRIVATE PkgConfig::xxhash)
 
 fernbench_library(fernbench_ft
+    ft/cursor.cpp
+    ft/draft.cpp
+    ft/key_range.cpp
+    ft/loader.cpp
     ft/message.cpp
     ft/options.cpp
     ft/scheduler.cpp
@@ -31,6 +38,7 @@ fernbench_library(fernbench_ft
     ft/storage/superblock.cpp
     ft/store.cpp
     ft/tree/arena.cpp
+    ft/tree/chain.cpp
     ft/tree/checkpointer.cpp
     ft/tree/flush_execute.cpp
     ft/tree/flush_install.cpp
@@ -38,14 +46,18 @@ fernbench_library(fernbench_ft
     ft/tree/forest.cpp
     ft/tree/merger.cpp
     ft/tree/node.cpp
+    ft/tree/optimizer.cpp
     ft/tree/shape.cpp
+    ft/tree/sorting.cpp
+    ft/tree/store_parts.cpp
     ft/tree/upkeep.cpp
+    ft/tree/verifier.cpp
     ft/tree/version_file.cpp
     ft/upsert.cpp
     ft/write_batch.cpp)
 target_link_libraries(fernbench_ft
     PUBLIC fernbench_base
-    PRIVATE PkgConfig::zstd PkgConfig::lz4 Threads::Threads)
+    PRIVATE PkgConfig::zstd PkgConfig::lz4 ZLIB::ZLIB LibLZMA::LibLZMA Threads::Threads)
 
 fernbench_library(fernbench_schema
     schema/column_type.cpp
@@ -57,8 +69,26 @@ fernbench_library(fernbench_schema
 target_link_libraries(fernbench_schema PUBLIC fernbench_base)
 
 fernbench_library(fernbench_table
-    table/blind_upsert.cpp
+    table/bulk_load.cpp
+    table/check.cpp
     table/database.cpp
+    table/inner/backfill.cpp
+    table/inner/blind_upsert.cpp
+    table/inner/catalog.cpp
+    table/inner/lock_table.cpp
+    table/inner/row_writer.cpp
+    table/inner/write_set.cpp
     table/reading.cpp
+    table/table.cpp
     table/transaction.cpp)
 target_link_libraries(fernbench_table PUBLIC fernbench_ft fernbench_schema)
+
+fernbench_library(fernbench_sql
+    sql/inner/insert_head.cpp
+    sql/inner/plan.cpp
+    sql/inner/values.cpp
+    sql/inner/virtual_table.cpp
+    sql/session.cpp)
+target_link_libraries(fernbench_sql PUBLIC fernbench_table PRIVATE SQLite::SQLite3)
+
+include(${PROJECT_SOURCE_DIR}/cmake/package.cmake)

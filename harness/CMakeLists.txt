@@ -55,6 +55,7 @@ file(CONFIGURE OUTPUT shipped_profiles.inc CONTENT "@entries@" @ONLY)
 target_include_directories(fernbench_workload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 fernbench_library(fernbench_targets
+    targets/ft_client.cpp
     targets/ft_target.cpp
     targets/mysql/connection.cpp
     targets/mysql/innodb_probe.cpp
@@ -77,6 +78,7 @@ fernbench_library(fernbench_run
     run/contents.cpp
     run/logical_size.cpp
     run/observer.cpp
+    run/outbox.cpp
     run/phase_recorder.cpp
     run/request.cpp
     run/runner.cpp

@@ -7,7 +7,7 @@ root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
     g++ cmake ninja-build pkg-config ccache mold
     qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev qt6-qpa-plugins fonts-inter
-    libmysqlcppconn-dev libsqlite3-dev libzstd-dev liblz4-dev zlib1g-dev libxxhash-dev
+    libmysqlcppconn-dev libsqlite3-dev libzstd-dev liblz4-dev zlib1g-dev liblzma-dev libxxhash-dev
     libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libexpected-dev
     libtcmalloc-minimal4
 )

@@ -2,10 +2,13 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 fernbench_library(fernbench_test_support
+    support/database_test.cpp
+    support/scenario.cpp
     support/simulated_disk.cpp
     support/simulation.cpp
     support/temp_folder.cpp)
-target_link_libraries(fernbench_test_support PUBLIC fernbench_table GTest::gmock)
+target_link_libraries(fernbench_test_support PUBLIC fernbench_sql GTest::gmock)
+target_compile_definitions(fernbench_test_support INTERFACE FERNBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # A test program, whose cases are listed when the tests run.
 function(fernbench_test name)
@@ -16,16 +19,34 @@ function(fernbench_test name)
 endfunction()
 
 fernbench_test(fernbench_engine_tests
+    engine/ft/crash_test.cpp
+    engine/ft/damage_test.cpp
+    engine/ft/extremes_test.cpp
     engine/ft/model_test.cpp
+    engine/ft/shrinking_test.cpp
     engine/ft/store_test.cpp
     engine/ft/upsert_test.cpp
     engine/schema/create_table_test.cpp
     engine/schema/value_test.cpp
+    engine/sql/session_test.cpp
+    engine/table/alteration_test.cpp
+    engine/table/check_test.cpp
+    engine/table/concurrency_test.cpp
+    engine/table/large_work_test.cpp
     engine/table/table_test.cpp)
+
+add_subdirectory(fuzz)
 
 if(FERNBENCH_ENGINE_ONLY)
     return()
 endif()
+
+# Compiled here too, so that the warnings and clang-tidy cover it.
+add_library(fernbench_example OBJECT ../examples/embed/main.cpp)
+target_link_libraries(fernbench_example PRIVATE fernbench_sql)
+add_test(NAME Package.TheExampleBuildsAndRunsOnAnInstalledEngine
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                 -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
 
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -43,6 +64,7 @@ fernbench_test(fernbench_harness_tests
     harness/results/history_test.cpp
     harness/run/recording_test.cpp
     harness/targets/conformance_test.cpp
+    harness/targets/differential_test.cpp
     harness/targets/server_test.cpp
     harness/workload/csv_test.cpp
     harness/workload/profile_test.cpp
@@ -51,7 +73,8 @@ target_link_libraries(fernbench_harness_tests PRIVATE fernbench_harness_test_sup
 
 fernbench_test(fernbench_app_tests
     app/commands_test.cpp
-    app/interruption_test.cpp)
+    app/interruption_test.cpp
+    app/store_commands_test.cpp)
 target_link_libraries(fernbench_app_tests PRIVATE fernbench_harness_test_support)
 add_dependencies(fernbench_app_tests fernbench)
 

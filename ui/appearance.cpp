@@ -26,6 +26,8 @@ QTabBar::tab { background: transparent; color: @muted; padding: 7px 18px; border
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QProgressBar { border: none; border-radius: 3px; background: @border; max-height: 6px; }
 QProgressBar::chunk { border-radius: 3px; background: @accent; }
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {
+    border: 1px solid @muted; border-radius: 2px; background: @background; width: 12px; height: 12px; }
 QLabel[tone="1"] { font-weight: bold; }
 QLabel[tone="2"] { color: @muted; font-size: 11px; }
 QLabel[tone="3"] { background: @alarmWash; border-left: 3px solid @alarm; padding: 7px 10px; }

@@ -14,6 +14,15 @@ namespace {
 using charts::qt;
 using Runs = std::vector<results::Run>;
 
+/// The settings that the user changed, on a line of their own.
+QString changesOf(const results::Run& run) {
+    QStringList changes;
+    for (const QString& option : qt(run.summary.command).split(" --set ").mid(1)) {
+        changes += option.section(" --", 0, 0);
+    }
+    return changes.isEmpty() ? "" : "\n" + changes.join(", ");
+}
+
 QString textOf(const results::Run& run) {
     QStringList details;
     for (const results::Trial& trial : run.trials) {
@@ -27,7 +36,7 @@ QString textOf(const results::Run& run) {
     }
     return qt(fmt::format("#{} {}, {}\n", run.summary.id, run.summary.profile,
                           results::formatMoment(run.summary.startedAt))) +
-           details.join(", ");
+           details.join(", ") + changesOf(run);
 }
 
 } // namespace
@@ -44,6 +53,7 @@ HistoryPanel::HistoryPanel(std::string historyPath)
     list_->setSelectionMode(QAbstractItemView::NoSelection);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setSpacing(2);
+    list_->setTextElideMode(Qt::ElideMiddle);
     // A click anywhere on a run ticks it, not only one on its box.
     const auto toggle = [](QListWidgetItem* item) {
         item->setCheckState(item->checkState() == Qt::Checked ? Qt::Unchecked : Qt::Checked);

@@ -11,6 +11,7 @@
 #include "ui/server_dialog.h"
 
 #include <QCheckBox>
+#include <QCloseEvent>
 #include <QMenuBar>
 #include <QProgressBar>
 #include <QScreen>
@@ -204,7 +205,7 @@ void MainWindow::showState() {
     const results::Trial* trial = running && !runs.empty() ? runs.front().runningTrial() : nullptr;
     run_->setEnabled(!running);
     load_->setEnabled(!running);
-    stop_->setEnabled(running && !controller_->isStopping());
+    stop_->setEnabled(running);
     checkpoint_->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand);
     export_->setEnabled(!shownView().runs().empty());
 
@@ -212,7 +213,7 @@ void MainWindow::showState() {
     progress_->setVisible(results::isKnown(progress));
     progress_->setValue(static_cast<int>(std::fmax(progress, 0) * progressSteps));
     if (controller_->isStopping()) {
-        status_->setText("Stopping…");
+        status_->setText("Stopping… (Stop again to end it by force)");
     } else if (running) {
         status_->setText(trial != nullptr ? qt(trial->summary.title + ": " + trial->summary.message)
                                           : "Starting…");
@@ -235,7 +236,18 @@ void MainWindow::startRun() {
     controller_->start(std::move(request));
 }
 
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (controller_->isRunning()) {
+        closesWhenStopped_ = true;
+        controller_->stop();
+        event->ignore();
+    }
+}
+
 void MainWindow::onRunEnded(const QString& problem) {
+    if (closesWhenStopped_) {
+        close();
+    }
     if (!problem.isEmpty()) {
         status_->setText("Ready");
         showProblem("The run did not start: " + problem);

@@ -30,6 +30,10 @@ public:
     Status openProfile(const std::string& nameOrPath);
     void startRun();
 
+protected:
+    /// During a run it stays open, and alive, until that has stopped.
+    void closeEvent(QCloseEvent* event) override;
+
 private:
     void buildCentre();
     void buildMenus();
@@ -60,6 +64,7 @@ private:
     std::vector<QCheckBox*> targets_;
     std::optional<targets::ServerAddress> server_;
 
+    bool closesWhenStopped_ = false;
     QAction* run_ = nullptr;
     QAction* stop_ = nullptr;
     QAction* checkpoint_ = nullptr;

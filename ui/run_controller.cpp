@@ -44,7 +44,7 @@ void RunController::start(run::Request request) {
 }
 
 void RunController::stop() {
-    control_.stop = true;
+    control_.abandon = control_.stop.exchange(true);
     emit changed();
 }
 

@@ -20,6 +20,7 @@ public:
     ~RunController() override;
 
     void start(run::Request request);
+    /// A second call does not wait for the trial to end by itself.
     void stop();
     void requestCheckpoint() { control_.checkpoint = true; }
 

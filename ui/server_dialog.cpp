@@ -54,10 +54,10 @@ ServerDialog::ServerDialog(const std::optional<targets::ServerAddress>& current,
     fields->setMinimumWidth(420);
     column->addWidget(builtIn);
     column->addWidget(plainLabel(
-        Tone::Muted,
-        program ? qt(*program) + " is started for each trial, with no network and with settings "
-                                 "that match the fractal tree's, and is removed afterwards."
-                : "Not available: " + qt(program.error().message) + "."));
+        Tone::Muted, program ? qt(*program) +
+                                   " is started for each trial, with no network and with settings "
+                                   "that match the fractal tree's, and is removed afterwards."
+                             : "Not available: " + qt(program.error().message) + "."));
     column->addSpacing(8);
     column->addWidget(own_);
     column->addWidget(plainLabel(

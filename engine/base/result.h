@@ -19,11 +19,17 @@ enum class ErrorCode {
     DuplicateKey,
     Unavailable, ///< A program or server that is needed is missing.
     Cancelled,
+    Deadlock,    ///< The transaction was rolled back, and can be tried again.
+    LockTimeout, ///< Likewise.
 };
 
 struct Error {
     ErrorCode code = ErrorCode::InvalidInput;
     std::string message;
+
+    bool isRetryable() const {
+        return code == ErrorCode::Deadlock || code == ErrorCode::LockTimeout;
+    }
 };
 
 template <typename T>

@@ -25,6 +25,7 @@ public:
     virtual Result<std::uint64_t> allocatedBytes() = 0;
     /// Gives a range's space back. A file system that cannot do so keeps it, without an error.
     virtual Status discard(std::uint64_t offset, std::uint64_t length) = 0;
+    virtual Status truncate(std::uint64_t size) = 0;
     /// Claims the file until it is closed, or fails with `AlreadyOpen`.
     virtual Status lock() = 0;
     virtual bool isDirect() const = 0;
@@ -39,7 +40,7 @@ class FileSystem {
 public:
     virtual ~FileSystem() = default;
     virtual Result<std::unique_ptr<File>> open(const std::string& path, OpenMode mode) = 0;
-    /// Makes a directory, durably, unless it exists.
+    /// Makes a directory unless it exists.
     virtual Status createDirectory(const std::string& path) = 0;
     virtual Result<std::vector<std::string>> list(const std::string& directory) = 0;
     virtual Status rename(const std::string& from, const std::string& to) = 0;

@@ -8,6 +8,13 @@
 
 namespace fernbench::ft {
 
+/// What opening the store had to do.
+struct Recovery {
+    std::uint64_t replayedCommits = 0;
+    /// One of its two copies was damaged or torn, and was written again from the other.
+    bool repairedSuperblock = false;
+};
+
 struct Statistics {
     std::uint64_t diskBytes = 0;    ///< Allocated to the data file.
     std::uint64_t logBytes = 0;     ///< Now in the log's files.
@@ -27,6 +34,7 @@ enum class EventKind {
     CheckpointEnded,
     Flushed,
     Split,
+    Joined,             ///< Two neighbours that had shrunk became one.
     WaitedForFlush,     ///< A writer was held back by unflushed messages.
     WaitedForWriteBack, ///< A writer was held back by unwritten data.
     WaitedForLogSync,   ///< Only waits of a millisecond or more are reported.
@@ -36,7 +44,7 @@ struct Event {
     EventKind kind = EventKind::Flushed;
     TimePoint start;
     Duration duration{};
-    TreeId tree{};           ///< For a flush or a split.
+    TreeId tree{};           ///< For a flush, a split or a join.
     std::uint64_t bytes = 0; ///< For a flush.
 };
 

@@ -24,6 +24,10 @@ Status validate(const Options& options) {
     FB_TRY(inRange("zstd level", options.compression.level, 1, 19));
     FB_TRY(inRange("checkpoint interval in seconds", toSeconds(options.checkpointInterval), 0.001,
                    1e7));
+    FB_TRY(inRange("log limit in bytes", options.logLimitBytes, kibibyte, 65536 * gibibyte));
+    if (options.compression.codec > Codec::Lzma) {
+        return invalid("the codec is not known");
+    }
     if (options.blockBytes > options.leafBytes) {
         return invalid("the block size ({} bytes) must not exceed the leaf size ({} bytes)",
                        options.blockBytes, options.leafBytes);

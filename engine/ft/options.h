@@ -7,6 +7,9 @@
 
 namespace fernbench::ft {
 
+/// Of the stores that this build writes.
+constexpr std::uint32_t formatVersion = 1;
+
 /// When the log is synced. In every mode a commit has reached the kernel when it returns.
 enum class Durability {
     Commit,      ///< Before the commit returns.
@@ -19,7 +22,7 @@ enum class Pacing {
     Eager, ///< All background threads put a checkpoint's writes before their other work.
 };
 
-enum class Codec : std::uint8_t { None = 0, Lz4 = 1, Zstd = 2 };
+enum class Codec : std::uint8_t { None = 0, Lz4 = 1, Zstd = 2, Zlib = 3, Lzma = 4 };
 
 struct Compression {
     Codec codec = Codec::Zstd;
@@ -40,6 +43,8 @@ struct Options {
     std::uint64_t logLimitBytes = 4 * gibibyte;
     bool directIo = true;
     unsigned flushThreads = 2;
+    /// Whether to make a store where there is none, or to fail.
+    bool create = true;
 
     /// These three must outlive the store.
     FileSystem* fileSystem = &posixFileSystem();

@@ -1,140 +1,92 @@
 #include "engine/ft/snapshot.h"
 
-#include "engine/ft/tree/merger.h"
-#include "engine/ft/tree/node.h"
-
-#include <algorithm>
+#include "engine/ft/tree/path.h"
+#include "engine/ft/tree/sorting.h"
 
 namespace fernbench::ft {
-namespace {
-
-/// Visits the runs that may hold `key`, newest first, until `visit` returns false.
-template <typename Visit>
-void visitPath(const Tree& tree, Bytes key, const Visit& visit) {
-    const auto visitAll = [&](const std::vector<RunPtr>& runs) {
-        return std::ranges::all_of(runs, [&](const RunPtr& run) { return visit(*run); });
-    };
-    bool more = visitAll(tree.inbox);
-    for (const Node* node = tree.root.get(); more && node != nullptr;) {
-        const Child& child = node->children[node->childFor(key)];
-        more = visitAll(child.buffer) && (!child.leaf || visit(*child.leaf));
-        node = child.node.get();
-    }
-}
-
-/// The least key of the leaf after the one that `key` belongs to; null for the last leaf.
-const std::string* nextLeafKey(const Tree& tree, Bytes key) {
-    const std::string* next = nullptr;
-    for (const Node* node = tree.root.get(); node != nullptr;) {
-        const std::size_t child = node->childFor(key);
-        if (child + 1 < node->children.size()) {
-            next = &node->children[child + 1].lowKey;
-        }
-        node = node->children[child].node.get();
-    }
-    return next;
-}
-
-} // namespace
-
-/// Goes one leaf's range at a time, merging the runs on the path to that leaf.
-struct Cursor::Walk {
-    VersionPtr version;
-    const Tree* tree = nullptr;
-    std::uint64_t sequence = 0;
-    const std::string* end = nullptr;
-    std::uint64_t endPrefix = 0;
-    std::optional<Merger> merger;
-
-    void enter(Bytes from) {
-        end = nextLeafKey(*tree, from);
-        endPrefix = end != nullptr ? keyPrefix(*end) : UINT64_MAX;
-        merger.emplace();
-        if (tree->arena->bytes() > 0) {
-            merger->add(tree->arena->read(from, sequence), from);
-        }
-        visitPath(*tree, from, [&](const Run& run) {
-            if (run.summary().lastKey >= from && isBeforeEnd(run.summary().firstKey)) {
-                merger->add(std::make_unique<RunReader>(run, from, ReadPurpose::Query), from);
-            }
-            return true;
-        });
-    }
-
-    bool isBeforeEnd(Bytes key) const {
-        return keyPrefix(key) < endPrefix || end == nullptr || key < *end;
-    }
-};
-
-Cursor::Cursor(std::unique_ptr<Walk> walk) : walk_(std::move(walk)) {}
-Cursor::Cursor(Cursor&&) noexcept = default;
-Cursor& Cursor::operator=(Cursor&&) noexcept = default;
-Cursor::~Cursor() = default;
-
-Result<bool> Cursor::next() {
-    while (true) {
-        Merger& merger = *walk_->merger;
-        while (merger.next() && walk_->isBeforeEnd(merger.message().key)) {
-            if (const auto value = valueAtBottom(merger.message())) {
-                key_ = merger.message().key;
-                value_ = *value;
-                return true;
-            }
-        }
-        FB_TRY(merger.status());
-        if (walk_->end == nullptr) {
-            return false;
-        }
-        walk_->enter(*walk_->end);
-    }
-}
 
 bool Snapshot::hasTree(TreeId tree) const {
     return version_->find(tree) != nullptr;
+}
+
+std::vector<TreeId> Snapshot::trees() const {
+    std::vector<TreeId> ids;
+    for (const auto& [id, tree] : version_->trees) {
+        if (!isDraft(id)) {
+            ids.push_back(id);
+        }
+    }
+    return ids;
 }
 
 Result<std::optional<std::string>> Snapshot::get(TreeId tree, Bytes key,
                                                  WriteBatch* pending) const {
     const Tree& found = *FB_TRY(version_->require(tree));
     MessageFold fold;
+    const std::uint64_t keyHash = checksum(key);
+    Status status;
+    const auto lookUp = [&](const Run& run) {
+        if (status && !fold.isFinal()) {
+            status = RunReader::lookUp(run, key, keyHash, fold);
+        }
+        if (!run.summary().erased.empty() && run.summary().erased.find(key) != nullptr) {
+            fold.addOlder({.kind = MessageKind::Delete});
+        }
+        return status && !fold.isFinal();
+    };
     if (pending != nullptr) {
         pending->foldInto(fold, tree, key);
     }
+    for (const RunPtr& run : found.uncommitted) {
+        lookUp(*run);
+    }
     found.arena->lookUp(key, sequence_, fold);
-    const std::uint64_t keyHash = checksum(key);
-    Status status;
-    visitPath(found, key, [&](const Run& run) {
-        if (!fold.isFinal()) {
-            status = RunReader::lookUp(run, key, keyHash, fold);
-        }
-        return status && !fold.isFinal();
-    });
+    visitPath(found, key, lookUp);
     FB_TRY(status);
     return fold.takeValue();
 }
 
-Result<Cursor> Snapshot::scan(TreeId tree, Bytes from) const {
-    auto walk = std::make_unique<Cursor::Walk>();
-    walk->version = version_;
-    walk->tree = FB_TRY(version_->require(tree));
-    walk->sequence = sequence_;
-    walk->enter(from);
-    return Cursor(std::move(walk));
+Result<Cursor> Snapshot::scan(TreeId tree, KeyRange range, Direction direction) const {
+    FB_TRY(version_->require(tree));
+    return Cursor(version_, sequence_, tree, std::move(range), direction);
+}
+
+Result<Snapshot> Snapshot::with(const WriteBatch& pending) const {
+    FB_TRY(pending.validate());
+    auto version = std::make_shared<Version>(*version_);
+    for (const WriteBatch::Section& section : pending.sections()) {
+        Tree tree = *FB_TRY(version->require(section.tree));
+        RunPool& pool = tree.arena->pool();
+        if (RunPtr run = Run::create(pool, sortedBlocks(section, pool.options().blockBytes),
+                                     tree.layout, inboxLevel, section.erased)) {
+            tree.uncommitted.insert(tree.uncommitted.begin(), std::move(run));
+        }
+        version->set(section.tree, std::move(tree));
+    }
+    return Snapshot(std::move(version), sequence_);
 }
 
 Result<std::string> Snapshot::keyCeiling(TreeId tree) const {
     const Tree& found = *FB_TRY(version_->require(tree));
-    const Node* node = found.root.get();
-    while (node->height > 1) {
-        node = node->children.back().node.get();
-    }
-    const Bytes lastLeaf = node->children.back().lowKey;
-    Bytes ceiling = std::max(lastLeaf, found.arena->lastKey());
-    visitPath(found, lastLeaf, [&](const Run& run) {
+    const Bytes lastLeaf = lastLeafKeyBefore(found, {});
+    Bytes ceiling = std::max(lastLeaf, found.arena->keyBefore({}, 0));
+    const auto raise = [&](const Run& run) {
         ceiling = std::max<Bytes>(ceiling, run.summary().lastKey);
         return true;
-    });
+    };
+    for (const RunPtr& run : found.uncommitted) {
+        raise(*run);
+    }
+    visitPath(found, lastLeaf, raise);
     return std::string(ceiling);
+}
+
+Result<std::uint64_t> Snapshot::estimateEntries(TreeId tree) const {
+    const Tree& found = *FB_TRY(version_->require(tree));
+    const Totals totals = found.totals();
+    const std::uint64_t all =
+        totals.leafEntries + totals.bufferedMessages + found.arena->messages();
+    return all - std::min(all, 2 * totals.deletes);
 }
 
 } // namespace fernbench::ft

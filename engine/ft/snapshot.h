@@ -9,7 +9,12 @@ namespace fernbench::ft {
 
 struct Version;
 
-/// Walks a tree in key order. It keeps its view alive, and belongs to one thread at a time.
+/// Commits are numbered in the order in which they take effect.
+enum class CommitId : std::uint64_t {};
+
+enum class Direction { Forward, Backward };
+
+/// Walks a range of a tree. It keeps its view alive, and belongs to one thread at a time.
 class Cursor {
 public:
     Cursor(Cursor&&) noexcept;
@@ -26,8 +31,9 @@ public:
 
 private:
     friend class Snapshot;
-    struct Walk;
-    explicit Cursor(std::unique_ptr<Walk> walk);
+    class Walk;
+    Cursor(std::shared_ptr<const Version> version, std::uint64_t sequence, TreeId tree,
+           KeyRange range, Direction direction);
 
     std::unique_ptr<Walk> walk_;
     Bytes key_;
@@ -40,18 +46,26 @@ public:
     Snapshot(std::shared_ptr<const Version> version, std::uint64_t sequence)
         : version_(std::move(version)), sequence_(sequence) {}
 
+    /// The last commit that it shows.
+    CommitId lastCommit() const { return CommitId{sequence_}; }
     bool hasTree(TreeId tree) const;
+    std::vector<TreeId> trees() const;
 
     /// A missing key gives an empty optional. The writes in `pending` are seen as if committed.
     Result<std::optional<std::string>> get(TreeId tree, Bytes key,
                                            WriteBatch* pending = nullptr) const;
+    Result<Cursor> scan(TreeId tree, KeyRange range = {},
+                        Direction direction = Direction::Forward) const;
 
-    /// The entries whose key is `from` or greater.
-    Result<Cursor> scan(TreeId tree, Bytes from = {}) const;
+    /// This view with a batch's writes to its trees on top. It costs a sort of the batch.
+    Result<Snapshot> with(const WriteBatch& pending) const;
 
     /// A key that was once written and that no present key exceeds, found without reading the
-    /// disk. Empty for a tree that holds nothing.
+    /// disk. Empty for a tree that has held nothing.
     Result<std::string> keyCeiling(TreeId tree) const;
+    /// About how many entries a tree has, without reading the disk. It counts a key again for each
+    /// buffer that has a message for it, and is off until a range delete has been flushed.
+    Result<std::uint64_t> estimateEntries(TreeId tree) const;
 
 private:
     std::shared_ptr<const Version> version_;

@@ -1,29 +1,38 @@
 // A store: fractal trees on byte keys in one folder, with one log and one memory budget.
 #pragma once
 
+#include "engine/base/progress.h"
 #include "engine/ft/observation.h"
 #include "engine/ft/options.h"
 #include "engine/ft/snapshot.h"
 
 namespace fernbench::ft {
 
-/// Commits are numbered in the order in which they take effect.
-enum class CommitId : std::uint64_t {};
+struct StoreParts;
+
+/// Something on disk that is not what was written.
+struct Damage {
+    TreeId tree{};
+    /// The keys that the damaged part has messages for lie between these two.
+    std::string firstKey;
+    std::string lastKey;
+    std::string cause;
+};
 
 /// Any thread may call any method. After a failed write or sync, every later write fails with that
-/// error until the store is opened again; reads go on. Snapshots and cursors must end before the
-/// store does.
+/// error until the store is opened again; reads go on. Snapshots, cursors, drafts and loaders must
+/// end before the store does.
 class Store {
 public:
     /// Opens the store in `directory`, recovering it if need be, or makes an empty one there.
     static Result<std::unique_ptr<Store>> open(const std::string& directory,
-                                               const Options& options);
-    /// Stops the background work, without a checkpoint: the next opening replays the log.
+                                               const Options& options = {});
+    /// Ends with a checkpoint. To learn whether that works, call `checkpoint` first.
     ~Store();
 
-    /// Applies a batch atomically, and waits for as much durability as the options ask.
+    /// Applies a batch atomically, and waits for as much durability as the options ask. Commits
+    /// that wait at the same time share one sync.
     Status commit(const WriteBatch& batch);
-
     /// The two halves of `commit`, for a caller that has locks to release between them. After
     /// `submit` the batch is visible to new snapshots.
     Result<CommitId> submit(const WriteBatch& batch);
@@ -37,19 +46,31 @@ public:
     /// Asks the background threads for a checkpoint now, at full speed.
     void requestCheckpoint();
     /// Does all overdue flushing, checkpoints, and gives free space back to the file system.
-    /// Buffers that are within their limits stay as they are.
+    /// Buffers that are within their limits stay as they are. Writers should have paused.
     Status drain();
+    /// Flushes every buffer, moves leaves from the end of the data file into its gaps, and cuts it
+    /// short. Reads and writes go on meanwhile, but an older snapshot holds on to its space.
+    Status optimize(const Progress& progress = {});
+    /// Reads every written run from the disk, and checks its checksums, order, bounds and filter.
+    /// The nodes were checked when the store was opened.
+    Result<std::vector<Damage>> verify(const Progress& progress = {}) const;
 
+    Options options() const;
+    /// Takes on another memory budget, compression, durability, checkpoint interval, pacing or log
+    /// limit. The other options must be as they are.
+    Status changeOptions(const Options& options);
+
+    const Recovery& recovery() const;
     Statistics statistics() const;
     Result<TreeShape> shape(TreeId tree) const;
     /// The events since the last call, oldest first.
     std::vector<Event> takeEvents();
 
 private:
-    struct Parts;
-    explicit Store(std::unique_ptr<Parts> parts);
+    friend class Draft;
+    explicit Store(std::unique_ptr<StoreParts> parts);
 
-    std::unique_ptr<Parts> parts_;
+    std::unique_ptr<StoreParts> parts_;
 };
 
 } // namespace fernbench::ft

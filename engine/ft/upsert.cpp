@@ -92,7 +92,8 @@ bool independent(const Edit& a, const Edit& b) {
 }
 
 void fold(std::vector<Edit>& edits, const Edit& next) {
-    for (auto earlier = edits.rbegin(); earlier != edits.rend(); ++earlier) {
+    for (std::size_t i = edits.size(); i-- > 0;) {
+        Edit* earlier = &edits[i];
         if (sameTarget(*earlier, next)) {
             earlier->amount += next.amount;
             earlier->least = next(earlier->least);

@@ -5,12 +5,21 @@
 namespace fernbench::ft {
 namespace {
 
+constexpr std::size_t sortingBytesPerMessage = 32;
+
 Message readMessage(ByteReader& in) {
     Message message;
     message.kind = in.fixed<MessageKind>();
     message.key = in.sized();
     message.value = in.sized();
     return message;
+}
+
+void appendMessage(WriteBatch::Section& section, const Message& message) {
+    section.encoded.push_back(static_cast<char>(message.kind));
+    appendSized(section.encoded, message.key);
+    appendSized(section.encoded, message.value);
+    ++section.count;
 }
 
 } // namespace
@@ -38,18 +47,35 @@ WriteBatch::Section& WriteBatch::section(TreeId tree) {
     return found != sections_.end() ? *found : sections_.emplace_back(Section{tree});
 }
 
+void WriteBatch::setFate(TreeId tree, Fate fate) {
+    hasTwoFates_ |= std::exchange(section(tree).fate, fate) != Fate::Kept;
+}
+
 void WriteBatch::createTree(TreeId tree, TreeLayout layout) {
-    section(tree).created = layout;
+    setFate(tree, Fate::Created);
+    section(tree).layout = layout;
 }
 
 void WriteBatch::add(TreeId tree, const Message& message) {
-    Section& target = section(tree);
-    target.encoded.push_back(static_cast<char>(message.kind));
-    appendSized(target.encoded, message.key);
-    appendSized(target.encoded, message.value);
-    ++target.count;
+    appendMessage(section(tree), message);
+    memoryBytes_ += message.key.size() + message.value.size() + sortingBytesPerMessage;
     longestKey_ = std::max(longestKey_, message.key.size());
     longestValue_ = std::max(longestValue_, message.value.size());
+}
+
+void WriteBatch::eraseRange(TreeId tree, const KeyRange& range) {
+    Section& target = section(tree);
+    target.erased.add(range);
+    memoryBytes_ += sizeof range + range.from.size() + range.to.size();
+    // The range will act before the messages, so those that it should remove must go now.
+    const std::string earlier = std::exchange(target.encoded, {});
+    target.count = 0;
+    lookups_.erase(tree);
+    for (ByteReader in(earlier); !in.atEnd();) {
+        if (const Message message = readMessage(in); !range.contains(message.key)) {
+            appendMessage(target, message);
+        }
+    }
 }
 
 void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
@@ -60,7 +86,17 @@ void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
     const Bytes encoded = found->encoded;
     Lookup& lookup = lookups_[tree];
     for (ByteReader in(encoded.substr(lookup.coveredBytes)); !in.atEnd();) {
-        lookup.offsets.emplace(checksum(readMessage(in).key), lookup.coveredBytes);
+        const Message message = readMessage(in);
+        const std::uint64_t hash = checksum(message.key);
+        // Otherwise a key that is rewritten again and again would be ever slower to find.
+        if (message.kind != MessageKind::Upsert) {
+            for (auto [older, end] = lookup.offsets.equal_range(hash); older != end;) {
+                ByteReader at(encoded.substr(older->second));
+                older = readMessage(at).key == message.key ? lookup.offsets.erase(older)
+                                                           : std::next(older);
+            }
+        }
+        lookup.offsets.emplace(hash, lookup.coveredBytes);
         lookup.coveredBytes = encoded.size() - in.rest().size();
     }
     std::vector<std::size_t> offsets;
@@ -74,9 +110,12 @@ void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
             fold.addOlder(message);
         }
     }
+    if (found->erased.find(key) != nullptr) {
+        fold.addOlder({.kind = MessageKind::Delete});
+    }
 }
 
-Status WriteBatch::encode(std::string& out) const {
+Status WriteBatch::validate() const {
     if (longestKey_ > keyLimitBytes) {
         return invalid("a key of {} bytes is over the limit of {}", longestKey_, keyLimitBytes);
     }
@@ -86,39 +125,57 @@ Status WriteBatch::encode(std::string& out) const {
     }
     std::size_t total = 0;
     for (const Section& part : sections_) {
-        total += part.encoded.size();
+        total += part.encoded.size() + part.erased.bytes();
+        if (static_cast<std::uint64_t>(part.tree) >= treeLimit) {
+            return invalid("tree ids must be below {}", treeLimit);
+        }
+        if (hasTwoFates_ ||
+            (part.fate > Fate::Created && (part.count > 0 || !part.erased.empty()))) {
+            return invalid(
+                "a batch can create a tree once, and do nothing else to one that it drops");
+        }
     }
     if (total > batchLimitBytes) {
         return invalid("a commit of {} bytes is over the limit of {}", total, batchLimitBytes);
     }
-    out.reserve(out.size() + total + 32 * sections_.size());
+    return {};
+}
+
+void WriteBatch::encode(std::string& out) const {
+    std::size_t total = out.size();
     for (const Section& part : sections_) {
-        appendVarint(out, static_cast<std::uint32_t>(part.tree));
-        appendVarint(out, part.created ? 1 : 0);
-        if (part.created) {
-            appendLayout(out, *part.created);
+        total += part.encoded.size() + 32;
+    }
+    out.reserve(total);
+    for (const Section& part : sections_) {
+        appendVarint(out, static_cast<std::uint64_t>(part.tree));
+        appendFixed(out, part.fate);
+        if (part.fate == Fate::Created) {
+            appendLayout(out, part.layout);
         }
+        part.erased.appendTo(out);
         appendSized(out, part.encoded);
     }
-    return {};
 }
 
 Result<WriteBatch> WriteBatch::decode(Bytes bytes) {
     WriteBatch batch;
     bool wellFormed = true;
     for (ByteReader in(bytes); wellFormed && !in.atEnd();) {
-        const auto tree = static_cast<TreeId>(in.varint());
-        if (in.varint() != 0) {
-            batch.createTree(tree, readLayout(in));
+        Section& part = batch.section(TreeId{in.varint()});
+        part.fate = in.fixed<Fate>();
+        if (part.fate == Fate::Created) {
+            part.layout = readLayout(in);
         }
+        part.erased = KeyRanges::read(in);
         for (ByteReader messages(in.sized()); wellFormed && !messages.atEnd();) {
             const Message message = readMessage(messages);
             wellFormed = messages.ok() && message.kind <= MessageKind::Upsert;
-            batch.add(tree, message);
+            batch.add(part.tree, message);
         }
-        wellFormed = wellFormed && in.ok();
+        wellFormed = wellFormed && in.ok() && part.fate <= Fate::ReplacedByDraft;
     }
-    if (!wellFormed) {
+    if (!wellFormed || !batch.validate()) {
         return fail(ErrorCode::Damaged, "a log record is malformed");
     }
     return batch;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
+#include "engine/ft/key_range.h"
 #include "engine/ft/message.h"
 #include "engine/ft/upsert.h"
 
@@ -11,9 +12,9 @@
 namespace fernbench::ft {
 
 /// Chosen by the caller, below `treeLimit`.
-enum class TreeId : std::uint32_t {};
+enum class TreeId : std::uint64_t {};
 
-constexpr std::uint32_t treeLimit = 4096;
+constexpr std::uint64_t treeLimit = std::uint64_t{1} << 63;
 constexpr std::size_t keyLimitBytes = 32 * kibibyte;
 constexpr std::size_t valueLimitBytes = 64 * mebibyte;
 constexpr std::size_t batchLimitBytes = gibibyte;
@@ -32,10 +33,15 @@ TreeLayout readLayout(ByteReader& in);
 /// Later writes to a key act after earlier ones. One thread at a time may use a batch.
 class WriteBatch {
 public:
+    /// What becomes of a tree as a whole.
+    enum class Fate : std::uint8_t { Kept, Created, Dropped, ReplacedByDraft };
+
     /// One tree's part of the batch.
     struct Section {
         TreeId tree{};
-        std::optional<TreeLayout> created;
+        Fate fate = Fate::Kept;
+        TreeLayout layout; ///< Of a tree that is created.
+        KeyRanges erased;  ///< These act before the messages.
         std::size_t count = 0;
         std::string encoded;
 
@@ -44,23 +50,34 @@ public:
     };
 
     void createTree(TreeId tree, TreeLayout layout = {});
+    /// The batch must do nothing else to that tree. Older snapshots can still read it.
+    void dropTree(TreeId tree) { setFate(tree, Fate::Dropped); }
+
     void put(TreeId tree, Bytes key, Bytes value) { add(tree, {key, value, MessageKind::Put}); }
     void erase(TreeId tree, Bytes key) { add(tree, {key, {}, MessageKind::Delete}); }
     void upsert(TreeId tree, Bytes key, const Upsert& upsert) {
         add(tree, {key, upsert.encoded(), MessageKind::Upsert});
     }
+    /// One message, however many keys it removes. The background work then frees their space.
+    void eraseRange(TreeId tree, const KeyRange& range);
 
     bool empty() const { return sections_.empty(); }
     const std::vector<Section>& sections() const { return sections_; }
+    /// Roughly what it takes to hold the batch and to sort it.
+    std::uint64_t memoryBytes() const { return memoryBytes_; }
 
     /// Adds this batch's messages for a key to a fold, so that a writer can read its own writes.
     void foldInto(MessageFold& fold, TreeId tree, Bytes key);
 
-    /// Appends the batch as the log holds it. Fails if a key, a value or the whole is too long.
-    Status encode(std::string& out) const;
+    /// Fails if a key, a value or the whole is too long, or if the batch contradicts itself.
+    Status validate() const;
+    /// Appends the batch as the log holds it.
+    void encode(std::string& out) const;
     static Result<WriteBatch> decode(Bytes bytes);
 
 private:
+    friend class Draft;
+
     /// Offsets of a section's messages by their key's hash. It is filled only when a key is looked
     /// up, so that blind writes do not pay for it.
     struct Lookup {
@@ -69,12 +86,15 @@ private:
     };
 
     Section& section(TreeId tree);
+    void setFate(TreeId tree, Fate fate);
     void add(TreeId tree, const Message& message);
 
     std::vector<Section> sections_;
     std::unordered_map<TreeId, Lookup> lookups_;
+    std::uint64_t memoryBytes_ = 0;
     std::size_t longestKey_ = 0;
     std::size_t longestValue_ = 0;
+    bool hasTwoFates_ = false;
 };
 
 } // namespace fernbench::ft

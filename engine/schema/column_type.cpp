@@ -32,6 +32,17 @@ Int128 powerOfTen(unsigned exponent) {
     return powers.at(exponent);
 }
 
+bool ColumnType::isValid() const {
+    switch (kind) {
+    case TypeKind::Integer:
+        return (length >= 1 && length <= 4) || length == 8;
+    case TypeKind::Decimal:
+        return length >= 1 && length <= decimalDigitLimit && scale <= length;
+    default:
+        return scale <= 6;
+    }
+}
+
 Int128 ColumnType::least() const {
     switch (kind) {
     case TypeKind::Integer:

@@ -41,6 +41,8 @@ struct ColumnType {
     bool isBinary() const { return kind >= TypeKind::Binary; }
     bool isLarge() const { return kind == TypeKind::Text || kind == TypeKind::Blob; }
 
+    /// Whether an exact type has a length and a scale that MySQL allows.
+    bool isValid() const;
     /// The range of an exact type.
     Int128 least() const;
     Int128 most() const;

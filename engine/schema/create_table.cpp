@@ -112,8 +112,8 @@ public:
             table_.primaryKey.push_back(FB_TRY(table_.findColumn(name)));
             table_.columns[table_.primaryKey.back()].nullable = false;
         }
-        for (const auto& [name, columns] : indexes_) {
-            FB_TRY(table_.addIndex(name, columns));
+        for (const auto& [index, columns] : indexes_) {
+            FB_TRY(table_.addIndex(index, columns));
         }
         FB_TRY(table_.validate());
         return std::move(table_);
@@ -130,11 +130,37 @@ private:
         return {};
     }
 
-    Status readDefinition() {
-        if (in_.accept("CONSTRAINT") && !in_.at("PRIMARY")) {
-            in_.take();
+    /// `clustering` can also be a column's name.
+    bool atClustering() const {
+        return in_.at("CLUSTERING") &&
+               (in_.at("KEY", 1) || in_.at("INDEX", 1) || in_.at("UNIQUE", 1));
+    }
+
+    /// Percona Server writes CLUSTERING before KEY, and MariaDB CLUSTERING=YES after the columns.
+    Status readIndex(std::string name) {
+        Index index{std::move(name)};
+        while (in_.at("UNIQUE") || atClustering()) {
+            (equalIgnoringCase(in_.take().text, "UNIQUE") ? index.unique : index.clustering) = true;
         }
-        for (const char* kind : {"UNIQUE", "FOREIGN", "FULLTEXT", "SPATIAL", "CHECK"}) {
+        static_cast<void>(in_.accept("KEY") || in_.accept("INDEX"));
+        if (!in_.at("(") && !in_.at("USING")) {
+            index.name = FB_TRY(in_.name("an index name"));
+        }
+        Names columns = FB_TRY(readKeyColumns());
+        if (equalIgnoringCase(in_.peek().text, "CLUSTERING")) {
+            in_.take();
+            FB_TRY(in_.expect("="));
+            const std::string answer = lowered(in_.take().text);
+            index.clustering = answer == "yes" || answer == "on" || answer == "1";
+        }
+        indexes_.emplace_back(std::move(index), std::move(columns));
+        return {};
+    }
+
+    Status readDefinition() {
+        const bool isNamed = in_.accept("CONSTRAINT") && !in_.at("PRIMARY") && !in_.at("UNIQUE");
+        const std::string constraintName = isNamed ? in_.take().text : "";
+        for (const char* kind : {"FOREIGN", "FULLTEXT", "SPATIAL", "CHECK"}) {
             if (in_.accept(kind)) {
                 return unsupported(fmt::format("a {} key or constraint", kind));
             }
@@ -143,10 +169,8 @@ private:
             FB_TRY(in_.expect("KEY"));
             return setPrimaryKey(FB_TRY(readKeyColumns()));
         }
-        if (in_.accept("KEY") || in_.accept("INDEX")) {
-            std::string name = in_.at("(") ? "" : FB_TRY(in_.name("an index name"));
-            indexes_.emplace_back(std::move(name), FB_TRY(readKeyColumns()));
-            return {};
+        if (in_.at("KEY") || in_.at("INDEX") || in_.at("UNIQUE") || atClustering()) {
+            return readIndex(constraintName);
         }
         Column& column = table_.columns.emplace_back(Column{FB_TRY(in_.name("a column name"))});
         return within(fmt::format("column '{}'", column.name), readColumn(column));
@@ -238,7 +262,8 @@ private:
                 in_.accept("SET");
                 in_.take();
             } else if (in_.accept("UNIQUE")) {
-                return unsupported("a UNIQUE key");
+                in_.accept("KEY");
+                indexes_.emplace_back(Index{.unique = true}, Names{column.name});
             } else if (!in_.accept("NULL") && !in_.accept("SIGNED") && !in_.accept("BINARY")) {
                 return in_.unexpected("',', ')' or a column attribute");
             }
@@ -249,7 +274,7 @@ private:
     Tokens& in_;
     TableSchema table_;
     Names primaryKey_;
-    std::vector<std::pair<std::string, Names>> indexes_;
+    std::vector<std::pair<Index, Names>> indexes_;
 };
 
 Result<std::vector<TableSchema>> readStatements(Tokens& in) {
@@ -257,7 +282,9 @@ Result<std::vector<TableSchema>> readStatements(Tokens& in) {
     while (!in.atEnd()) {
         if (in.accept("CREATE")) {
             TableSchema table = FB_TRY(TableReader(in).read());
-            if (std::ranges::count(tables, table.name, &TableSchema::name) > 0) {
+            if (std::ranges::any_of(tables, [&](const TableSchema& other) {
+                    return equalIgnoringCase(other.name, table.name);
+                })) {
                 return invalid("table '{}' is defined twice", table.name);
             }
             tables.push_back(std::move(table));

@@ -6,8 +6,7 @@
 namespace fernbench::schema {
 namespace {
 
-/// Each row starts with the version of its table's definition, so that columns can be added later.
-constexpr char definitionVersion = 1;
+constexpr char rowFormatVersion = 1;
 
 // In a key, a string's zero bytes become 00 FF and it ends in 00 00, so a prefix sorts first.
 void appendKeyString(std::string& out, Bytes text) {
@@ -64,13 +63,14 @@ Status checkRead(const ByteReader& in, const TableSchema& table) {
 
 } // namespace
 
-RowCodec::RowCodec(TableSchema table) : table_(std::move(table)) {
+RowCodec::RowCodec(TableSchema table, std::size_t originalColumns)
+    : table_(std::move(table)), originalColumns_(std::min(originalColumns, table_.columns.size())) {
     std::uint32_t strings = 0;
     for (std::size_t i = 0; i < table_.columns.size(); ++i) {
         const ColumnType& type = table_.columns[i].type;
         Slot& slot = slots_.emplace_back(
             Slot{type.width(), type.isExact() ? type.least() : 0, table_.isKeyColumn(i)});
-        if (!slot.inKey) {
+        if (!slot.inKey && i < originalColumns_) {
             slot.nullOffset = table_.columns[i].nullable ? fixedBytes_++ : 0;
             slot.position = type.isString() ? strings++ : fixedBytes_;
             fixedBytes_ += slot.width;
@@ -107,28 +107,57 @@ Value RowCodec::fromOrdinal(std::size_t column, Bytes bytes) const {
                                          : fromOrderedBits<double>(low);
 }
 
+std::uint32_t RowCodec::fixedBytesOfIndex(std::size_t index) const {
+    const Index& definition = table_.indexes[index];
+    std::size_t bytes = definition.unique && table_.primaryKey.empty() ? hiddenKeyBytes : 0;
+    for (std::size_t i = definition.columns.size();
+         definition.unique && i < indexColumns_[index].size(); ++i) {
+        bytes += slots_[indexColumns_[index][i]].width;
+    }
+    return static_cast<std::uint32_t>(bytes) + (definition.clustering ? fixedBytes_ : 0);
+}
+
+void RowCodec::appendOrdinal(std::string& out, std::size_t column, const Value& value) const {
+    std::array<char, sizeof(UInt128)> bytes{};
+    storeOrdinal(bytes.data(), ordinal(column, value), slots_[column].width);
+    out.append(bytes.data(), slots_[column].width);
+}
+
+void RowCodec::appendKeyPart(std::string& out, std::size_t column, const Value& value) const {
+    if (table_.columns[column].nullable) {
+        out.push_back(isNull(value) ? 0 : 1);
+    }
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        appendKeyString(out, *text);
+    } else if (!isNull(value)) {
+        appendOrdinal(out, column, value);
+    }
+}
+
 void RowCodec::appendKey(std::string& out, std::span<const std::size_t> columns,
                          const Row& row) const {
     for (const std::size_t column : columns) {
-        const Value& value = row[column];
-        if (table_.columns[column].nullable) {
-            out.push_back(isNull(value) ? 0 : 1);
-        }
-        if (const auto* text = std::get_if<std::string>(&value)) {
-            appendKeyString(out, *text);
-        } else if (!isNull(value)) {
-            std::array<char, sizeof(UInt128)> bytes{};
-            storeOrdinal(bytes.data(), ordinal(column, value), slots_[column].width);
-            out.append(bytes.data(), slots_[column].width);
-        }
+        appendKeyPart(out, column, row[column]);
     }
+}
+
+Status RowCodec::appendPrimaryKey(std::string& out, Row& row) const {
+    FB_TRY(table_.needPrimaryKey());
+    for (const std::size_t column : table_.primaryKey) {
+        if (column >= row.size() || isNull(row[column])) {
+            return invalid("the key has no value for column '{}'", table_.columns[column].name);
+        }
+        FB_TRY(table_.conformValue(column, row[column]));
+        appendKeyPart(out, column, row[column]);
+    }
+    return {};
 }
 
 void RowCodec::appendValue(std::string& out, const Row& row) const {
     const std::size_t start = out.size();
     out.append(fixedBytes_, '\0');
-    out[start] = definitionVersion;
-    for (std::size_t column = 0; column < slots_.size(); ++column) {
+    out[start] = rowFormatVersion;
+    for (std::size_t column = 0; column < originalColumns_; ++column) {
         const Slot& slot = slots_[column];
         if (slot.inKey) {
             continue;
@@ -143,13 +172,36 @@ void RowCodec::appendValue(std::string& out, const Row& row) const {
             storeOrdinal(&out[start + slot.position], ordinal(column, row[column]), slot.width);
         }
     }
+    for (std::size_t column = originalColumns_; column < slots_.size(); ++column) {
+        const auto* text = std::get_if<std::string>(&row[column]);
+        if (text != nullptr) {
+            appendSized(out, '\1' + *text);
+        } else if (isNull(row[column])) {
+            appendSized(out, {});
+        } else {
+            appendVarint(out, 1 + slots_[column].width);
+            appendOrdinal(out += '\1', column, row[column]);
+        }
+    }
 }
 
-void RowCodec::appendIndexKey(std::string& out, std::size_t index, const Row& row,
+void RowCodec::makeIndexEntry(IndexEntry& entry, std::size_t index, const Row& row,
                               Bytes rowKey) const {
-    appendKey(out, indexColumns_[index], row);
+    const Index& definition = table_.indexes[index];
+    entry.bytes.clear();
+    appendKey(entry.bytes, definition.columns, row);
+    const std::size_t columnsEnd = entry.bytes.size();
+    appendKey(entry.bytes, std::span(indexColumns_[index]).subspan(definition.columns.size()), row);
     if (table_.primaryKey.empty()) {
-        out.append(rowKey);
+        entry.bytes.append(rowKey);
+    }
+    entry.ownerEnd = entry.bytes.size();
+    entry.isUnique = definition.unique &&
+                     std::ranges::none_of(definition.columns,
+                                          [&](std::size_t column) { return isNull(row[column]); });
+    entry.keyEnd = entry.isUnique ? columnsEnd : entry.ownerEnd;
+    if (definition.clustering) {
+        appendValue(entry.bytes, row);
     }
 }
 
@@ -166,9 +218,44 @@ void RowCodec::readKey(ByteReader& in, const ColumnList& columns, Row& row) cons
     }
 }
 
-Status RowCodec::readIndexKey(std::size_t index, Bytes key, Row& row) const {
-    ByteReader in(key);
+void RowCodec::readValue(ByteReader& in, Row& row) const {
+    const Bytes fixed = in.take(fixedBytes_);
+    const auto set = [&](std::size_t column, bool isPresent, Bytes bytes) {
+        if (!isPresent) {
+            row[column] = Null{};
+        } else if (slots_[column].width == 0) {
+            stringIn(row[column]).assign(bytes);
+        } else {
+            row[column] = fromOrdinal(column, bytes);
+        }
+    };
+    for (std::size_t column = 0; column < originalColumns_ && in.ok(); ++column) {
+        if (const Slot& slot = slots_[column]; !slot.inKey) {
+            set(column, slot.nullOffset == 0 || fixed[slot.nullOffset] != 0,
+                slot.width == 0 ? in.sized() : fixed.substr(slot.position, slot.width));
+        }
+    }
+    for (std::size_t column = originalColumns_; column < slots_.size(); ++column) {
+        if (in.atEnd()) {
+            row[column] = table_.columns[column].defaultValue;
+        } else {
+            const Bytes bytes = in.sized();
+            set(column, !bytes.empty(), bytes.substr(bytes.empty() ? 0 : 1));
+        }
+    }
+}
+
+Status RowCodec::readIndexEntry(std::size_t index, Bytes key, Bytes value, Row& row,
+                                std::string& hiddenKey) const {
+    thread_local std::string both;
+    ByteReader in(value.empty() ? key : both.assign(key).append(value));
     readKey(in, indexColumns_[index], row);
+    if (table_.primaryKey.empty()) {
+        hiddenKey = in.take(hiddenKeyBytes);
+    }
+    if (table_.indexes[index].clustering) {
+        readValue(in, row);
+    }
     return checkRead(in, table_);
 }
 
@@ -177,21 +264,7 @@ Status RowCodec::readRow(Bytes key, Bytes value, Row& row) const {
     readKey(keyIn, table_.primaryKey, row);
     FB_TRY(checkRead(keyIn, table_));
     ByteReader in(value);
-    const Bytes fixed = in.take(fixedBytes_);
-    for (std::size_t column = 0; column < slots_.size() && in.ok(); ++column) {
-        const Slot& slot = slots_[column];
-        if (slot.inKey) {
-            continue;
-        }
-        const Bytes bytes = slot.width == 0 ? in.sized() : fixed.substr(slot.position, slot.width);
-        if (slot.nullOffset != 0 && fixed[slot.nullOffset] == 0) {
-            row[column] = Null{};
-        } else if (slot.width == 0) {
-            stringIn(row[column]).assign(bytes);
-        } else {
-            row[column] = fromOrdinal(column, bytes);
-        }
-    }
+    readValue(in, row);
     return checkRead(in, table_);
 }
 

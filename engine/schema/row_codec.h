@@ -8,6 +8,26 @@
 
 namespace fernbench::schema {
 
+/// A row's entry in a secondary index: the index's columns, the rest of the row's key and, if the
+/// index is clustering, the row's value.
+struct IndexEntry {
+    std::string bytes;
+    std::size_t keyEnd = 0;
+    std::size_t ownerEnd = 0;
+    /// Then its key is the index's columns alone, so that a point read finds a duplicate.
+    bool isUnique = false;
+
+    Bytes key() const { return Bytes(bytes).substr(0, keyEnd); }
+    Bytes value() const { return Bytes(bytes).substr(keyEnd); }
+    /// The start of the value, which tells whose a unique entry is.
+    Bytes owner() const { return Bytes(bytes).substr(keyEnd, ownerEnd - keyEnd); }
+    void clear() {
+        bytes.clear();
+        keyEnd = ownerEnd = 0;
+        isUnique = false;
+    }
+};
+
 /// Values must already conform to their columns.
 class RowCodec {
 public:
@@ -23,9 +43,16 @@ public:
         std::uint32_t position = 0;   ///< A number's offset, or a string's place among the strings.
     };
 
-    explicit RowCodec(TableSchema table);
+    /// The columns after the first `originalColumns` were added later. They follow the others in a
+    /// value, and a value that ends before one stands for its default.
+    explicit RowCodec(TableSchema table, std::size_t originalColumns = SIZE_MAX);
 
     const TableSchema& table() const { return table_; }
+    std::size_t originalColumns() const { return originalColumns_; }
+    /// The index's columns, then those of the primary key that are not among them.
+    const ColumnList& indexColumns(std::size_t index) const { return indexColumns_[index]; }
+    /// About how many leading bytes of an index's values are numbers.
+    std::uint32_t fixedBytesOfIndex(std::size_t index) const;
     const Slot& slot(std::size_t column) const { return slots_[column]; }
     /// The bytes of a value that come before its strings.
     std::uint32_t fixedBytes() const { return fixedBytes_; }
@@ -35,18 +62,25 @@ public:
 
     void appendKey(std::string& out, std::span<const std::size_t> columns, const Row& row) const;
     void appendValue(std::string& out, const Row& row) const;
-    /// The index's columns, then those of the primary key that are not among them.
-    void appendIndexKey(std::string& out, std::size_t index, const Row& row, Bytes rowKey) const;
+    void appendKeyPart(std::string& out, std::size_t column, const Value& value) const;
+    /// This one conforms the key's columns itself.
+    Status appendPrimaryKey(std::string& out, Row& row) const;
+    void makeIndexEntry(IndexEntry& entry, std::size_t index, const Row& row, Bytes rowKey) const;
 
     /// These fill in the columns that they find, and leave the others as they are.
     Status readRow(Bytes key, Bytes value, Row& row) const;
-    Status readIndexKey(std::size_t index, Bytes key, Row& row) const;
+    /// `hiddenKey` is set only for a table without a primary key.
+    Status readIndexEntry(std::size_t index, Bytes key, Bytes value, Row& row,
+                          std::string& hiddenKey) const;
+    void readKey(ByteReader& in, const ColumnList& columns, Row& row) const;
 
 private:
     Value fromOrdinal(std::size_t column, Bytes bytes) const;
-    void readKey(ByteReader& in, const ColumnList& columns, Row& row) const;
+    void appendOrdinal(std::string& out, std::size_t column, const Value& value) const;
+    void readValue(ByteReader& in, Row& row) const;
 
     TableSchema table_;
+    std::size_t originalColumns_;
     std::vector<Slot> slots_;
     std::vector<ColumnList> indexColumns_;
     std::uint32_t fixedBytes_ = 1;

@@ -29,7 +29,10 @@ Status validateKey(const TableSchema& table, const ColumnList& columns) {
     constexpr std::size_t keyBytesLimit = 3072;
     std::size_t bytes = 0;
     for (const std::size_t position : columns) {
-        const Column& column = table.columns.at(position);
+        if (position >= table.columns.size()) {
+            return invalid("table '{}' has no column number {}", table.name, position);
+        }
+        const Column& column = table.columns[position];
         if (column.type.isLarge()) {
             return invalid("column '{}' is {}, which cannot be part of a key", column.name,
                            column.type.toSql());
@@ -86,14 +89,37 @@ bool TableSchema::isKeyColumn(std::size_t column) const {
     return std::ranges::find(primaryKey, column) != primaryKey.end();
 }
 
-Status TableSchema::addIndex(std::string indexName, const std::vector<std::string>& columnNames) {
-    Index index{std::move(indexName)};
+Result<std::size_t> TableSchema::findIndex(std::string_view indexName) const {
+    std::vector<std::string> names;
+    for (const Index& index : indexes) {
+        if (equalIgnoringCase(index.name, indexName)) {
+            return names.size();
+        }
+        names.push_back(index.name);
+    }
+    return invalid("table '{}' has no index '{}'; {}", name, indexName,
+                   suggestion(indexName, names));
+}
+
+Status TableSchema::needPrimaryKey() const {
+    if (primaryKey.empty()) {
+        return invalid("table '{}' has no primary key to find a row by", name);
+    }
+    return {};
+}
+
+Status TableSchema::addIndex(Index index, const std::vector<std::string>& columnNames) {
     for (const std::string& column : columnNames) {
         index.columns.push_back(FB_TRY(findColumn(column)));
     }
+    return addIndex(std::move(index));
+}
+
+Status TableSchema::addIndex(Index index) {
     if (index.columns.empty()) {
         return invalid("an index needs a column");
     }
+    FB_TRY(validateKey(*this, index.columns));
     for (int attempt = 1; index.name.empty(); ++attempt) {
         index.name =
             columns[index.columns[0]].name + (attempt > 1 ? fmt::format("_{}", attempt) : "");
@@ -104,7 +130,6 @@ Status TableSchema::addIndex(std::string indexName, const std::vector<std::strin
             index.name.clear();
         }
     }
-    FB_TRY(validateKey(*this, index.columns));
     indexes.push_back(std::move(index));
     return {};
 }
@@ -120,6 +145,10 @@ Status TableSchema::validate() const {
     for (std::size_t i = 0; i < columns.size(); ++i) {
         const Column& column = columns[i];
         FB_TRY(validateName("a column", column.name, taken));
+        if (!column.type.isValid()) {
+            return invalid("column '{}' has a length or scale that its type cannot have",
+                           column.name);
+        }
         if (column.nullable && isKeyColumn(i)) {
             return invalid("column '{}' is in the primary key, so it cannot be null", column.name);
         }
@@ -164,8 +193,9 @@ std::string TableSchema::toSql() const {
         lines.push_back(fmt::format("PRIMARY KEY ({})", columnNames(*this, primaryKey)));
     }
     for (const Index& index : indexes) {
-        lines.push_back(
-            fmt::format("KEY {} ({})", quotedName(index.name), columnNames(*this, index.columns)));
+        lines.push_back(fmt::format("{}{}KEY {} ({})", index.unique ? "UNIQUE " : "",
+                                    index.clustering ? "CLUSTERING " : "", quotedName(index.name),
+                                    columnNames(*this, index.columns)));
     }
     return fmt::format("CREATE TABLE {} (\n  {}\n)", quotedName(name), join(lines, ",\n  "));
 }

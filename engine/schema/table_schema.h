@@ -28,6 +28,10 @@ using ColumnList = std::vector<std::size_t>;
 struct Index {
     std::string name;
     ColumnList columns;
+    /// Rows with a NULL in any of its columns never count as equal.
+    bool unique = false;
+    /// It holds the whole row, so that reading through it needs no second look-up.
+    bool clustering = false;
 
     bool operator==(const Index&) const = default;
 };
@@ -43,10 +47,17 @@ struct TableSchema {
 
     /// Case is ignored, as in MySQL. The error suggests a name that exists.
     Result<std::size_t> findColumn(std::string_view columnName) const;
+    Result<std::size_t> findIndex(std::string_view indexName) const;
     bool isKeyColumn(std::size_t column) const;
+    /// Those of a secondary index, or else of the primary key.
+    const ColumnList& keyColumns(std::optional<std::size_t> index) const {
+        return index ? indexes[*index].columns : primaryKey;
+    }
+    Status needPrimaryKey() const;
 
     /// Without a name, the index is named after its first column.
-    Status addIndex(std::string indexName, const std::vector<std::string>& columnNames);
+    Status addIndex(Index index);
+    Status addIndex(Index index, const std::vector<std::string>& columnNames);
     /// Checks what MySQL would check.
     Status validate() const;
 

@@ -101,9 +101,10 @@ const Token& Tokens::take() {
     return tokens_[atEnd() ? position_ : position_++];
 }
 
-bool Tokens::at(std::string_view word) const {
-    return (peek().kind == Kind::Word || peek().kind == Kind::Symbol) &&
-           equalIgnoringCase(peek().text, word);
+bool Tokens::at(std::string_view word, std::size_t ahead) const {
+    const Token& token = tokens_[std::min(position_ + ahead, tokens_.size() - 1)];
+    return (token.kind == Kind::Word || token.kind == Kind::Symbol) &&
+           equalIgnoringCase(token.text, word);
 }
 
 bool Tokens::accept(std::string_view word) {

@@ -27,7 +27,7 @@ public:
     int line() const { return tokens_[position_ == 0 ? 0 : position_ - 1].line; }
 
     /// Whether the next token is this keyword or symbol, in any case.
-    bool at(std::string_view word) const;
+    bool at(std::string_view word, std::size_t ahead = 0) const;
     bool accept(std::string_view word);
     Status expect(std::string_view word);
     Result<std::string> name(std::string_view what);

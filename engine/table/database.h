@@ -1,77 +1,61 @@
-// Tables with secondary indexes, on a store. A table is one tree for its rows and one for each
-// index; tree 0 holds the definitions.
+// Tables with secondary indexes, on a store.
 #pragma once
 
 #include "engine/ft/store.h"
-#include "engine/schema/row_codec.h"
-
-#include <atomic>
-#include <deque>
-#include <mutex>
+#include "engine/table/table.h"
 
 namespace fernbench::table {
 
-/// Lives as long as its database.
-class Table {
-public:
-    Table(schema::TableSchema definition, ft::TreeId firstTree)
-        : codec_(std::move(definition)), firstTree_(firstTree) {}
+struct DatabaseParts;
 
-    const schema::TableSchema& schema() const { return codec_.table(); }
-    const schema::RowCodec& codec() const { return codec_; }
-    ft::TreeId rowTree() const { return firstTree_; }
-    ft::TreeId indexTree(std::size_t index) const {
-        return static_cast<ft::TreeId>(static_cast<std::size_t>(firstTree_) + 1 + index);
-    }
+constexpr Duration defaultLockTimeout = std::chrono::seconds(50);
 
-private:
-    friend class Database;
-    friend class Transaction;
+struct Statistics {
+    // Since the database was opened.
+    std::uint64_t blindUpserts = 0;
+    std::uint64_t upsertsThatRead =
+        0;                       ///< Those that had to read their row first, or were asked to.
+    std::uint64_t conflicts = 0; ///< Deadlocks and lock time-outs.
 
-    schema::RowCodec codec_;
-    ft::TreeId firstTree_;
-    /// No row has a greater key, so an insert above it needs no read to know that it is unique.
-    /// Guarded by the database's write lock.
-    std::string keyCeiling_;
+    std::uint64_t waitingTransactions = 0; ///< For a lock, now.
 };
 
-/// Since the database was opened.
-struct UpsertCounts {
-    std::uint64_t blind = 0;
-    std::uint64_t read = 0; ///< Those that had to read their row first, or were asked to.
-};
-
-/// Any thread may call any method. Transactions and cursors must end before the database does.
+/// Any thread may call any method. Transactions, loads and cursors must end before the database
+/// does.
+///
+/// A change of a table's definition is one atomic commit. It waits for the transactions that are
+/// writing the table, so the caller must have none open on it, and it can fail with `LockTimeout`.
 class Database {
 public:
     static Result<std::unique_ptr<Database>> open(const std::string& directory,
-                                                  const ft::Options& options);
+                                                  const ft::Options& options = {});
+    ~Database();
 
-    /// Waits for the transaction that holds the write lock, so the caller must have none open.
-    Result<Table*> createTable(const schema::TableSchema& definition);
-    /// Null if there is none.
-    Table* findTable(std::string_view name);
+    /// The error suggests a name that exists.
+    Result<TablePtr> table(std::string_view name) const;
+    /// In the order of their making.
+    std::vector<TablePtr> tables() const;
 
-    ft::Store& store() { return *store_; }
+    // Those that give a table give its new definition.
+    Result<TablePtr> createTable(const schema::TableSchema& definition);
+    Status dropTable(const Table& table);
+    /// Rewrites no row. The column must be nullable or have a default.
+    Result<TablePtr> addColumn(const Table& table, schema::Column column);
+    /// Writers go on meanwhile. If it fails, is cancelled or meets a crash, there is no such index.
+    Result<TablePtr> addIndex(const Table& table, schema::Index index,
+                              const Progress& progress = {});
+    Result<TablePtr> dropIndex(const Table& table, std::string_view name);
 
-    UpsertCounts upsertCounts() const { return {blindUpserts_, upsertsThatRead_}; }
+    /// For snapshots, checkpoints, `optimize` and options. Its trees are the database's alone.
+    ft::Store& store() const;
+    Statistics statistics() const;
 
 private:
+    friend class BulkLoad;
     friend class Transaction;
+    Database();
 
-    explicit Database(std::unique_ptr<ft::Store> store) : store_(std::move(store)) {}
-    Status readCatalog();
-    Table& addTable(schema::TableSchema definition, ft::TreeId firstTree);
-
-    std::unique_ptr<ft::Store> store_;
-    std::atomic<std::uint64_t> blindUpserts_ = 0;
-    std::atomic<std::uint64_t> upsertsThatRead_ = 0;
-
-    std::mutex writeMutex_;
-    ft::TreeId nextTree_{1};
-
-    std::mutex tablesMutex_;
-    std::deque<Table> tables_;
+    std::unique_ptr<DatabaseParts> parts_;
 };
 
 } // namespace fernbench::table

@@ -3,58 +3,102 @@
 namespace fernbench::table {
 namespace {
 
-Result<std::string> keyOf(const Table& table, std::span<const std::size_t> columns,
-                          schema::Row& row) {
+Result<ft::KeyRange> keysWith(const Table& table, const schema::ColumnList& key,
+                              const Bound& bound) {
     const schema::TableSchema& definition = table.schema();
-    for (const std::size_t column : columns) {
-        if (column >= row.size() ||
-            (schema::isNull(row[column]) && !definition.columns[column].nullable)) {
-            return invalid("the key has no value for column '{}'", definition.columns[column].name);
-        }
-        FB_TRY(definition.conformValue(column, row[column]));
+    if (bound.values.size() > key.size()) {
+        return invalid("the key has {} columns, not {}", key.size(), bound.values.size());
     }
-    std::string key;
-    table.codec().appendKey(key, columns, row);
-    return key;
+    std::string prefix;
+    for (std::size_t i = 0; i < bound.values.size(); ++i) {
+        schema::Value value = bound.values[i];
+        if (schema::isNull(value) && !definition.columns[key[i]].nullable) {
+            return invalid("column '{}' cannot be NULL", definition.columns[key[i]].name);
+        }
+        FB_TRY(definition.conformValue(key[i], value));
+        table.codec().appendKeyPart(prefix, key[i], value);
+    }
+    return ft::keysWithPrefix(prefix);
+}
+
+Result<ft::TreeId> treeIn(const ft::Snapshot& snapshot, const Table& table,
+                          std::optional<std::size_t> index) {
+    const Table::IndexTree tree =
+        index ? table.indexTrees()[*index] : Table::IndexTree{table.rowTree(), ft::CommitId{}};
+    if (!snapshot.hasTree(tree.id) || tree.since > snapshot.lastCommit()) {
+        return invalid("{} was dropped before the snapshot was taken, or made after it",
+                       table.describeTree(tree.id));
+    }
+    return tree.id;
 }
 
 } // namespace
 
 Result<bool> readRow(const ft::Snapshot& snapshot, const Table& table, schema::Row& row) {
-    if (table.schema().primaryKey.empty()) {
-        return invalid("table '{}' has no primary key to find a row by", table.schema().name);
-    }
-    const std::string key = FB_TRY(keyOf(table, table.schema().primaryKey, row));
-    const auto value = FB_TRY(snapshot.get(table.rowTree(), key));
+    std::string key;
+    FB_TRY(table.codec().appendPrimaryKey(key, row));
+    const auto value = FB_TRY(snapshot.get(FB_TRY(treeIn(snapshot, table, {})), key));
     if (value) {
         FB_TRY(table.codec().readRow(key, *value, row));
     }
     return value.has_value();
 }
 
+Result<ft::KeyRange> keyRangeOf(const Table& table, const Scan& scan) {
+    if (scan.index && *scan.index >= table.schema().indexes.size()) {
+        return invalid("table '{}' has no index number {}", table.schema().name, *scan.index);
+    }
+    const schema::ColumnList& key = table.schema().keyColumns(scan.index);
+    ft::KeyRange low = FB_TRY(keysWith(table, key, scan.from));
+    ft::KeyRange high = FB_TRY(keysWith(table, key, scan.to));
+    const bool skipsLow = !scan.from.inclusive && !scan.from.values.empty();
+    if (skipsLow && low.to.empty()) { // No key is greater.
+        return ft::KeyRange{low.from, low.from};
+    }
+    return ft::KeyRange{std::move(skipsLow ? low.to : low.from),
+                        std::move(scan.to.inclusive ? high.to : high.from)};
+}
+
 Result<RowCursor> RowCursor::open(const ft::Snapshot& snapshot, const Table& table,
-                                  ScanStart start) {
-    const schema::TableSchema& definition = table.schema();
-    if (start.index && *start.index >= definition.indexes.size()) {
-        return invalid("table '{}' has no index number {}", definition.name, *start.index);
-    }
-    const std::span columns(start.index ? definition.indexes[*start.index].columns
-                                        : definition.primaryKey);
-    if (start.columns > columns.size()) {
-        return invalid("the key has {} columns, not {}", columns.size(), start.columns);
-    }
-    const std::string from = FB_TRY(keyOf(table, columns.first(start.columns), start.row));
-    const ft::TreeId tree = start.index ? table.indexTree(*start.index) : table.rowTree();
-    return RowCursor(FB_TRY(snapshot.scan(tree, from)), table, start.index);
+                                  const Scan& scan) {
+    ft::KeyRange range = FB_TRY(keyRangeOf(table, scan));
+    const ft::TreeId tree = FB_TRY(treeIn(snapshot, table, scan.index));
+    ft::Cursor cursor = FB_TRY(snapshot.scan(tree, std::move(range), scan.direction));
+    return RowCursor(snapshot, std::move(cursor), table, scan.index);
 }
 
 Result<bool> RowCursor::next() {
     if (!FB_TRY(cursor_.next())) {
         return false;
     }
-    FB_TRY(index_ ? table_->codec().readIndexKey(*index_, cursor_.key(), row_)
+    if (std::exchange(wasCompleted_, false)) {
+        row_.clear();
+    }
+    FB_TRY(index_ ? table_->codec().readIndexEntry(*index_, cursor_.key(), cursor_.value(), row_,
+                                                   rowKey_)
                   : table_->codec().readRow(cursor_.key(), cursor_.value(), row_));
     return true;
+}
+
+Bytes RowCursor::rowKey() {
+    if (index_ && !table_->schema().primaryKey.empty()) {
+        rowKey_.clear();
+        table_->codec().appendKey(rowKey_, table_->schema().primaryKey, row_);
+    }
+    return index_ ? rowKey_ : cursor_.key();
+}
+
+Status RowCursor::complete() {
+    if (!index_ || table_->schema().indexes[*index_].clustering || wasCompleted_) {
+        return {};
+    }
+    const auto value = FB_TRY(snapshot_.get(table_->rowTree(), rowKey()));
+    if (!value) {
+        return fail(ErrorCode::Damaged, "{} has an entry for a row that is not there",
+                    table_->describeTree(table_->indexTrees()[*index_].id));
+    }
+    wasCompleted_ = true;
+    return table_->codec().readRow(rowKey_, *value, row_);
 }
 
 } // namespace fernbench::table

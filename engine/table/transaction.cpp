@@ -1,194 +1,197 @@
 #include "engine/table/transaction.h"
 
-#include "engine/base/text.h"
-#include "engine/table/blind_upsert.h"
+#include "engine/table/inner/blind_upsert.h"
+#include "engine/table/inner/row_writer.h"
 
 namespace fernbench::table {
-namespace {
 
 using schema::Row;
 
-Status checkShape(const schema::TableSchema& table, const Row& row) {
-    if (row.size() != table.columns.size()) {
-        return invalid("table '{}' has {} columns, and the row has {}", table.name,
-                       table.columns.size(), row.size());
+struct Transaction::Work {
+    Work(DatabaseParts& parts, TransactionOptions options)
+        : writes(parts, options.lockTimeout), writer(writes, options.uniqueChecks) {}
+
+    Result<const HeldTable*> hold(const Table& table, Row& row) {
+        const HeldTable* held = FB_TRY(writes.hold(table));
+        FB_TRY(RowWriter::fit(*held, table, row));
+        return held;
     }
-    return {};
-}
 
-Status needPrimaryKey(const schema::TableSchema& table) {
-    if (table.primaryKey.empty()) {
-        return invalid("table '{}' has no primary key to find a row by", table.name);
+    /// Leaves the row's key in `key`.
+    Result<const HeldTable*> holdByKey(const Table& table, Row& row) {
+        const HeldTable* held = FB_TRY(hold(table, row));
+        FB_TRY(RowWriter::prepareKey(*held, row, key));
+        return held;
     }
-    return {};
-}
 
-Failure duplicate(const schema::TableSchema& table, const Row& row) {
-    std::vector<std::string> parts;
-    for (const std::size_t column : table.primaryKey) {
-        parts.push_back(excerpt(formatValue(table.columns[column].type, row[column])));
+    Result<bool> lockAndRead(const HeldTable& held, Bytes rowKey, Row& row) {
+        FB_TRY(writes.lockKey(held, held.table->rowTree(), rowKey));
+        return writer.read(held, rowKey, row);
     }
-    return fail(ErrorCode::DuplicateKey, "duplicate entry '{}' for the primary key of table '{}'",
-                join(parts, "-"), table.name);
-}
 
-} // namespace
-
-void Transaction::lock() {
-    if (!lock_) {
-        lock_ = std::unique_lock(database_.writeMutex_);
-    }
-}
-
-Status Transaction::prepareRow(Table& table, Row& row) {
-    const schema::TableSchema& definition = table.schema();
-    FB_TRY(checkShape(definition, row));
-    lock();
-    const std::string& ceiling = table.keyCeiling_;
-    for (std::size_t column = 0; column < row.size(); ++column) {
-        if (definition.columns[column].autoIncrement && schema::isNull(row[column])) {
-            const auto& slot = table.codec().slot(column);
-            const Int128 last =
-                ceiling.empty() ? 0 : slot.least + loadBigEndian(ceiling.data(), slot.width);
-            row[column] = std::max<Int128>(last, 0) + 1;
+    /// Locks `key` for a new row.
+    Status claimKey(const HeldTable& held) {
+        const Table& table = *held.table;
+        const bool isHidden =
+            table.schema().primaryKey.empty(); // Then it is new, and nobody else's.
+        FB_TRY(isHidden ? Status() : writes.lockKey(held, table.rowTree(), key));
+        if (held.state->noteKey(key) && !isHidden && writer.checksUniqueness() &&
+            FB_TRY(writes.get(table.rowTree(), key))) {
+            return fail(ErrorCode::DuplicateKey, "{}",
+                        table.describeDuplicate(table.rowTree(), key));
         }
-        FB_TRY(definition.conformValue(column, row[column]));
+        return {};
     }
-    key_.clear();
-    table.codec().appendKey(key_, definition.primaryKey, row);
-    if (definition.primaryKey.empty()) {
-        key_.resize(schema::RowCodec::hiddenKeyBytes);
-        storeBigEndian(key_.data(), loadBigEndian(ceiling.data(), ceiling.size()) + 1, key_.size());
+
+    /// From `old`, at `key`.
+    Status change(const HeldTable& held, const Row& operands, Assignments assignments) {
+        Row changed = old;
+        for (const auto [column, how] : assignments) {
+            changed[column] = applyChange(held.table->schema().columns[column].type, how,
+                                          changed[column], operands[column]);
+        }
+        return writer.write(held, {key, &old}, {key, &changed});
     }
-    return {};
+
+    Status erase(const HeldTable& held, Bytes rowKey) {
+        if (held.table->indexTrees().empty()) {
+            FB_TRY(writes.lockKey(held, held.table->rowTree(), rowKey));
+            return writer.write(held, {rowKey}, {});
+        }
+        return FB_TRY(lockAndRead(held, rowKey, old)) ? writer.write(held, {rowKey, &old}, {})
+                                                      : Status();
+    }
+
+    Status eraseEach(const Table& table, const Bound& from, const Bound& to) {
+        RowCursor cursor =
+            FB_TRY(RowCursor::open(FB_TRY(writes.snapshot()), table, {.from = from, .to = to}));
+        while (FB_TRY(cursor.next())) {
+            FB_TRY(writer.write(*FB_TRY(writes.hold(table)), {cursor.rowKey(), &cursor.row()}, {}));
+        }
+        return {};
+    }
+
+    WriteSet writes;
+    RowWriter writer;
+    std::string key;
+    Row old;
+};
+
+Transaction::Transaction(Database& database, TransactionOptions options)
+    : work_(std::make_unique<Work>(*database.parts_, options)) {}
+Transaction::Transaction(Transaction&&) noexcept = default;
+Transaction::~Transaction() = default;
+
+Status Transaction::insert(const Table& table, Row& row) {
+    const HeldTable& held = *FB_TRY(work_->hold(table, row));
+    FB_TRY(RowWriter::prepareRow(held, row, work_->key));
+    FB_TRY(work_->claimKey(held));
+    return work_->writer.write(held, {}, {work_->key, &row});
 }
 
-Status Transaction::prepareKey(const Table& table, Row& row) {
-    FB_TRY(checkShape(table.schema(), row));
-    FB_TRY(needPrimaryKey(table.schema()));
-    for (const std::size_t column : table.schema().primaryKey) {
-        if (schema::isNull(row[column])) {
+Status Transaction::upsert(const Table& table, Row& row, Assignments assignments, UpsertMode mode) {
+    Work& work = *work_;
+    const HeldTable& held = *FB_TRY(work.hold(table, row));
+    const schema::RowCodec& codec = held.table->codec();
+    FB_TRY(codec.table().needPrimaryKey());
+    for (const schema::Assignment& assignment : assignments) {
+        FB_TRY(validate(codec.table(), assignment));
+    }
+    FB_TRY(RowWriter::prepareRow(held, row, work.key));
+    FB_TRY(work.writes.lockKey(held, table.rowTree(), work.key));
+    const bool mayExist = held.state->noteKey(work.key);
+    if (mode == UpsertMode::Blind && canBeBlind(codec, assignments)) {
+        ++work.writes.parts().blindUpserts;
+        work.writes.batch().upsert(table.rowTree(), work.key, blindUpsert(codec, row, assignments));
+        return {};
+    }
+    ++work.writes.parts().upsertsThatRead;
+    if (mayExist && FB_TRY(work.writer.read(held, work.key, work.old))) {
+        return work.change(held, row, assignments);
+    }
+    return work.writer.write(held, {}, {work.key, &row});
+}
+
+Status Transaction::update(const Table& table, Row& row, Assignments assignments) {
+    const HeldTable& held = *FB_TRY(work_->holdByKey(table, row));
+    for (const schema::Assignment& assignment : assignments) {
+        FB_TRY(validate(held.table->schema(), assignment));
+        FB_TRY(held.table->schema().conformValue(assignment.column, row[assignment.column]));
+    }
+    return FB_TRY(work_->lockAndRead(held, work_->key, work_->old))
+               ? work_->change(held, row, assignments)
+               : Status();
+}
+
+Status Transaction::erase(const Table& table, Row& row) {
+    const HeldTable& held = *FB_TRY(work_->holdByKey(table, row));
+    return work_->erase(held, work_->key);
+}
+
+Result<bool> Transaction::read(const Table& table, Row& row) {
+    const HeldTable& held = *FB_TRY(work_->holdByKey(table, row));
+    return work_->lockAndRead(held, work_->key, row);
+}
+
+Result<bool> Transaction::readAt(const Table& table, Bytes rowKey, Row& row) {
+    return work_->lockAndRead(*FB_TRY(work_->writes.hold(table)), rowKey, row);
+}
+
+Status Transaction::replaceAt(const Table& table, Bytes rowKey, Row& row) {
+    Work& work = *work_;
+    const HeldTable& held = *FB_TRY(work.writes.hold(table));
+    if (!FB_TRY(work.lockAndRead(held, rowKey, work.old))) {
+        return {};
+    }
+    // Columns that the caller does not know of keep their values.
+    const std::size_t given = row.size();
+    FB_TRY(RowWriter::fit(held, table, row));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+        if (column >= given) {
+            row[column] = work.old[column];
+        } else if (schema::isNull(row[column]) && table.schema().columns[column].autoIncrement) {
             return invalid("column '{}' cannot be NULL", table.schema().columns[column].name);
         }
-        FB_TRY(table.schema().conformValue(column, row[column]));
     }
-    lock();
-    key_.clear();
-    table.codec().appendKey(key_, table.schema().primaryKey, row);
-    return {};
+    FB_TRY(RowWriter::prepareRow(held, row, work.key));
+    if (table.schema().primaryKey.empty()) {
+        work.key = rowKey;
+    }
+    FB_TRY(work.key != rowKey ? work.claimKey(held) : Status());
+    return work.writer.write(held, {rowKey, &work.old}, {work.key, &row});
 }
 
-void Transaction::noteKey(Table& table) {
-    if (key_ > table.keyCeiling_) {
-        table.keyCeiling_ = key_;
-    }
+Status Transaction::eraseAt(const Table& table, Bytes rowKey) {
+    return work_->erase(*FB_TRY(work_->writes.hold(table)), rowKey);
 }
 
-Result<bool> Transaction::readOld(const Table& table) {
-    if (key_ > table.keyCeiling_) {
-        return false;
+Status Transaction::eraseRange(const Table& table, const Bound& from, const Bound& to) {
+    const ft::KeyRange range = FB_TRY(keyRangeOf(table, {.from = from, .to = to}));
+    const Table& current = *FB_TRY(work_->writes.hold(table, Access::Alone))->table;
+    if (!current.indexTrees().empty() && !(range.from.empty() && range.to.empty())) {
+        return work_->writes.endUnless(work_->eraseEach(current, from, to));
     }
-    const auto value = FB_TRY(database_.store().snapshot().get(table.rowTree(), key_, &batch_));
-    if (value) {
-        FB_TRY(table.codec().readRow(key_, *value, old_));
-    }
-    return value.has_value();
-}
-
-void Transaction::write(const Table& table, const Row* before, const Row* after) {
-    const schema::RowCodec& codec = table.codec();
-    if (after != nullptr) {
-        value_.clear();
-        codec.appendValue(value_, *after);
-        batch_.put(table.rowTree(), key_, value_);
-    } else {
-        batch_.erase(table.rowTree(), key_);
-    }
-    for (std::size_t index = 0; index < table.schema().indexes.size(); ++index) {
-        oldEntry_.clear();
-        newEntry_.clear();
-        if (before != nullptr) {
-            codec.appendIndexKey(oldEntry_, index, *before, key_);
-        }
-        if (after != nullptr) {
-            codec.appendIndexKey(newEntry_, index, *after, key_);
-        }
-        if (before != nullptr && oldEntry_ != newEntry_) {
-            batch_.erase(table.indexTree(index), oldEntry_);
-        }
-        if (after != nullptr && oldEntry_ != newEntry_) {
-            batch_.put(table.indexTree(index), newEntry_, {});
-        }
-    }
-}
-
-void Transaction::change(const Table& table, const Row& operands, Assignments assignments) {
-    Row changed = old_;
-    for (const auto [column, how] : assignments) {
-        changed[column] = applyChange(table.schema().columns[column].type, how, changed[column],
-                                      operands[column]);
-    }
-    write(table, &old_, &changed);
-}
-
-Status Transaction::insert(Table& table, Row& row) {
-    FB_TRY(prepareRow(table, row));
-    if (FB_TRY(readOld(table))) {
-        return duplicate(table.schema(), row);
-    }
-    noteKey(table);
-    write(table, nullptr, &row);
-    return {};
-}
-
-Status Transaction::upsert(Table& table, Row& row, Assignments assignments, UpsertMode mode) {
-    FB_TRY(needPrimaryKey(table.schema()));
-    for (const schema::Assignment& assignment : assignments) {
-        FB_TRY(validate(table.schema(), assignment));
-    }
-    FB_TRY(prepareRow(table, row));
-    if (mode == UpsertMode::Blind && canBeBlind(table.codec(), assignments)) {
-        ++database_.blindUpserts_;
-        batch_.upsert(table.rowTree(), key_, blindUpsert(table.codec(), row, assignments));
-    } else {
-        ++database_.upsertsThatRead_;
-        if (FB_TRY(readOld(table))) {
-            change(table, row, assignments);
-        } else {
-            write(table, nullptr, &row);
-        }
-    }
-    noteKey(table);
-    return {};
-}
-
-Status Transaction::update(Table& table, Row& row, Assignments assignments) {
-    FB_TRY(prepareKey(table, row));
-    for (const schema::Assignment& assignment : assignments) {
-        FB_TRY(validate(table.schema(), assignment));
-        FB_TRY(table.schema().conformValue(assignment.column, row[assignment.column]));
-    }
-    if (FB_TRY(readOld(table))) {
-        change(table, row, assignments);
+    for (const ft::TreeId tree : current.trees()) {
+        work_->writes.batch().eraseRange(tree, range);
     }
     return {};
 }
 
-Status Transaction::erase(Table& table, Row& row) {
-    FB_TRY(prepareKey(table, row));
-    if (table.schema().indexes.empty()) {
-        write(table, nullptr, nullptr);
-    } else if (FB_TRY(readOld(table))) {
-        write(table, &old_, nullptr);
-    }
+Status Transaction::lock(const Table& table) {
+    FB_TRY(work_->writes.hold(table, Access::Alone));
     return {};
+}
+
+Result<ft::Snapshot> Transaction::snapshot() const {
+    return work_->writes.snapshot();
 }
 
 Status Transaction::commit() && {
-    Result<ft::CommitId> submitted = database_.store().submit(batch_);
-    lock_ = {};
-    batch_ = {};
-    return database_.store().awaitDurability(FB_TRY(std::move(submitted)));
+    return work_->writes.commit();
+}
+
+void Transaction::rollback() && {
+    static_cast<void>(work_->writes.endUnless(invalid("the transaction was rolled back")));
 }
 
 } // namespace fernbench::table

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "engine/table/database.h"
-
-#include <span>
+#include "engine/table/reading.h"
 
 namespace fernbench::table {
 
@@ -12,9 +11,20 @@ enum class UpsertMode {
     Read,
 };
 
-/// It holds the database's write lock from its first change until its commit has been applied, but
-/// not while the log is synced. Readers never wait for it. Destroying it rolls it back. An
-/// operation that fails changes nothing, and the transaction can go on.
+struct TransactionOptions {
+    Duration lockTimeout = defaultLockTimeout;
+    /// Off, the caller vouches that no key is a duplicate, which spares inserts their reads. A
+    /// duplicate then replaces the older row or entry, and leaves the indexes wrong.
+    bool uniqueChecks = true;
+};
+
+/// It locks each row that it touches until it ends, so a second writer of that row waits. Readers
+/// never do. A deadlock or a lock time-out rolls it back with an error that `isRetryable`, which
+/// every later call repeats. Any other operation that fails changes nothing, and the transaction
+/// can go on. Destroying it rolls it back. One thread at a time may use it.
+///
+/// It may be larger than memory. From a quarter of the budget on, it keeps other writers out of its
+/// tables, and its commit takes a checkpoint.
 ///
 /// Rows have a value for each column, and are conformed in place. Where only some columns matter,
 /// the others may be null.
@@ -22,42 +32,45 @@ class Transaction {
 public:
     using Assignments = std::span<const schema::Assignment>;
 
-    explicit Transaction(Database& database) : database_(database) {}
+    explicit Transaction(Database& database, TransactionOptions options = {});
+    Transaction(Transaction&&) noexcept;
+    ~Transaction();
 
-    /// Fails with `DuplicateKey` if the key exists. A null AUTO_INCREMENT column is filled in.
-    Status insert(Table& table, schema::Row& row);
-
-    /// Inserts the row, or else changes the one that has its key. It is blind unless the table has
-    /// a secondary index, or it adds to a FLOAT or DOUBLE, or works on a DECIMAL over 18 digits.
-    Status upsert(Table& table, schema::Row& row, Assignments assignments,
+    /// Fails with `DuplicateKey` if a key exists. A null AUTO_INCREMENT column is filled in.
+    Status insert(const Table& table, schema::Row& row);
+    /// Inserts the row, or else changes the one that has its primary key. It is blind unless the
+    /// table has a secondary index, or it adds to a FLOAT or DOUBLE, or works on a DECIMAL over 18
+    /// digits or on a column that was added later.
+    Status upsert(const Table& table, schema::Row& row, Assignments assignments,
                   UpsertMode mode = UpsertMode::Blind);
-
     /// These two do nothing if no row has the key.
-    Status update(Table& table, schema::Row& row, Assignments assignments);
-    Status erase(Table& table, schema::Row& row);
+    Status update(const Table& table, schema::Row& row, Assignments assignments);
+    Status erase(const Table& table, schema::Row& row);
+    /// Locks the row's primary key, and fills in the rest as it is now; false if there is no such
+    /// row.
+    Result<bool> read(const Table& table, schema::Row& row);
+
+    /// The same by `RowCursor::rowKey`, which a table without a primary key has too. `replaceAt`
+    /// may change any column.
+    Result<bool> readAt(const Table& table, Bytes rowKey, schema::Row& row);
+    Status replaceAt(const Table& table, Bytes rowKey, schema::Row& row);
+    Status eraseAt(const Table& table, Bytes rowKey);
+
+    /// Removes the rows between two bounds on the primary key, and locks the table. It reads no row
+    /// if the table has no secondary index, or if there are no bounds. If it fails halfway, the
+    /// transaction is rolled back.
+    Status eraseRange(const Table& table, const Bound& from = {}, const Bound& to = {});
+    /// Keeps all other writers out of the table, so that what is scanned afterwards stays true.
+    Status lock(const Table& table);
+    /// The latest commits, with this transaction's changes so far.
+    Result<ft::Snapshot> snapshot() const;
 
     Status commit() &&;
+    void rollback() &&;
 
 private:
-    void lock();
-    /// Conforms a whole row, and leaves its key in `key_`.
-    Status prepareRow(Table& table, schema::Row& row);
-    Status prepareKey(const Table& table, schema::Row& row);
-    /// Reads the row with `key_` into `old_`.
-    Result<bool> readOld(const Table& table);
-    /// Writes a row under `key_`, with the index entries that differ. Either row may be null.
-    void write(const Table& table, const schema::Row* before, const schema::Row* after);
-    void change(const Table& table, const schema::Row& operands, Assignments assignments);
-    void noteKey(Table& table);
-
-    Database& database_;
-    std::unique_lock<std::mutex> lock_;
-    ft::WriteBatch batch_;
-    std::string key_;
-    std::string value_;
-    std::string oldEntry_;
-    std::string newEntry_;
-    schema::Row old_;
+    struct Work;
+    std::unique_ptr<Work> work_;
 };
 
 } // namespace fernbench::table

@@ -10,6 +10,9 @@
 namespace fernbench::results {
 namespace {
 
+/// Below this, a size says more about the steps in which a file grows than about its data.
+constexpr double leastTellingBytes = 32 << 20;
+
 template <auto figure, Unit unit>
 std::string shown(const PhaseSummary& phase) {
     return formatFigure(std::invoke(figure, phase), unit);
@@ -60,8 +63,12 @@ std::vector<Entry> entriesOf(std::span<const Run> runs) {
     }
     if (runs.size() > 1) {
         for (Entry& entry : entries) {
+            const std::string& profile = entry.run->summary.profile;
+            const bool oneProfile = std::ranges::all_of(
+                runs, [&](const Run& run) { return run.summary.profile == profile; });
             entry.label +=
-                fmt::format(" #{}{}", entry.run->summary.id, differingSettings(entry, entries));
+                fmt::format(" #{}{}", entry.run->summary.id,
+                            oneProfile ? differingSettings(entry, entries) : ", " + profile);
         }
     }
     return entries;
@@ -103,12 +110,20 @@ std::vector<std::string> findings(const Run& run, std::string_view phase) {
         }
         std::string text = fmt::format("{} ran at {} the rate of {}", entries[0].label,
                                        formatFigure(speed, Unit::Ratio), entries[i].label);
-        // Compared for equal data, since a faster target holds more after a timed phase.
+        // A faster target holds more after a timed phase, so space is compared for each logical
+        // byte.
         const double space = other.compressionRatio() / first.compressionRatio();
-        if (std::isfinite(space) && isKnown(first.drainSeconds)) {
+        const bool holdTheSame = !(std::abs(first.logicalBytes / other.logicalBytes - 1) > 0.02);
+        if (std::isfinite(space) && isKnown(first.drainSeconds) &&
+            std::max(first.diskBytes, other.diskBytes) >= leastTellingBytes) {
             text +=
                 fmt::format(", in {} of its disk space{}", formatFigure(100 * space, Unit::Percent),
-                            first.rows == other.rows ? "" : " for equal data");
+                            holdTheSame ? "" : " for each byte of data");
+        }
+        if (!holdTheSame) {
+            text += fmt::format("; it held {} of data against {}",
+                                formatFigure(first.logicalBytes, Unit::Bytes),
+                                formatFigure(other.logicalBytes, Unit::Bytes));
         }
         sentences.push_back(text + ".");
     }

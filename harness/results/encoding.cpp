@@ -29,7 +29,7 @@ FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settin
 FB_FIELDS(TrialUpdate, summary, samples, spans, shapes)
 FB_FIELDS(PhasePlan, name, rows, seconds)
 FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,
-          command, profileText, machine)
+          command, profileText, machine, owner)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {

@@ -1,9 +1,13 @@
 #include "harness/results/history.h"
 
+#include "engine/base/text.h"
 #include "harness/results/encoding.h"
+
+#include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 namespace fernbench::results {
 namespace {
@@ -19,11 +23,31 @@ constexpr std::array schema{
     "CREATE INDEX chunks_by_run ON chunks (run)",
 };
 
-State settled(State state) {
-    return state == State::Running || state == State::Waiting ? State::Interrupted : state;
+/// A process's id with the time at which it started, which no later one will share; empty if it has
+/// ended.
+std::string identityOf(long process) {
+    constexpr std::size_t startField = 19; // Counted from the state, which follows the name.
+    std::string line;
+    std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
+    const std::vector<std::string> fields = split(trimmed(line.substr(line.rfind(')') + 1)), ' ');
+    return fields.size() > startField && fields[0] != "Z"
+               ? fmt::format("{} {}", process, fields[startField])
+               : "";
+}
+
+State settled(State state, const RunSummary& run) {
+    const bool isOpen = state == State::Running || state == State::Waiting;
+    return isOpen && (run.owner.empty() ||
+                      identityOf(std::strtol(run.owner.c_str(), nullptr, 10)) != run.owner)
+               ? State::Interrupted
+               : state;
 }
 
 } // namespace
+
+std::string History::thisOwner() {
+    return identityOf(::getpid());
+}
 
 std::string History::defaultPath() {
     const auto variable = [](const char* name) {
@@ -113,13 +137,14 @@ Result<std::vector<Run>> History::summaries(std::int64_t first, std::int64_t las
         if (runs.empty() || runs.back().summary.id != row.integer(0)) {
             RunSummary summary = FB_TRY(decodeRunSummary(row.bytes(1)));
             summary.id = row.integer(0);
-            summary.state = settled(summary.state);
+            summary.state = settled(summary.state, summary);
             runs.push_back({std::move(summary)});
         }
         if (!row.bytes(2).empty()) {
             TrialSummary summary = FB_TRY(decodeTrialUpdate(row.bytes(2))).summary;
-            if (summary.state != settled(summary.state)) {
-                summary.state = settled(summary.state);
+            if (const State state = settled(summary.state, runs.back().summary);
+                state != summary.state) {
+                summary.state = state;
                 summary.message.clear();
             }
             runs.back().trials.push_back({std::move(summary)});

@@ -7,13 +7,15 @@
 namespace fernbench::results {
 
 /// One thread at a time may use an instance; any number of instances may share a file. What is
-/// saved as running reads as interrupted, which is what it is if nothing more is ever saved.
+/// saved as running reads as interrupted once its owner has gone.
 class History {
 public:
     static constexpr int formatVersion = 1;
 
     /// `$XDG_DATA_HOME/fernbench/history.sqlite`
     static std::string defaultPath();
+    /// For the `owner` of a run that this process makes.
+    static std::string thisOwner();
     /// Makes the file if need be. One that is damaged, newer or not a history is left untouched.
     static Result<History> open(const std::string& path);
 

@@ -23,6 +23,7 @@ enum class Metric {
     BufferedBytes,
     MemoryBytes,
     CheckpointAge,
+    Backlog,
 };
 
 struct MetricInfo {
@@ -47,6 +48,7 @@ constexpr auto metrics = std::to_array<MetricInfo>({
     {"buffered_bytes", "Buffered", Unit::Bytes, "messages that have not reached a leaf"},
     {"memory_bytes", "Memory", Unit::Bytes, "resident in the process that holds the engine"},
     {"checkpoint_age_percent", "InnoDB checkpoint age", Unit::Percent, "share of its limit"},
+    {"backlog", "Backlog", Unit::Count, "operations that are due and not yet done"},
 });
 
 constexpr const MetricInfo& infoOf(Metric metric) {

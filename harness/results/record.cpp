@@ -21,6 +21,15 @@ std::span<const Sample> Trial::samplesOf(std::size_t phaseIndex) const {
     return std::ranges::equal_range(samples, phaseIndex, {}, &Sample::phase);
 }
 
+void TrialUpdate::add(const TrialUpdate& later) {
+    summary = later.summary;
+    samples.insert(samples.end(), later.samples.begin(), later.samples.end());
+    spans.insert(spans.end(), later.spans.begin(), later.spans.end());
+    if (!later.shapes.empty()) {
+        shapes = later.shapes;
+    }
+}
+
 void Run::apply(const RunUpdate& update) {
     if (update.summary) {
         summary = *update.summary;

@@ -114,6 +114,8 @@ struct RunSummary {
     std::string command; ///< The command that repeats it, without a password.
     std::string profileText;
     std::string machine;
+    /// The process that runs it, by which to tell a run under way from one that was cut off.
+    std::string owner;
 };
 
 /// News of one trial. Samples add to those before; a span replaces one with the same start.
@@ -122,6 +124,9 @@ struct TrialUpdate {
     std::vector<Sample> samples;
     std::vector<Span> spans;
     std::vector<IndexShape> shapes; ///< Empty if there are no new ones.
+
+    /// Makes this say what it and a later update say together.
+    void add(const TrialUpdate& later);
 };
 
 struct RunUpdate {

@@ -51,6 +51,12 @@ double PhaseSeries::position(double trialSeconds) const {
                      (trialSeconds - startSeconds) / (after->seconds - startSeconds));
 }
 
+double PhaseSeries::positionOfSample(double trialSeconds) const {
+    const auto covering = std::ranges::lower_bound(samples_, trialSeconds, {}, &Sample::seconds);
+    return axis_ == Axis::Rows && covering != samples_.end() ? positionOf(*covering)
+                                                             : position(trialSeconds);
+}
+
 std::vector<Point> reduced(const std::vector<Point>& points, double span, std::size_t columns) {
     if (points.size() <= 2 * columns) {
         return points;

@@ -25,6 +25,8 @@ public:
 
     /// Where a time of the trial lies on the axis; clamped to the phase.
     double position(double trialSeconds) const;
+    /// The same, but on the axis of rows it is where the sample that covers the time is plotted.
+    double positionOfSample(double trialSeconds) const;
     double endSeconds() const {
         return samples_.empty() ? summary_.start : samples_.back().seconds;
     }

@@ -1,5 +1,7 @@
 #include "harness/run/phase_recorder.h"
 
+#include <algorithm>
+
 namespace fernbench::run {
 
 using results::isKnown;
@@ -28,13 +30,22 @@ double PhaseRecorder::rateOf(Work latest) {
     return static_cast<double>(measured.rows) / toSeconds(measured.time);
 }
 
-void PhaseRecorder::addStalls(const Tally& tally, results::PhaseSummary& phase) {
-    for (const Tally::Gap& gap : tally.longGaps) {
-        if (const double seconds = toSeconds(gap.end - gap.start); stalls_.isStall(seconds)) {
+void PhaseRecorder::addStalls(TimePoint now, const Tally& tally, results::PhaseSummary& phase) {
+    const auto note = [&](Tally::Gap gap) {
+        if (const double seconds = toSeconds(gap.end - gap.start);
+            gap.start == lastStall_.start || stalls_.isStall(seconds)) {
             update_.spans.push_back({Span::Kind::Stall, secondsAt(gap.start), secondsAt(gap.end)});
-            ++phase.stalls;
-            phase.stalledSeconds += seconds;
+            const bool isNew = gap.start != lastStall_.start;
+            phase.stalls += isNew ? 1 : 0;
+            phase.stalledSeconds +=
+                seconds - (isNew ? 0 : toSeconds(lastStall_.end - lastStall_.start));
+            lastStall_ = gap;
         }
+    };
+    std::ranges::for_each(tally.longGaps, note);
+    // One that has not ended counts so far, since the run may be stopped because of it.
+    if (tally.waitingSince) {
+        note({*tally.waitingSince, now});
     }
     if (tally.longestGap > Duration::zero()) {
         stalls_.addSample(toSeconds(tally.longestGap));
@@ -69,7 +80,8 @@ void PhaseRecorder::addSample(TimePoint now, const Tally& tally, const targets::
         readings[Metric::LatencyMedian] = tally.latencies.percentile(0.5);
         readings[Metric::LatencyP99] = tally.latencies.percentile(0.99);
         readings[Metric::LatencyMax] = tally.latencies.maximum();
-        addStalls(tally, phase);
+        readings[Metric::Backlog] = tally.backlog;
+        addStalls(now, tally, phase);
     }
     readings[Metric::Rows] = phase.rows;
     readings[Metric::LogicalBytes] = phase.logicalBytes = logicalBytes;

@@ -26,13 +26,14 @@ private:
 
     double rateOf(Work latest);
     double secondsAt(TimePoint time) const { return toSeconds(time - origin_); }
-    void addStalls(const Tally& tally, results::PhaseSummary& phase);
+    void addStalls(TimePoint now, const Tally& tally, results::PhaseSummary& phase);
     void addCheckpoints(const targets::Observation& seen, results::PhaseSummary& phase);
 
     results::TrialUpdate& update_;
     TimePoint origin_;
     TimePoint previous_;
     Work recent_;
+    Tally::Gap lastStall_{TimePoint::min(), TimePoint::min()};
     bool draining_ = false;
     double writtenBefore_ = 0;
     results::Histogram latencies_;

@@ -4,6 +4,7 @@
 #include "harness/run/worker.h"
 #include "harness/targets/process/process_figures.h"
 #include "harness/targets/process/scratch_folder.h"
+#include "harness/workload/files/csv_rows.h"
 
 #include <algorithm>
 #include <ctime>
@@ -42,13 +43,26 @@ Result<std::vector<results::TrialSummary>> planTrials(const Request& request,
     return trials;
 }
 
+Status checkDataFile(const workload::Workload& workload, const Control& control) {
+    for (const workload::Phase& phase : workload.profile.phases) {
+        if (phase.loadsFile) {
+            const schema::TableSchema& table =
+                workload.profile.tables[workload.stepsOf(phase).front()->table];
+            FB_TRY(FB_TRY(workload::CsvRows::open(workload.dataFile, table, phase.hasHeader))
+                       .readThrough(control.stop));
+        }
+    }
+    return {};
+}
+
 results::RunSummary planRun(const Request& request, const workload::Profile& profile) {
     results::RunSummary summary{.profile = request.experiment.profile.name,
                                 .startedAt = std::time(nullptr),
                                 .mainPhase = profile.mainPhase,
                                 .command = request.command(),
                                 .profileText = request.experiment.profile.text,
-                                .machine = targets::describeMachine()};
+                                .machine = targets::describeMachine(),
+                                .owner = results::History::thisOwner()};
     for (const workload::Phase& phase : profile.phases) {
         summary.phases.push_back({phase.name,
                                   phase.rows ? static_cast<double>(*phase.rows) : results::absent,
@@ -73,12 +87,7 @@ public:
     }
 
     void record(std::size_t trial, const results::TrialUpdate& news) {
-        unsaved_.summary = news.summary;
-        unsaved_.samples.insert(unsaved_.samples.end(), news.samples.begin(), news.samples.end());
-        unsaved_.spans.insert(unsaved_.spans.end(), news.spans.begin(), news.spans.end());
-        if (!news.shapes.empty()) {
-            unsaved_.shapes = news.shapes;
-        }
+        unsaved_.add(news);
         const TimePoint now = systemClock().now();
         if (news.samples.empty() || now - lastSave_ >= std::chrono::seconds(1)) {
             keep(history_.save(run_.summary.id, trial, std::exchange(unsaved_, {})));
@@ -125,6 +134,9 @@ Result<results::Run> execute(const Request& request, const std::string& program,
                              const RunListener& listener) {
     const workload::Workload workload = FB_TRY(prepare(request.experiment));
     std::vector<results::TrialSummary> trials = FB_TRY(planTrials(request, workload));
+    if (request.experiment.profile.command.front() != "load") { // That has read its file already.
+        FB_TRY(checkDataFile(workload, control));
+    }
     results::RunSummary summary = planRun(request, workload.profile);
     summary.id = FB_TRY(history.add(summary));
 
@@ -139,6 +151,7 @@ Result<results::Run> execute(const Request& request, const std::string& program,
         }
         if (control.stop) {
             trials[i].state = State::Stopped;
+            trials[i].message = "it never began";
             recorder.record(i, {trials[i]});
         } else {
             control.checkpoint = false;

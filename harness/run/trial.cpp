@@ -3,6 +3,8 @@
 #include "harness/run/observer.h"
 #include "harness/run/phase_recorder.h"
 
+#include <algorithm>
+
 namespace fernbench::run {
 namespace {
 
@@ -84,6 +86,8 @@ private:
         Observer::Seen seen = observer_->take();
         recorder.addSample(time, tally, seen.observation,
                            info_.storesRows ? size_.bytes() : results::absent);
+        const results::PhaseSummary& phase = summary().phases.back();
+        mostDataBytes_ = std::fmax(mostDataBytes_, std::fmax(phase.logicalBytes, phase.diskBytes));
         update_.shapes = std::move(seen.shapes);
         publish();
     }
@@ -93,19 +97,23 @@ private:
         const auto stream = FB_TRY(workload::PhaseStream::open(workload_, index, numbers_));
         std::vector<std::unique_ptr<targets::Client>> clients;
         while (clients.size() < *phase.threads) {
-            clients.push_back(FB_TRY(target_->connect()));
+            clients.push_back(FB_TRY(
+                phase.isBulk ? target_->connectForLoad(workload_.stepsOf(phase).front()->table)
+                             : target_->connect()));
         }
         summary().message = phase.name;
         const TimePoint start = now();
         origin_ = index == 0 ? start : origin_;
         PhaseRecorder recorder(update_, phase.name, origin_, start);
-        ClientGroup group(std::move(clients), *stream, size_);
+        ClientGroup group(
+            std::move(clients), *stream, size_,
+            index == workload_.profile.mainPhase ? workload_.profile.settings.count("rate") : 0);
 
         const TimePoint deadline = phase.duration ? start + *phase.duration : TimePoint::max();
-        for (bool ended = false; !ended;) {
+        for (bool ended = false, stopping = false; !ended;) {
             const TimePoint tick = nextTick(start);
             ended = group.waitUntil(now() < deadline ? std::min(tick, deadline) : tick);
-            if (!ended && (control_.stop || now() >= deadline)) {
+            if (!ended && (control_.stop || now() >= deadline) && !std::exchange(stopping, true)) {
                 // The transactions under way join this sample, or they would make a sliver of one.
                 group.stop();
                 ended = group.waitUntil(now() + samplePeriod);
@@ -180,28 +188,30 @@ private:
     }
 
     void addNotes() {
-        std::vector<std::string>& notes = summary().notes;
-        if (!drainNote_.empty()) {
-            notes.push_back(drainNote_);
-        }
-        if (!info_.storesRows || summary().phases.empty()) {
+        const workload::Profile& profile = workload_.profile;
+        const auto noteIf = [&](bool condition, std::string note) {
+            if (condition) {
+                summary().notes.push_back(std::move(note));
+            }
+        };
+        noteIf(!drainNote_.empty(), drainNote_);
+        if (!info_.storesRows || summary().phases.size() <= profile.mainPhase) {
             return;
         }
-        const results::PhaseSummary& last = summary().phases.back();
-        if (std::fmax(last.logicalBytes, last.diskBytes) <
-            static_cast<double>(workload_.profile.settings.bytes("memory"))) {
-            notes.emplace_back("The data never outgrew the memory.");
-        }
-        const std::size_t main = workload_.profile.mainPhase;
-        if (main < summary().phases.size() && summary().phases[main].checkpoints < 2 &&
-            workload_.writes(workload_.profile.phases[main])) {
-            notes.emplace_back(
-                "The main phase saw fewer than two checkpoints, too few to show their cost.");
-        }
-        if (size_.isEstimate()) {
-            notes.emplace_back("Its plotted compression ratio rests on an estimate of the rows "
-                               "that upserts and deletes leave.");
-        }
+        const results::PhaseSummary& main = summary().phases[profile.mainPhase];
+        const auto& tables = summary().contents;
+        noteIf(!tables.empty() && std::ranges::none_of(tables, &results::TableContents::rows),
+               "Its tables ended with no rows.");
+        noteIf(main.seconds < 1,
+               "The main phase took under a second, too short to plot or to judge by.");
+        noteIf(main.rowsPerSecond() < 0.95 * static_cast<double>(profile.settings.count("rate")),
+               "It fell behind the offered rate, so its latency is mostly time in the queue.");
+        noteIf(mostDataBytes_ < static_cast<double>(profile.settings.bytes("memory")),
+               "The data never outgrew the memory.");
+        noteIf(main.checkpoints < 2 && workload_.writes(profile.phases[profile.mainPhase]),
+               "The main phase saw fewer than two checkpoints, too few to show their cost.");
+        noteIf(size_.isEstimate(),
+               "Its plotted compression ratio is an estimate, since rows were changed or deleted.");
     }
 
     const workload::Workload& workload_;
@@ -213,6 +223,7 @@ private:
     std::vector<workload::RowNumbers> numbers_;
     TimePoint origin_;
     std::string drainNote_;
+    double mostDataBytes_ = 0;
     std::unique_ptr<targets::Target> target_;
     std::optional<Observer> observer_;
 };

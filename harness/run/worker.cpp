@@ -2,6 +2,7 @@
 
 #include "harness/results/encoding.h"
 #include "harness/run/channel.h"
+#include "harness/run/outbox.h"
 #include "harness/targets/process/scratch_folder.h"
 
 #include <fcntl.h>
@@ -29,6 +30,7 @@ Duration stopPatience(const Request& request) {
 struct Order {
     Request request; ///< With one target.
     std::string scratch;
+    std::string schemaName;
 };
 
 /// Calls `field` for each part of an order, so that writing and reading cannot disagree.
@@ -46,6 +48,7 @@ void forEachField(Order& order, const Field& field) {
     field("targets", order.request.targets);
     field("keep", order.request.keptStore);
     field("scratch", order.scratch);
+    field("schema", order.schemaName);
     if (auto& server = order.request.server) {
         field("user", server->user);
         field("password", server->password);
@@ -104,16 +107,17 @@ Status serve(Channel& channel) {
     Control control;
     const std::jthread commands(
         [&](const std::stop_token& done) { obeyCommands(done, channel, order, control); });
-    runTrial(
-        workload, *target,
-        {workload.profile.settings, order.scratch, order.request.server, order.request.keptStore},
-        control, [&](const results::TrialUpdate& update) { channel.send(encode(update)); });
+    Outbox outbox(channel);
+    runTrial(workload, *target,
+             {workload.profile.settings, order.scratch, order.request.server,
+              order.request.keptStore, order.schemaName},
+             control, [&](const results::TrialUpdate& update) { outbox.post(update); });
     return {};
 }
 
 /// `last` follows the worker's updates. An error means that it did not end properly.
-Status supervise(const std::string& program, Request request, Control& control,
-                 const TrialListener& listener, results::TrialSummary& last) {
+Status supervise(const std::string& program, Request request, const std::string& schemaName,
+                 Control& control, const TrialListener& listener, results::TrialSummary& last) {
     const auto scratch = FB_TRY(targets::ScratchFolder::create());
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
@@ -128,7 +132,7 @@ Status supervise(const std::string& program, Request request, Control& control,
                                              .ownGroup = true}));
     theirs = Descriptor();
     request.targets = {last.target};
-    channel.send(encodeOrder({request, scratch.path()}));
+    channel.send(encodeOrder({request, scratch.path(), schemaName}));
 
     std::optional<TimePoint> deadline;
     while (true) {
@@ -177,9 +181,16 @@ void runInWorker(const std::string& program, const Request& request,
                  const results::TrialSummary& planned, Control& control,
                  const TrialListener& listener) {
     results::TrialSummary last = planned;
-    if (const Status status = supervise(program, request, control, listener, last); !status) {
+    const targets::TargetSetup setup{.server = request.server};
+    if (const Status status =
+            supervise(program, request, setup.schemaName, control, listener, last);
+        !status) {
         last.state = control.stop ? State::Stopped : State::Failed;
         last.message = control.stop ? "" : status.error().message;
+        const auto cleanUp = (*targets::findTarget(last.target))->cleanUp;
+        if (const Status cleaned = cleanUp != nullptr ? cleanUp(setup) : Status(); !cleaned) {
+            last.message += (last.message.empty() ? "" : "; ") + cleaned.error().message;
+        }
         listener({last});
     }
 }

@@ -1,18 +1,17 @@
 #include "harness/targets/ft_target.h"
 
-#include "engine/table/reading.h"
-#include "engine/table/transaction.h"
+#include "harness/targets/ft_client.h"
 #include "harness/targets/process/process_figures.h"
 
 #include <unistd.h>
 
 #include <filesystem>
+#include <map>
 
 namespace fernbench::targets {
 namespace {
 
 using results::Metric;
-using workload::Action;
 
 /// Enough to draw any level at the width of a panel.
 constexpr std::size_t cellsPerLevel = 256;
@@ -34,122 +33,82 @@ ft::Options optionsFrom(const workload::Settings& settings) {
     if (const std::string& codec = settings.text("ft.compression"); codec.starts_with("zstd:")) {
         options.compression = {ft::Codec::Zstd, std::stoi(codec.substr(5))};
     } else {
-        options.compression.codec = codec == "lz4" ? ft::Codec::Lz4 : ft::Codec::None;
+        const std::map<std::string, ft::Codec> codecs{{"none", ft::Codec::None},
+                                                      {"lz4", ft::Codec::Lz4},
+                                                      {"zlib", ft::Codec::Zlib},
+                                                      {"lzma", ft::Codec::Lzma}};
+        options.compression.codec = codecs.at(codec);
     }
     return options;
 }
 
-class FtClient final : public Client {
-public:
-    FtClient(table::Database& database, const std::vector<table::Table*>& tables,
-             table::UpsertMode mode)
-        : database_(database), tables_(tables), mode_(mode) {}
-
-    Result<std::uint64_t> execute(workload::Transaction& transaction) override {
-        table::Transaction changes(database_);
-        std::uint64_t read = 0;
-        for (workload::Statement& statement : transaction.statements) {
-            for (schema::Row& row : statement.rows) {
-                if (workload::writes(statement.step->action)) {
-                    FB_TRY(write(changes, *statement.step, row));
-                } else {
-                    read += FB_TRY(find(*statement.step, row));
-                }
-            }
-        }
-        FB_TRY(std::move(changes).commit());
-        return read;
-    }
-
-    Status scan(std::size_t table, const RowVisitor& visit) override {
-        auto cursor = FB_TRY(table::RowCursor::open(database_.store().snapshot(), *tables_[table]));
-        while (FB_TRY(cursor.next()) && visit(cursor.row())) {
-        }
-        return {};
-    }
-
-private:
-    Status write(table::Transaction& changes, const workload::Step& step, schema::Row& row) const {
-        table::Table& table = *tables_[step.table];
-        switch (step.action) {
-        case Action::Insert:
-            return changes.insert(table, row);
-        case Action::Upsert:
-            return changes.upsert(table, row, step.assignments, mode_);
-        case Action::Update:
-            return changes.update(table, row, step.assignments);
-        default:
-            return changes.erase(table, row);
-        }
-    }
-
-    Result<std::uint64_t> find(const workload::Step& step, schema::Row& row) const {
-        const ft::Snapshot snapshot = database_.store().snapshot();
-        if (step.action == Action::Get) {
-            return FB_TRY(table::readRow(snapshot, *tables_[step.table], row)) ? 1 : 0;
-        }
-        auto cursor =
-            FB_TRY(table::RowCursor::open(snapshot, *tables_[step.table], {step.index, 1, row}));
-        std::uint64_t read = 0;
-        while (read < step.limit && FB_TRY(cursor.next())) {
-            ++read;
-        }
-        return read;
-    }
-
-    table::Database& database_;
-    const std::vector<table::Table*>& tables_;
-    table::UpsertMode mode_;
-};
-
 class FtTarget final : public Target {
 public:
     FtTarget(std::unique_ptr<table::Database> database, const TargetSetup& setup)
-        : database_(std::move(database)), options_(optionsFrom(setup.settings)),
-          mode_(setup.settings.text("ft.upsert") == "read" ? table::UpsertMode::Read
-                                                           : table::UpsertMode::Blind),
-          isKept_(!setup.keptStore.empty()) {}
+        : shared_{std::move(database),
+                  {},
+                  setup.settings.text("ft.upsert") == "read" ? table::UpsertMode::Read
+                                                             : table::UpsertMode::Blind,
+                  {.uniqueChecks = setup.settings.isOn("unique_checks")}},
+          options_(optionsFrom(setup.settings)),
+          loaderThreads_(static_cast<unsigned>(setup.settings.count("ft.loader_threads"))) {}
 
     void describe(results::TrialSummary& summary) override {
         summary.takesCheckpointCommand = true;
         summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
         summary.notes = {"It is called within the client's process, with no SQL and no socket."};
-        if (options_.directIo && !database_->store().statistics().directIo) {
+        if (options_.directIo && !shared_.database->store().statistics().directIo) {
             summary.notes.emplace_back(
                 "This file system has no direct I/O, so the kernel's cache helps.");
         }
-        const table::UpsertCounts upserts = database_->upsertCounts();
-        if (upserts.blind > 0) {
+        const table::Statistics counts = shared_.database->statistics();
+        if (counts.blindUpserts > 0) {
             summary.notes.emplace_back("Upserts were blind: they did not read the row first.");
         }
-        if (upserts.read > 0 && mode_ == table::UpsertMode::Blind) {
+        if (counts.upsertsThatRead > 0 && shared_.upsertMode == table::UpsertMode::Blind) {
             summary.notes.emplace_back("Upserts had to read the row on tables with a secondary "
                                        "index, or to add to an inexact or very wide number.");
+        }
+        if (counts.conflicts > 0) {
+            summary.notes.push_back(fmt::format(
+                "Transactions were tried again {} times, after deadlocks.", counts.conflicts));
+        }
+        if (!shared_.options.uniqueChecks) {
+            summary.notes.emplace_back(
+                "It checked no key for duplicates, not even the primary key.");
+        }
+        if (usedLoader_) {
+            summary.notes.emplace_back(
+                "It used its bulk loader, which commits once and has no log; the rows are counted "
+                "as it takes them, and merged at the end.");
         }
     }
 
     Status createTables(const std::vector<schema::TableSchema>& tables) override {
         for (const schema::TableSchema& table : tables) {
-            tables_.push_back(FB_TRY(database_->createTable(table)));
+            shared_.tables.push_back(FB_TRY(shared_.database->createTable(table)));
         }
-        writtenAtStart_ = database_->store().statistics().writtenBytes;
+        writtenAtStart_ = shared_.database->store().statistics().writtenBytes;
         return {};
     }
 
-    Result<std::unique_ptr<Client>> connect() override {
-        return std::make_unique<FtClient>(*database_, tables_, mode_);
+    Result<std::unique_ptr<Client>> connect() override { return makeFtClient(shared_); }
+
+    Result<std::unique_ptr<Client>> connectForLoad(std::size_t table) override {
+        usedLoader_ = true;
+        return makeFtLoadingClient(shared_, table, loaderThreads_);
     }
 
     Observation observe() override {
         Observation seen;
-        const ft::Statistics figures = database_->store().statistics();
+        const ft::Statistics figures = shared_.database->store().statistics();
         seen.readings[Metric::DiskBytes] = static_cast<double>(figures.diskBytes);
         seen.readings[Metric::LogBytes] = static_cast<double>(figures.logBytes);
         seen.readings[Metric::WrittenBytes] =
             static_cast<double>(figures.writtenBytes - writtenAtStart_);
         seen.readings[Metric::BufferedBytes] = static_cast<double>(figures.bufferedBytes);
         seen.readings[Metric::MemoryBytes] = figuresOfProcess(::getpid()).residentBytes;
-        for (const ft::Event& event : database_->store().takeEvents()) {
+        for (const ft::Event& event : shared_.database->store().takeEvents()) {
             if (event.kind == ft::EventKind::CheckpointBegan) {
                 seen.checkpoints.push_back({event.start});
             } else if (event.kind == ft::EventKind::CheckpointEnded) {
@@ -161,25 +120,25 @@ public:
 
     std::vector<results::IndexShape> shapes() override {
         std::vector<results::IndexShape> all;
-        for (const table::Table* table : tables_) {
+        for (const table::TablePtr& table : shared_.tables) {
             const schema::TableSchema& definition = table->schema();
             all.push_back(shapeOf(definition.name + ".PRIMARY", table->rowTree()));
             for (std::size_t i = 0; i < definition.indexes.size(); ++i) {
                 all.push_back(shapeOf(definition.name + "." + definition.indexes[i].name,
-                                      table->indexTree(i)));
+                                      table->indexTrees()[i].id));
             }
         }
         return all;
     }
 
-    void requestCheckpoint() override { database_->store().requestCheckpoint(); }
-    Status drain() override { return database_->store().drain(); }
-    Status close() override { return isKept_ ? database_->store().checkpoint() : Status(); }
+    void requestCheckpoint() override { shared_.database->store().requestCheckpoint(); }
+    Status drain() override { return shared_.database->store().drain(); }
+    Status close() override { return shared_.database->store().checkpoint(); }
 
 private:
     results::IndexShape shapeOf(std::string name, ft::TreeId tree) const {
         results::IndexShape picture{std::move(name), true};
-        const ft::TreeShape shape = *database_->store().shape(tree);
+        const ft::TreeShape shape = *shared_.database->store().shape(tree);
         const TimePoint now = options_.clock->now();
         const auto real = [](std::uint64_t bytes) { return static_cast<double>(bytes); };
         for (const auto& level : shape.levels) {
@@ -197,11 +156,10 @@ private:
         return picture;
     }
 
-    std::unique_ptr<table::Database> database_;
+    FtTables shared_;
     ft::Options options_;
-    table::UpsertMode mode_;
-    bool isKept_;
-    std::vector<table::Table*> tables_;
+    unsigned loaderThreads_;
+    bool usedLoader_ = false;
     std::uint64_t writtenAtStart_ = 0;
 };
 

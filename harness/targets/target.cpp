@@ -4,6 +4,8 @@
 #include "harness/targets/ft_target.h"
 #include "harness/targets/mysql/innodb_target.h"
 
+#include <random>
+
 namespace fernbench::targets {
 namespace {
 
@@ -24,10 +26,21 @@ public:
 
 } // namespace
 
+std::string newSchemaName() {
+    std::random_device random;
+    return fmt::format("fernbench_{:08x}{:08x}", random(), random());
+}
+
 std::span<const TargetInfo> allTargets() {
     static const std::vector<TargetInfo> targets{
         {"ft", "Fractal tree", {"", "ft"}, true, checkFractalTree, startFractalTree},
-        {"innodb", "InnoDB", {"", "innodb", "server"}, true, checkInnodb, startInnodb},
+        {"innodb",
+         "InnoDB",
+         {"", "innodb", "server"},
+         true,
+         checkInnodb,
+         startInnodb,
+         cleanUpInnodb},
         {"null",
          "Generator alone",
          {""},

@@ -17,6 +17,12 @@ public:
     /// Does all the statements atomically, and returns the number of rows read. No scans.
     virtual Result<std::uint64_t> execute(workload::Transaction& transaction) = 0;
     virtual Status scan(std::size_t table, const RowVisitor& visit) = 0;
+    /// Ends a phase's work, within its time.
+    virtual Status finish() { return {}; }
+
+protected:
+    /// For a transaction that loses deadlocks.
+    static constexpr int attemptLimit = 100;
 };
 
 struct CheckpointMark {
@@ -41,6 +47,10 @@ public:
     /// Steps refer to tables by their position here.
     virtual Status createTables(const std::vector<schema::TableSchema>& tables) = 0;
     virtual Result<std::unique_ptr<Client>> connect() = 0;
+    /// For a phase that only inserts into this table, which is empty.
+    virtual Result<std::unique_ptr<Client>> connectForLoad(std::size_t /*table*/) {
+        return connect();
+    }
 
     /// What cannot be read stays absent.
     virtual Observation observe() { return {}; }
@@ -55,11 +65,15 @@ public:
     virtual Status close() { return {}; }
 };
 
+/// `fernbench_` and sixteen random hexadecimal digits.
+std::string newSchemaName();
+
 struct TargetSetup {
     workload::Settings settings;
     std::string scratch; ///< An empty folder that is removed afterwards.
     std::optional<ServerAddress> server;
     std::string keptStore; ///< Where `ft` makes its store, if not in the scratch folder.
+    std::string schemaName = newSchemaName(); ///< The schema to make on a server.
 };
 
 struct TargetInfo {
@@ -72,6 +86,9 @@ struct TargetInfo {
     /// target is to be skipped.
     Status (*check)(const TargetSetup&) = nullptr;
     Result<std::unique_ptr<Target>> (*start)(const TargetSetup&) = nullptr;
+    /// Removes what a killed trial may have left outside its scratch folder; null if it can leave
+    /// nothing.
+    Status (*cleanUp)(const TargetSetup&) = nullptr;
 };
 
 std::span<const TargetInfo> allTargets();

@@ -79,6 +79,28 @@ Status applySize(Profile& profile, const Experiment& experiment) {
     return {};
 }
 
+Status checkBulk(const Profile& profile, Phase& phase) {
+    const std::vector<Step>& steps = profile.operations[phase.mix.front().operation].steps;
+    if (phase.mix.size() > 1 || steps.size() > 1 || steps.front().action != Action::Insert) {
+        return invalid("phase '{}' is a bulk load, so it can only insert into one table",
+                       phase.name);
+    }
+    for (const Phase* earlier = profile.phases.data(); earlier != &phase; ++earlier) {
+        for (const Share& share : earlier->mix) {
+            const auto fillsIt = [&](const Step& step) {
+                return step.table == steps.front().table && step.action <= Action::Upsert;
+            };
+            if (std::ranges::any_of(profile.operations[share.operation].steps, fillsIt)) {
+                return invalid(
+                    "phase '{}' is a bulk load, and needs an empty table, but phase '{}' fills it",
+                    phase.name, earlier->name);
+            }
+        }
+    }
+    phase.threads = 1;
+    return {};
+}
+
 /// Whether the rows that a step leaves are the same in whatever order its operations commit.
 bool isOrderFree(const Step& step, const schema::TableSchema& table) {
     if (step.action != Action::Upsert) {
@@ -151,8 +173,10 @@ Result<Workload> prepare(const Experiment& experiment) {
         }
         if (phase.loadsFile) {
             const Step& insert = profile.operations[phase.mix[0].operation].steps[0];
-            FB_TRY(CsvRows::open(experiment.dataFile, profile.tables[insert.table]));
+            FB_TRY(
+                CsvRows::open(experiment.dataFile, profile.tables[insert.table], phase.hasHeader));
         }
+        FB_TRY(phase.isBulk ? checkBulk(profile, phase) : Status());
     }
     if (!experiment.dataFile.empty() && std::ranges::none_of(profile.phases, &Phase::loadsFile)) {
         return invalid("profile '{}' loads no file, so it has no use for --data",

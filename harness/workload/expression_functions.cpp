@@ -33,7 +33,7 @@ Result<RealExpression> optionalReal(const Arguments& arguments, std::size_t inde
 
 /// A whole number from the first argument to the second, placed by `pick`.
 template <typename Pick>
-Result<Expression> between(const Arguments& arguments, Pick pick) {
+Result<Expression> between(const Arguments& arguments, const Pick& pick) {
     const WholeExpression low = FB_TRY(asWhole(arguments[0]));
     const WholeExpression high = FB_TRY(asWhole(arguments[1]));
     return WholeExpression([low, high, pick](Draw& draw) {

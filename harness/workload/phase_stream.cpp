@@ -47,7 +47,8 @@ Result<std::unique_ptr<PhaseStream>> PhaseStream::open(const Workload& workload,
     std::unique_ptr<PhaseStream> stream(new PhaseStream(workload, phase, numbers));
     if (stream->phase_.loadsFile) {
         const std::size_t table = workload.stepsOf(stream->phase_).front()->table;
-        stream->file_ = FB_TRY(CsvRows::open(workload.dataFile, workload.profile.tables[table]));
+        stream->file_ = FB_TRY(CsvRows::open(workload.dataFile, workload.profile.tables[table],
+                                             stream->phase_.hasHeader));
     }
     return stream;
 }

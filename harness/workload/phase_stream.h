@@ -40,6 +40,8 @@ public:
 
     /// The share handed out, unless the phase is timed.
     std::optional<double> progress() const;
+    /// Its operations, if their number is known.
+    std::optional<std::uint64_t> limit() const { return limit_; }
 
 private:
     PhaseStream(const Workload& workload, std::size_t phase, std::vector<RowNumbers>& numbers);

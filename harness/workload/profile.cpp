@@ -204,6 +204,13 @@ private:
         if (step.action == Action::Upsert || step.action == Action::Update) {
             FB_TRY(readAssignments(item, table, step));
         }
+        if (step.action == Action::Upsert &&
+            std::ranges::any_of(table.indexes, &schema::Index::unique)) {
+            return item.error(
+                fmt::format("table '{}' has a UNIQUE index, by which MySQL would upsert too, where "
+                            "our engine goes by the primary key alone; make it a plain KEY",
+                            table.name));
+        }
         if (table.primaryKey.empty() && !step.index && step.action != Action::Insert &&
             step.action != Action::Scan) {
             return item.error(
@@ -214,12 +221,18 @@ private:
 
     Status readWork(const Item& item, Phase& phase) {
         if (const auto load = item.find("load")) {
-            FB_TRY(item.allowKeys({"name", "main", "load", "threads", "batch"}));
+            FB_TRY(item.allowKeys({"name", "main", "load", "header", "bulk", "threads", "batch"}));
             const std::size_t table = FB_TRY(chooseFrom(namesOf(profile_.tables), "table", *load));
+            if (const auto header = item.find("header")) {
+                phase.hasHeader = FB_TRY(header->as(parseSwitch));
+            }
             phase.loadsFile = true;
             phase.mix = {{profile_.operations.size()}};
             profile_.operations.push_back({"load", {{Action::Insert, table}}});
             return {};
+        }
+        if (const auto header = item.find("header")) {
+            return header->error("'header' is for a phase that loads a file");
         }
         const std::vector<Item> shares = FB_TRY(FB_TRY(item.require("mix")).entries());
         for (const Item& share : shares) {
@@ -247,8 +260,8 @@ private:
     }
 
     Status readPhase(const Item& item) {
-        FB_TRY(item.allowKeys(
-            {"name", "main", "mix", "load", "rows", "duration", "times", "threads", "batch"}));
+        FB_TRY(item.allowKeys({"name", "main", "mix", "load", "header", "bulk", "rows", "duration",
+                               "times", "threads", "batch"}));
         Phase phase{FB_TRY(FB_TRY(item.require("name")).text())};
         if (phase.name.empty() || phase.name == "drain" ||
             std::ranges::count(profile_.phases, phase.name, &Phase::name) > 0) {
@@ -269,6 +282,9 @@ private:
             }
         }
         FB_TRY(readWork(item, phase));
+        if (const auto bulk = item.find("bulk")) {
+            phase.isBulk = FB_TRY(bulk->as(parseSwitch));
+        }
         profile_.phases.push_back(std::move(phase));
         return {};
     }

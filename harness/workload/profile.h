@@ -47,6 +47,10 @@ struct Phase {
     std::optional<Duration> duration;
     std::optional<std::uint64_t> times; ///< Operations, however large the run.
     bool loadsFile = false;             ///< Then the mix is one insert, whose rows the file gives.
+    /// Whether the file's first row names its columns; by default that is found from the file.
+    std::optional<bool> hasHeader;
+    /// It only inserts into one empty table, so a target may use its bulk loader.
+    bool isBulk = false;
     std::optional<std::uint64_t> threads;
     std::optional<std::uint64_t> batch;
 };

@@ -45,15 +45,17 @@ Result<schema::TableSchema> tableFromSchemaFile(const LoadRequest& request) {
     return std::move(tables.front());
 }
 
-Status readThrough(const std::string& file, const schema::TableSchema& table,
-                   const std::atomic<bool>& cancelled) {
-    CsvRows rows = FB_TRY(CsvRows::open(file, table));
-    for (schema::Row row; FB_TRY(rows.next(row));) {
-        if (cancelled) {
-            return fail(ErrorCode::Cancelled, "stopped");
-        }
-    }
-    return {};
+/// What was decided about the file, so that the user can see a wrong guess.
+std::string describeReading(const CsvTable& file) {
+    const std::size_t titles = file.titleCount();
+    return fmt::format(
+        "{}{}",
+        titles == 0 ? ""
+                    : fmt::format("{} title {} passed over. ", titles,
+                                  titles == 1 ? "line is" : "lines are"),
+        file.header().empty()
+            ? "The first row is read as data; if it names the columns, use --header."
+            : "The first row is read as the header; if it is data, use --no-header.");
 }
 
 } // namespace
@@ -91,8 +93,9 @@ Result<ProfileSource> findProfile(const std::string& nameOrPath) {
 Result<ProfileSource> profileForLoad(const LoadRequest& request,
                                      const std::atomic<bool>& cancelled) {
     const bool infers = request.schemaFile.empty();
-    schema::TableSchema table =
-        FB_TRY(infers ? inferTable(request.file, cancelled) : tableFromSchemaFile(request));
+    std::optional<bool> hasHeader = request.hasHeader;
+    schema::TableSchema table = FB_TRY(infers ? inferTable(request.file, hasHeader, cancelled)
+                                              : tableFromSchemaFile(request));
     if (infers) {
         table.name = request.table.empty() ? fitName(stemOf(request.file), "data") : request.table;
     }
@@ -104,20 +107,29 @@ Result<ProfileSource> profileForLoad(const LoadRequest& request,
         }
     }
     for (const std::string& index : request.indexes) {
-        FB_TRY(within("the index on " + index, table.addIndex("", split(index, ','))));
+        FB_TRY(within("the index on " + index, table.addIndex({}, split(index, ','))));
         source.command.insert(source.command.end(), {"--index", index});
     }
     FB_TRY(table.validate());
-    if (!infers) {
-        FB_TRY(readThrough(request.file, table, cancelled));
+    CsvRows rows = FB_TRY(CsvRows::open(request.file, table, hasHeader));
+    FB_TRY(infers ? Status() : rows.readThrough(cancelled));
+    if (request.hasHeader) {
+        source.command.emplace_back(*request.hasHeader ? "--header" : "--no-header");
+    }
+    if (request.isBulk) {
+        source.command.emplace_back("--bulk");
     }
     std::ostringstream text;
     text << toml::table{
         {"format", profileFormatVersion},
         {"title",
          fmt::format("Load a file into {} columns of table {}", table.columns.size(), table.name)},
+        {"description", describeReading(rows.file())},
         {"schema", table.toSql()},
-        {"phases", toml::array{toml::table{{"name", "load"}, {"load", table.name}}}}};
+        {"phases", toml::array{toml::table{{"name", "load"},
+                                           {"load", table.name},
+                                           {"header", !rows.file().header().empty()},
+                                           {"bulk", request.isBulk}}}}};
     source.text = text.str();
     return source;
 }

@@ -4,6 +4,7 @@
 #include "engine/base/result.h"
 
 #include <atomic>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct LoadRequest {
     std::string schemaFile; ///< If empty, the columns are inferred from the whole file.
     std::string table;
     std::vector<std::string> indexes; ///< Each is column names between commas.
+    std::optional<bool> hasHeader;
+    bool isBulk = false;
 };
 
 /// A profile that loads the file. It reads the whole file, so that a bad line is found before any

@@ -40,6 +40,12 @@ Random streamOf(const Draw& draw, std::uint64_t salt) {
     return Random(combineSeeds(draw.seed ^ salt, draw.row));
 }
 
+struct Restore {
+    Draw& draw;
+    Random random;
+    ~Restore() { draw.random = random; }
+};
+
 } // namespace
 
 class RowMaker::Compiler {
@@ -80,11 +86,6 @@ private:
         return std::visit(
             [&target]<typename Kind>(const Kind&) -> Expression {
                 return Kind([target](Draw& draw, auto&... out) {
-                    struct Restore {
-                        Draw& draw;
-                        Random random;
-                        ~Restore() { draw.random = random; }
-                    };
                     const Restore restore{draw,
                                           std::exchange(draw.random, streamOf(draw, target->salt))};
                     return std::get<Kind>(target->expression)(draw, out...);

@@ -21,12 +21,18 @@ constexpr auto table = std::to_array<SettingInfo>({
      "Bypass the kernel's cache, so that it cannot hide reads and writes."},
     {"threads", "Threads", Kind::Count, "1", "1,256", "Clients that work at the same time."},
     {"batch", "Batch", Kind::Count, "1000", "1,100K", "Writes in each transaction."},
+    {"rate", "Offered rate", Kind::Count, "0", "0,1G",
+     "Operations offered each second in the main phase, timed from when each is due; 0 for no "
+     "limit."},
+    {"unique_checks", "Unique checks", Kind::Switch, "on", "on,off",
+     "Off lets a target trust that no key is a duplicate, as MySQL's variable does."},
     {"ft.checkpoint_interval", "Checkpoint every", Kind::Duration, "10s", "100ms,24h",
      "Longer intervals write less, and leave more log to replay after a crash."},
     {"ft.checkpoint_pacing", "Pacing", Kind::Choice, "paced", "paced,eager",
      "Spread a checkpoint's writes over half the interval, or do them at once on all threads."},
-    {"ft.compression", "Compression", Kind::Compression, "zstd:1", "none,lz4,zstd:1,zstd:3,zstd:9",
-     "The codec of each block. Higher zstd levels trade speed for space."},
+    {"ft.compression", "Compression", Kind::Compression, "zstd:1",
+     "none,lz4,zstd:1,zstd:3,zstd:9,zlib,lzma",
+     "The codec of each block. Higher zstd levels, zlib and lzma trade speed for space."},
     {"ft.upsert", "Upserts", Kind::Choice, "blind", "blind,read",
      "Send an upsert down as a message, or read the row first."},
     {"ft.node_size", "Node size", Kind::Bytes, "4MiB", "64KiB,256MiB",
@@ -37,6 +43,8 @@ constexpr auto table = std::to_array<SettingInfo>({
      "The unit of reading. Larger blocks compress better, and point reads cost more."},
     {"ft.fanout", "Fanout", Kind::Count, "16", "3,256",
      "Children of a node. More make the tree lower, and each flush smaller."},
+    {"ft.loader_threads", "Loader threads", Kind::Count, "2", "1,64",
+     "Threads that sort, merge and compress in a bulk load."},
     {"innodb.redo_size", "Redo log size", Kind::Bytes, "2GiB", "8MiB,128GiB",
      "InnoDB has no interval: a smaller redo log forces its checkpoints sooner."},
 });
@@ -53,7 +61,7 @@ Result<std::string> inRange(const SettingInfo& info, std::string_view text, Pars
 }
 
 Result<std::string> normaliseCompression(const SettingInfo& info, const std::string& word) {
-    if (word == "none" || word == "lz4" || word == "zstd") {
+    if (word == "none" || word == "lz4" || word == "zlib" || word == "lzma" || word == "zstd") {
         return word == "zstd" ? "zstd:1" : word;
     }
     const std::uint64_t level =
@@ -81,13 +89,13 @@ std::vector<std::string> settingNames() {
 
 std::string SettingInfo::describeRange() const {
     if (kind == Kind::Compression) {
-        return "none, lz4, zstd:1 to zstd:19";
+        return "none, lz4, zstd:1 to zstd:19, zlib, lzma";
     }
     return join(split(range, ','), kind == Kind::Choice || kind == Kind::Switch ? ", " : " to ");
 }
 
 Result<std::string> SettingInfo::normalise(std::string_view text) const {
-    const std::string word = lowered(trimmed(text));
+    std::string word = lowered(trimmed(text));
     switch (kind) {
     case Kind::Bytes:
         return inRange(*this, text, parseBytes, spellBytes);

@@ -1,4 +1,4 @@
-#include "engine/table/database.h"
+
 #include "harness/targets/mysql/connection.h"
 #include "harness/targets/mysql/private_server.h"
 #include "tests/app/command_line.h"
@@ -10,7 +10,7 @@ namespace {
 
 TEST_F(CommandLine, EachShippedProfileEndsWithEqualContents) {
     const Outcome list = fernbench({"profiles"});
-    for (const std::string name : {"iibench", "rollup", "mixed"}) {
+    for (const std::string name : {"iibench", "iibench-delete", "rollup", "mixed"}) {
         EXPECT_THAT(list.output, HasSubstr(name + " "));
         const Json run = json({"run", name, "--rows", "5K", smallRedoLog});
         EXPECT_EQ(run["equal_contents"], true) << name;
@@ -34,6 +34,37 @@ TEST_F(CommandLine, SeveralThreadsEndWithEqualContents) {
     EXPECT_EQ(json({"run", "rollup", "--rows=4K", "--set=threads=4", "--set=batch=5",
                     smallRedoLog})["equal_contents"],
               true);
+}
+
+TEST_F(CommandLine, EveryCodecAndModeStoresTheSameRows) {
+    const Json plain = json(
+        {"run", "rollup", "--rows=2K", "--target=ft", "--set=ft.compression=none"})["trials"][0];
+    for (const char* change : {"ft.compression=lz4", "ft.compression=zlib", "ft.compression=lzma",
+                               "ft.upsert=read", "unique_checks=off"}) {
+        const Json trial =
+            json({"run", "rollup", "--rows=2K", "--target=ft", "--set", change})["trials"][0];
+        EXPECT_EQ(trial["tables"], plain["tables"]) << change;
+        EXPECT_LT(trial["disk_bytes"], plain["disk_bytes"]) << change;
+    }
+}
+
+TEST_F(CommandLine, AFixedRateIsNeverExceededAndFallingBehindIsNoted) {
+    const Json paced =
+        json({"run", "rollup", "--rows=4", "--target=ft", "--set=rate=5"})["trials"][0];
+    EXPECT_GE(paced["seconds"], 0.6);
+    EXPECT_THAT(json({"run", "rollup", "--rows=5K", "--target=ft", "--set=rate=1G"}).dump(),
+                HasSubstr("fell behind"));
+}
+
+TEST_F(CommandLine, AFileWithManyTextColumnsFitsInnodbToo) {
+    std::string line = "1";
+    for (int i = 0; i < 200; ++i) {
+        line += "," + std::string(60, 'x');
+    }
+    box.write("wide.csv", line);
+    EXPECT_EQ(json({"load", "wide.csv", smallRedoLog})["equal_contents"], true);
+    EXPECT_THAT(fernbench({"export", "1", "--out=wide.csv"}).errors, HasSubstr("is not an export"));
+    EXPECT_EQ(contentsOf(box / "wide.csv"), line);
 }
 
 TEST_F(CommandLine, LoadsAFileAndPrintsATable) {
@@ -72,7 +103,7 @@ TEST_F(CommandLine, KeepsAStoreButNeverWritesOverOne) {
     const Words words{"run", "rollup", "--rows=500", "--target=ft", "--keep=kept"};
     json(words);
     EXPECT_THAT(fernbench(words).errors, HasSubstr("kept exists already"));
-    EXPECT_NE(must(table::Database::open(box / "kept", {}))->findTable("sbtest_r10"), nullptr);
+    EXPECT_EQ(json({"sql", "kept", "SELECT count(*) AS n FROM sbtest_r10"})[0]["n"], 51);
 }
 
 TEST_F(CommandLine, BadInputIsNamedAndStartsNothing) {
@@ -149,6 +180,13 @@ TEST_F(CommandLine, OnAUsersServerOnlyItsOwnSchemaIsTouched) {
     EXPECT_THAT(
         json({"history"})[0]["trials"][1]["notes"].dump(),
         AllOf(HasSubstr("Its buffer pool is 32"), HasSubstr("The size on disk cannot be read")));
+    EXPECT_EQ(must(admin.query("SHOW DATABASES")), schemas);
+
+    const auto parent = box.start({"MYSQL_PWD=top secret", program, "run", "rollup",
+                                   "--duration=1h", "--target=innodb", url});
+    ASSERT_TRUE(eventually([&] { return must(admin.query("SHOW DATABASES")) != schemas; }));
+    box.kill("--worker");
+    EXPECT_EQ(box.finish(*parent).end, status(1));
     EXPECT_EQ(must(admin.query("SHOW DATABASES")), schemas);
     EXPECT_THAT(contentsOf(box / ".local/share/fernbench/history.sqlite"),
                 AllOf(HasSubstr("dba@"), Not(HasSubstr("top secret"))));

@@ -22,15 +22,6 @@ protected:
         }));
     }
 
-    void kill(const std::string& commandPart) const {
-        for (const pid_t id : box.processes()) {
-            if (contentsOf(fmt::format("/proc/{}/cmdline", id)).find(commandPart) !=
-                std::string::npos) {
-                ::kill(id, SIGKILL);
-            }
-        }
-    }
-
     void expectKept(const std::string& state) const {
         EXPECT_TRUE(eventually([&] { return box.isClean(); }));
         const Json run = json({"history", "--history=history"}).at(0);
@@ -57,13 +48,14 @@ TEST_F(Interruption, CtrlCStopsTheTrialAndThoseAfterIt) {
 TEST_F(Interruption, TheWorkerAndTheServerEndWithAKilledParent) {
     begin("innodb");
     ASSERT_EQ(box.processes().size(), 3U);
+    EXPECT_EQ(json({"history", "--history=history"})[0]["status"], "running");
     parent.reset();
     expectKept("interrupted");
 }
 
 TEST_F(Interruption, AKilledWorkerFailsItsTrial) {
     begin("innodb");
-    kill("--worker");
+    box.kill("--worker");
     const Outcome outcome = box.finish(*parent);
     EXPECT_EQ(outcome.end, status(1));
     EXPECT_THAT(outcome.errors, HasSubstr("the worker was ended by signal 9"));
@@ -72,7 +64,7 @@ TEST_F(Interruption, AKilledWorkerFailsItsTrial) {
 
 TEST_F(Interruption, AKilledServerFailsItsTrial) {
     begin("innodb");
-    kill("--datadir");
+    box.kill("--datadir");
     const Outcome outcome = box.finish(*parent);
     EXPECT_EQ(outcome.end, status(1));
     EXPECT_THAT(outcome.errors, HasSubstr("InnoDB: failed: phase rollup"));

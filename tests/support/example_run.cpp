@@ -10,7 +10,7 @@ using namespace results;
 Trial steadyTrial(const std::string& target, const std::string& title, int samples,
                   double diskBytes) {
     constexpr double rows = 2000;
-    constexpr double logicalBytes = 2 * mebibyte;
+    constexpr double logicalBytes = 200 * mebibyte;
     const double seconds = samples / 10.0;
     Trial trial{{.target = target, .title = title, .state = State::Finished}};
     trial.summary.phases.push_back({.name = "insert",
@@ -44,8 +44,8 @@ Run exampleRun(std::int64_t id, const std::string& checkpointInterval) {
              .state = State::Finished,
              .phases = {{"insert", 2000}},
              .command = "fernbench run example"},
-            {steadyTrial("ft", "Fractal tree", 20, mebibyte),
-             steadyTrial("innodb", "InnoDB", 100, 4 * mebibyte)}};
+            {steadyTrial("ft", "Fractal tree", 20, 100 * mebibyte),
+             steadyTrial("innodb", "InnoDB", 100, 400 * mebibyte)}};
     run.trials[0].summary.settings = {{"ft.checkpoint_interval", checkpointInterval},
                                       {"memory", "128MiB"}};
     run.trials[0].summary.phases[0].checkpoints = 1;

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 
+#include <csignal>
 #include <thread>
 
 namespace fernbench::test {
@@ -43,6 +44,15 @@ std::vector<pid_t> Sandbox::processes() const {
         }
     }
     return found;
+}
+
+void Sandbox::kill(const std::string& commandPart) const {
+    for (const pid_t id : processes()) {
+        if (contentsOf(fmt::format("/proc/{}/cmdline", id)).find(commandPart) !=
+            std::string::npos) {
+            ::kill(id, SIGKILL);
+        }
+    }
 }
 
 bool Sandbox::isClean() const {

@@ -28,6 +28,8 @@ public:
     std::string scratch() const { return *this / "scratch"; }
     /// The living processes that were started here, and those that they started.
     std::vector<pid_t> processes() const;
+    /// Kills those of them that have this in their command.
+    void kill(const std::string& commandPart) const;
     /// Whether no process and no scratch file is left.
     bool isClean() const;
 };

@@ -1,12 +1,14 @@
-// A file system in memory that can fail and lose power.
+// A file system in memory, with one directory, that can fail and lose power.
 #pragma once
 
 #include "engine/ft/file_system.h"
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <random>
+#include <set>
 
 namespace fernbench::test {
 
@@ -15,7 +17,18 @@ public:
     struct Inode {
         std::string current;
         std::string durable;
+        std::set<std::size_t> dirtySectors;
         bool locked = false;
+    };
+
+    struct Fault {
+        /// The changes and syncs that succeed before it.
+        std::uint64_t after = 0;
+        bool countsSyncsOnly = false;
+        /// One operation fails, which may be a read, and later ones succeed. A sync that fails so
+        /// drops its pages: they stay readable, and never reach the disk. Otherwise all fail from
+        /// then on.
+        bool isSingle = false;
     };
 
     Result<std::unique_ptr<ft::File>> open(const std::string& path, ft::OpenMode mode) override;
@@ -25,22 +38,34 @@ public:
     Status remove(const std::string& path) override;
     Status syncDirectory(const std::string& path) override;
 
-    /// After this many more changes or syncs, all fail; none lifts that.
-    void failAfter(std::optional<std::uint64_t> operations) { operationsLeft_ = operations; }
-    /// Each unsynced sector is kept, lost or garbled, and each unsynced name kept or lost. No file
-    /// may be open.
+    /// A write that fails leaves half of its bytes.
+    void plan(std::optional<Fault> fault);
+    bool hasFailed() const { return hasFailed_; }
+    /// Each unsynced sector is kept, lost or garbled, and each unsynced name kept or lost, the
+    /// directory's own too. No file may be open.
     void losePower(std::mt19937_64& random);
 
     Inode& inode(const std::string& path) { return *names_.at(path); }
+    /// Makes this disk hold what another holds now, all of it durable.
+    void copyFrom(const SimulatedDisk& other);
+
+    /// Told what each sync is for, as far as a disk can tell. False makes the sync do nothing.
+    std::function<bool(const std::string& purpose)> onSync;
 
 private:
     class OpenFile;
-    Status spendOperation();
+    enum class Operation { Read, Change, Sync };
+
+    Status spend(Operation operation);
+    bool performsSync(const std::string& purpose) const { return !onSync || onSync(purpose); }
 
     std::mutex mutex_;
     std::map<std::string, std::shared_ptr<Inode>> names_;
     std::map<std::string, std::shared_ptr<Inode>> durableNames_;
-    std::optional<std::uint64_t> operationsLeft_;
+    bool directoryIsDurable_ = false;
+    std::string lastCreated_;
+    std::optional<Fault> fault_;
+    bool hasFailed_ = false;
 };
 
 } // namespace fernbench::test

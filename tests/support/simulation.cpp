@@ -66,6 +66,12 @@ Status Simulation::open() {
     return {};
 }
 
+void Simulation::kill() {
+    disk.plan(SimulatedDisk::Fault{});
+    store.reset();
+    disk.plan({});
+}
+
 void Simulation::createTrees(std::uint32_t count) const {
     ft::WriteBatch batch;
     for (std::uint32_t tree = 0; tree < count; ++tree) {

@@ -45,6 +45,8 @@ struct Simulation {
     Simulation();
     /// Closes the store first if it is open.
     Status open();
+    /// Ends the store as a killed process would: it writes nothing more.
+    void kill();
     void createTrees(std::uint32_t count) const;
 };
 

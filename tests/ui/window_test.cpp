@@ -153,7 +153,8 @@ TEST_F(Window, ClosingItStopsTheRunAndKeepsIt) {
     type("size", "1h");
     pressRun();
     await([&] { return points("Throughput", 0) > 0; });
-    window.reset();
+    window->close();
+    await([&] { return !window->isVisible(); });
     EXPECT_EQ(must(must(results::History::open(box / "history")).load(1)).summary.state,
               State::Stopped);
     EXPECT_TRUE(box.isClean());

@@ -1,39 +1,87 @@
 #include "engine/ft/storage/compression.h"
 
 #include <lz4.h>
+#include <lzma.h>
+#include <zlib.h>
 #include <zstd.h>
+
+#include <array>
+#include <memory>
+#include <span>
 
 namespace fernbench::ft {
 namespace {
 
 constexpr std::uint64_t plainLimitBytes = gibibyte;
 
+template <typename Use>
+bool withLzmaFilters(Use use) {
+    lzma_options_lzma options{};
+    lzma_lzma_preset(&options, 2);
+    options.dict_size = 256 * kibibyte; // Part of the format.
+    const std::array filters{lzma_filter{LZMA_FILTER_LZMA2, &options},
+                             lzma_filter{LZMA_VLI_UNKNOWN, nullptr}};
+    return use(filters.data()) == LZMA_OK;
+}
+
 /// Returns zero if the result does not fit.
 std::size_t compressInto(std::span<char> out, Bytes plain, Compression compression) {
-    if (compression.codec == Codec::Lz4) {
+    auto* to = reinterpret_cast<std::uint8_t*>(out.data());
+    const auto* from = reinterpret_cast<const std::uint8_t*>(plain.data());
+    std::size_t size = 0;
+    switch (compression.codec) {
+    case Codec::Lz4:
         return LZ4_compress_default(plain.data(), out.data(), static_cast<int>(plain.size()),
                                     static_cast<int>(out.size()));
-    }
-    if (compression.codec == Codec::Zstd) {
+    case Codec::Zstd: {
         thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(
             ZSTD_createCCtx(), ZSTD_freeCCtx);
-        const std::size_t size = ZSTD_compressCCtx(context.get(), out.data(), out.size(),
-                                                   plain.data(), plain.size(), compression.level);
+        size =
+            ZSTD_compressCCtx(context.get(), to, out.size(), from, plain.size(), compression.level);
         return ZSTD_isError(size) != 0 ? 0 : size;
     }
-    return 0;
+    case Codec::Zlib:
+        size = out.size();
+        return compress(to, &size, from, plain.size()) == Z_OK ? size : 0;
+    case Codec::Lzma:
+        return withLzmaFilters([&](const lzma_filter* filters) {
+            return lzma_raw_buffer_encode(filters, nullptr, from, plain.size(), to, &size,
+                                          out.size());
+        })
+                   ? size
+                   : 0;
+    default:
+        return 0;
+    }
 }
 
 bool decompressInto(std::span<char> out, Bytes packed, Codec codec) {
-    if (codec == Codec::Lz4) {
-        const int size = static_cast<int>(out.size());
+    auto* to = reinterpret_cast<std::uint8_t*>(out.data());
+    const auto* from = reinterpret_cast<const std::uint8_t*>(packed.data());
+    std::size_t size = 0;
+    switch (codec) {
+    case Codec::Lz4:
         return LZ4_decompress_safe(packed.data(), out.data(), static_cast<int>(packed.size()),
-                                   size) == size;
+                                   static_cast<int>(out.size())) == std::ssize(out);
+    case Codec::Zstd: {
+        thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(
+            ZSTD_createDCtx(), ZSTD_freeDCtx);
+        return ZSTD_decompressDCtx(context.get(), to, out.size(), from, packed.size()) ==
+               out.size();
     }
-    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(
-        ZSTD_createDCtx(), ZSTD_freeDCtx);
-    return codec == Codec::Zstd && ZSTD_decompressDCtx(context.get(), out.data(), out.size(),
-                                                       packed.data(), packed.size()) == out.size();
+    case Codec::Zlib:
+        size = out.size();
+        return uncompress(to, &size, from, packed.size()) == Z_OK && size == out.size();
+    case Codec::Lzma:
+        return withLzmaFilters([&](const lzma_filter* filters) {
+                   std::size_t used = 0;
+                   return lzma_raw_buffer_decode(filters, nullptr, from, &used, packed.size(), to,
+                                                 &size, out.size());
+               }) &&
+               size == out.size();
+    default:
+        return false;
+    }
 }
 
 } // namespace
@@ -60,7 +108,7 @@ Result<Bytes> decompress(Bytes frame, std::string& scratch) {
     if (in.ok() && codec == Codec::None && size == in.rest().size()) {
         return in.rest();
     }
-    if (in.ok() && size <= plainLimitBytes) {
+    if (in.ok() && !in.atEnd() && size <= plainLimitBytes) {
         scratch.resize(std::max<std::size_t>(scratch.size(), size));
         if (decompressInto({scratch.data(), size}, in.rest(), codec)) {
             return Bytes(scratch.data(), size);

@@ -83,6 +83,7 @@ Result<DataFile::Chunk> DataFile::readVerified(const Location& location) {
 }
 
 Status DataFile::discardFree(std::uint64_t leastLength) {
+    FB_TRY(space_.cutTail(leastLength, [this](std::uint64_t end) { return file_->truncate(end); }));
     for (const Range range : space_.freeRanges(leastLength)) {
         if (space_.claim(range)) { // So that nothing is written there meanwhile.
             const Extent held(space_, range);

@@ -67,6 +67,7 @@ public:
     DataFile(std::unique_ptr<File> file, std::uint64_t reservedBytes, std::uint64_t sizeBytes);
 
     File& file() { return *file_; }
+    SpaceMap& space() { return space_; }
 
     Result<ExtentPtr> write(Bytes bytes);
     /// Takes ownership of an extent that a checkpoint refers to.

@@ -72,6 +72,10 @@ public:
         return {};
     }
 
+    Status truncate(std::uint64_t size) override {
+        return checked(::ftruncate(descriptor_, static_cast<off_t>(size)), "shorten", path_);
+    }
+
     // flock belongs to the open file, so a refused second open in this process cannot drop it.
     Status lock() override {
         const int outcome = ::flock(descriptor_, LOCK_EX | LOCK_NB);
@@ -111,10 +115,8 @@ public:
     }
 
     Status createDirectory(const std::string& path) override {
-        if (::mkdir(path.c_str(), 0755) == 0) {
-            return syncDirectory(path + "/..");
-        }
-        return checked(errno == EEXIST ? 0 : -1, "create", path);
+        return checked(::mkdir(path.c_str(), 0755) == 0 || errno == EEXIST ? 0 : -1, "create",
+                       path);
     }
 
     Result<std::vector<std::string>> list(const std::string& directory) override {

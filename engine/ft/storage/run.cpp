@@ -2,6 +2,8 @@
 
 #include "engine/ft/storage/block_codec.h"
 
+#include <algorithm>
+
 namespace fernbench::ft {
 namespace {
 
@@ -34,19 +36,31 @@ Run::~Run() {
 std::int64_t Run::residentBytes() const {
     constexpr std::size_t shareOfNodeAndExtent = 192;
     return static_cast<std::int64_t>(sizeof(Run) + shareOfNodeAndExtent +
-                                     2 * summary_.firstKey.size() + summary_.lastKey.size());
+                                     2 * summary_.firstKey.size() + summary_.lastKey.size() +
+                                     summary_.erased.bytes());
 }
 
-RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned level) {
-    if (blocks.empty()) {
+RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned level,
+                   KeyRanges erased) {
+    if (blocks.empty() && erased.empty()) {
         return nullptr;
     }
-    Summary summary{std::string(blocks.front()->keys()[0]), std::string(blocks.back()->lastKey())};
-    summary.blocks = blocks.size();
+    Summary summary{
+        .rawBytes = erased.bytes(), .blocks = blocks.size(), .erased = std::move(erased)};
+    if (blocks.empty()) {
+        auto run = std::make_shared<Run>(pool, std::move(summary), layout, level);
+        run->written_ = true;
+        return run;
+    }
+    summary.firstKey = blocks.front()->keys()[0];
+    summary.lastKey = blocks.back()->lastKey();
     std::uint64_t memoryBytes = 0;
     for (const BlockPtr& block : blocks) {
         summary.messages += block->size();
         summary.rawBytes += block->rawBytes();
+        if (const MessageKind* kinds = block->kinds()) {
+            summary.deletes += std::count(kinds, kinds + block->size(), MessageKind::Delete);
+        }
         memoryBytes += block->memoryBytes();
     }
     auto run = std::make_shared<Run>(pool, std::move(summary), layout, level);
@@ -119,6 +133,12 @@ Result<std::shared_ptr<const RunIndex>> Run::index() const {
     if (const auto cached = pool_.cache().find(cacheKey(summary_.blocks))) {
         return std::static_pointer_cast<const RunIndex>(cached);
     }
+    auto index = FB_TRY(readIndex());
+    rememberIndex(index);
+    return index;
+}
+
+Result<std::shared_ptr<const RunIndex>> Run::readIndex() const {
     const DataFile::Chunk chunk = FB_TRY(pool_.file().readVerified(indexLocation_));
     ByteReader in(chunk.bytes);
     auto index = std::make_shared<RunIndex>();
@@ -128,34 +148,50 @@ Result<std::shared_ptr<const RunIndex>> Run::index() const {
         return fail(ErrorCode::Damaged, "the run index at offset {} does not match its run",
                     indexLocation_.offset);
     }
-    rememberIndex(index);
     return index;
 }
 
 void Run::appendReference(std::string& out) const {
     FB_CHECK(written_);
-    appendSized(out, summary_.firstKey);
-    appendSized(out, summary_.lastKey);
-    appendVarint(out, summary_.messages);
-    appendVarint(out, summary_.rawBytes);
+    summary_.erased.appendTo(out);
     appendVarint(out, summary_.blocks);
-    appendVarint(out, extent_->range().offset);
-    indexLocation_.appendTo(out);
+    if (summary_.blocks > 0) {
+        appendSized(out, summary_.firstKey);
+        appendSized(out, summary_.lastKey);
+        appendVarint(out, summary_.messages);
+        appendVarint(out, summary_.deletes);
+        appendVarint(out, summary_.rawBytes);
+        appendVarint(out, extent_->range().offset);
+        indexLocation_.appendTo(out);
+    }
 }
 
-Result<RunPtr> Run::readReference(RunPool& pool, ByteReader& in) {
-    Summary summary{std::string(in.sized()), std::string(in.sized()), in.varint(), in.varint(),
-                    in.varint()};
+Result<RunPtr> Run::readReference(RunPool& pool, ByteReader& in, Known& known, bool mayShare) {
+    Summary summary{.erased = KeyRanges::read(in)};
+    summary.blocks = in.varint();
+    if (summary.blocks == 0 && !summary.erased.empty() && in.ok()) {
+        return create(pool, {}, {}, 0, std::move(summary.erased));
+    }
+    summary.firstKey = in.sized();
+    summary.lastKey = in.sized();
+    summary.messages = in.varint();
+    summary.deletes = in.varint();
+    summary.rawBytes = in.varint();
     const std::uint64_t offset = in.varint();
     const Location index = Location::read(in);
-    if (!in.ok() || index.offset < offset || summary.blocks > index.offset - offset) {
+    if (!in.ok() || summary.blocks == 0 || index.offset < offset ||
+        summary.blocks > index.offset - offset) {
         return fail(ErrorCode::Damaged, "a node refers to a run that cannot exist");
+    }
+    RunPtr& entry = known[offset];
+    if (entry && mayShare && entry->indexLocation_.checksum == index.checksum) {
+        return entry;
     }
     auto run = std::make_shared<Run>(pool, std::move(summary), TreeLayout{}, 0);
     run->extent_ = FB_TRY(pool.file().claim({offset, index.offset + index.length - offset}));
     run->indexLocation_ = index;
     run->written_ = true;
-    return run;
+    return entry = run;
 }
 
 std::uint64_t rawBytes(const std::vector<RunPtr>& runs) {

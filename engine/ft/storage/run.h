@@ -24,12 +24,20 @@ public:
         std::uint64_t messages = 0;
         std::uint64_t rawBytes = 0;
         std::uint64_t blocks = 0;
+        std::uint64_t deletes = 0;
+        /// Range deletes. They hide what is older than the run, and not its own messages.
+        KeyRanges erased;
     };
+    /// The runs read so far from a checkpoint, by their offset.
+    using Known = std::unordered_map<std::uint64_t, RunPtr>;
 
-    /// `level` is how far above the leaves the run starts out. Null if there are no blocks.
-    static RunPtr create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned level);
-    /// Reads what `appendReference` wrote, and claims the run's extent.
-    static Result<RunPtr> readReference(RunPool& pool, ByteReader& in);
+    /// `level` is how far above the leaves the run starts out. Null if it would hold nothing. With
+    /// range deletes alone, it counts as written and has no extent.
+    static RunPtr create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned level,
+                         KeyRanges erased = {});
+    /// Reads what `appendReference` wrote, and claims the run's extent unless it may share a known
+    /// run's.
+    static Result<RunPtr> readReference(RunPool& pool, ByteReader& in, Known& known, bool mayShare);
 
     Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level);
     Run(const Run&) = delete;
@@ -49,6 +57,8 @@ public:
     // These need a written run.
     const ExtentPtr& extent() const { return extent_; }
     Result<std::shared_ptr<const RunIndex>> index() const;
+    /// From the disk, whatever the cache holds.
+    Result<std::shared_ptr<const RunIndex>> readIndex() const;
     void appendReference(std::string& out) const;
 
     /// Notes that the live tree no longer holds the run, so that writing it frees memory.

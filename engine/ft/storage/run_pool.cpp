@@ -31,11 +31,9 @@ void RunPool::remember(Cache::Key key, std::shared_ptr<const void> item, std::si
 }
 
 void RunPool::shrinkCache() {
-    // A share is kept back for the buffers of flushes, writes and cursors under way.
-    const std::uint64_t scratch =
-        std::min(options_.memoryBytes / 8, options_.flushThreads * 2 * options_.leafBytes);
-    const std::uint64_t taken = dirtyBytes_ + residentBytes_ + scratch;
-    cache_.shrinkTo(options_.memoryBytes - std::min(taken, options_.memoryBytes));
+    const std::uint64_t budget = options_.memoryBytes;
+    const std::uint64_t taken = dirtyBytes_ + residentBytes_ + options_.scratchBytes;
+    cache_.shrinkTo(budget - std::min(taken, budget));
 }
 
 std::uint64_t RunPool::memoryBytes() const {

@@ -1,9 +1,9 @@
 // What all the runs of a store share: the data file, the cache and the memory budget.
 #pragma once
 
-#include "engine/ft/options.h"
 #include "engine/ft/storage/cache.h"
 #include "engine/ft/storage/data_file.h"
+#include "engine/ft/storage/live_options.h"
 
 #include <map>
 
@@ -19,11 +19,11 @@ public:
     /// lie longest before a flush replaces them; within a level, the oldest.
     using Rank = std::pair<unsigned, std::uint64_t>;
 
-    RunPool(DataFile& file, const Options& options) : file_(file), options_(options) {}
+    RunPool(DataFile& file, const LiveOptions& options) : file_(file), options_(options) {}
 
     DataFile& file() { return file_; }
     Cache& cache() { return cache_; }
-    const Options& options() const { return options_; }
+    const LiveOptions& options() const { return options_; }
     std::uint64_t newRunId() { return ++lastRunId_; }
 
     void addDirty(Rank rank, const RunPtr& run, std::uint64_t bytes);
@@ -37,13 +37,15 @@ public:
     void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes);
 
     std::uint64_t dirtyBytes() const { return dirtyBytes_; }
+    std::uint64_t residentBytes() const { return residentBytes_; }
     std::uint64_t memoryBytes() const;
 
-private:
+    /// Drops cached items until all fits the budget.
     void shrinkCache();
 
+private:
     DataFile& file_;
-    const Options& options_;
+    const LiveOptions& options_;
     Cache cache_;
     std::atomic<std::uint64_t> lastRunId_ = 0;
     std::atomic<std::uint64_t> dirtyBytes_ = 0;

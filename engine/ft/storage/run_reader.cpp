@@ -7,7 +7,6 @@
 namespace fernbench::ft {
 namespace {
 
-constexpr std::uint64_t readAheadLimitBytes = 256 * kibibyte;
 /// A query that loads more blocks of a run than this is a scan, which would only churn the cache.
 constexpr std::size_t cachedPerQuery = 2;
 
@@ -18,7 +17,7 @@ Status RunReader::open() {
     if (dirty_) {
         position_ = std::ranges::lower_bound(*dirty_, from_, {}, &Block::lastKey) - dirty_->begin();
     } else {
-        index_ = FB_TRY(run_.index());
+        index_ = FB_TRY(purpose_ == ReadPurpose::Verify ? run_.readIndex() : run_.index());
         position_ = index_->fences->lowerBound(from_);
     }
     return {};
@@ -33,14 +32,15 @@ Location RunReader::locate(std::size_t block) const {
 
 Result<BlockPtr> RunReader::load(std::size_t block) {
     RunPool& pool = run_.pool();
-    if (const auto cached = pool.cache().find(run_.cacheKey(block))) {
+    if (const auto cached =
+            purpose_ == ReadPurpose::Verify ? nullptr : pool.cache().find(run_.cacheKey(block))) {
         return std::static_pointer_cast<const Block>(cached);
     }
     const Location location = locate(block);
     if (location.offset < aheadOffset_ ||
         location.offset + location.length > aheadOffset_ + ahead_.bytes.size()) {
         const Location last = locate(run_.summary().blocks - 1);
-        const std::uint64_t wanted = purpose_ == ReadPurpose::Flush
+        const std::uint64_t wanted = purpose_ != ReadPurpose::Query
                                          ? readAheadLimitBytes
                                          : std::min(readAheadLimitBytes, 4 * ahead_.bytes.size());
         const std::uint64_t length = std::max(
@@ -71,8 +71,25 @@ Result<BlockPtr> RunReader::next() {
     return load(block);
 }
 
+Result<std::string> RunReader::fenceBefore(const Run& run, Bytes end) {
+    if (end.empty() || run.summary().lastKey < end) {
+        return run.summary().lastKey;
+    }
+    if (run.summary().firstKey >= end) {
+        return std::string();
+    }
+    RunReader reader(run, end, ReadPurpose::Query);
+    FB_TRY(reader.open());
+    const std::size_t block = reader.position_;
+    if (block == 0) {
+        return std::string();
+    }
+    return std::string(reader.dirty_ ? (*reader.dirty_)[block - 1]->lastKey()
+                                     : reader.index_->fences->keys()[block - 1]);
+}
+
 Status RunReader::lookUp(const Run& run, Bytes key, std::uint64_t keyHash, MessageFold& fold) {
-    if (key < run.summary().firstKey || key > run.summary().lastKey) {
+    if (run.summary().blocks == 0 || key < run.summary().firstKey || key > run.summary().lastKey) {
         return {};
     }
     RunReader reader(run, key, ReadPurpose::Query);

@@ -13,8 +13,9 @@ public:
 };
 
 enum class ReadPurpose {
-    Query, ///< Caches the first blocks, and reads further ahead the longer it goes on.
-    Flush, ///< Reads far ahead and caches nothing, since the run is about to be replaced.
+    Query,  ///< Caches the first blocks, and reads further ahead the longer it goes on.
+    Flush,  ///< Reads far ahead and caches nothing, since the run is about to be replaced.
+    Verify, ///< Likewise, but takes nothing from the cache.
 };
 
 /// Starts at the block that holds `from` or its successor. The run and `from` must stay alive: the
@@ -24,10 +25,16 @@ public:
     RunReader(const Run& run, Bytes from, ReadPurpose purpose)
         : run_(run), from_(from), purpose_(purpose) {}
 
+    static constexpr std::uint64_t readAheadLimitBytes = 256 * kibibyte;
+
     Result<BlockPtr> next() override;
 
     /// Adds the run's message for a key, if it has one, to the fold.
     static Status lookUp(const Run& run, Bytes key, std::uint64_t keyHash, MessageFold& fold);
+
+    /// The greatest key before `end` with which one of the run's blocks ends, or else an empty one.
+    /// An empty `end` comes after all keys.
+    static Result<std::string> fenceBefore(const Run& run, Bytes end);
 
 private:
     Status open();

@@ -1,5 +1,6 @@
 #include "engine/ft/storage/space_map.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace fernbench::ft {
@@ -28,7 +29,9 @@ Range SpaceMap::allocate(std::uint64_t length) {
     if (fit == byLength_.end()) {
         return {std::exchange(end_, end_ + length), length};
     }
-    const Range stretch = remove(byOffset_.find(fit->second));
+    const auto fits = [length](const auto& free) { return free.second >= length; };
+    const Range stretch =
+        remove(packing_ ? std::ranges::find_if(byOffset_, fits) : byOffset_.find(fit->second));
     insert({stretch.offset + length, stretch.length - length});
     return {stretch.offset, length};
 }
@@ -63,6 +66,34 @@ void SpaceMap::release(Range range) {
         }
     }
     insert(range);
+}
+
+void SpaceMap::setPacking(bool packing) {
+    const std::lock_guard lock(mutex_);
+    packing_ = packing;
+}
+
+std::uint64_t SpaceMap::packedEnd() const {
+    const std::lock_guard lock(mutex_);
+    std::uint64_t end = end_;
+    for (const auto& [offset, length] : byOffset_) {
+        end -= length;
+    }
+    return end;
+}
+
+// Under the lock, so that nothing is allocated beyond the cut meanwhile.
+Status SpaceMap::cutTail(std::uint64_t leastLength,
+                         const std::function<Status(std::uint64_t)>& truncate) {
+    const std::lock_guard lock(mutex_);
+    if (!byOffset_.empty()) {
+        const auto last = std::prev(byOffset_.end());
+        if (last->first + last->second == end_ && last->second >= leastLength) {
+            FB_TRY(truncate(last->first));
+            end_ = remove(last).offset;
+        }
+    }
+    return {};
 }
 
 std::vector<Range> SpaceMap::freeRanges(std::uint64_t leastLength) const {

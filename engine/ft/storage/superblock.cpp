@@ -9,7 +9,7 @@ namespace {
 
 constexpr Bytes magic = "FernTree";
 
-Status writeCopy(File& file, const Superblock& superblock, std::size_t copy) {
+std::string pageOf(const Superblock& superblock) {
     std::string body;
     appendVarint(body, superblock.generation);
     appendVarint(body, superblock.sequence);
@@ -20,7 +20,12 @@ Status writeCopy(File& file, const Superblock& superblock, std::size_t copy) {
     appendFixed(page, formatVersion);
     appendSized(page, body);
     appendFixed(page, checksum(page));
-    FB_TRY(file.write(copy * pageBytes, PageBuffer(page).bytes()));
+    page.resize(pageBytes);
+    return page;
+}
+
+Status writeCopy(File& file, const Superblock& superblock, std::size_t copy) {
+    FB_TRY(file.write(copy * pageBytes, PageBuffer(pageOf(superblock)).bytes()));
     return file.sync();
 }
 
@@ -44,12 +49,17 @@ Result<std::optional<Superblock>> readCopy(Bytes page) {
 
 } // namespace
 
+Status startDataFile(File& file) {
+    FB_TRY(file.write(0, pageOf({}) + pageOf({})));
+    return file.sync();
+}
+
 Status writeSuperblock(File& file, const Superblock& superblock) {
     FB_TRY(writeCopy(file, superblock, 0));
     return writeCopy(file, superblock, 1);
 }
 
-Result<Superblock> recoverSuperblock(File& file) {
+Result<Superblock> recoverSuperblock(File& file, bool& repaired) {
     const PageBuffer pages(superblockBytes);
     const Bytes bytes = pages.bytes().substr(0, FB_TRY(file.read(0, pages.span())));
     const std::array copies{
@@ -64,6 +74,7 @@ Result<Superblock> recoverSuperblock(File& file) {
     // What a killed process wrote may so far be in the kernel's cache alone.
     FB_TRY(file.sync());
     const auto& other = copies[1 - newer];
+    repaired = !other;
     if (!other || other->generation != copies[newer]->generation) {
         FB_TRY(writeCopy(file, *copies[newer], 1 - newer));
     }

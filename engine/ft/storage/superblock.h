@@ -4,11 +4,11 @@
 // write therefore leaves the other copy whole, and damage to either never brings back old data.
 #pragma once
 
+#include "engine/ft/options.h"
 #include "engine/ft/storage/data_file.h"
 
 namespace fernbench::ft {
 
-constexpr std::uint32_t formatVersion = 1;
 constexpr std::uint64_t superblockBytes = 2 * pageBytes;
 
 struct Superblock {
@@ -18,9 +18,11 @@ struct Superblock {
     Location directory;             ///< The list of trees; of length zero in a new store.
 };
 
+/// Writes the superblock of an empty store.
+Status startDataFile(File& file);
 Status writeSuperblock(File& file, const Superblock& superblock);
 
 /// Reads the newer copy, and makes sure that both copies durably hold it.
-Result<Superblock> recoverSuperblock(File& file);
+Result<Superblock> recoverSuperblock(File& file, bool& repaired);
 
 } // namespace fernbench::ft

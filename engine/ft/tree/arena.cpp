@@ -97,6 +97,7 @@ void Arena::add(Message message, std::uint64_t sequence) {
         path[level]->store(entry, std::memory_order_release);
     }
     bytes_ += size;
+    messages_.store(messages_ + 1, std::memory_order_relaxed);
     pool_.chargeResident(static_cast<std::int64_t>(size));
 }
 
@@ -120,10 +121,13 @@ Blocks Arena::toBlocks(std::size_t blockBytes) const {
     return out.take();
 }
 
-Bytes Arena::lastKey() const {
+Bytes Arena::keyBefore(Bytes end, int reach) const {
     const Entry* last = nullptr;
-    for (int level = heightLimit - 1; level >= 0; --level) {
+    for (int level = heightLimit - 1; level >= reach; --level) {
         while (const Entry* next = (last != nullptr ? last->links() : head_.data())[level]) {
+            if (!end.empty() && next->key() >= end) {
+                break;
+            }
             last = next;
         }
     }

@@ -20,12 +20,17 @@ public:
     /// Sequence numbers must not fall.
     void add(Message message, std::uint64_t sequence);
     std::uint64_t bytes() const { return bytes_; }
+    std::uint64_t messages() const { return messages_; }
+    RunPool& pool() const { return pool_; }
 
     // Readers see the commits up to `sequence`.
     void lookUp(Bytes key, std::uint64_t sequence, MessageFold& fold) const;
     std::unique_ptr<BlockSource> read(Bytes from, std::uint64_t sequence) const;
     Blocks toBlocks(std::size_t blockBytes) const;
-    Bytes lastKey() const;
+    /// A key before `end`, about four to the power of `reach` entries back, or else an empty one.
+    /// An
+    /// empty `end` comes after all keys.
+    Bytes keyBefore(Bytes end, int reach) const;
 
 private:
     static constexpr int heightLimit = 10;
@@ -41,6 +46,7 @@ private:
     std::pmr::monotonic_buffer_resource memory_;
     mutable std::array<Link, heightLimit> head_{};
     std::atomic<std::uint64_t> bytes_ = 0;
+    std::atomic<std::uint64_t> messages_ = 0;
     std::uint64_t random_ = 1;
     MessageFold fold_;
 };

@@ -58,7 +58,7 @@ Result<bool> Checkpointer::writeOneRun() {
 
 bool Checkpointer::isAheadOfPace() const {
     const double timeUsed = toSeconds(options_.clock->now() - pending_->start) /
-                            toSeconds(options_.checkpointInterval / 2);
+                            (toSeconds(options_.checkpointInterval) / 2);
     const auto left = static_cast<double>(unwrittenBytes_);
     return left > 0 && left < static_cast<double>(pending_->dirtyBytes) * (1 - timeUsed);
 }
@@ -96,7 +96,7 @@ Result<bool> Checkpointer::step() {
     const bool requested = requested_.exchange(false);
     const bool urgent = requested || log_.segmentBytes() >= options_.logLimitBytes;
     if (!pending_) {
-        const bool due = options_.clock->now() - lastStart_ >= options_.checkpointInterval;
+        const bool due = options_.clock->now() - lastStart_ >= options_.checkpointInterval.load();
         if (!urgent && !(due && storedSequence_ != log_.lastSequence())) {
             return false;
         }

@@ -41,7 +41,7 @@ private:
 
     Forest& forest_;
     RunPool& pool_;
-    const Options& options_;
+    const LiveOptions& options_;
     LogWriter& log_;
     EventQueue& events_;
     std::mutex& commitMutex_;

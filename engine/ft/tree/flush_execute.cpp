@@ -9,12 +9,12 @@ namespace {
 
 void addRuns(Merger& merger, const std::vector<RunPtr>& runs) {
     for (const RunPtr& run : runs) {
-        merger.add(std::make_unique<RunReader>(*run, Bytes(), ReadPurpose::Flush));
+        merger.add(*run, ReadPurpose::Flush);
     }
 }
 
 /// A block that can be passed on as it is. Small ones are copied, so that they do not pile up.
-const BlockPtr* reusableBlock(const Merger& merger, const Options& options) {
+const BlockPtr* reusableBlock(const Merger& merger, const LiveOptions& options) {
     const BlockPtr* block = merger.wholeBlock();
     return block != nullptr && (*block)->rawBytes() >= options.blockBytes / 2 ? block : nullptr;
 }
@@ -27,7 +27,7 @@ Status cutByPivots(FlushJob& job, RunPool& pool, unsigned level) {
     job.outputs.resize(pivots.size() + 1);
     if (job.inputs.size() == 1) {
         const Run::Summary& only = job.inputs.front()->summary();
-        if (bufferFor(only.firstKey) == bufferFor(only.lastKey)) {
+        if (only.erased.empty() && bufferFor(only.firstKey) == bufferFor(only.lastKey)) {
             job.outputs[bufferFor(only.firstKey)] = job.inputs.front();
             return {};
         }
@@ -37,7 +37,7 @@ Status cutByPivots(FlushJob& job, RunPool& pool, unsigned level) {
     addRuns(merger, job.inputs);
     BlockWriter out(pool.options().blockBytes);
     bool more = merger.next();
-    for (std::size_t buffer = 0; more; ++buffer) {
+    for (std::size_t buffer = 0; buffer <= pivots.size(); ++buffer) {
         const bool isLast = buffer == pivots.size();
         const std::uint64_t limit = isLast ? UINT64_MAX : keyPrefix(pivots[buffer]);
         const auto belongs = [&](Bytes key) {
@@ -52,16 +52,20 @@ Status cutByPivots(FlushJob& job, RunPool& pool, unsigned level) {
                 out.add(merger.message());
             }
         }
-        job.outputs[buffer] = Run::create(pool, out.take(), job.layout, level);
+        const KeyRange bounds{buffer == 0 ? "" : pivots[buffer - 1], isLast ? "" : pivots[buffer]};
+        job.outputs[buffer] =
+            Run::create(pool, out.take(), job.layout, level, merger.erased().within(bounds));
     }
     return merger.status();
 }
 
 Status mergeIntoLeaf(FlushJob& job, RunPool& pool) {
-    const Options& options = pool.options();
-    const bool appends = std::ranges::all_of(job.inputs, [&](const RunPtr& run) {
-        return !job.leaf || run->summary().firstKey > job.leaf->summary().lastKey;
-    });
+    const LiveOptions& options = pool.options();
+    const auto comesAfterLeaf = [&](const RunPtr& run) {
+        return !job.leaf || (run->summary().erased.empty() &&
+                             run->summary().firstKey > job.leaf->summary().lastKey);
+    };
+    const bool appends = !job.inputs.empty() && std::ranges::all_of(job.inputs, comesAfterLeaf);
     Merger merger;
     addRuns(merger, job.inputs);
     if (appends && rawBytes(job.leaf) >= options.leafBytes / 2) {
@@ -72,8 +76,9 @@ Status mergeIntoLeaf(FlushJob& job, RunPool& pool) {
 
     // Appended leaves are filled; others are split evenly, which leaves each room to grow.
     const std::uint64_t total = rawBytes(job.inputs) + rawBytes(job.leaf);
-    const std::uint64_t target =
+    std::uint64_t target =
         appends ? options.leafBytes : total / (total / options.leafBytes + 1) + 1;
+    target = job.inputs.empty() ? UINT64_MAX : target; // The leaf is only being moved.
     BlockWriter out(options.blockBytes);
     const auto closeLeaf = [&] {
         if (RunPtr leaf = Run::create(pool, out.take(), job.layout, 0)) {
@@ -105,7 +110,8 @@ Status executeFlush(FlushJob& job, RunPool& pool) {
     if (job.kind == FlushJob::Kind::ToLeaf) {
         return mergeIntoLeaf(job, pool);
     }
-    return cutByPivots(job, pool, job.height - (job.kind == FlushJob::Kind::ToNode ? 1 : 0));
+    const bool goesDown = job.kind == FlushJob::Kind::ToNode || job.kind == FlushJob::Kind::Join;
+    return cutByPivots(job, pool, job.height - (goesDown ? 1 : 0));
 }
 
 } // namespace fernbench::ft

@@ -10,7 +10,7 @@ using Children = std::vector<Child>;
 
 class Installer {
 public:
-    Installer(const FlushJob& job, const Options& options) : job_(job), options_(options) {}
+    Installer(const FlushJob& job, const LiveOptions& options) : job_(job), options_(options) {}
 
     bool split() const { return split_; }
 
@@ -35,6 +35,9 @@ private:
             auto& buffer = position->buffer;
             buffer.erase(buffer.begin() + 1, buffer.begin() + std::ssize(job_.inputs));
             buffer.front() = job_.outputs.front();
+        } else if (job_.kind == FlushJob::Kind::Join) {
+            join(position[0], position[1]);
+            children.erase(position + 1);
         } else {
             FB_CHECK(position->buffer == job_.inputs);
             Children parts = position->node ? nodesAfterFlush(*position->node) : leavesAfterFlush();
@@ -54,6 +57,18 @@ private:
         }
     }
 
+    // The two buffers have no key in common, so the order of their runs does not matter.
+    void join(Child& left, const Child& right) const {
+        left.buffer.insert(left.buffer.end(), right.buffer.begin(), right.buffer.end());
+        if (left.node) {
+            Children all = left.node->children;
+            all.insert(all.end(), right.node->children.begin(), right.node->children.end());
+            left.node = Node::make(left.node->id, left.node->height, std::move(all), options_);
+        } else {
+            left.leaf = job_.outputs.front();
+        }
+    }
+
     void receive(Children& children) const {
         FB_CHECK(children.size() == job_.outputs.size());
         for (std::size_t i = 0; i < children.size(); ++i) {
@@ -66,16 +81,7 @@ private:
     Children nodesAfterFlush(const Node& node) const {
         Children all = node.children;
         receive(all);
-        const std::ptrdiff_t count = (std::ssize(all) + options_.fanout - 1) / options_.fanout;
-        Children parts;
-        for (std::ptrdiff_t i = 0; i < count; ++i) {
-            Children share(all.begin() + std::ssize(all) * i / count,
-                           all.begin() + std::ssize(all) * (i + 1) / count);
-            Child& part = parts.emplace_back(Child{share.front().lowKey});
-            part.node =
-                Node::make(i == 0 ? node.id : newNodeId(), node.height, std::move(share), options_);
-        }
-        return parts;
+        return groupIntoNodes(all, options_.fanout, node.id, node.height, options_);
     }
 
     Children leavesAfterFlush() const {
@@ -87,13 +93,13 @@ private:
     }
 
     const FlushJob& job_;
-    const Options& options_;
+    const LiveOptions& options_;
     bool split_ = false;
 };
 
 } // namespace
 
-InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const Options& options) {
+InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const LiveOptions& options) {
     Installer installer(job, options);
     Tree changed = tree;
     changed.root = installer.rebuild(*tree.root);
@@ -103,10 +109,15 @@ InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const Options
     // A root that is too wide gets a parent, and is then split like any other child. Only a job
     // that has claimed the root may do this: an ingest under way must find it still the root.
     if (job.height == tree.root->height && changed.root->children.size() > options.fanout) {
-        changed.root =
-            Node::make(newNodeId(), job.height + 1, {Child{.node = changed.root}}, options);
+        changed.root = Node::make(newId(), job.height + 1, {Child{.node = changed.root}}, options);
     }
 
+    // Likewise, a root with a lone child gives way to it only in a job that has claimed both.
+    if (const Children& top = changed.root->children; job.kind == FlushJob::Kind::ToNode &&
+                                                      job.height == changed.root->height &&
+                                                      top.size() == 1) {
+        changed.root = NodePtr(top.front().node);
+    }
     const auto markIfReplaced = [&](const RunPtr& run) {
         if (run && std::ranges::find(job.outputs, run) == job.outputs.end()) {
             run->markReplaced();

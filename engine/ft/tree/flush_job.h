@@ -1,8 +1,8 @@
 // One step of moving messages down a tree. It is planned under the forest's lock, carried out
 // under none, and installed under the lock again.
 //
-// A job claims the node whose buffers it reads and the node whose buffers it adds to. So their
-// pivots and buffers stay as planned, even while jobs further down replace their children.
+// A job claims the node whose buffers it reads and the nodes whose buffers it adds to or joins. So
+// their pivots and buffers stay as planned, even while jobs further down replace their children.
 #pragma once
 
 #include "engine/ft/tree/node.h"
@@ -17,10 +17,12 @@ struct FlushJob {
         ToNode,  ///< From a buffer into its child's buffers; a child that is too wide is split.
         ToLeaf,  ///< From a buffer into its leaf, which may split or vanish.
         Compact, ///< The newest runs of a buffer into one.
+        Join,    ///< A child and its right neighbour into one. The inputs are their leaves, if any.
     };
 
     Kind kind = Kind::Ingest;
     TreeId tree{};
+    std::uint64_t incarnation = 0;
     TreeLayout layout;
     /// The node is found again by its least key and its height.
     std::string nodeKey;
@@ -42,7 +44,11 @@ using Claims = std::unordered_set<std::uint64_t>;
 /// The most urgent job that needs none of the claimed nodes. When `draining`, an inbox is emptied
 /// however little it holds.
 std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
-                                  const Options& options, bool draining);
+                                  const LiveOptions& options, bool draining);
+
+/// A job on one child of a node of the tree; for `Ingest`, on its root.
+FlushJob makeJob(FlushJob::Kind kind, TreeId id, const Tree& tree, const Node& node,
+                 std::size_t child, const LiveOptions& options);
 
 /// Fills in the job's outputs.
 Status executeFlush(FlushJob& job, RunPool& pool);
@@ -53,6 +59,6 @@ struct InstalledFlush {
 };
 
 /// The tree as it is now, with the job's outputs in place of its inputs.
-InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const Options& options);
+InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const LiveOptions& options);
 
 } // namespace fernbench::ft

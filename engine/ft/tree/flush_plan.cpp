@@ -12,6 +12,8 @@ constexpr std::size_t inboxRunLimit = 32;
 /// A node this far over its size takes no more, which passes the pressure up to the writers.
 constexpr std::uint64_t overfullFactor = 2;
 constexpr double splitUrgency = 4;
+/// For work that only frees space and speeds reads.
+constexpr double tidyingUrgency = 1;
 
 struct Candidate {
     double urgency = 0;
@@ -27,16 +29,26 @@ double share(std::uint64_t amount, std::uint64_t limit) {
 
 class Planner {
 public:
-    Planner(const Claims& claimed, const Options& options) : claimed_(claimed), options_(options) {}
+    Planner(const Claims& claimed, const LiveOptions& options)
+        : claimed_(claimed), options_(options) {}
 
     const Candidate& best() const { return best_; }
 
     void considerInbox(TreeId id, const Tree& tree, bool draining) {
         const std::uint64_t bytes = rawBytes(tree.inbox);
         const std::uint64_t due = std::min(options_.nodeBytes / 2, options_.memoryBytes / 64);
-        if (bytes > 0 && (draining || bytes >= due || tree.inbox.size() >= inboxRunLimit) &&
+        if (bytes > 0 &&
+            (draining || bytes >= due || tree.inbox.size() >= inboxRunLimit ||
+             hidesMuch(tree.inbox, tree.root->totals)) &&
             canReceive(*tree.root)) {
             offer({1 + share(bytes, 8 * options_.nodeBytes), Kind::Ingest, id, tree.root.get()});
+        }
+    }
+
+    void considerLoneChild(TreeId id, const Node& root) {
+        if (root.height > 1 && root.children.size() == 1 && isFree(root) &&
+            isFree(*root.children[0].node)) {
+            offer({tidyingUrgency, Kind::ToNode, id, &root, 0});
         }
     }
 
@@ -66,6 +78,17 @@ private:
         }
     }
 
+    void considerTidying(TreeId id, const Node& node, std::size_t i) {
+        const Child& child = node.children[i];
+        if (hidesMuch(child.buffer, child.totals()) && (!child.node || canReceive(*child.node))) {
+            offer({tidyingUrgency, child.node ? Kind::ToNode : Kind::ToLeaf, id, &node, i});
+        }
+        if (i + 1 < node.children.size() && shouldJoin(child, node.children[i + 1], options_) &&
+            (!child.node || (isFree(*child.node) && isFree(*node.children[i + 1].node)))) {
+            offer({tidyingUrgency, Kind::Join, id, &node, i});
+        }
+    }
+
     void considerNode(TreeId id, const Node& node) {
         std::size_t heaviest = 0;
         std::uint64_t heaviestBytes = 0;
@@ -79,6 +102,7 @@ private:
                 isFree(*child.node)) {
                 offer({splitUrgency, Kind::ToNode, id, &node, i});
             }
+            considerTidying(id, node, i);
             if (child.buffer.size() > bufferRunLimit) {
                 // Just short of a due flush, which may make the merging needless.
                 offer(
@@ -93,7 +117,7 @@ private:
     }
 
     const Claims& claimed_;
-    const Options& options_;
+    const LiveOptions& options_;
     Candidate best_;
 };
 
@@ -106,7 +130,7 @@ std::vector<std::string> pivotsOf(const Node& node) {
 }
 
 /// The oldest runs, up to about a node's worth.
-std::vector<RunPtr> runsToIngest(const std::vector<RunPtr>& inbox, const Options& options) {
+std::vector<RunPtr> runsToIngest(const std::vector<RunPtr>& inbox, const LiveOptions& options) {
     auto first = inbox.end();
     for (std::uint64_t bytes = 0; first != inbox.begin() && bytes < options.nodeBytes;) {
         bytes += rawBytes(*--first);
@@ -128,38 +152,56 @@ std::vector<RunPtr> runsToCompact(const std::vector<RunPtr>& buffer) {
 } // namespace
 
 std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
-                                  const Options& options, bool draining) {
+                                  const LiveOptions& options, bool draining) {
     Planner planner(claimed, options);
-    for (std::size_t i = 0; i < version.trees.size(); ++i) {
-        if (const auto& tree = version.trees[i]) {
-            planner.considerInbox(static_cast<TreeId>(i), *tree, draining);
-            planner.considerSubtree(static_cast<TreeId>(i), *tree->root);
-        }
+    for (const auto& [id, tree] : version.trees) {
+        planner.considerInbox(id, *tree, draining);
+        planner.considerLoneChild(id, *tree->root);
+        planner.considerSubtree(id, *tree->root);
     }
     const Candidate& best = planner.best();
     if (best.node == nullptr) {
         return std::nullopt;
     }
-    const Tree& tree = *version.find(best.tree);
-    const Child& child = best.node->children[best.child];
-    FlushJob job{best.kind,         best.tree,  tree.layout,    best.node->children[0].lowKey,
-                 best.node->height, best.child, {best.node->id}};
-    switch (best.kind) {
+    return makeJob(best.kind, best.tree, *version.find(best.tree), *best.node, best.child, options);
+}
+
+FlushJob makeJob(Kind kind, TreeId id, const Tree& tree, const Node& node, std::size_t child,
+                 const LiveOptions& options) {
+    FlushJob job{.kind = kind,
+                 .tree = id,
+                 .incarnation = tree.incarnation,
+                 .layout = tree.layout,
+                 .nodeKey = node.children[0].lowKey,
+                 .height = node.height,
+                 .child = child,
+                 .claims = {node.id}};
+    const Child& subject = node.children[child];
+    switch (kind) {
     case Kind::Ingest:
         job.inputs = runsToIngest(tree.inbox, options);
-        job.pivots = pivotsOf(*best.node);
+        job.pivots = pivotsOf(node);
         break;
     case Kind::ToNode:
-        job.inputs = child.buffer;
-        job.pivots = pivotsOf(*child.node);
-        job.claims.push_back(child.node->id);
+        job.inputs = subject.buffer;
+        job.pivots = pivotsOf(*subject.node);
+        job.claims.push_back(subject.node->id);
         break;
     case Kind::ToLeaf:
-        job.inputs = child.buffer;
-        job.leaf = child.leaf;
+        job.inputs = subject.buffer;
+        job.leaf = subject.leaf;
         break;
     case Kind::Compact:
-        job.inputs = runsToCompact(child.buffer);
+        job.inputs = runsToCompact(subject.buffer);
+        break;
+    case Kind::Join:
+        for (const Child* one : {&subject, &node.children[child + 1]}) {
+            if (one->node) {
+                job.claims.push_back(one->node->id);
+            } else if (one->leaf) {
+                job.inputs.push_back(one->leaf);
+            }
+        }
         break;
     }
     return job;

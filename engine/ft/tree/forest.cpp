@@ -1,64 +1,20 @@
 #include "engine/ft/tree/forest.h"
 
-#include <algorithm>
-#include <climits>
+#include "engine/ft/tree/sorting.h"
 
 namespace fernbench::ft {
 namespace {
 
+using Fate = WriteBatch::Fate;
+
 /// From this many messages on, sorting a section costs less than adding it to the arena.
 constexpr std::size_t sortedSectionMessages = 256;
-/// Inbox runs are about to be merged, so they are the last that are worth writing.
-constexpr unsigned inboxLevel = UINT_MAX;
-
-Blocks sortedBlocks(const WriteBatch::Section& section, std::size_t blockBytes) {
-    struct Slot {
-        std::uint64_t prefix;
-        const Message* message;
-    };
-    const std::vector<Message> messages = section.messages();
-    std::vector<Slot> order;
-    order.reserve(messages.size());
-    for (const Message& message : messages) {
-        order.push_back({keyPrefix(message.key), &message});
-    }
-    const auto before = [](const Slot& a, const Slot& b) {
-        if (a.prefix != b.prefix) {
-            return a.prefix < b.prefix;
-        }
-        const int comparison = a.message->key.compare(b.message->key);
-        return comparison != 0 ? comparison < 0 : a.message > b.message; // Newest first.
-    };
-    if (!std::ranges::is_sorted(order, before)) {
-        std::ranges::sort(order, before);
-    }
-
-    BlockWriter out(blockBytes);
-    MessageFold fold;
-    for (auto slot = order.begin(); slot != order.end();) {
-        const auto differs = [&](const Slot& other) {
-            return other.prefix != slot->prefix || other.message->key != slot->message->key;
-        };
-        const auto end = std::find_if(slot + 1, order.end(), differs);
-        if (end == slot + 1) {
-            out.add(*slot->message);
-        } else {
-            fold.clear();
-            std::for_each(slot, end, [&](const Slot& same) { fold.addOlder(*same.message); });
-            out.add(fold.message(slot->message->key));
-        }
-        slot = end;
-    }
-    return out.take();
-}
 
 } // namespace
 
 Forest::Forest(RunPool& pool, EventQueue& events, Pinned start)
     : pool_(pool), options_(pool.options()), events_(events), current_(std::move(start)) {
-    for (const auto& tree : current_.version->trees) {
-        inboxBytes_ += tree ? rawBytes(tree->inbox) : 0;
-    }
+    edit([](Version&) {});
 }
 
 Forest::Pinned Forest::pin() const {
@@ -66,12 +22,29 @@ Forest::Pinned Forest::pin() const {
     return current_;
 }
 
+VersionPtr Forest::replaceVersion(const std::function<void(Version&)>& change) {
+    auto version = std::make_shared<Version>(*current_.version);
+    change(*version);
+    std::uint64_t bytes = 0;
+    for (const auto& [id, tree] : version->trees) {
+        bytes += rawBytes(tree->inbox);
+    }
+    inboxBytes_ = bytes;
+    return std::exchange(current_.version, std::move(version));
+}
+
+void Forest::edit(const std::function<void(Version&)>& change) {
+    std::unique_lock lock(mutex_);
+    const VersionPtr old = replaceVersion(change);
+    lock.unlock();
+}
+
 Forest::Sorted Forest::sort(const WriteBatch& batch) const {
     Sorted sorted(batch.sections().size());
     for (std::size_t i = 0; i < sorted.size(); ++i) {
         const WriteBatch::Section& section = batch.sections()[i];
         if (section.count >= sortedSectionMessages ||
-            section.encoded.size() >= options_.nodeBytes / 16) {
+            section.encoded.size() >= options_.nodeBytes / 16 || !section.erased.empty()) {
             sorted[i] = sortedBlocks(section, options_.blockBytes);
         }
     }
@@ -81,20 +54,18 @@ Forest::Sorted Forest::sort(const WriteBatch& batch) const {
 Status Forest::check(const WriteBatch& batch) const {
     const VersionPtr version = pin().version;
     for (const WriteBatch::Section& section : batch.sections()) {
-        const auto number = static_cast<std::uint32_t>(section.tree);
-        if (!section.created) {
-            FB_TRY(version->require(section.tree));
+        if (section.fate != Fate::Created) {
+            FB_TRY(version->require(section.fate == Fate::ReplacedByDraft ? draftOf(section.tree)
+                                                                          : section.tree));
         } else if (version->find(section.tree) != nullptr) {
-            return invalid("tree {} exists already", number);
-        } else if (number >= treeLimit) {
-            return invalid("tree ids must be below {}, and {} is not", treeLimit, number);
+            return invalid("tree {} exists already", static_cast<std::uint64_t>(section.tree));
         }
     }
     return {};
 }
 
-void Forest::addRun(Change& change, Blocks blocks) {
-    if (RunPtr run = Run::create(pool_, std::move(blocks), change.layout, inboxLevel)) {
+void Forest::addRun(Change& change, Blocks blocks, const KeyRanges& erased) {
+    if (RunPtr run = Run::create(pool_, std::move(blocks), change.layout, inboxLevel, erased)) {
         change.runs.insert(change.runs.begin(), std::move(run));
     }
 }
@@ -114,18 +85,19 @@ bool Forest::apply(const WriteBatch& batch, Sorted sorted, std::uint64_t sequenc
     for (std::size_t i = 0; i < sorted.size(); ++i) {
         const WriteBatch::Section& section = batch.sections()[i];
         const Tree* tree = version->find(section.tree);
-        Change change{section.tree, tree != nullptr ? tree->layout : *section.created,
+        Change change{section.tree, section.fate, tree != nullptr ? tree->layout : section.layout,
                       tree != nullptr ? tree->arena : std::make_shared<Arena>(pool_)};
-        if (sorted[i].empty()) {
+        const bool isRun = !sorted[i].empty() || !section.erased.empty();
+        if (!isRun) {
             for (const Message& message : section.messages()) {
                 change.arena->add(message, sequence);
             }
         }
-        if (!sorted[i].empty() || change.arena->bytes() >= arenaLimit) {
+        if (isRun || change.arena->bytes() >= arenaLimit) {
             seal(change);
-            addRun(change, std::move(sorted[i]));
+            addRun(change, std::move(sorted[i]), section.erased);
         }
-        if (tree == nullptr || !change.runs.empty()) {
+        if (section.fate != Fate::Kept || !change.runs.empty()) {
             changes.push_back(std::move(change));
         }
     }
@@ -136,38 +108,48 @@ bool Forest::apply(const WriteBatch& batch, Sorted sorted, std::uint64_t sequenc
 Forest::Pinned Forest::sealArenas() {
     const Pinned before = pin();
     std::vector<Change> changes;
-    for (std::size_t i = 0; i < before.version->trees.size(); ++i) {
-        if (const auto& tree = before.version->trees[i]) {
-            seal(changes.emplace_back(Change{static_cast<TreeId>(i), tree->layout, tree->arena}));
+    for (const auto& [id, tree] : before.version->trees) {
+        if (tree->arena->bytes() > 0) {
+            seal(changes.emplace_back(Change{id, Fate::Kept, tree->layout, tree->arena}));
         }
     }
     return publish(changes, before.sequence);
 }
 
+void Forest::install(const Change& change, Version& version) const {
+    if (change.fate == Fate::Dropped) {
+        version.remove(change.tree);
+    } else if (change.fate == Fate::Created) {
+        version.set(change.tree, {change.layout, change.arena, change.runs,
+                                  Node::make(newId(), 1, {Child{}}, options_)});
+    } else if (change.fate == Fate::ReplacedByDraft) {
+        version.set(change.tree, *version.find(draftOf(change.tree)));
+        version.remove(draftOf(change.tree));
+    } else {
+        Tree tree = *version.find(change.tree);
+        tree.arena = change.arena;
+        tree.inbox.insert(tree.inbox.begin(), change.runs.begin(), change.runs.end());
+        version.set(change.tree, std::move(tree));
+    }
+}
+
 Forest::Pinned Forest::publish(const std::vector<Change>& changes, std::uint64_t sequence) {
+    VersionPtr old;
     const std::lock_guard lock(mutex_);
     if (!changes.empty()) {
-        auto version = std::make_shared<Version>(*current_.version);
-        for (const Change& change : changes) {
-            Tree tree{change.layout, change.arena, change.runs};
-            if (const Tree* old = version->find(change.tree)) {
-                tree.inbox.insert(tree.inbox.end(), old->inbox.begin(), old->inbox.end());
-                tree.root = old->root;
-            } else {
-                tree.root = Node::make(newNodeId(), 1, {Child{}}, options_);
+        old = replaceVersion([&](Version& version) {
+            for (const Change& change : changes) {
+                install(change, version);
             }
-            version->set(change.tree, std::move(tree));
-            inboxBytes_ += rawBytes(change.runs);
-        }
-        current_.version = std::move(version);
+        });
     }
     current_.sequence = sequence;
     return current_;
 }
 
-Result<bool> Forest::flushOnce(bool draining) {
+Result<bool> Forest::flush(const Planner& planner) {
     std::unique_lock lock(mutex_);
-    std::optional<FlushJob> job = planFlush(*current_.version, claimed_, options_, draining);
+    std::optional<FlushJob> job = planner(*current_.version, claimed_);
     if (!job) {
         return false;
     }
@@ -176,28 +158,30 @@ Result<bool> Forest::flushOnce(bool draining) {
 
     const TimePoint start = options_.clock->now();
     const Status outcome = executeFlush(*job, pool_);
-    const std::uint64_t bytes = rawBytes(job->inputs);
     bool split = false;
+    VersionPtr old;
 
     lock.lock();
-    if (outcome) {
-        auto version = std::make_shared<Version>(*current_.version);
-        InstalledFlush installed = installFlush(*version->find(job->tree), *job, options_);
+    if (const Tree* tree = current_.version->find(job->tree);
+        outcome && tree != nullptr && tree->incarnation == job->incarnation) {
+        InstalledFlush installed = installFlush(*tree, *job, options_);
         split = installed.split;
-        version->set(job->tree, std::move(installed.tree));
-        current_.version = std::move(version); // The job still holds the runs that this drops.
-        inboxBytes_ -= job->kind == FlushJob::Kind::Ingest ? bytes : 0;
+        old = replaceVersion(
+            [&](Version& version) { version.set(job->tree, std::move(installed.tree)); });
     }
     for (const std::uint64_t id : job->claims) {
         claimed_.erase(id);
     }
     lock.unlock();
-
     FB_TRY(outcome);
+
     const TimePoint end = options_.clock->now();
-    events_.push({EventKind::Flushed, start, end - start, job->tree, bytes});
+    const TreeId tree{static_cast<std::uint64_t>(job->tree) % treeLimit};
+    const bool joined = job->kind == FlushJob::Kind::Join;
+    events_.push({joined ? EventKind::Joined : EventKind::Flushed, start, end - start, tree,
+                  rawBytes(job->inputs)});
     if (split) {
-        events_.push({EventKind::Split, end, {}, job->tree});
+        events_.push({EventKind::Split, end, {}, tree});
     }
     return true;
 }

@@ -4,9 +4,12 @@
 #include "engine/ft/tree/event_queue.h"
 #include "engine/ft/tree/flush_job.h"
 
+#include <functional>
+
 namespace fernbench::ft {
 
-/// `check`, `apply` and `sealArenas` need the store's commit lock; any thread may call the rest.
+/// `check`, `apply`, `sealArenas` and `edit` need the store's commit lock; any thread may call the
+/// rest.
 class Forest {
 public:
     struct Pinned {
@@ -15,6 +18,7 @@ public:
     };
     /// For each section of a batch: its messages sorted into blocks, or none if it is small.
     using Sorted = std::vector<Blocks>;
+    using Planner = std::function<std::optional<FlushJob>(const Version&, const Claims&)>;
 
     Forest(RunPool& pool, EventQueue& events, Pinned start);
 
@@ -25,30 +29,36 @@ public:
     /// The part of a commit's work that needs no lock.
     Sorted sort(const WriteBatch& batch) const;
     Status check(const WriteBatch& batch) const;
-    /// Returns whether an inbox grew.
+    /// Returns whether there may be new work for a flush.
     bool apply(const WriteBatch& batch, Sorted sorted, std::uint64_t sequence);
     /// Turns the arenas into runs, so that the version returned will never change.
     Pinned sealArenas();
+    /// A change that the log does not hold, so it must leave the contents of all but drafts alone.
+    void edit(const std::function<void(Version&)>& change);
 
-    /// Carries out the most urgent flush that is free to run; false if there is none.
-    Result<bool> flushOnce(bool draining);
+    /// Carries out the job that the planner gives; false if it gives none.
+    Result<bool> flush(const Planner& planner);
     bool hasFlushUnderWay() const;
 
 private:
     /// What a commit or a sealing does to one tree's top.
     struct Change {
         TreeId tree{};
+        WriteBatch::Fate fate = WriteBatch::Fate::Kept;
         TreeLayout layout;
         std::shared_ptr<Arena> arena;
         std::vector<RunPtr> runs; ///< Newest first.
     };
 
-    void addRun(Change& change, Blocks blocks);
+    void addRun(Change& change, Blocks blocks, const KeyRanges& erased = {});
     void seal(Change& change);
+    void install(const Change& change, Version& version) const;
     Pinned publish(const std::vector<Change>& changes, std::uint64_t sequence);
+    /// Needs `mutex_`. Returns the old version, to be released after it.
+    VersionPtr replaceVersion(const std::function<void(Version&)>& change);
 
     RunPool& pool_;
-    const Options& options_;
+    const LiveOptions& options_;
     EventQueue& events_;
     std::atomic<std::uint64_t> inboxBytes_ = 0;
 

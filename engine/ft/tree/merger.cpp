@@ -4,6 +4,39 @@
 
 namespace fernbench::ft {
 
+namespace {
+
+/// A source without the keys that newer range deletes hide.
+class MaskedSource final : public BlockSource {
+public:
+    MaskedSource(std::unique_ptr<BlockSource> source, KeyRanges hidden)
+        : source_(std::move(source)), hidden_(std::move(hidden)) {}
+
+    Result<BlockPtr> next() override {
+        while (true) {
+            BlockPtr block = FB_TRY(source_->next());
+            if (!block || !hidden_.overlaps(block->keys()[0], block->lastKey())) {
+                return block;
+            }
+            BlockWriter rest(SIZE_MAX);
+            for (std::size_t i = 0; i < block->size(); ++i) {
+                if (hidden_.find(block->keys()[i]) == nullptr) {
+                    rest.add((*block)[i]);
+                }
+            }
+            if (const Blocks blocks = rest.take(); !blocks.empty()) {
+                return blocks.front();
+            }
+        }
+    }
+
+private:
+    std::unique_ptr<BlockSource> source_;
+    KeyRanges hidden_;
+};
+
+} // namespace
+
 inline bool Merger::Slot::before(const Slot& other) const {
     if (prefix != other.prefix) [[likely]] {
         return prefix < other.prefix;
@@ -24,7 +57,22 @@ bool Merger::refill(Input& input) {
     return input.block != nullptr;
 }
 
+void Merger::add(const Run& run, ReadPurpose purpose, Bytes from, Bytes end) {
+    const Run::Summary& summary = run.summary();
+    if (summary.blocks > 0 && summary.lastKey >= from && (end.empty() || summary.firstKey < end)) {
+        const KeyRange* hidden = erased_.find(std::max<Bytes>(from, summary.firstKey));
+        if (hidden == nullptr ||
+            !(hidden->endsAfter(summary.lastKey) || (!end.empty() && hidden->to >= end))) {
+            add(std::make_unique<RunReader>(run, from, purpose), from);
+        }
+    }
+    erased_.add(summary.erased);
+}
+
 void Merger::add(std::unique_ptr<BlockSource> source, Bytes from) {
+    if (!erased_.empty()) {
+        source = std::make_unique<MaskedSource>(std::move(source), erased_);
+    }
     Input& input = inputs_.emplace_back(Input{.source = std::move(source), .age = inputs_.size()});
     while (status_ && refill(input)) {
         input.position = input.block->lowerBound(from);

@@ -12,11 +12,18 @@ class Merger {
 public:
     /// Add sources from the newest to the oldest. Keys before `from` are skipped.
     void add(std::unique_ptr<BlockSource> source, Bytes from = {});
+    /// A run's range deletes apply to the sources after it. If the caller will stop at `end`, a run
+    /// with nothing to show before that is not read.
+    void add(const Run& run, ReadPurpose purpose, Bytes from = {}, Bytes end = {});
+    /// The range deletes of all the runs.
+    const KeyRanges& erased() const { return erased_; }
 
     /// Moves to the first message, then to each next; false at the end.
     bool next();
     /// Valid until the merger next moves.
     const Message& message() const { return message_; }
+    /// Whether several sources had its key.
+    bool wasFolded() const { return !standing_; }
     const Status& status() const { return status_; }
 
     /// The block that the current message begins, if no other source has a key within it.
@@ -49,6 +56,7 @@ private:
     void foldTies();
     const BlockPtr* unrivalledBlock() const;
 
+    KeyRanges erased_;
     std::deque<Input> inputs_;
     std::vector<Slot> heap_;
     bool standing_ = false; ///< Whether `message_` is the top input's own, not yet passed.

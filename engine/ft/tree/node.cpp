@@ -4,21 +4,68 @@
 
 namespace fernbench::ft {
 
+void Totals::add(const Totals& other) {
+    leaves += other.leaves;
+    leafEntries += other.leafEntries;
+    bufferedBytes += other.bufferedBytes;
+    bufferedMessages += other.bufferedMessages;
+    deletes += other.deletes;
+}
+
+void Totals::addBuffer(const std::vector<RunPtr>& runs) {
+    for (const RunPtr& run : runs) {
+        bufferedBytes += run->summary().rawBytes;
+        bufferedMessages += run->summary().messages;
+        deletes += run->summary().deletes;
+    }
+}
+
+bool hidesMuch(const std::vector<RunPtr>& buffer, Totals beneath) {
+    std::uint64_t deletes = 0;
+    for (const RunPtr& run : buffer) {
+        if (!run->summary().erased.empty()) {
+            return true;
+        }
+        deletes += run->summary().deletes;
+    }
+    return deletes > 0 && 2 * (deletes + beneath.deletes) >= beneath.leafEntries;
+}
+
+Totals Child::totals() const {
+    return node ? node->totals : Totals{1, leaf ? leaf->summary().messages : 0};
+}
+
+Totals Tree::totals() const {
+    Totals all = root->totals;
+    all.addBuffer(inbox);
+    return all;
+}
+
+bool shouldJoin(const Child& left, const Child& right, const LiveOptions& options) {
+    if (!left.node) {
+        return rawBytes(left.leaf) + rawBytes(right.leaf) < options.leafBytes / 2;
+    }
+    return std::min(left.node->children.size(), right.node->children.size()) <
+           std::max(2U, options.fanout / 4);
+}
+
 NodePtr Node::make(std::uint64_t id, unsigned height, std::vector<Child> children,
-                   const Options& options) {
+                   const LiveOptions& options) {
     FB_CHECK(!children.empty());
     auto node = std::make_shared<Node>();
     node->id = id;
     node->height = height;
-    for (const Child& child : children) {
+    for (std::size_t i = 0; i < children.size(); ++i) {
+        const Child& child = children[i];
+        const Totals beneath = child.totals();
         node->bufferBytes += rawBytes(child.buffer);
-        node->needsWork |= child.buffer.size() > bufferRunLimit;
-        if (child.node) {
-            node->subtreeBufferBytes += child.node->subtreeBufferBytes;
-            node->needsWork |= child.node->needsWork;
-        }
+        node->totals.add(beneath);
+        node->totals.addBuffer(child.buffer);
+        node->needsWork = node->needsWork || child.buffer.size() > bufferRunLimit ||
+                          hidesMuch(child.buffer, beneath) ||
+                          (child.node && child.node->needsWork) ||
+                          (i > 0 && shouldJoin(children[i - 1], child, options));
     }
-    node->subtreeBufferBytes += node->bufferBytes;
     node->needsWork |= node->bufferBytes > options.nodeBytes || children.size() > options.fanout;
     node->children = std::move(children);
     return node;
@@ -31,20 +78,44 @@ std::size_t Node::childFor(Bytes key) const {
     return after - children.begin() - 1;
 }
 
+std::vector<Child> groupIntoNodes(const std::vector<Child>& children, std::size_t most,
+                                  std::uint64_t id, unsigned height, const LiveOptions& options) {
+    const auto count = static_cast<std::ptrdiff_t>((children.size() + most - 1) / most);
+    std::vector<Child> parts;
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+        std::vector<Child> share(children.begin() + std::ssize(children) * i / count,
+                                 children.begin() + std::ssize(children) * (i + 1) / count);
+        Child& part = parts.emplace_back(Child{share.front().lowKey});
+        part.node = Node::make(i == 0 ? id : newId(), height, std::move(share), options);
+    }
+    return parts;
+}
+
+const Tree* Version::find(TreeId id) const {
+    const auto entry = std::ranges::lower_bound(trees, id, {}, &Entry::first);
+    return entry != trees.end() && entry->first == id ? entry->second.get() : nullptr;
+}
+
 Result<const Tree*> Version::require(TreeId id) const {
     if (const Tree* tree = find(id)) {
         return tree;
     }
-    return invalid("there is no tree {}", static_cast<std::uint32_t>(id));
+    return invalid("there is no tree {}", static_cast<std::uint64_t>(id));
 }
 
 void Version::set(TreeId id, Tree tree) {
-    const auto index = static_cast<std::size_t>(id);
-    trees.resize(std::max(trees.size(), index + 1));
-    trees[index] = std::make_shared<const Tree>(std::move(tree));
+    auto entry = std::ranges::lower_bound(trees, id, {}, &Entry::first);
+    if (entry == trees.end() || entry->first != id) {
+        entry = trees.emplace(entry, id, nullptr);
+    }
+    entry->second = std::make_shared<const Tree>(std::move(tree));
 }
 
-std::uint64_t newNodeId() {
+void Version::remove(TreeId id) {
+    std::erase_if(trees, [id](const Entry& entry) { return entry.first == id; });
+}
+
+std::uint64_t newId() {
     static std::atomic<std::uint64_t> last = 0;
     return ++last;
 }

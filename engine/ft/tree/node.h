@@ -2,6 +2,7 @@
 // checkpoint or a picture holds on to one version and takes no further lock.
 #pragma once
 
+#include "engine/ft/storage/run.h"
 #include "engine/ft/tree/arena.h"
 
 namespace fernbench::ft {
@@ -12,6 +13,23 @@ using NodePtr = std::shared_ptr<const Node>;
 /// A buffer with more runs than this has some of them merged, to bound the cost of a read.
 constexpr std::size_t bufferRunLimit = 6;
 
+/// What a subtree holds.
+struct Totals {
+    std::uint64_t leaves = 0;
+    std::uint64_t leafEntries = 0;
+    std::uint64_t bufferedBytes = 0;
+    std::uint64_t bufferedMessages = 0;
+    std::uint64_t deletes = 0;
+
+    void add(const Totals& other);
+    void addBuffer(const std::vector<RunPtr>& runs);
+};
+
+/// Whether a buffer should go down though it is not full, because reads would otherwise pass over
+/// much that is dead: it has a range delete, or it has deletes and those in and beneath it are
+/// half as many as the entries in the leaves.
+bool hidesMuch(const std::vector<RunPtr>& buffer, Totals beneath);
+
 struct Child {
     /// The least key that belongs here. A first child has its parent's.
     std::string lowKey;
@@ -20,12 +38,18 @@ struct Child {
     NodePtr node; ///< If the parent's height is above one.
     RunPtr leaf;  ///< Otherwise; null while the leaf is empty.
     std::optional<TimePoint> flushed;
+
+    /// Without the buffer.
+    Totals totals() const;
 };
+
+/// Whether two neighbours have shrunk so far that they should be one.
+bool shouldJoin(const Child& left, const Child& right, const LiveOptions& options);
 
 struct Node {
     /// Computes the totals below.
     static NodePtr make(std::uint64_t id, unsigned height, std::vector<Child> children,
-                        const Options& options);
+                        const LiveOptions& options);
 
     std::size_t childFor(Bytes key) const;
 
@@ -36,8 +60,8 @@ struct Node {
     std::vector<Child> children;
 
     std::uint64_t bufferBytes = 0;
-    std::uint64_t subtreeBufferBytes = 0;
-    /// Whether this node or one beneath it is over a limit.
+    Totals totals;
+    /// Whether this node or one beneath it is over or under a limit.
     bool needsWork = false;
 
     /// Where a checkpoint wrote this very copy. Only checkpoints touch these, one at a time.
@@ -45,30 +69,49 @@ struct Node {
     mutable Location location;
 };
 
-/// From newest to oldest, a tree's messages lie in the arena, the inbox and the nodes.
+/// Divides children evenly among as few nodes as can hold `most` each. The first node gets `id`.
+std::vector<Child> groupIntoNodes(const std::vector<Child>& children, std::size_t most,
+                                  std::uint64_t id, unsigned height, const LiveOptions& options);
+
+/// A number that no other node or tree in this process has had.
+std::uint64_t newId();
+
+/// From newest to oldest, a tree's messages lie in `uncommitted`, the arena, the inbox and the
+/// nodes.
 struct Tree {
     TreeLayout layout;
     std::shared_ptr<Arena> arena;
     /// Runs that are not yet cut by the root's pivots, newest first.
     std::vector<RunPtr> inbox;
     NodePtr root;
+    /// Only in a writer's private view.
+    std::vector<RunPtr> uncommitted;
+    /// Tells a flush whether its tree has been replaced while it ran.
+    std::uint64_t incarnation = newId();
+
+    /// Without the arena.
+    Totals totals() const;
 };
 
-struct Version {
-    /// By id; null where there is none.
-    std::vector<std::shared_ptr<const Tree>> trees;
+/// Where a tree's draft is kept.
+constexpr TreeId draftOf(TreeId tree) {
+    return TreeId{static_cast<std::uint64_t>(tree) | treeLimit};
+}
+constexpr bool isDraft(TreeId tree) {
+    return draftOf(tree) == tree;
+}
 
-    const Tree* find(TreeId id) const {
-        const auto index = static_cast<std::size_t>(id);
-        return index < trees.size() ? trees[index].get() : nullptr;
-    }
+struct Version {
+    using Entry = std::pair<TreeId, std::shared_ptr<const Tree>>;
+
+    std::vector<Entry> trees; ///< In the order of their ids.
+
+    const Tree* find(TreeId id) const;
     Result<const Tree*> require(TreeId id) const;
     void set(TreeId id, Tree tree);
+    void remove(TreeId id);
 };
 
 using VersionPtr = std::shared_ptr<const Version>;
-
-/// An id that no other node in this process has had.
-std::uint64_t newNodeId();
 
 } // namespace fernbench::ft

@@ -6,7 +6,7 @@ namespace {
 void count(NodeShape& shape, const RunPtr& run) {
     shape.bytes += rawBytes(run);
     if (run->isWritten()) {
-        shape.diskBytes += run->extent()->range().length;
+        shape.diskBytes += run->extent() ? run->extent()->range().length : 0;
     } else {
         shape.dirtyBytes += rawBytes(run);
     }
@@ -47,10 +47,6 @@ TreeShape shapeOf(const Tree& tree) {
         }
     }
     return shape;
-}
-
-std::uint64_t bufferedBytes(const Tree& tree) {
-    return tree.arena->bytes() + rawBytes(tree.inbox) + tree.root->subtreeBufferBytes;
 }
 
 } // namespace fernbench::ft

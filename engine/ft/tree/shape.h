@@ -8,7 +8,4 @@ namespace fernbench::ft {
 
 TreeShape shapeOf(const Tree& tree);
 
-/// The bytes of messages that have not reached a leaf.
-std::uint64_t bufferedBytes(const Tree& tree);
-
 } // namespace fernbench::ft

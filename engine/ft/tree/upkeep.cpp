@@ -1,5 +1,7 @@
 #include "engine/ft/tree/upkeep.h"
 
+#include <algorithm>
+
 namespace fernbench::ft {
 namespace {
 
@@ -15,7 +17,12 @@ constexpr unsigned hardInboxNodes = 6;
 } // namespace
 
 bool Upkeep::dirtyOver(unsigned percent) const {
-    return pool_.dirtyBytes() > options_.memoryBytes / 100 * percent;
+    // Arenas, nodes and a loader cannot be written back, so beyond their usual quarter they count
+    // too.
+    const std::uint64_t budget = options_.memoryBytes;
+    const std::uint64_t excess =
+        std::clamp(pool_.residentBytes(), budget / 4, budget * 5 / 8) - budget / 4;
+    return pool_.dirtyBytes() + excess > budget / 100 * percent;
 }
 
 bool Upkeep::inboxOver(unsigned nodes) const {
@@ -36,10 +43,13 @@ Result<bool> Upkeep::writeBack() {
 
 Result<bool> Upkeep::work(bool draining) {
     FB_TRY(health());
+    const auto mostUrgent = [&](const Version& version, const Claims& claimed) {
+        return planFlush(version, claimed, options_, draining || inboxOver(softInboxNodes));
+    };
     const bool hurrying = checkpointer_ != nullptr && checkpointer_->isHurrying();
     const bool worked = (hurrying && FB_TRY(watch(checkpointer_->writeOneRun()))) ||
                         (dirtyOver(writeBackPercent) && FB_TRY(watch(writeBack()))) ||
-                        FB_TRY(watch(forest_.flushOnce(draining || inboxOver(softInboxNodes))));
+                        FB_TRY(watch(forest_.flush(mostUrgent)));
     if (worked) {
         {
             const std::lock_guard lock(mutex_);

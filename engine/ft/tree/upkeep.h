@@ -48,7 +48,7 @@ private:
 
     Forest& forest_;
     RunPool& pool_;
-    const Options& options_;
+    const LiveOptions& options_;
     EventQueue& events_;
     Checkpointer* checkpointer_ = nullptr;
 

@@ -22,11 +22,9 @@ void walk(const Node& node, const OnRun& onRun, const OnNode& onNode) {
 
 template <typename OnRun, typename OnNode>
 void walk(const Version& version, const OnRun& onRun, const OnNode& onNode) {
-    for (const auto& tree : version.trees) {
-        if (tree) {
-            std::ranges::for_each(tree->inbox, onRun);
-            walk(*tree->root, onRun, onNode);
-        }
+    for (const auto& [id, tree] : version.trees) {
+        std::ranges::for_each(tree->inbox, onRun);
+        walk(*tree->root, onRun, onNode);
     }
 }
 
@@ -45,14 +43,6 @@ Status appendRuns(std::string& out, const std::vector<RunPtr>& runs) {
         run->appendReference(out);
     }
     return {};
-}
-
-Result<std::vector<RunPtr>> readRuns(ByteReader& in, RunPool& pool) {
-    std::vector<RunPtr> runs;
-    for (std::uint64_t left = in.varint(); left > 0; --left) {
-        runs.push_back(FB_TRY(Run::readReference(pool, in)));
-    }
-    return runs;
 }
 
 Result<Location> writeNode(const Node& node, RunPool& pool) {
@@ -81,37 +71,70 @@ Failure malformed(const Location& location) {
                 location.offset);
 }
 
-/// A root has no parent to tell its height.
-Result<NodePtr> readNode(const Location& location, std::optional<std::uint64_t> expectedHeight,
-                         RunPool& pool) {
-    ExtentPtr extent = FB_TRY(pool.file().claim({location.offset, location.length}));
-    const DataFile::Chunk chunk = FB_TRY(pool.file().readVerified(location));
-    ByteReader in(chunk.bytes);
-    const std::uint64_t height = in.varint();
-    const std::uint64_t count = in.varint();
-    if (height == 0 || height > heightLimit || height != expectedHeight.value_or(height) ||
-        count == 0 || count > in.rest().size()) {
-        return malformed(location);
+/// No extent may be used twice, except that a draft shares runs and nodes with its original.
+class TreeReader {
+public:
+    explicit TreeReader(RunPool& pool) : pool_(pool) {}
+
+    Result<Tree> readTree(ByteReader& in, TreeId id) {
+        mayShare_ = isDraft(id);
+        Tree tree{readLayout(in), std::make_shared<Arena>(pool_)};
+        tree.inbox = FB_TRY(readRuns(in));
+        tree.root = FB_TRY(readNode(Location::read(in), std::nullopt));
+        return tree;
     }
-    std::vector<Child> children(count);
-    for (Child& child : children) {
-        child.lowKey = in.sized();
-        child.buffer = FB_TRY(readRuns(in, pool));
-        if (height > 1) {
-            child.node = FB_TRY(readNode(Location::read(in), height - 1, pool));
-        } else if (const auto leaf = FB_TRY(readRuns(in, pool)); !leaf.empty()) {
-            child.leaf = leaf.front();
+
+private:
+    Result<std::vector<RunPtr>> readRuns(ByteReader& in) {
+        std::vector<RunPtr> runs;
+        for (std::uint64_t left = in.varint(); left > 0; --left) {
+            runs.push_back(FB_TRY(Run::readReference(pool_, in, runs_, mayShare_)));
         }
+        return runs;
     }
-    if (!in.ok() || !in.atEnd()) {
-        return malformed(location);
+
+    /// A root has no parent to tell its height.
+    Result<NodePtr> readNode(const Location& location,
+                             std::optional<std::uint64_t> expectedHeight) {
+        if (const NodePtr known = nodes_[location.offset];
+            known && mayShare_ && known->location.checksum == location.checksum &&
+            known->height == expectedHeight.value_or(known->height)) {
+            return known;
+        }
+        ExtentPtr extent = FB_TRY(pool_.file().claim({location.offset, location.length}));
+        const DataFile::Chunk chunk = FB_TRY(pool_.file().readVerified(location));
+        ByteReader in(chunk.bytes);
+        const std::uint64_t height = in.varint();
+        const std::uint64_t count = in.varint();
+        if (height == 0 || height > heightLimit || height != expectedHeight.value_or(height) ||
+            count == 0 || count > in.rest().size()) {
+            return malformed(location);
+        }
+        std::vector<Child> children(count);
+        for (Child& child : children) {
+            child.lowKey = in.sized();
+            child.buffer = FB_TRY(readRuns(in));
+            if (height > 1) {
+                child.node = FB_TRY(readNode(Location::read(in), height - 1));
+            } else if (const auto leaf = FB_TRY(readRuns(in)); !leaf.empty()) {
+                child.leaf = leaf.front();
+            }
+        }
+        if (!in.ok() || !in.atEnd()) {
+            return malformed(location);
+        }
+        const NodePtr node = Node::make(newId(), static_cast<unsigned>(height), std::move(children),
+                                        pool_.options());
+        node->extent = std::move(extent);
+        node->location = location;
+        return nodes_[location.offset] = node;
     }
-    NodePtr node =
-        Node::make(newNodeId(), static_cast<unsigned>(height), std::move(children), pool.options());
-    node->extent = std::move(extent);
-    node->location = location;
-    return node;
-}
+
+    RunPool& pool_;
+    bool mayShare_ = false;
+    Run::Known runs_;
+    std::unordered_map<std::uint64_t, NodePtr> nodes_;
+};
 
 } // namespace
 
@@ -129,13 +152,11 @@ std::vector<RunPtr> dirtyRuns(const Version& version) {
 Result<StoredVersion> writeVersion(const Version& version, RunPool& pool) {
     std::string out;
     appendVarint(out, version.trees.size());
-    for (const auto& tree : version.trees) {
-        appendVarint(out, tree ? 1 : 0);
-        if (tree) {
-            appendLayout(out, tree->layout);
-            FB_TRY(appendRuns(out, tree->inbox));
-            FB_TRY(writeNode(*tree->root, pool)).appendTo(out);
-        }
+    for (const auto& [id, tree] : version.trees) {
+        appendVarint(out, static_cast<std::uint64_t>(id));
+        appendLayout(out, tree->layout);
+        FB_TRY(appendRuns(out, tree->inbox));
+        FB_TRY(writeNode(*tree->root, pool)).appendTo(out);
     }
     const ExtentPtr extent = FB_TRY(pool.file().write(out));
     return hold(version, {extent->range().offset, out.size(), checksum(out)}, extent);
@@ -147,16 +168,15 @@ Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool) {
         return LoadedVersion{version};
     }
     const ExtentPtr extent = FB_TRY(pool.file().claim({directory.offset, directory.length}));
-    const DataFile::Chunk chunk = FB_TRY(pool.file().readVerified(directory));
+    const DataFile::Chunk chunk =
+        FB_TRY(within("the list of trees", pool.file().readVerified(directory)));
     ByteReader in(chunk.bytes);
-    const std::uint64_t count = std::min<std::uint64_t>(in.varint(), treeLimit);
-    for (std::uint64_t id = 0; id < count; ++id) {
-        if (in.varint() != 0) {
-            Tree tree{readLayout(in), std::make_shared<Arena>(pool)};
-            tree.inbox = FB_TRY(readRuns(in, pool));
-            tree.root = FB_TRY(readNode(Location::read(in), std::nullopt, pool));
-            version->set(static_cast<TreeId>(id), std::move(tree));
-        }
+    TreeReader reader(pool);
+    for (std::uint64_t left = in.varint(); left > 0; --left) {
+        const TreeId id{in.varint()};
+        version->set(
+            id, FB_TRY(within(fmt::format("the nodes of tree {}", static_cast<std::uint64_t>(id)),
+                              reader.readTree(in, id))));
     }
     if (!in.ok() || !in.atEnd()) {
         return malformed(directory);

@@ -15,6 +15,8 @@ namespace {
 // The server's error numbers.
 constexpr int duplicateEntry = 1062;
 constexpr int lockWaitTimeout = 1205;
+constexpr int outOfRange = 1264;
+constexpr int sumOutOfRange = 1690;
 constexpr int deadlock = 1213;
 
 /// The library crashes if its first use is from several threads at once.
@@ -59,7 +61,11 @@ struct Connection::State {
         } catch (const sql::SQLException& error) {
             lastError = error.getErrorCode();
             return fail(lastError == duplicateEntry ? ErrorCode::DuplicateKey : ErrorCode::Io,
-                        "{} (error {})", error.what(), lastError);
+                        "{} (error {}){}", error.what(), lastError,
+                        lastError == outOfRange || lastError == sumOutOfRange
+                            ? "; the column is too narrow for the sum, which our engine stops at "
+                              "the type's end"
+                            : "");
         }
     }
 

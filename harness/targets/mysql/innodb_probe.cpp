@@ -108,6 +108,9 @@ results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::
     std::vector<double> pages{figureIn(figures, "n_leaf_pages")}; // From the leaves up.
     const auto root = roots_.find(name);
     const bool measured = root != roots_.end() && root->second.leafPages == pages.front();
+    if (measured && root->second.level == 1) { // Exact, where the statistic can be far off.
+        pages.front() = root->second.entries;
+    }
     if (measured && root->second.level > 0) {
         const auto between = static_cast<double>(root->second.level - 1);
         for (std::size_t level = 1; level < root->second.level; ++level) {
@@ -121,8 +124,9 @@ results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::
         pages.push_back(std::ceil(pages.back() / fanoutOf(table, key)));
     }
     results::IndexShape shape{name, false, !measured};
-    for (auto count = pages.rbegin(); count != pages.rend(); ++count) {
-        shape.levels.push_back({{.nodes = *count, .diskBytes = *count * innodbPageBytes}});
+    for (const double count : pages) {
+        shape.levels.insert(shape.levels.begin(),
+                            {{.nodes = count, .diskBytes = count * innodbPageBytes}});
     }
     return shape;
 }

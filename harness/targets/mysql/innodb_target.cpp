@@ -6,8 +6,6 @@
 #include "harness/targets/mysql/sql_client.h"
 #include "harness/targets/process/process_figures.h"
 
-#include <random>
-
 namespace fernbench::targets {
 namespace {
 
@@ -76,11 +74,11 @@ std::vector<std::string> fairnessNotes(Variables variables, const workload::Sett
 class InnodbTarget final : public Target {
 public:
     InnodbTarget(std::unique_ptr<PrivateServer> server, ServerAddress address,
-                 Connection connection, Variables variables, const workload::Settings& settings)
-        : server_(std::move(server)), address_(std::move(address)),
+                 Connection connection, Variables variables, const TargetSetup& setup)
+        : setup_(setup), server_(std::move(server)), address_(std::move(address)),
           connection_(std::move(connection)), variables_(std::move(variables)),
           isMariaDb_(variables_["version"].find("MariaDB") != std::string::npos),
-          notes_(fairnessNotes(variables_, settings, isMariaDb_)) {
+          notes_(fairnessNotes(variables_, setup.settings, isMariaDb_)) {
         if (!server_) {
             notes_.push_back(
                 fmt::format("It ran on {}, with that server's own settings.", address_.url()));
@@ -95,6 +93,9 @@ public:
             (isMariaDb_ ? "MariaDB " : "MySQL ") + version.substr(0, version.find('-'));
         summary.serverVariables = variables_;
         summary.notes = notes_;
+        if (usedLoad_) {
+            summary.notes.emplace_back("It took the bulk load as batched inserts.");
+        }
         if (probe_) {
             summary.notes.insert(summary.notes.end(), probe_->notes().begin(),
                                  probe_->notes().end());
@@ -107,8 +108,7 @@ public:
     }
 
     Status createTables(const std::vector<schema::TableSchema>& tables) override {
-        std::random_device random;
-        const std::string name = fmt::format("fernbench_{:08x}{:08x}", random(), random());
+        const std::string& name = setup_.schemaName;
         // Binary and without padding, so that text compares as it does in our engine.
         FB_TRY(within("cannot make the schema " + name,
                       connection_.execute(fmt::format(
@@ -117,7 +117,13 @@ public:
         schemaName_ = name;
         FB_TRY(connection_.execute("USE " + schemaName_));
         tables_ = tables;
-        for (const schema::TableSchema& table : tables_) {
+        for (schema::TableSchema table : tables_) {
+            for (schema::Index& index : table.indexes) {
+                if (std::exchange(index.clustering, false)) {
+                    notes_.push_back(fmt::format(
+                        "It has no clustering indexes, so {} is a plain one.", index.name));
+                }
+            }
             FB_TRY(
                 within("table " + table.name,
                        connection_.execute(table.toSql() + " ENGINE=InnoDB ROW_FORMAT=DYNAMIC")));
@@ -130,6 +136,11 @@ public:
 
     Result<std::unique_ptr<Client>> connect() override {
         return std::make_unique<SqlClient>(FB_TRY(openInSchema()), tables_);
+    }
+
+    Result<std::unique_ptr<Client>> connectForLoad(std::size_t /*table*/) override {
+        usedLoad_ = true;
+        return connect();
     }
 
     Observation observe() override {
@@ -149,8 +160,7 @@ public:
         for (const schema::TableSchema& table : tables_) {
             names.push_back(schema::quotedName(table.name));
         }
-        const Status flushed =
-            connection_.execute("FLUSH TABLES " + join(names, ", ") + " FOR EXPORT");
+        Status flushed = connection_.execute("FLUSH TABLES " + join(names, ", ") + " FOR EXPORT");
         FB_TRY(connection_.execute("UNLOCK TABLES"));
         if (!flushed && !server_) {
             return fail(ErrorCode::Unsupported, "{}", flushed.error().message);
@@ -161,20 +171,15 @@ public:
     void inspect() override { probe_->inspect(); }
 
     Status close() override {
-        const std::string name = std::exchange(schemaName_, {});
-        if (server_ || name.empty()) {
-            return {};
-        }
-        // A new connection, since the old one may be what failed.
-        const std::string failure = "the schema " + name + " is left on the server";
-        Connection connection = FB_TRY(within(failure, Connection::open(address_)));
-        return within(failure, connection.execute("DROP DATABASE " + name));
+        return std::exchange(schemaName_, {}).empty() ? Status() : cleanUpInnodb(setup_);
     }
 
 private:
     Result<Connection> openInSchema() const {
         Connection connection = FB_TRY(Connection::open(address_));
         FB_TRY(connection.execute("USE " + schemaName_));
+        FB_TRY(connection.execute(fmt::format("SET SESSION unique_checks = {:d}",
+                                              setup_.settings.isOn("unique_checks"))));
         return connection;
     }
 
@@ -182,6 +187,7 @@ private:
         return server_ ? figuresOfProcess(server_->processId()) : ProcessFigures();
     }
 
+    TargetSetup setup_;
     std::unique_ptr<PrivateServer> server_;
     ServerAddress address_;
     Connection connection_;
@@ -192,6 +198,7 @@ private:
     std::vector<schema::TableSchema> tables_;
     std::optional<InnodbProbe> probe_;
     double writtenAtStart_ = 0;
+    bool usedLoad_ = false;
 };
 
 } // namespace
@@ -199,6 +206,17 @@ private:
 Result<std::string> testServer(const ServerAddress& address) {
     Connection connection = FB_TRY(Connection::open(address));
     return FB_TRY(readVariables(connection, {}))["version"];
+}
+
+Status cleanUpInnodb(const TargetSetup& setup) {
+    if (!setup.server) {
+        return {};
+    }
+    // A new connection, since the old one may be what failed.
+    const std::string failure = "the schema " + setup.schemaName + " may be left on the server";
+    Connection connection = FB_TRY(within(failure, Connection::open(*setup.server)));
+    FB_TRY(within(failure, connection.execute("SET SESSION lock_wait_timeout = 30")));
+    return within(failure, connection.execute("DROP DATABASE IF EXISTS " + setup.schemaName));
 }
 
 Status checkInnodb(const TargetSetup& setup) {
@@ -225,8 +243,7 @@ Result<std::unique_ptr<Target>> startInnodb(const TargetSetup& setup) {
     Connection connection = FB_TRY(Connection::open(address));
     Variables variables = FB_TRY(readVariables(connection, setup.settings));
     return std::make_unique<InnodbTarget>(std::move(server), std::move(address),
-                                          std::move(connection), std::move(variables),
-                                          setup.settings);
+                                          std::move(connection), std::move(variables), setup);
 }
 
 } // namespace fernbench::targets

@@ -11,5 +11,7 @@ Result<std::string> testServer(const ServerAddress& address);
 
 Status checkInnodb(const TargetSetup& setup);
 Result<std::unique_ptr<Target>> startInnodb(const TargetSetup& setup);
+/// Drops the setup's schema from the user's server, if it is there.
+Status cleanUpInnodb(const TargetSetup& setup);
 
 } // namespace fernbench::targets

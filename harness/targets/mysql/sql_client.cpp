@@ -17,11 +17,6 @@ constexpr std::size_t placeholderLimit = 65535;
 /// Below the smallest `max_allowed_packet` that a server has by default.
 constexpr std::size_t statementBytesLimit = 3 * mebibyte;
 constexpr std::size_t preparedLimit = 48;
-constexpr int attemptLimit = 100;
-
-const schema::ColumnList& keyOf(const TableSchema& table, const Step& step) {
-    return step.index ? table.indexes[*step.index].columns : table.primaryKey;
-}
 
 schema::ColumnList allColumns(const TableSchema& table) {
     schema::ColumnList columns(table.columns.size());
@@ -72,8 +67,9 @@ std::string changes(const TableSchema& table, const Step& step) {
 
 /// It reads what the index holds, as our engine's ranges do. A null start is the index's beginning.
 std::string rangeSql(const TableSchema& table, const Step& step, bool hasStart) {
-    const schema::ColumnList& key = keyOf(table, step);
-    schema::ColumnList covered = step.index ? key : allColumns(table);
+    const schema::ColumnList& key = table.keyColumns(step.index);
+    schema::ColumnList covered =
+        step.index && !table.indexes[*step.index].clustering ? key : allColumns(table);
     for (const std::size_t column : table.primaryKey) {
         if (std::ranges::count(covered, column) == 0) {
             covered.push_back(column);
@@ -142,7 +138,7 @@ Result<std::uint64_t> SqlClient::send(const Step& step, Rows rows) {
         } else if (step.action != Action::Range) {
             std::ranges::for_each(step.assignments, bind, &schema::Assignment::column);
             std::ranges::for_each(table.primaryKey, bind);
-        } else if (const std::size_t first = keyOf(table, step).front();
+        } else if (const std::size_t first = table.keyColumns(step.index).front();
                    !schema::isNull(row[first])) {
             bind(first);
         }

@@ -96,25 +96,39 @@ private:
     unsigned secondDecimals_ = 0;
 };
 
-/// MySQL refuses a table whose VARCHARs could add up to 64 KiB, so the longest become TEXT.
-void keepWithinRowLimit(schema::TableSchema& table) {
-    const auto bytes = [](const schema::Column& column) -> std::size_t {
-        return column.type.kind == TypeKind::Varchar ? 4 * column.type.length + 2 : 20;
-    };
+/// Turns the VARCHARs that take the most into TEXT, until the columns together are within a limit.
+void keepWithin(schema::TableSchema& table, std::size_t limit,
+                std::size_t (*bytes)(const schema::Column&)) {
     std::size_t total = 0;
     for (const schema::Column& column : table.columns) {
         total += bytes(column);
     }
-    while (total > 65000) {
+    while (total > limit) {
         schema::Column& longest = *std::ranges::max_element(table.columns, {}, bytes);
-        total -= bytes(longest);
-        longest.type = {TypeKind::Text, 0xffff};
-        total += bytes(longest);
+        const schema::Column text{longest.name, {TypeKind::Text, 0xffff}};
+        if (longest.type.kind != TypeKind::Varchar || bytes(text) >= bytes(longest)) {
+            return;
+        }
+        total -= bytes(longest) - bytes(text);
+        longest = text;
     }
 }
 
-Result<schema::TableSchema> infer(const std::string& path, const std::atomic<bool>& cancelled) {
-    CsvTable file = FB_TRY(CsvTable::open(path));
+// MySQL allows a row 64 KiB, and InnoDB half a page for the columns that cannot leave it.
+void keepWithinRowLimits(schema::TableSchema& table) {
+    keepWithin(table, 65000, [](const schema::Column& column) -> std::size_t {
+        return column.type.kind == TypeKind::Varchar ? 4 * column.type.length + 2 : 20;
+    });
+    keepWithin(table, 7900, [](const schema::Column& column) -> std::size_t {
+        const ColumnType& type = column.type;
+        return !type.isString() ? type.width() + 1 : (type.length < 64 ? 4 * type.length + 1 : 22);
+    });
+}
+
+Result<schema::TableSchema> infer(const std::string& path, std::optional<bool>& hasHeader,
+                                  const std::atomic<bool>& cancelled) {
+    CsvTable file = FB_TRY(CsvTable::open(path, nullptr, hasHeader));
+    hasHeader = !file.header().empty();
     if (file.width() > schema::columnLimit) {
         return invalid("it has {} columns, and a table may have {}", file.width(),
                        schema::columnLimit);
@@ -132,7 +146,7 @@ Result<schema::TableSchema> infer(const std::string& path, const std::atomic<boo
     for (const std::string& name : columnNamesFor(file.header(), file.width())) {
         table.columns.push_back({name, evidence[table.columns.size()].type()});
     }
-    keepWithinRowLimit(table);
+    keepWithinRowLimits(table);
     return table;
 }
 
@@ -167,9 +181,9 @@ std::vector<std::string> columnNamesFor(const std::vector<std::string>& header, 
     return names;
 }
 
-Result<schema::TableSchema> inferTable(const std::string& path,
+Result<schema::TableSchema> inferTable(const std::string& path, std::optional<bool>& hasHeader,
                                        const std::atomic<bool>& cancelled) {
-    return within(path, infer(path, cancelled));
+    return within(path, infer(path, hasHeader, cancelled));
 }
 
 } // namespace fernbench::workload

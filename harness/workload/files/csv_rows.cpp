@@ -5,10 +5,20 @@
 
 namespace fernbench::workload {
 
-Result<CsvRows> CsvRows::open(const std::string& path, const schema::TableSchema& table) {
-    CsvRows rows(path, FB_TRY(within(path, CsvTable::open(path, &table))), table);
+Result<CsvRows> CsvRows::open(const std::string& path, const schema::TableSchema& table,
+                              std::optional<bool> hasHeader) {
+    CsvRows rows(path, FB_TRY(within(path, CsvTable::open(path, &table, hasHeader))), table);
     FB_TRY(within(path, rows.matchColumns()));
     return rows;
+}
+
+Status CsvRows::readThrough(const std::atomic<bool>& cancelled) {
+    for (schema::Row row; FB_TRY(next(row));) {
+        if (cancelled) {
+            return fail(ErrorCode::Cancelled, "stopped");
+        }
+    }
+    return {};
 }
 
 Status CsvRows::matchColumns() {

@@ -3,6 +3,8 @@
 
 #include "harness/workload/files/csv_table.h"
 
+#include <atomic>
+
 namespace fernbench::workload {
 
 /// A header's names are matched with the table's; without a header, cells go by position. A column
@@ -10,10 +12,14 @@ namespace fernbench::workload {
 /// the line and the column.
 class CsvRows {
 public:
-    static Result<CsvRows> open(const std::string& path, const schema::TableSchema& table);
+    static Result<CsvRows> open(const std::string& path, const schema::TableSchema& table,
+                                std::optional<bool> hasHeader = {});
 
     /// False at the end. The row conforms to the table.
     Result<bool> next(schema::Row& row);
+    /// Reads to the end, to find any bad line. Setting `cancelled` ends that early.
+    Status readThrough(const std::atomic<bool>& cancelled);
+    const CsvTable& file() const { return file_; }
     double progress() const { return file_.progress(); }
 
 private:

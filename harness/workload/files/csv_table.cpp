@@ -130,7 +130,8 @@ bool meansNull(const Cell& cell, bool inTextColumn) {
            equalIgnoringCase(text, "NA") || equalIgnoringCase(text, "N/A");
 }
 
-Result<CsvTable> CsvTable::open(const std::string& path, const schema::TableSchema* known) {
+Result<CsvTable> CsvTable::open(const std::string& path, const schema::TableSchema* known,
+                                std::optional<bool> hasHeader) {
     Reading best = FB_TRY(sample(path, ','));
     for (const char separator : {';', '\t', '|'}) {
         Reading other = FB_TRY(sample(path, separator));
@@ -146,21 +147,31 @@ Result<CsvTable> CsvTable::open(const std::string& path, const schema::TableSche
         return invalid("it is empty");
     }
     std::size_t skipped = countTitles(best);
+    // Without a header after it, a full row with only its first cell filled is data.
+    if (!hasHeader.value_or(isHeader(std::span(best.records).subspan(skipped), known))) {
+        const auto isFull = [&](const Record& one) { return one.cells.size() == best.width; };
+        skipped =
+            std::find_if(best.records.begin(),
+                         best.records.begin() + static_cast<std::ptrdiff_t>(skipped), isFull) -
+            best.records.begin();
+        hasHeader = false;
+    }
+    const bool namesColumns = hasHeader.value_or(true);
+    table.titleCount_ = skipped;
     const std::span records = std::span(best.records).subspan(skipped);
-    const bool hasHeader = isHeader(records, known);
     const std::vector<Cell>& first = records.front().cells;
     for (const Record& sampled : records) {
         table.width_ = std::max(table.width_, std::min(usedWidth(sampled), first.size()));
     }
-    if (known != nullptr && !hasHeader) {
+    if (known != nullptr && !namesColumns) {
         table.width_ = std::max(table.width_, std::min(known->columns.size(), first.size()));
-    } else if (!hasHeader) {
+    } else if (!namesColumns) {
         table.width_ = std::max(table.width_, first.size() - 1);
     }
-    for (std::size_t column = 0; hasHeader && column < table.width_; ++column) {
+    for (std::size_t column = 0; namesColumns && column < table.width_; ++column) {
         table.header_.emplace_back(trimmed(first[column].text));
     }
-    for (skipped += hasHeader ? 1 : 0; skipped > 0; --skipped) {
+    for (skipped += namesColumns ? 1 : 0; skipped > 0; --skipped) {
         FB_TRY(table.records_.next(record));
     }
     return table;

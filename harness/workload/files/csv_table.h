@@ -9,10 +9,15 @@ namespace fernbench::workload {
 /// Errors name the line but not the file.
 class CsvTable {
 public:
-    /// The first row is the header unless it reads as data. With `known`, it is the header if most
-    /// of its cells name that table's columns, and data if none does and all fit their types.
+    /// Unless `hasHeader` settles it, the first row is the header if it does not read as data. With
+    /// `known`, it is the header if most of its cells name that table's columns, and data if none
+    /// does and all fit their types.
     static Result<CsvTable> open(const std::string& path,
-                                 const schema::TableSchema* known = nullptr);
+                                 const schema::TableSchema* known = nullptr,
+                                 std::optional<bool> hasHeader = {});
+
+    /// The titles and comments above the table that are passed over.
+    std::size_t titleCount() const { return titleCount_; }
 
     /// Empty if the file has none.
     const std::vector<std::string>& header() const { return header_; }
@@ -29,6 +34,7 @@ private:
     CsvRecords records_;
     std::vector<std::string> header_;
     std::size_t width_ = 0;
+    std::size_t titleCount_ = 0;
 };
 
 /// A name without case, spaces and punctuation, for matching a header with a table.

@@ -1,6 +1,7 @@
+#include "tests/support/store_test.h"
+
+#include "engine/ft/draft.h"
 #include "engine/ft/store.h"
-#include "tests/support/expect.h"
-#include "tests/support/simulation.h"
 #include "tests/support/temp_folder.h"
 
 #include <future>
@@ -8,38 +9,11 @@
 namespace fernbench::test {
 namespace {
 
-constexpr ft::TreeId tree{0};
-
-Status put(ft::Store& store, const std::string& key, const std::string& value) {
-    ft::WriteBatch batch;
-    batch.put(tree, key, value);
-    return store.commit(batch);
-}
-
 std::ptrdiff_t countOf(const std::vector<ft::Event>& events, ft::EventKind kind) {
     return std::ranges::count(events, kind, &ft::Event::kind);
 }
 
-class StoreTest : public testing::Test {
-protected:
-    void start() {
-        must(sim.open());
-        sim.createTrees(2);
-        sim.store->takeEvents();
-    }
-
-    Contents fill(int rows) {
-        Contents contents;
-        for (int i = 0; i < rows; ++i) {
-            const std::string key = std::to_string(i * 7919 % 100'003);
-            must(put(*sim.store, key, contents[key] = fmt::format("value of row {}", i)));
-            sim.scheduler.step("ft-flush");
-        }
-        return contents;
-    }
-
-    Simulation sim;
-};
+using StoreTest = SimulatedStoreTest;
 
 TEST_F(StoreTest, ABatchWithAnUnknownTreeChangesNothing) {
     start();
@@ -50,13 +24,64 @@ TEST_F(StoreTest, ABatchWithAnUnknownTreeChangesNothing) {
     EXPECT_EQ(must(sim.store->snapshot().get(tree, "key")), std::nullopt);
 }
 
-TEST_F(StoreTest, TheLongestKeyIsKeptAndALongerOneRefused) {
+TEST_F(StoreTest, ADraftKeepsOtherWritersOutOfItsTreeUntilItEnds) {
     start();
-    const std::string key(ft::keyLimitBytes, 'k');
-    must(put(*sim.store, key, std::string(100'000, 'v')));
-    EXPECT_THAT(errorOf(put(*sim.store, key + "k", "")), HasSubstr("over the limit"));
+    {
+        ft::Draft draft(*sim.store);
+        ft::WriteBatch batch;
+        batch.put(tree, "drafted", "");
+        must(draft.write(batch));
+        EXPECT_THAT(errorOf(put("a", "")), HasSubstr("held by a draft"));
+        EXPECT_THAT(errorOf(ft::Draft(*sim.store).write(batch)), HasSubstr("held by another"));
+    }
+    must(put("a", ""));
+    EXPECT_EQ(stored(), (Contents{{"a", ""}}));
+}
+
+TEST_F(StoreTest, OptionsChangeOnAnOpenStore) {
+    sim.options.memoryBytes = mebibyte;
+    sim.options.durability = ft::Durability::None;
+    sim.options.compression.codec = ft::Codec::None;
+    start();
+    fill(2000);
+    must(sim.store->drain());
+    ASSERT_GT(sim.store->statistics().memoryBytes, 128 * kibibyte);
+    ft::Options options = sim.store->options();
+    options.memoryBytes = 128 * kibibyte;
+    options.compression.codec = ft::Codec::Lzma;
+    options.durability = ft::Durability::Commit;
+    options.checkpointInterval = 1s;
+    options.pacing = ft::Pacing::Eager;
+    must(sim.store->changeOptions(options));
+    EXPECT_LE(sim.store->statistics().memoryBytes, 128 * kibibyte);
+
+    int syncs = 0;
+    sim.disk.onSync = [&](const std::string&) { return ++syncs > 0; };
+    must(put("plain", std::string(500, 'x')));
+    EXPECT_EQ(syncs, 1);
+    sim.disk.onSync = nullptr;
+    sim.clock.advance(1s);
+    sim.scheduler.runUntilIdle();
+    EXPECT_EQ(sim.store->statistics().logBytes, 0U);
+    EXPECT_EQ(dataFile().find("xxxxxxxx"), std::string::npos);
+    options.fanout = 9;
+    EXPECT_THAT(errorOf(sim.store->changeOptions(options)),
+                HasSubstr("can change on an open store"));
+}
+
+TEST_F(StoreTest, BloomFiltersSpareAReadMostBuffers) {
+    sim.options.nodeBytes = 64 * kibibyte;
+    sim.options.memoryBytes = mebibyte;
+    start();
+    fill(1500);
+    must(sim.store->drain());
     must(sim.open());
-    EXPECT_EQ(must(sim.store->snapshot().get(tree, key)), std::string(100'000, 'v'));
+    const std::uint64_t before = sim.store->statistics().cacheMisses;
+    for (int i = 0; i < 200; ++i) {
+        ASSERT_FALSE(must(sim.store->snapshot().get(tree, fmt::format("{:03}x", 5 * i))));
+    }
+    ASSERT_GT(sim.store->statistics().bufferedBytes, 30'000U);
+    EXPECT_LT(sim.store->statistics().cacheMisses - before, 30U);
 }
 
 TEST_F(StoreTest, DataManyTimesTheBudgetStaysWithinIt) {
@@ -66,7 +91,7 @@ TEST_F(StoreTest, DataManyTimesTheBudgetStaysWithinIt) {
     sim.options.blockBytes = 2 * kibibyte;
     start();
     for (int i = 0; i < 40'000; ++i) {
-        must(put(*sim.store, std::to_string(i * 7919 % 100'003), std::string(100, 'x')));
+        must(put(std::to_string(i * 7919 % 100'003), std::string(100, 'x')));
         ASSERT_LE(sim.store->statistics().memoryBytes, sim.options.memoryBytes * 11 / 10) << i;
     }
     EXPECT_EQ(must(contentsOf(sim.store->snapshot(), tree)).size(), 40'000U);
@@ -121,49 +146,11 @@ TEST_F(StoreTest, TheLogIsSyncedEachSecond) {
     const Contents contents = fill(200);
     sim.clock.advance(1s);
     sim.scheduler.step("ft-log");
-    sim.store.reset();
+    sim.kill();
     std::mt19937_64 random(1);
     sim.disk.losePower(random);
     must(sim.open());
     EXPECT_EQ(must(contentsOf(sim.store->snapshot(), tree)), contents);
-}
-
-TEST_F(StoreTest, AfterAFailedWriteOnlyReadsGoOnUntilItIsOpenedAgain) {
-    start();
-    must(put(*sim.store, "a", "1"));
-    sim.disk.failAfter(0);
-    EXPECT_EQ(errorOf(put(*sim.store, "b", "2")), "simulated disk failure");
-    sim.disk.failAfter(std::nullopt);
-    EXPECT_EQ(errorOf(put(*sim.store, "c", "3")), "simulated disk failure");
-    EXPECT_EQ(must(sim.store->snapshot().get(tree, "a")), "1");
-    must(sim.open());
-    must(put(*sim.store, "c", "3"));
-    EXPECT_EQ(must(contentsOf(sim.store->snapshot(), tree)), (Contents{{"a", "1"}, {"c", "3"}}));
-}
-
-TEST_F(StoreTest, ADamagedPageGivesAnErrorAndNeverAWrongAnswer) {
-    start();
-    const Contents contents = fill(150);
-    must(sim.store->drain());
-    sim.store.reset();
-    int noticed = 0;
-    for (std::size_t at = 20; at < sim.disk.inode("store/data").current.size();
-         at += ft::pageBytes) {
-        Simulation copy;
-        const auto names = must(sim.disk.list("store"));
-        for (const std::string& name : names) {
-            must(copy.disk.open("store/" + name, {.create = true}));
-            copy.disk.inode("store/" + name) = sim.disk.inode("store/" + name);
-        }
-        copy.disk.inode("store/data").current[at] ^= 0x10;
-        const auto read = [&]() -> Result<Contents> {
-            FB_TRY(copy.open());
-            return contentsOf(copy.store->snapshot(), tree);
-        }();
-        noticed += read ? 0 : 1;
-        ASSERT_TRUE(read ? *read == contents : read.error().code == ErrorCode::Damaged) << at;
-    }
-    EXPECT_GT(noticed, 5);
 }
 
 TEST_F(StoreTest, TheShapeCoversEachLevelAndAccountsForEveryBufferedByte) {
@@ -183,29 +170,6 @@ TEST_F(StoreTest, TheShapeCoversEachLevelAndAccountsForEveryBufferedByte) {
     EXPECT_EQ(sim.store->statistics().readBytes, read);
 }
 
-TEST(StoreOnDisk, HasOneOpenerAtATime) {
-    const TempFolder folder;
-    auto first = must(ft::Store::open(folder / "store", {}));
-    for (int attempt = 0; attempt < 2; ++attempt) {
-        EXPECT_THAT(errorOf(ft::Store::open(folder / "store", {})), HasSubstr("already open"));
-    }
-    first.reset();
-    must(ft::Store::open(folder / "store", {}));
-}
-
-TEST(StoreOnDisk, LeavesAForeignFileAlone) {
-    const TempFolder folder;
-    const std::string path = folder.write("data", "somebody's notes");
-    EXPECT_THAT(errorOf(ft::Store::open(folder.path(), {})), HasSubstr("not a store"));
-    EXPECT_EQ(contentsOf(path), "somebody's notes");
-}
-
-TEST(StoreOnDisk, RefusesOptionsThatDoNotFitEachOther) {
-    EXPECT_THAT(errorOf(ft::validate({.memoryBytes = mebibyte})), HasSubstr("at least twice"));
-    EXPECT_THAT(errorOf(ft::validate({.fanout = 2})), HasSubstr("fanout must be from 3"));
-    EXPECT_THAT(errorOf(ft::validate({.leafBytes = 1024})), HasSubstr("must not exceed the leaf"));
-}
-
 std::uint64_t sumOf(const ft::Snapshot& snapshot, ft::TreeId counters) {
     std::uint64_t sum = 0;
     for (const auto& [key, value] : must(contentsOf(snapshot, counters))) {
@@ -217,6 +181,7 @@ std::uint64_t sumOf(const ft::Snapshot& snapshot, ft::TreeId counters) {
 TEST(StoreOnDisk, ThreadsSeeWholeCommitsAndLoseNoUpsert) {
     constexpr int writerCount = 3;
     constexpr int commitsEach = 4000;
+    constexpr ft::TreeId tree{0};
     constexpr ft::TreeId other{1};
     const TempFolder folder;
     const ft::Options options{.memoryBytes = 256 * kibibyte,

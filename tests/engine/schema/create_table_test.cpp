@@ -37,6 +37,15 @@ create table plain (a double precision)
     EXPECT_TRUE(tables[1].primaryKey.empty());
 }
 
+TEST(CreateTable, ReadsUniqueAndClusteringKeysInEachDialect) {
+    const auto table = must(readCreateTables(
+        "CREATE TABLE t (a INT UNIQUE, clustering INT, CONSTRAINT c UNIQUE (clustering),"
+        " CLUSTERING UNIQUE INDEX p (a), KEY m (a) `CLUSTERING`=YES)"))[0];
+    EXPECT_THAT(table.toSql(),
+                HasSubstr("UNIQUE KEY `a` (`a`),\n  UNIQUE KEY `c` (`clustering`),\n"
+                          "  UNIQUE CLUSTERING KEY `p` (`a`),\n  CLUSTERING KEY `m` (`a`)"));
+}
+
 TEST(CreateTable, AMistakeIsNamedWithItsLine) {
     for (const auto& [text, error] :
          TextPairs{{"", "there is no CREATE TABLE"},

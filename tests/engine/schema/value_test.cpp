@@ -68,15 +68,15 @@ TEST(RowCodec, KeysOrderAsTheirValuesAndEveryValueComesBack) {
             const schema::Row row{-Int128{i}, value, value}; // The key's later part falls.
             std::string key;
             std::string stored;
-            std::string entry;
+            schema::IndexEntry entry;
             codec.appendKey(key, codec.table().primaryKey, row);
             codec.appendValue(stored, row);
-            codec.appendIndexKey(entry, 0, row, key);
-            EXPECT_LT(previous, entry) << i;
-            previous = entry;
+            codec.makeIndexEntry(entry, 0, row, key);
+            EXPECT_LT(previous, entry.key()) << i;
+            previous = entry.key();
 
             schema::Row back;
-            must(codec.readIndexKey(0, entry, back));
+            must(codec.readIndexEntry(0, entry.key(), entry.value(), back, key));
             EXPECT_TRUE(back[0] == row[0] && back[1] == value) << i;
             must(codec.readRow(key, stored, back));
             EXPECT_TRUE(back == row) << i;

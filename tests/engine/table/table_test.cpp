@@ -1,8 +1,4 @@
-#include "engine/schema/create_table.h"
-#include "engine/table/reading.h"
-#include "engine/table/transaction.h"
-#include "tests/support/expect.h"
-#include "tests/support/simulation.h"
+#include "tests/support/database_test.h"
 
 namespace fernbench::test {
 namespace {
@@ -11,47 +7,11 @@ using schema::Change;
 using schema::Null;
 using schema::Row;
 
-class TableTest : public testing::Test {
-protected:
-    TableTest() { reopen(); }
-
-    void reopen() {
-        database.reset();
-        database = must(table::Database::open("store", sim.options));
-    }
-
-    table::Table& create(const std::string& sql) {
-        return *must(database->createTable(must(schema::readCreateTables(sql))[0]));
-    }
-
-    Status insert(const std::string& name, Row row) {
-        table::Transaction changes(*database);
-        FB_TRY(changes.insert(*database->findTable(name), row));
-        return std::move(changes).commit();
-    }
-
-    std::vector<std::string> rows(const std::string& name, table::ScanStart start = {}) {
-        const table::Table& found = *database->findTable(name);
-        auto cursor =
-            must(table::RowCursor::open(database->store().snapshot(), found, std::move(start)));
-        std::vector<std::string> lines;
-        while (must(cursor.next())) {
-            std::string& line = lines.emplace_back();
-            for (std::size_t i = 0; i < cursor.row().size(); ++i) {
-                line += (i == 0 ? "" : " ") +
-                        formatValue(found.schema().columns[i].type, cursor.row()[i]);
-            }
-        }
-        return lines;
-    }
-
-    Simulation sim;
-    std::unique_ptr<table::Database> database;
-};
+using TableTest = DatabaseTest;
 
 TEST_F(TableTest, IndexesFollowEveryChange) {
-    table::Table& people =
-        create("CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9), KEY (name))");
+    const table::Table& people =
+        *create("CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9), KEY (name))");
     const std::array rename{schema::Assignment{1, Change::Set}};
     std::vector<Row> given{{Int128{1}, "c"},     {Int128{2}, "b"},    {Int128{3}, Null{}},
                            {Int128{1}, "a"},     {Int128{2}, Null{}}, {Int128{3}, "z"},
@@ -67,7 +27,51 @@ TEST_F(TableTest, IndexesFollowEveryChange) {
     EXPECT_THAT(rows("t"), ElementsAre());
     must(std::move(changes).commit());
     EXPECT_THAT(rows("t", {0}), ElementsAre("1 a", "3 z"));
-    EXPECT_THAT(rows("t", {0, 1, {Null{}, "b"}}), ElementsAre("3 z"));
+    EXPECT_THAT(rows("t", {0, {{"b"}}}), ElementsAre("3 z"));
+}
+
+TEST_F(TableTest, BoundsHoldAtTheEndsOfATypeInEitherDirection) {
+    create("CREATE TABLE t (a TINYINT, b INT, PRIMARY KEY (a, b))");
+    sql("INSERT INTO t VALUES (-128, 1), (0, 1), (0, 2), (127, 1)");
+    const table::Bound zero{{Int128{0}}};
+    EXPECT_THAT(rows("t", {{}, zero, zero, ft::Direction::Backward}), ElementsAre("0 2", "0 1"));
+    EXPECT_THAT(rows("t", {{}, {{Int128{0}, Int128{1}}, false}, {{Int128{127}}}}),
+                ElementsAre("0 2", "127 1"));
+    EXPECT_THAT(rows("t", {{}, {{Int128{127}}, false}}), ElementsAre());
+    EXPECT_THAT(rows("t", {.to = {{Int128{-128}}, false}}), ElementsAre());
+
+    table::Transaction changes(*database);
+    must(changes.eraseRange(*find("t"), zero, {{Int128{127}}, false}));
+    Row again{Int128{0}, Int128{2}};
+    must(changes.insert(*find("t"), again));
+    must(std::move(changes).commit());
+    EXPECT_THAT(rows("t"), ElementsAre("-128 1", "0 2", "127 1"));
+}
+
+TEST_F(TableTest, AUniqueIndexAllowsNullsAndAClusteringOneHoldsTheRow) {
+    create("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, note TEXT, UNIQUE CLUSTERING KEY u "
+           "(a, b))");
+    sql("INSERT INTO t VALUES (1, 5, NULL, 'x'), (2, 5, NULL, 'y'), (3, 4, 4, 'z')");
+    EXPECT_EQ(errorOf(insert("t", {Int128{4}, Int128{4}, Int128{4}, ""})),
+              "duplicate entry '4-4' for index 'u' of table 't'");
+    sql("UPDATE t SET note = 'new', id = 9 WHERE id = 3");
+    EXPECT_THAT(rows("t", {0}), ElementsAre("9 4 4 new", "1 5 NULL x", "2 5 NULL y"));
+}
+
+TEST_F(TableTest, AnUpsertOnAnIndexedTableReadsAndSaysSo) {
+    const auto indexed = create("CREATE TABLE t (id INT PRIMARY KEY, n INT, KEY (n))");
+    Row row{Int128{1}, Int128{2}};
+    must(table::Transaction(*database).upsert(*indexed, row, std::array{schema::Assignment{1}}));
+    EXPECT_EQ(database->statistics().upsertsThatRead, 1U);
+    EXPECT_EQ(database->statistics().blindUpserts, 0U);
+}
+
+TEST_F(TableTest, AStoreOfPlainTreesIsNotTakenOver) {
+    Simulation other;
+    must(other.open());
+    other.createTrees(2);
+    other.store.reset();
+    EXPECT_THAT(errorOf(table::Database::open("store", other.options)), HasSubstr("plain trees"));
 }
 
 TEST_F(TableTest, ADuplicateKeyIsRefusedAfterReopeningToo) {
@@ -95,7 +99,7 @@ TEST_F(TableTest, AutomaticAndHiddenKeysGoOnAfterReopening) {
 }
 
 TEST_F(TableTest, ATransactionThatIsDroppedLeavesNothing) {
-    table::Table& numbers = create("CREATE TABLE t (id INT PRIMARY KEY)");
+    const table::Table& numbers = *create("CREATE TABLE t (id INT PRIMARY KEY)");
     Row row{Int128{1}};
     must(table::Transaction(*database).insert(numbers, row));
     EXPECT_FALSE(must(readRow(database->store().snapshot(), numbers, row)));
@@ -114,8 +118,8 @@ TEST_F(TableTest, ARowThatDoesNotFitNamesItsColumn) {
 TEST_F(TableTest, BlindUpsertsGiveWhatReadingOnesDo) {
     const std::string columns =
         " (id INT PRIMARY KEY, a TINYINT, b DECIMAL(3,1) NOT NULL, c FLOAT, s VARCHAR(9))";
-    table::Table& blind = create("CREATE TABLE blind" + columns);
-    table::Table& reading = create("CREATE TABLE reading" + columns);
+    const table::Table& blind = *create("CREATE TABLE blind" + columns);
+    const table::Table& reading = *create("CREATE TABLE reading" + columns);
     std::mt19937_64 random(5);
     const auto around = [&](int reach) {
         return static_cast<Int128>(random() % (2 * reach)) - reach;
@@ -142,7 +146,7 @@ TEST_F(TableTest, BlindUpsertsGiveWhatReadingOnesDo) {
             ASSERT_EQ(rows("blind"), rows("reading")) << step;
         }
     }
-    EXPECT_EQ(database->upsertCounts().blind, 3000U);
+    EXPECT_EQ(database->statistics().blindUpserts, 3000U);
 }
 
 } // namespace

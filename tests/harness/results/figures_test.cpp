@@ -86,6 +86,17 @@ TEST(Comparison, ALossIsReportedLikeAWin) {
     EXPECT_THAT(findings(run, ""), ElementsAre());
 }
 
+TEST(Comparison, UnequalDataAndTinyFilesAreNotPassedOffAsAFairRatio) {
+    results::Run run = exampleRun();
+    PhaseSummary& ours = run.trials[0].summary.phases[0];
+    ours.logicalBytes *= 2;
+    EXPECT_THAT(findings(run, "")[0],
+                testing::EndsWith("12.5% of its disk space for each byte of data; it held 400 MiB "
+                                  "of data against 200 MiB."));
+    ours.diskBytes = run.trials[1].summary.phases[0].diskBytes = 1e6;
+    EXPECT_THAT(findings(run, "")[0], Not(HasSubstr("disk space")));
+}
+
 TEST(Comparison, OverlaidTrialsAreLabelledByWhatDiffers) {
     const std::array runs{exampleRun(1, "5s"), exampleRun(2, "1m")};
     const auto entries = entriesOf(runs);
@@ -101,7 +112,7 @@ TEST(CsvExport, HasARowASampleAndLeavesWhatIsAbsentEmpty) {
     EXPECT_THAT(
         lines[0],
         testing::StartsWith("run,trial,target,phase,seconds,phase_seconds,rows,rows_per_second,"));
-    EXPECT_EQ(lines[10], "1,1,ft,insert,1,1,1000,1000,,,2,,524288,2,,,,,,1,0");
+    EXPECT_EQ(lines[10], "1,1,ft,insert,1,1,1000,1000,,,2,,52428800,2,,,,,,,1,0");
     EXPECT_THAT(lines[20 + 42], testing::EndsWith(",,1"));
 }
 

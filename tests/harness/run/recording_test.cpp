@@ -37,6 +37,19 @@ TEST(PhaseRecorder, ASampleWithoutCommitsHasZeroThroughputAndNoLatency) {
     EXPECT_FALSE(results::isKnown(phase.diskBytes));
 }
 
+TEST(PhaseRecorder, AStallCountsWhileItLastsAndOnlyOnce) {
+    results::TrialUpdate update;
+    const TimePoint start;
+    run::PhaseRecorder recorder(update, "work", start, start);
+    const results::PhaseSummary& phase = update.summary.phases[0];
+    recorder.addSample(start + 100ms, {.rows = 1, .longestGap = 1ms}, {}, 0);
+    recorder.addSample(start + 1100ms, {.waitingSince = start + 100ms}, {}, 0);
+    EXPECT_DOUBLE_EQ(phase.stalledSeconds, 1);
+    recorder.addSample(start + 3s, {.longGaps = {{start + 100ms, start + 2100ms}}}, {}, 0);
+    EXPECT_DOUBLE_EQ(phase.stalledSeconds, 2);
+    EXPECT_EQ(phase.stalls, 1);
+}
+
 TEST(PhaseRecorder, ALastSliverOfTimeIsNoBurstOfSpeed) {
     results::TrialUpdate update;
     const TimePoint start;

@@ -16,13 +16,14 @@ using Lines = std::vector<std::string>;
 /// The columns and then each row, as `load` would see them.
 Result<Lines> load(const workload::LoadRequest& request) {
     const auto source = FB_TRY(profileForLoad(request, false));
-    const schema::TableSchema table = FB_TRY(workload::readProfile(source.text, "")).tables[0];
+    const workload::Profile profile = FB_TRY(workload::readProfile(source.text, ""));
+    const schema::TableSchema& table = profile.tables[0];
     Lines cells;
     for (const schema::Column& column : table.columns) {
         cells.push_back(column.name + " " + column.type.toSql());
     }
     Lines lines{join(cells, "|")};
-    auto rows = FB_TRY(workload::CsvRows::open(request.file, table));
+    auto rows = FB_TRY(workload::CsvRows::open(request.file, table, profile.phases[0].hasHeader));
     for (schema::Row row; FB_TRY(rows.next(row));) {
         for (std::size_t i = 0; i < row.size(); ++i) {
             cells[i] = schema::isNull(row[i]) ? "∅" : formatValue(table.columns[i].type, row[i]);
@@ -74,6 +75,22 @@ TEST(Csv, InferredTypesLoseNothing) {
 TEST(Csv, AFirstRowThatReadsAsDataIsKept) {
     EXPECT_THAT(must(loadText("1,a\n2,b\n")), ElementsAre("c1 INT|c2 VARCHAR(1)", "1|a", "2|b"));
     EXPECT_THAT(must(loadText("year,2019\n1,5\n")), ElementsAre("year INT|2019 INT", "1|5"));
+}
+
+TEST(Csv, RowsWithOneCellFilledAreTitlesOnlyAboveAHeader) {
+    EXPECT_EQ(must(loadText("alice,,\nbob,,\ncarol,3,4\ndave,5,6\n")).size(), 1 + 4U);
+    EXPECT_EQ(must(loadText("Report,,\nname,a,b\ncarol,3,4\n")).size(), 1 + 1U);
+}
+
+TEST(Csv, TheUserCanSettleTheHeader) {
+    const TempFolder folder;
+    EXPECT_EQ(
+        must(load({.file = folder.write("a.csv", "ann,paris\nbob,rome\n"), .hasHeader = false}))
+            .size(),
+        1 + 2U);
+    EXPECT_EQ(
+        must(load({.file = folder.write("b.csv", "land,2019\nPeru,5\n"), .hasHeader = true}))[0],
+        "land VARCHAR(4)|2019 INT");
 }
 
 TEST(Csv, EachColumnGetsANameOfItsOwn) {

@@ -6,7 +6,8 @@
 
 namespace fernbench::table {
 
-/// With a secondary index, only a read can tell which of its entries are due.
+/// With a secondary index, only a read can tell which of its entries are due. An added column has
+/// no place in older rows.
 bool canBeBlind(const schema::RowCodec& codec, std::span<const schema::Assignment> assignments);
 
 ft::Upsert blindUpsert(const schema::RowCodec& codec, const schema::Row& row,

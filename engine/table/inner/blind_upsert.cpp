@@ -1,4 +1,4 @@
-#include "engine/table/blind_upsert.h"
+#include "engine/table/inner/blind_upsert.h"
 
 #include <algorithm>
 
@@ -46,7 +46,8 @@ void addEdit(ft::Upsert& upsert, const schema::RowCodec& codec, schema::Assignme
 
 bool canBeBlind(const schema::RowCodec& codec, std::span<const schema::Assignment> assignments) {
     const auto fitsAField = [&](schema::Assignment assignment) {
-        return codec.slot(assignment.column).width <= sizeof(std::uint64_t) &&
+        return assignment.column < codec.originalColumns() &&
+               codec.slot(assignment.column).width <= sizeof(std::uint64_t) &&
                (assignment.change != Change::Add ||
                 codec.table().columns[assignment.column].type.isExact());
     };

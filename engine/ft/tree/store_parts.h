@@ -1,0 +1,46 @@
+// Puts the parts of a store together, and opens it.
+//
+// Threads: the callers', `flushThreads` for flushes and write-back, one for checkpoints, one that
+// syncs the log each second, and a loader's own.
+// Locks, outermost first: optimizer, checkpointer, commit, forest; then a run's write lock; then
+// those of the log, the pool, the cache, the space map and the event queue, under which no other is
+// taken.
+#pragma once
+
+#include "engine/ft/tree/upkeep.h"
+
+namespace fernbench::ft {
+
+/// Each member uses only those before it.
+struct StoreParts {
+    explicit StoreParts(const Options& given) : stated(given), options(given) {}
+
+    /// Recovers the store, and starts the background work.
+    Status open(const std::string& directory);
+
+    std::mutex statedMutex;
+    Options stated;
+    LiveOptions options;
+    Recovery recovery;
+    std::unique_ptr<File> lockFile;
+    EventQueue events;
+    std::optional<DataFile> data;
+    std::optional<RunPool> pool;
+    std::optional<Forest> forest;
+    std::optional<LogWriter> log;
+    std::mutex commitMutex;
+    std::mutex optimizerMutex;
+    std::optional<Checkpointer> checkpointer;
+    std::optional<Upkeep> upkeep;
+    TimePoint lastLogSync;
+    std::unique_ptr<Task> flushTask;
+    std::unique_ptr<Task> checkpointTask;
+    std::unique_ptr<Task> logTask;
+
+private:
+    Status recover(const std::string& directory);
+    Status replay(std::uint64_t sequence, Bytes payload);
+    bool syncLogIfDue();
+};
+
+} // namespace fernbench::ft

@@ -1,0 +1,218 @@
+#include "engine/sql/session.h"
+
+#include "engine/base/text.h"
+#include "engine/sql/inner/insert_head.h"
+#include "engine/sql/inner/values.h"
+#include "engine/sql/inner/virtual_table.h"
+
+namespace fernbench::sql {
+namespace {
+
+using Prepared = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+Cell cellOf(sqlite3_stmt* statement, int column) {
+    const int kind = sqlite3_column_type(statement, column);
+    if (kind == SQLITE_INTEGER) {
+        return std::int64_t{sqlite3_column_int64(statement, column)};
+    }
+    if (kind == SQLITE_FLOAT) {
+        return sqlite3_column_double(statement, column);
+    }
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement, column));
+    std::string bytes(Bytes(data, sqlite3_column_bytes(statement, column)));
+    return kind == SQLITE_NULL
+               ? Cell()
+               : (kind == SQLITE_BLOB ? Cell(Blob{std::move(bytes)}) : Cell(std::move(bytes)));
+}
+
+} // namespace
+
+class Session::Connection {
+public:
+    explicit Connection(table::Database& database)
+        : database_(database), context_{database.tables()} {}
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+    ~Connection() { sqlite3_close(sqlite_); }
+
+    bool isCurrent() const { return context_.tables == database_.tables(); }
+
+    Status open() {
+        FB_TRY(checked(sqlite3_open(":memory:", &sqlite_)));
+        FB_TRY(checked(sqlite3_create_collation(
+            sqlite_, numberCollation, SQLITE_UTF8, nullptr,
+            [](void*, int aSize, const void* a, int bSize, const void* b) {
+                return compareAsNumbers(Bytes(static_cast<const char*>(a), aSize),
+                                        Bytes(static_cast<const char*>(b), bSize));
+            })));
+        FB_TRY(checked(sqlite3_create_module(sqlite_, "fernbench", &tableModule(), &context_)));
+        // Otherwise a misspelt name in double quotes would be taken for a text.
+        FB_TRY(checked(sqlite3_db_config(sqlite_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr)));
+        std::string setUp = "PRAGMA case_sensitive_like = ON; PRAGMA temp_store = FILE;"
+                            "CREATE TABLE temp.fernbench_tables (name TEXT, definition TEXT);";
+        for (std::size_t i = 0; i < context_.tables.size(); ++i) {
+            const schema::TableSchema& definition = context_.tables[i]->schema();
+            setUp +=
+                fmt::format("INSERT INTO temp.fernbench_tables VALUES ({}, {});",
+                            enclosed(definition.name, '\''), enclosed(definition.toSql(), '\''));
+            if (!lowered(definition.name)
+                     .starts_with("sqlite_")) { // SQLite keeps those names for itself.
+                setUp += fmt::format("CREATE VIRTUAL TABLE {} USING fernbench({});",
+                                     enclosed(definition.name, '"'), i);
+            }
+        }
+        FB_TRY(checked(sqlite3_exec(sqlite_, setUp.c_str(), nullptr, nullptr, nullptr)));
+        return checked(sqlite3_set_authorizer(
+            sqlite_,
+            [](void* self, int action, const char* table, const char*, const char* schema,
+               const char*) {
+                return static_cast<Connection*>(self)->allow(action, table, schema) ? SQLITE_OK
+                                                                                    : SQLITE_DENY;
+            },
+            this));
+    }
+
+    Result<std::uint64_t> execute(std::string_view text, const Receiver& receiver) {
+        context_.statement.emplace(Context::Statement{database_.store().snapshot()});
+        sqlite3_progress_handler(
+            sqlite_, receiver.isCancelled ? 10'000 : 0,
+            [](void* asked) { return static_cast<const Receiver*>(asked)->isCancelled() ? 1 : 0; },
+            const_cast<Receiver*>(&receiver));
+        Result<std::uint64_t> outcome = run(text, receiver);
+        context_.statement.reset();
+        return outcome;
+    }
+
+private:
+    bool allow(int action, const char* table, const char* schema) {
+        if (action == SQLITE_INSERT || action == SQLITE_UPDATE || action == SQLITE_DELETE) {
+            inserts_ = action == SQLITE_INSERT;
+            for (const table::TablePtr& one : context_.tables) {
+                if (Bytes(schema) == "main" && one->schema().name == table) {
+                    written_ = one.get();
+                    return true;
+                }
+            }
+        }
+        return action == SQLITE_SELECT || action == SQLITE_READ || action == SQLITE_FUNCTION ||
+               action == SQLITE_RECURSIVE;
+    }
+
+    Status checked(int code) const {
+        if (code == SQLITE_OK) {
+            return {};
+        }
+        if (context_.statement && context_.statement->error) {
+            return Failure(*context_.statement->error);
+        }
+        const std::string message = sqlite3_errmsg(sqlite_);
+        if (constexpr Bytes unknown = "no such table: "; message.starts_with(unknown)) {
+            FB_TRY(database_.table(message.substr(unknown.size())));
+        }
+        switch (code) {
+        case SQLITE_AUTH:
+            return invalid("only SELECT, INSERT, UPDATE and DELETE on the store's tables can be "
+                           "run, each as a transaction of its own");
+        case SQLITE_INTERRUPT:
+            return fail(ErrorCode::Cancelled, "it was cancelled");
+        case SQLITE_IOERR:
+        case SQLITE_FULL:
+        case SQLITE_CANTOPEN:
+            return fail(ErrorCode::Io, "SQLite's temporary file: {}", message);
+        default:
+            return invalid("{}", message);
+        }
+    }
+
+    /// Null if `text` has no statement. What is read is taken off it.
+    Result<Prepared> prepare(std::string_view& text) {
+        sqlite3_stmt* statement = nullptr;
+        const char* end = text.data();
+        FB_TRY(checked(text.empty()
+                           ? SQLITE_OK
+                           : sqlite3_prepare_v2(sqlite_, text.data(), static_cast<int>(text.size()),
+                                                &statement, &end)));
+        text.remove_prefix(end - text.data());
+        return Prepared(statement, sqlite3_finalize);
+    }
+
+    Status beginChanges(std::string_view text) {
+        Context::Statement& statement = *context_.statement;
+        InsertHead head = inserts_ ? readInsertHead(text) : InsertHead();
+        if (head.replaces) {
+            return invalid("REPLACE is not supported; use INSERT OR IGNORE, UPDATE or DELETE");
+        }
+        statement.insertedColumns = std::move(head.columns);
+        FB_TRY(statement.changes.emplace(database_).lock(*written_));
+        statement.snapshot = database_.store().snapshot();
+        return {};
+    }
+
+    Status deliver(sqlite3_stmt* statement, const Receiver& receiver) const {
+        std::vector<Cell> cells(sqlite3_column_count(statement));
+        int code = sqlite3_step(statement);
+        if (receiver.columns && !cells.empty() && (code == SQLITE_ROW || code == SQLITE_DONE)) {
+            std::vector<std::string> names(cells.size());
+            for (int i = 0; i < std::ssize(names); ++i) {
+                names[i] = sqlite3_column_name(statement, i);
+            }
+            FB_TRY(receiver.columns(names));
+        }
+        for (; code == SQLITE_ROW; code = sqlite3_step(statement)) {
+            for (int i = 0; i < std::ssize(cells); ++i) {
+                cells[i] = cellOf(statement, i);
+            }
+            FB_TRY(receiver.row ? receiver.row(cells) : Status());
+        }
+        return checked(code == SQLITE_DONE ? SQLITE_OK : code);
+    }
+
+    Result<std::uint64_t> run(std::string_view text, const Receiver& receiver) {
+        written_ = nullptr;
+        std::string_view rest = text;
+        const Prepared statement = FB_TRY(prepare(rest));
+        if (!statement) {
+            return invalid("there is no statement");
+        }
+        if (const auto second = prepare(rest); !second || *second) {
+            return invalid("give one statement at a time; none was run");
+        }
+        if (sqlite3_bind_parameter_count(statement.get()) > 0) {
+            return invalid("a statement cannot have parameters");
+        }
+        const bool writes = written_ != nullptr && sqlite3_stmt_isexplain(statement.get()) == 0;
+        FB_TRY(writes ? beginChanges(text) : Status());
+        FB_TRY(deliver(statement.get(), receiver));
+        FB_TRY(writes ? std::move(*context_.statement->changes).commit() : Status());
+        return writes ? sqlite3_changes64(sqlite_) : 0;
+    }
+
+    table::Database& database_;
+    Context context_;
+    sqlite3* sqlite_ = nullptr;
+    const table::Table* written_ = nullptr;
+    bool inserts_ = false;
+};
+
+Session::Session(table::Database& database) : database_(database) {}
+Session::~Session() = default;
+
+Result<std::uint64_t> Session::execute(std::string_view statement, const Receiver& receiver) {
+    if (!connection_ || !connection_->isCurrent()) {
+        auto fresh = std::make_unique<Connection>(database_);
+        FB_TRY(fresh->open());
+        connection_ = std::move(fresh);
+    }
+    return connection_->execute(statement, receiver);
+}
+
+Result<std::vector<std::vector<Cell>>> Session::query(std::string_view statement) {
+    std::vector<std::vector<Cell>> rows;
+    FB_TRY(execute(statement, {.row = [&](const std::vector<Cell>& cells) {
+                       rows.push_back(cells);
+                       return Status();
+                   }}));
+    return rows;
+}
+
+} // namespace fernbench::sql

@@ -1,0 +1,115 @@
+#include "engine/table/check.h"
+
+#include "engine/table/reading.h"
+
+#include <algorithm>
+
+namespace fernbench::table {
+namespace {
+
+/// The sum of the hashes of an index's entries, which does not depend on their order.
+using Digest = std::uint64_t;
+
+class Checker {
+public:
+    Checker(const ft::Snapshot& snapshot, const Progress& progress, double total)
+        : snapshot_(snapshot), progress_(progress), total_(total) {}
+
+    /// Fails only if it is cancelled.
+    Status checkTable(const Table& table, CheckReport& report) {
+        CheckedTable& checked = report.tables.emplace_back(
+            CheckedTable{table.schema().name, table.indexTrees().size()});
+        std::vector<Digest> expected(checked.indexes);
+        const auto rows = walk(table, std::nullopt, expected);
+        FB_TRY(note(rows, table.describeTree(table.rowTree()), report));
+        checked.rows = rows ? std::optional(*rows) : std::nullopt;
+        for (std::size_t i = 0; i < checked.indexes && rows; ++i) {
+            const std::string name = table.describeTree(table.indexTrees()[i].id);
+            std::vector<Digest> found(checked.indexes);
+            const auto entries = walk(table, i, found);
+            FB_TRY(note(entries, name, report));
+            if (entries && (*entries != *rows || found[i] != expected[i])) {
+                report.problems.push_back(fmt::format(
+                    "{} does not match the rows: it has {} entries for {} rows{}", name, *entries,
+                    *rows, *entries == *rows ? ", but with other values" : ""));
+            }
+        }
+        return {};
+    }
+
+private:
+    /// Damage that the store has reported for a tree is not reported again.
+    static Status note(const Result<std::uint64_t>& read, const std::string& name,
+                       CheckReport& report) {
+        if (!read && read.error().code == ErrorCode::Cancelled) {
+            return Failure(read.error());
+        }
+        if (!read && std::ranges::none_of(report.problems, [&](const std::string& known) {
+                return known.starts_with(name);
+            })) {
+            report.problems.push_back(name + ": " + read.error().message);
+        }
+        return {};
+    }
+
+    // Entries are made anew from what is read, since older ones lack the columns added since.
+    Result<std::uint64_t> walk(const Table& table, std::optional<std::size_t> index,
+                               std::vector<Digest>& digests) {
+        RowCursor cursor = FB_TRY(RowCursor::open(snapshot_, table, {index}));
+        std::uint64_t count = 0;
+        schema::IndexEntry entry;
+        for (schema::Value value; FB_TRY(cursor.next()); ++count) {
+            for (std::size_t column = 0; !index && column < cursor.row().size(); ++column) {
+                FB_TRY(table.schema().conformValue(column, value = cursor.row()[column]));
+            }
+            for (std::size_t i = index.value_or(0); i < (index ? *index + 1 : digests.size());
+                 ++i) {
+                table.codec().makeIndexEntry(entry, i, cursor.row(), cursor.rowKey());
+                digests[i] += checksum(entry.bytes);
+            }
+            FB_TRY(++done_ % 4096 == 0 ? report(progress_, static_cast<double>(done_), total_)
+                                       : Status());
+        }
+        return count;
+    }
+
+    const ft::Snapshot& snapshot_;
+    const Progress& progress_;
+    double total_;
+    std::uint64_t done_ = 0;
+};
+
+std::string describe(const ft::Damage& damage, const std::vector<TablePtr>& tables) {
+    for (const TablePtr& table : tables) {
+        if (std::ranges::count(table->trees(), damage.tree) > 0) {
+            return fmt::format("{}, from '{}' to '{}': {}", table->describeTree(damage.tree),
+                               table->describeKey(damage.tree, damage.firstKey),
+                               table->describeKey(damage.tree, damage.lastKey), damage.cause);
+        }
+    }
+    return "the list of tables: " + damage.cause;
+}
+
+} // namespace
+
+Result<CheckReport> check(const Database& database, const Progress& progress) {
+    CheckReport found;
+    const std::vector<TablePtr> tables = database.tables();
+    for (const ft::Damage& damage : FB_TRY(database.store().verify(partOf(progress, 0, 0.3)))) {
+        found.problems.push_back(describe(damage, tables));
+    }
+    const ft::Snapshot snapshot = database.store().snapshot();
+    double entries = 0;
+    for (const ft::TreeId tree : snapshot.trees()) {
+        entries += static_cast<double>(FB_TRY(snapshot.estimateEntries(tree)));
+    }
+    const Progress rest = partOf(progress, 0.3, 1);
+    Checker checker(snapshot, rest, entries);
+    for (const TablePtr& table : tables) {
+        FB_TRY(checker.checkTable(*table, found));
+    }
+    FB_TRY(report(progress, 1));
+    return found;
+}
+
+} // namespace fernbench::table

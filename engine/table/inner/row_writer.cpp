@@ -1,0 +1,141 @@
+#include "engine/table/inner/row_writer.h"
+
+namespace fernbench::table {
+
+Status RowWriter::fit(const HeldTable& held, const Table& given, schema::Row& row) {
+    const std::vector<schema::Column>& columns = held.table->schema().columns;
+    if (row.size() < given.schema().columns.size() || row.size() > columns.size()) {
+        return invalid("table '{}' has {} columns, and the row has {}", given.schema().name,
+                       columns.size(), row.size());
+    }
+    while (row.size() < columns.size()) {
+        row.push_back(columns[row.size()].defaultValue);
+    }
+    return {};
+}
+
+Status RowWriter::prepareRow(const HeldTable& held, schema::Row& row, std::string& key) {
+    const schema::TableSchema& definition = held.table->schema();
+    for (std::size_t column = 0; column < row.size(); ++column) {
+        const bool isAutomatic = definition.columns[column].autoIncrement;
+        if (isAutomatic && schema::isNull(row[column])) {
+            row[column] = held.state->takeNumber();
+        }
+        FB_TRY(definition.conformValue(column, row[column]));
+        if (isAutomatic) {
+            held.state->noteNumber(std::get<Int128>(row[column]));
+        }
+    }
+    key.clear();
+    held.table->codec().appendKey(key, definition.primaryKey, row);
+    if (definition.primaryKey.empty()) {
+        key.resize(schema::RowCodec::hiddenKeyBytes);
+        storeBigEndian(key.data(), static_cast<std::uint64_t>(held.state->takeNumber()),
+                       key.size());
+    }
+    return {};
+}
+
+Status RowWriter::prepareKey(const HeldTable& held, schema::Row& row, std::string& key) {
+    key.clear();
+    return held.table->codec().appendPrimaryKey(key, row);
+}
+
+Result<bool> RowWriter::read(const HeldTable& held, Bytes key, schema::Row& row) {
+    if (!held.state->mayHold(key)) {
+        return false;
+    }
+    const auto value = FB_TRY(writes_.get(held.table->rowTree(), key));
+    if (value) {
+        FB_TRY(held.table->codec().readRow(key, *value, row));
+    }
+    return value.has_value();
+}
+
+Result<RowWriter::Holder> RowWriter::holderOf(ft::TreeId tree, const schema::IndexEntry& entry) {
+    const auto value = FB_TRY(writes_.get(tree, entry.key()));
+    return !value ? Holder::Nobody
+                  : (value->starts_with(entry.owner()) ? Holder::ThisRow : Holder::AnotherRow);
+}
+
+// While a unique index is built, two old rows may have the same values, and the entry may be the
+// other's or not yet there.
+Status RowWriter::claimValues(const HeldTable& held, const Table::IndexTree& index,
+                              EntryChange& change) {
+    auto& [before, after] = change;
+    if (before.isUnique) {
+        FB_TRY(writes_.lockKey(held, index.id, before.key()));
+        if (!index.since && FB_TRY(holderOf(index.id, before)) != Holder::ThisRow) {
+            before.clear();
+        }
+    }
+    if (after.isUnique && after.key() != before.key()) {
+        FB_TRY(writes_.lockKey(held, index.id, after.key()));
+        if ((checksUniqueness_ || !index.since) &&
+            FB_TRY(holderOf(index.id, after)) == Holder::AnotherRow) {
+            return fail(ErrorCode::DuplicateKey, "{}",
+                        held.table->describeDuplicate(index.id, after.key()));
+        }
+    }
+    return {};
+}
+
+Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) {
+    const Table& table = *held.table;
+    const schema::RowCodec& codec = table.codec();
+    const std::size_t indexCount = table.indexTrees().size();
+    entries_.resize(std::max(entries_.size(), indexCount));
+    for (std::size_t i = 0; i < indexCount; ++i) {
+        for (const auto& [side, entry] :
+             {std::pair(before, &entries_[i].before), std::pair(after, &entries_[i].after)}) {
+            entry->clear();
+            if (side.row != nullptr) {
+                codec.makeIndexEntry(*entry, i, *side.row, side.key);
+            }
+        }
+        if (table.schema().indexes[i].unique &&
+            entries_[i].before.bytes != entries_[i].after.bytes) {
+            FB_TRY(claimValues(held, table.indexTrees()[i], entries_[i]));
+        }
+    }
+    value_.clear();
+    if (after.row != nullptr) {
+        codec.appendValue(value_, *after.row);
+    }
+    if (constexpr std::size_t roomForKey = ft::keyLimitBytes;
+        value_.size() > ft::valueLimitBytes - roomForKey) {
+        return invalid("a row of {} bytes is over the limit of {}", value_.size(),
+                       ft::valueLimitBytes - roomForKey);
+    }
+
+    ft::WriteBatch& batch = writes_.batch();
+    if (!before.key.empty() && before.key != after.key) {
+        batch.erase(table.rowTree(), before.key);
+    }
+    if (after.row != nullptr) {
+        batch.put(table.rowTree(), after.key, value_);
+    }
+    for (std::size_t i = 0; i < indexCount; ++i) {
+        const auto& [old, fresh] = entries_[i];
+        if (!old.bytes.empty() && old.key() != fresh.key()) {
+            batch.erase(table.indexTrees()[i].id, old.key());
+        }
+        if (!fresh.bytes.empty() && old.bytes != fresh.bytes) {
+            batch.put(table.indexTrees()[i].id, fresh.key(), fresh.value());
+        }
+    }
+    return {};
+}
+
+Status RowWriter::backfill(const HeldTable& held, KeyedRow row) {
+    const Table::IndexTree& index = held.table->indexTrees().back();
+    EntryChange& change = entries_.empty() ? entries_.emplace_back() : entries_.front();
+    change.before.clear();
+    held.table->codec().makeIndexEntry(change.after, held.table->indexTrees().size() - 1, *row.row,
+                                       row.key);
+    FB_TRY(claimValues(held, index, change));
+    writes_.batch().put(index.id, change.after.key(), change.after.value());
+    return {};
+}
+
+} // namespace fernbench::table

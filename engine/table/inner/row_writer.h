@@ -1,0 +1,51 @@
+// Turns a change of one row into locks, checks and writes on its table's trees.
+#pragma once
+
+#include "engine/table/inner/write_set.h"
+
+namespace fernbench::table {
+
+/// A row with its key. Without a row, it stands for none.
+struct KeyedRow {
+    Bytes key;
+    const schema::Row* row = nullptr;
+};
+
+/// Nothing is written unless all the checks pass.
+class RowWriter {
+public:
+    RowWriter(WriteSet& writes, bool checksUniqueness)
+        : writes_(writes), checksUniqueness_(checksUniqueness) {}
+
+    bool checksUniqueness() const { return checksUniqueness_; }
+
+    /// Gives a row of an outdated definition the defaults of the columns added since.
+    static Status fit(const HeldTable& held, const Table& given, schema::Row& row);
+    /// Conforms a whole row, gives it any automatic number, and makes its key.
+    static Status prepareRow(const HeldTable& held, schema::Row& row, std::string& key);
+    static Status prepareKey(const HeldTable& held, schema::Row& row, std::string& key);
+
+    /// The row's key must be locked. False if there is no such row.
+    Result<bool> read(const HeldTable& held, Bytes key, schema::Row& row);
+    /// Both keys must be locked, and the new one free.
+    Status write(const HeldTable& held, KeyedRow before, KeyedRow after);
+    /// Gives a locked row its entry in the index that is being built.
+    Status backfill(const HeldTable& held, KeyedRow row);
+
+private:
+    struct EntryChange {
+        schema::IndexEntry before;
+        schema::IndexEntry after;
+    };
+    enum class Holder { Nobody, ThisRow, AnotherRow };
+
+    Result<Holder> holderOf(ft::TreeId tree, const schema::IndexEntry& entry);
+    Status claimValues(const HeldTable& held, const Table::IndexTree& index, EntryChange& change);
+
+    WriteSet& writes_;
+    bool checksUniqueness_;
+    std::string value_;
+    std::vector<EntryChange> entries_;
+};
+
+} // namespace fernbench::table

@@ -1,0 +1,51 @@
+#include "engine/table/table.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+
+namespace fernbench::table {
+
+std::vector<ft::TreeId> Table::trees() const {
+    std::vector<ft::TreeId> all{rowTree_};
+    for (const IndexTree& index : indexTrees_) {
+        all.push_back(index.id);
+    }
+    return all;
+}
+
+std::optional<std::size_t> Table::indexOf(ft::TreeId tree) const {
+    const auto found = std::ranges::find(indexTrees_, tree, &IndexTree::id);
+    return found != indexTrees_.end() ? std::optional<std::size_t>(found - indexTrees_.begin())
+                                      : std::nullopt;
+}
+
+std::string Table::describeKey(ft::TreeId tree, Bytes key) const {
+    const schema::ColumnList& columns = schema().keyColumns(indexOf(tree));
+    if (columns.empty()) {
+        return fmt::format("row {}", loadBigEndian(key.data(), key.size()));
+    }
+    schema::Row row;
+    ByteReader in(key);
+    codec_.readKey(in, columns, row);
+    std::vector<std::string> parts;
+    for (const std::size_t column : columns) {
+        parts.push_back(excerpt(formatValue(schema().columns[column].type, row[column])));
+    }
+    return join(parts, "-");
+}
+
+std::string Table::describeTree(ft::TreeId tree) const {
+    if (const auto index = indexOf(tree)) {
+        return fmt::format("index '{}' of table '{}'", schema().indexes[*index].name,
+                           schema().name);
+    }
+    return fmt::format("the {} of table '{}'", schema().primaryKey.empty() ? "rows" : "primary key",
+                       schema().name);
+}
+
+std::string Table::describeDuplicate(ft::TreeId tree, Bytes key) const {
+    return fmt::format("duplicate entry '{}' for {}", describeKey(tree, key), describeTree(tree));
+}
+
+} // namespace fernbench::table

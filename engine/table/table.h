@@ -1,0 +1,50 @@
+// A table's definition at one moment, and the trees that hold it: one for its rows, and one for
+// each index.
+#pragma once
+
+#include "engine/ft/snapshot.h"
+#include "engine/schema/row_codec.h"
+
+namespace fernbench::table {
+
+/// It never changes. One that a later change of definition has outdated still works: reads give the
+/// columns that it knows, and writes give the others their defaults and keep all indexes up.
+class Table : public std::enable_shared_from_this<Table> {
+public:
+    struct IndexTree {
+        ft::TreeId id{};
+        /// The commit from which the index is whole; empty while it is being built.
+        std::optional<ft::CommitId> since;
+    };
+
+    /// The columns after the first `originalColumns` were added when there may have been rows.
+    Table(schema::TableSchema definition, std::size_t originalColumns, ft::TreeId rowTree,
+          std::vector<IndexTree> indexTrees)
+        : codec_(std::move(definition), originalColumns), rowTree_(rowTree),
+          indexTrees_(std::move(indexTrees)) {}
+
+    const schema::TableSchema& schema() const { return codec_.table(); }
+    const schema::RowCodec& codec() const { return codec_; }
+    ft::TreeId rowTree() const { return rowTree_; }
+    const std::vector<IndexTree>& indexTrees() const { return indexTrees_; }
+
+    /// That of the rows, and then those of the indexes.
+    std::vector<ft::TreeId> trees() const;
+    /// "duplicate entry '7' for the primary key of table 't'", given the key in one of its trees.
+    std::string describeDuplicate(ft::TreeId tree, Bytes key) const;
+    /// The values of a key in one of its trees, between dashes.
+    std::string describeKey(ft::TreeId tree, Bytes key) const;
+    /// "the primary key of table 't'", or "index 'i' of table 't'".
+    std::string describeTree(ft::TreeId tree) const;
+
+private:
+    std::optional<std::size_t> indexOf(ft::TreeId tree) const;
+
+    schema::RowCodec codec_;
+    ft::TreeId rowTree_;
+    std::vector<IndexTree> indexTrees_;
+};
+
+using TablePtr = std::shared_ptr<const Table>;
+
+} // namespace fernbench::table

@@ -1,0 +1,119 @@
+// Power losses, kills and failing disks, at random and at every I/O of a script.
+#include "tests/support/effort.h"
+#include "tests/support/expect.h"
+#include "tests/support/scenario.h"
+
+namespace fernbench::test {
+namespace {
+
+using OnSync = decltype(SimulatedDisk::onSync);
+
+/// The seeds take the three durability modes in turn.
+Status survivePowerLosses(int count, const OnSync& onSync, int& losses) {
+    for (std::uint64_t seed = 0; losses < count; ++seed) {
+        Scenario run(seed);
+        run.sim.disk.onSync = onSync;
+        losses += FB_TRY(within(fmt::format("seed {}", seed), surviveCrashes(run)));
+    }
+    return {};
+}
+
+const std::set<std::string> syncs{
+    "name of the store",  "new data file",       "name of the data file",
+    "data file as found", "repaired superblock", "name of a log",
+    "newest log",         "older log",           "extents",
+    "first superblock",   "second superblock"};
+
+TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
+    std::set<std::string> seen;
+    int losses = 0;
+    must(survivePowerLosses(
+        effort(600, 10'000), [&](const std::string& purpose) { return seen.insert(purpose), true; },
+        losses));
+    EXPECT_EQ(seen, syncs);
+    fmt::print("{} power losses\n", losses);
+}
+
+class WithoutOneSync : public testing::TestWithParam<std::string> {};
+
+TEST_P(WithoutOneSync, ThatTestFails) {
+    int losses = 0;
+    const Status outcome = survivePowerLosses(
+        10'000, [](const std::string& purpose) { return purpose != GetParam(); }, losses);
+    ASSERT_FALSE(outcome);
+    fmt::print("noticed after {} power losses: {}\n", losses, outcome.error().message);
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, WithoutOneSync, testing::ValuesIn(syncs));
+
+/// From the first opening on, through a second one. False once the disk has failed it.
+bool runScript(Scenario& run) {
+    for (int life = 0; life < 2; ++life) {
+        if (!run.sim.open()) {
+            return false;
+        }
+        for (int commits = 0; commits < 25; ++commits) {
+            if (!run.commit()) {
+                return false;
+            }
+            run.background();
+        }
+        if (life == 0 ? !run.checkpoint() : !run.sim.store->optimize()) {
+            return false;
+        }
+    }
+    return !run.sim.disk.hasFailed();
+}
+
+class AtEveryIo : public testing::TestWithParam<int> {};
+
+TEST_P(AtEveryIo, ThePowerFailsAndThenAgainAtEachStepOfRecovery) {
+    std::uint64_t step = 0;
+    for (bool finished = false; !finished; ++step) {
+        SCOPED_TRACE(step);
+        Scenario run(GetParam());
+        run.sim.disk.plan({{step}});
+        finished = runScript(run);
+        Status opened;
+        for (std::uint64_t second = 0; second == 0 || (!opened && run.sim.disk.hasFailed());
+             ++second) {
+            run.sim.kill();
+            run.sim.disk.losePower(run.random);
+            run.sim.disk.plan({{second}});
+            opened = run.sim.open();
+        }
+        must(opened);
+        must(run.checkRecovery(true));
+    }
+    EXPECT_GT(step, 100U);
+}
+
+TEST_P(AtEveryIo, TheDiskIsFullOrFailsOnceAndThenWorkGoesOn) {
+    for (const bool isSingle : {false, true}) {
+        bool finished = false;
+        for (std::uint64_t step = 0; !finished; ++step) {
+            SCOPED_TRACE(step);
+            Scenario run(GetParam());
+            run.sim.disk.plan({{.after = step, .isSingle = isSingle}});
+            finished = runScript(run);
+            run.sim.disk.plan({});
+            if (run.sim.store && !finished) {
+                ASSERT_EQ(errorOf(run.commit()), "simulated disk failure");
+                must(run.stored());
+            }
+            must(run.sim.open());
+            must(run.checkRecovery(false));
+            must(run.commit());
+            must(run.checkpoint());
+            run.sim.kill();
+            run.sim.disk.losePower(run.random);
+            must(run.sim.open());
+            must(run.checkRecovery(true));
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seed, AtEveryIo, testing::Range(0, effort(1, 12)));
+
+} // namespace
+} // namespace fernbench::test

@@ -1,0 +1,4 @@
+CREATE TABLE IF NOT EXISTS db.`t` (a bigint(20) unsigned NOT NULL AUTO_INCREMENT, b decimal(9,2) DEFAULT -1.5e1,
+ c varchar(20) CHARACTER SET utf8 DEFAULT 'x\n''', d datetime(3) DEFAULT '2020-01-31 10:00:00.5', e float DEFAULT 1e-3,
+ f binary(2) UNIQUE DEFAULT "a", g text COMMENT 'c', h date DEFAULT '0001-01-01', i char DEFAULT TRUE, /* x */
+ CONSTRAINT p PRIMARY KEY (a) USING BTREE, UNIQUE CLUSTERING KEY k (b, c ASC), INDEX (d) CLUSTERING=YES) ENGINE=x;
