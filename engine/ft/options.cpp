@@ -22,8 +22,11 @@ Status validate(const Options& options) {
     FB_TRY(inRange("fanout", options.fanout, 3, 256));
     FB_TRY(inRange("number of flush threads", options.flushThreads, 1, 64));
     FB_TRY(inRange("zstd level", options.compression.level, 1, 19));
-    FB_TRY(inRange("checkpoint interval in seconds", toSeconds(options.checkpointInterval), 0.001,
-                   1e7));
+    if (options.checkpointInterval < std::chrono::milliseconds(1) ||
+        options.checkpointInterval > std::chrono::seconds(10'000'000)) {
+        return invalid("the checkpoint interval must be from 0.001 to 10000000 seconds, not {}",
+                       toSeconds(options.checkpointInterval));
+    }
     FB_TRY(inRange("log limit in bytes", options.logLimitBytes, kibibyte, 65536 * gibibyte));
     if (options.compression.codec > Codec::Lzma) {
         return invalid("the codec is not known");

@@ -37,7 +37,7 @@ TEST(Figure, BandsAndStallsLieWhereTheyHappenedOnEitherAxis) {
 
 class Export : public testing::Test {
 protected:
-    Export() { runs[0].summary.profile = "<b>R&D</b> %1"; }
+    Export() { runs[0].summary.profile = runs[1].summary.profile = "<b>R&D</b> %1"; }
 
     std::string written(const std::string& name) const {
         must(charts::exportRuns(runs, {}, box / name));

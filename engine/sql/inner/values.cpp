@@ -78,9 +78,11 @@ void setNumber(sqlite3_context* context, const ColumnType& type, Int128 number) 
     }
 }
 
-/// Rounds half away from zero, from the digits with which the double prints.
+/// Rounds half away from zero. Digits beyond the 15th are mostly the error of binary arithmetic,
+/// which would turn an exact half the wrong way.
 Result<schema::Value> rounded(const ColumnType& type, double real) {
-    const std::string text = fmt::format("{}", real);
+    const bool hasRoom = std::abs(real) * std::pow(10, type.scale) < 1e13;
+    const std::string text = hasRoom ? fmt::format("{:.15g}", real) : fmt::format("{}", real);
     const auto number = Spelled::read(text);
     const long kept = number ? number->power + static_cast<long>(type.scale) : 0;
     if (!number || kept >= std::ssize(number->digits)) {
@@ -170,10 +172,10 @@ Result<schema::Value> valueToStore(const ColumnType& type, sqlite3_value* value)
 std::optional<schema::Value> valueToSeek(const ColumnType& type, sqlite3_value* value) {
     const int kind = sqlite3_value_type(value);
     if (kind == SQLITE_INTEGER || kind == SQLITE_FLOAT) {
-        // A wide column is compared with a REAL's first 15 digits, which may lie on its other side.
-        const auto number = type.isNumber() && !(kind == SQLITE_FLOAT && isWide(type))
-                                ? valueToStore(type, value)
-                                : invalid("");
+        // What a REAL is stored as may lie beyond it, if the column has more digits than it has.
+        const bool isCoarse = kind == SQLITE_FLOAT && type.isExact() &&
+                              (isWide(type) || std::abs(sqlite3_value_double(value)) >= 1e15);
+        const auto number = type.isNumber() && !isCoarse ? valueToStore(type, value) : invalid("");
         return number ? std::optional(*number) : std::nullopt;
     }
     if (kind != (type.isBinary() ? SQLITE_BLOB : SQLITE_TEXT) ||

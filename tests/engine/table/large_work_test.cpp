@@ -40,7 +40,8 @@ protected:
 
 TEST_F(LargeWork, ABulkLoadFillsEveryIndexWithinTheBudgetOnAnyNumberOfThreads) {
     useThreads();
-
+    sim.options.leafBytes = 32 * kibibyte;
+    reopen();
     create("CREATE TABLE t" + definition);
     for (const unsigned threads : {1, 2, 5}) {
         std::vector<double> shares;
