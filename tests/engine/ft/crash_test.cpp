@@ -25,10 +25,10 @@ const std::set<std::string> syncs{
     "first superblock",   "second superblock"};
 
 TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
-    std::set<std::string> seen;
+    const int count = std::getenv("FERNBENCH_SANITIZED") != nullptr ? 600 : effort(10'000, 50'000);
+std::set<std::string> seen;
     int losses = 0;
-    must(survivePowerLosses(
-        effort(600, 10'000), [&](const std::string& purpose) { return seen.insert(purpose), true; },
+    must(survivePowerLosses(count, [&](const std::string& purpose) { return seen.insert(purpose), true; },
         losses));
     EXPECT_EQ(seen, syncs);
     fmt::print("{} power losses\n", losses);
