@@ -1,5 +1,7 @@
 #include "app/arguments.h"
 
+#include "engine/base/text.h"
+
 #include <CLI/CLI.hpp>
 
 namespace fernbench::app {
@@ -32,6 +34,19 @@ void addRunOptions(CLI::App& command, Arguments& to) {
 }
 
 } // namespace
+
+Result<std::vector<std::pair<std::string, std::string>>> changesIn(const Arguments& arguments) {
+    std::vector<std::pair<std::string, std::string>> changes;
+    for (const std::string& change : arguments.changes) {
+        const std::size_t equals = change.find('=');
+        if (equals == std::string::npos) {
+            return invalid("--set takes KEY=VALUE, and '{}' has no '='", change);
+        }
+        changes.emplace_back(trimmed(std::string_view(change).substr(0, equals)),
+                             change.substr(equals + 1));
+    }
+    return changes;
+}
 
 std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const* words) {
     Arguments to;
@@ -105,6 +120,10 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
                                      const char* help) -> CLI::App& {
         CLI::App& added = addCommand(command, name, help);
         added.add_option("STORE", to.store, "A folder that --keep has left")->required();
+        added
+            .add_option("--set", to.changes, "A setting of the engine, such as ft.compression=lzma")
+            ->type_name("KEY=VALUE")
+            ->allow_extra_args(false);
         return added;
     };
     CLI::App& sql = addStoreCommand(Command::Sql, "sql", "Run one SQL statement on a kept store");

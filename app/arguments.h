@@ -1,6 +1,8 @@
 // The command line, as typed. docs/commands.md describes it.
 #pragma once
 
+#include "engine/base/result.h"
+
 #include <optional>
 #include <string>
 #include <variant>
@@ -44,6 +46,9 @@ struct Arguments {
     std::string axis;
     bool logarithmic = false;
 };
+
+/// Those of `--set`, as keys and values.
+Result<std::vector<std::pair<std::string, std::string>>> changesIn(const Arguments& arguments);
 
 /// For `--help`, `--version` and a mistake, it prints what is due and returns the exit status.
 std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const* words);

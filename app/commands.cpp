@@ -45,14 +45,7 @@ Result<run::Request> requestFrom(const Arguments& arguments, const run::Control&
         std::from_chars_result{seedEnd, std::errc()}) {
         return invalid("--seed: '{}' is not a whole number from 0 up", arguments.seed);
     }
-    for (const std::string& change : arguments.changes) {
-        const std::size_t equals = change.find('=');
-        if (equals == std::string::npos) {
-            return invalid("--set takes KEY=VALUE, and '{}' has no '='", change);
-        }
-        experiment.changes.emplace_back(trimmed(std::string_view(change).substr(0, equals)),
-                                        change.substr(equals + 1));
-    }
+    experiment.changes = FB_TRY(changesIn(arguments));
     if (!arguments.server.empty()) {
         request.server = FB_TRY(targets::ServerAddress::parse(arguments.server));
         if (const char* password = std::getenv("MYSQL_PWD");

@@ -5,6 +5,7 @@
 #include "app/signals.h"
 #include "engine/table/check.h"
 #include "harness/results/format.h"
+#include "harness/targets/ft_target.h"
 
 #include <unistd.h>
 
@@ -12,7 +13,13 @@ namespace fernbench::app {
 namespace {
 
 Result<std::unique_ptr<table::Database>> openStore(const Arguments& arguments) {
-    return table::Database::open(arguments.store, {.create = false});
+    workload::Settings settings;
+    for (const auto& [name, value] : FB_TRY(changesIn(arguments))) {
+        FB_TRY(settings.set(name, value));
+    }
+    ft::Options options = targets::ftOptionsFrom(settings);
+    options.create = false;
+    return table::Database::open(arguments.store, options);
 }
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {

@@ -69,8 +69,8 @@ fernbench_library(fernbench_targets
     targets/target.cpp)
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
-    PUBLIC fernbench_workload fernbench_results
-    PRIVATE fernbench_table ${MYSQL_CONNECTOR_LIBRARY})
+    PUBLIC fernbench_workload fernbench_results fernbench_table
+    PRIVATE ${MYSQL_CONNECTOR_LIBRARY})
 
 fernbench_library(fernbench_run
     run/channel.cpp

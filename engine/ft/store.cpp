@@ -39,8 +39,9 @@ Result<std::unique_ptr<Store>> Store::open(const std::string& directory, const O
 
 Result<CommitId> Store::submit(const WriteBatch& batch) {
     StoreParts& parts = *parts_;
-    if (batch.empty()) {
-        return CommitId{};
+    if (batch.empty()) { // What its transaction read must still be durable before it is
+                         // acknowledged.
+        return CommitId{parts.log->lastSequence()};
     }
     FB_TRY(batch.validate());
     std::string record(RecordHeader::bytes, '\0');

@@ -10,6 +10,12 @@ namespace {
 
 using Prepared = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
+Failure notAllowed() {
+    return invalid(
+        "only SELECT, INSERT, UPDATE and DELETE on the store's tables can be run, each as a "
+        "transaction of its own; SELECT * FROM fernbench_tables shows the definitions");
+}
+
 Cell cellOf(sqlite3_stmt* statement, int column) {
     const int kind = sqlite3_column_type(statement, column);
     if (kind == SQLITE_INTEGER) {
@@ -39,12 +45,7 @@ public:
 
     Status open() {
         FB_TRY(checked(sqlite3_open(":memory:", &sqlite_)));
-        FB_TRY(checked(sqlite3_create_collation(
-            sqlite_, numberCollation, SQLITE_UTF8, nullptr,
-            [](void*, int aSize, const void* a, int bSize, const void* b) {
-                return compareAsNumbers(Bytes(static_cast<const char*>(a), aSize),
-                                        Bytes(static_cast<const char*>(b), bSize));
-            })));
+        FB_TRY(checked(addCollations(sqlite_)));
         FB_TRY(checked(sqlite3_create_module(sqlite_, "fernbench", &tableModule(), &context_)));
         // Otherwise a misspelt name in double quotes would be taken for a text.
         FB_TRY(checked(sqlite3_db_config(sqlite_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr)));
@@ -110,10 +111,8 @@ private:
             FB_TRY(database_.table(message.substr(unknown.size())));
         }
         switch (code) {
-        case SQLITE_AUTH:
-            return invalid("only SELECT, INSERT, UPDATE and DELETE on the store's tables can be "
-                           "run, each as a transaction of its own");
-        case SQLITE_INTERRUPT:
+        case SQLITE_AUTH: return notAllowed();
+case SQLITE_INTERRUPT:
             return fail(ErrorCode::Cancelled, "it was cancelled");
         case SQLITE_IOERR:
         case SQLITE_FULL:
@@ -169,6 +168,12 @@ private:
 
     Result<std::uint64_t> run(std::string_view text, const Receiver& receiver) {
         written_ = nullptr;
+        for (const char* word :
+             {"alter", "create", "desc", "describe", "show"}) { // For these SQLite has other words.
+            if (firstWordOf(text) == word) {
+                return notAllowed();
+            }
+        }
         std::string_view rest = text;
         const Prepared statement = FB_TRY(prepare(rest));
         if (!statement) {

@@ -43,9 +43,9 @@ Status BulkLoad::add(schema::Row& row) {
     const Table& table = *work.held->table;
     FB_TRY(RowWriter::fit(*work.held, *work.given, row));
     FB_TRY(RowWriter::prepareRow(*work.held, row, work.key));
+    FB_TRY(RowWriter::encode(*work.held, row, work.value));
     work.held->state->noteKey(work.key);
-    work.value.clear();
-    table.codec().appendValue(work.value, row);
+    RowWriter::noteWritten(*work.held, row);
     FB_TRY(work.loader->put(table.rowTree(), work.key, work.value));
     for (std::size_t index = 0; index < table.indexTrees().size(); ++index) {
         table.codec().makeIndexEntry(work.entry, index, row, work.key);

@@ -30,8 +30,8 @@ public:
             FB_TRY(note(entries, name, report));
             if (entries && (*entries != *rows || found[i] != expected[i])) {
                 report.problems.push_back(fmt::format(
-                    "{} does not match the rows: it has {} entries for {} rows{}", name, *entries,
-                    *rows, *entries == *rows ? ", but with other values" : ""));
+                    "{} does not match the rows: its entries number {} and the rows {}{}", name,
+                    *entries, *rows, *entries == *rows ? ", but with other values" : ""));
             }
         }
         return {};

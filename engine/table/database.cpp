@@ -55,9 +55,18 @@ public:
         return change;
     }
 
+    /// Waits for the table's writers, after which trees that only they knew of can go.
+    Status holdAlone(WriteSet& writes) const {
+        FB_TRY(writes.hold(*table, Access::Alone));
+        for (const ft::TreeId tree : std::exchange(state->strayTrees, {})) {
+            writes.batch().dropTree(tree);
+        }
+        return {};
+    }
+
     /// Commits what is in `writes` together with the new definition, once no writer has the old.
     Result<TablePtr> commit(WriteSet& writes, const TablePtr& changed) const {
-        FB_TRY(writes.hold(*table, Access::Alone));
+        FB_TRY(holdAlone(writes));
         Catalog::putEntry(writes.batch(), *changed);
         FB_TRY(writes.commit([&](ft::CommitId) { state->define(changed, changed); }));
         return changed;
@@ -155,7 +164,7 @@ Result<TablePtr> Database::createTable(const schema::TableSchema& definition) {
 Status Database::dropTable(const Table& table) {
     const Change change = FB_TRY(Change::begin(*parts_, table));
     WriteSet writes(*parts_, defaultLockTimeout);
-    FB_TRY(writes.hold(table, Access::Alone));
+    FB_TRY(change.holdAlone(writes));
     writes.batch().erase(Catalog::tree, table.schema().name);
     for (const ft::TreeId tree : change.table->trees()) {
         writes.batch().dropTree(tree);
@@ -200,19 +209,21 @@ Result<TablePtr> Database::addIndex(const Table& table, schema::Index index,
     const TablePtr building = redefined(*change.table, definition, indexTrees);
 
     WriteSet start(*parts_, defaultLockTimeout);
-    FB_TRY(start.hold(table, Access::Alone));
+    FB_TRY(change.holdAlone(start));
     createIndexTree(start.batch(), *building, indexTrees.size() - 1);
     FB_TRY(start.commit([&](ft::CommitId) { change.state->define(change.table, building); }));
 
-    WriteSet end(*parts_, defaultLockTimeout);
     if (const Status filled = backfill(*parts_, *building, progress); !filled) {
         change.state->define(change.table, change.table);
-        end.batch().dropTree(indexTrees.back().id);
-        static_cast<void>(end.hold(table, Access::Alone) &&
-                          end.commit()); // Or else the next opening drops it.
+        change.state->strayTrees.push_back(indexTrees.back().id);
+        // New writers queue behind this wait. If it fails, the next change or opening drops the
+        // tree.
+        WriteSet cleanUp(*parts_, std::chrono::milliseconds(100), true);
+        static_cast<void>(change.holdAlone(cleanUp) && cleanUp.commit());
         return Failure(filled.error());
     }
     // Writers with either definition keep the index up, so this waits for none.
+    WriteSet end(*parts_, defaultLockTimeout);
     TablePtr built;
     Catalog::putEntry(end.batch(), *building);
     FB_TRY(end.commit([&](ft::CommitId commit) {

@@ -95,15 +95,20 @@ Status Transaction::upsert(const Table& table, Row& row, Assignments assignments
     const schema::RowCodec& codec = held.table->codec();
     FB_TRY(codec.table().needPrimaryKey());
     for (const schema::Assignment& assignment : assignments) {
-        FB_TRY(validate(codec.table(), assignment));
+        FB_TRY(validate(table.schema(), assignment));
     }
     FB_TRY(RowWriter::prepareRow(held, row, work.key));
     FB_TRY(work.writes.lockKey(held, table.rowTree(), work.key));
     const bool mayExist = held.state->noteKey(work.key);
     if (mode == UpsertMode::Blind && canBeBlind(codec, assignments)) {
-        ++work.writes.parts().blindUpserts;
-        work.writes.batch().upsert(table.rowTree(), work.key, blindUpsert(codec, row, assignments));
-        return {};
+        // It may hold a text twice, so one that large is left to the check of a plain write.
+        if (const ft::Upsert message = blindUpsert(codec, row, assignments);
+            message.encoded().size() < ft::valueLimitBytes / 2) {
+            ++work.writes.parts().blindUpserts;
+            work.writes.batch().upsert(table.rowTree(), work.key, message);
+            RowWriter::noteWritten(held, row);
+            return {};
+        }
     }
     ++work.writes.parts().upsertsThatRead;
     if (mayExist && FB_TRY(work.writer.read(held, work.key, work.old))) {
@@ -115,7 +120,7 @@ Status Transaction::upsert(const Table& table, Row& row, Assignments assignments
 Status Transaction::update(const Table& table, Row& row, Assignments assignments) {
     const HeldTable& held = *FB_TRY(work_->holdByKey(table, row));
     for (const schema::Assignment& assignment : assignments) {
-        FB_TRY(validate(held.table->schema(), assignment));
+        FB_TRY(validate(table.schema(), assignment));
         FB_TRY(held.table->schema().conformValue(assignment.column, row[assignment.column]));
     }
     return FB_TRY(work_->lockAndRead(held, work_->key, work_->old))
@@ -129,12 +134,14 @@ Status Transaction::erase(const Table& table, Row& row) {
 }
 
 Result<bool> Transaction::read(const Table& table, Row& row) {
-    const HeldTable& held = *FB_TRY(work_->holdByKey(table, row));
-    return work_->lockAndRead(held, work_->key, row);
+    FB_TRY(work_->holdByKey(table, row));
+    return readAt(table, work_->key, row);
 }
 
 Result<bool> Transaction::readAt(const Table& table, Bytes rowKey, Row& row) {
-    return work_->lockAndRead(*FB_TRY(work_->writes.hold(table)), rowKey, row);
+    Result<bool> found = work_->lockAndRead(*FB_TRY(work_->writes.hold(table)), rowKey, row);
+    row.resize(table.schema().columns.size());
+    return found;
 }
 
 Status Transaction::replaceAt(const Table& table, Bytes rowKey, Row& row) {
@@ -144,7 +151,7 @@ Status Transaction::replaceAt(const Table& table, Bytes rowKey, Row& row) {
         return {};
     }
     // Columns that the caller does not know of keep their values.
-    const std::size_t given = row.size();
+    const std::size_t given = table.schema().columns.size();
     FB_TRY(RowWriter::fit(held, table, row));
     for (std::size_t column = 0; column < row.size(); ++column) {
         if (column >= given) {

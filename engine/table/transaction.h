@@ -26,8 +26,8 @@ struct TransactionOptions {
 /// It may be larger than memory. From a quarter of the budget on, it keeps other writers out of its
 /// tables, and its commit takes a checkpoint.
 ///
-/// Rows have a value for each column, and are conformed in place. Where only some columns matter,
-/// the others may be null.
+/// Rows have a value for each column, and are conformed in place; for an outdated `Table` they may
+/// grow. Where only some columns matter, the others may be null.
 class Transaction {
 public:
     using Assignments = std::span<const schema::Assignment>;

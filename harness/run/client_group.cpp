@@ -71,7 +71,7 @@ TimePoint ClientGroup::awaitTurn(std::uint64_t operations) {
         return systemClock().now();
     }
     const TimePoint due =
-        start_ + fromSeconds(static_cast<double>(scheduled_.fetch_add(operations)) / rate_);
+        start_ + fromSeconds(static_cast<double>(scheduled_ += operations) / rate_);
     while (!stopping_ && systemClock().now() < due) {
         std::this_thread::sleep_until(
             std::min(due, systemClock().now() + std::chrono::milliseconds(20)));

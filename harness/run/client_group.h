@@ -63,7 +63,8 @@ private:
     };
 
     Status work(Member& member);
-    /// Returns the time from which the transaction's latency counts.
+    /// Returns the time from which the transaction's latency counts: when its last operation is
+    /// due.
     TimePoint awaitTurn(std::uint64_t operations);
     Status scan(Member& member, std::size_t table, TimePoint start);
     /// Returns the time of the completion before.

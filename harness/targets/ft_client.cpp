@@ -14,7 +14,7 @@ public:
     Result<std::uint64_t> execute(workload::Transaction& transaction) override {
         for (int attempts = 1;; ++attempts) {
             Result<std::uint64_t> outcome = attempt(transaction);
-            if (outcome || !outcome.error().isRetryable() || attempts == attemptLimit) {
+            if (outcome || !outcome.error().isRetryable() || !pauseToRetry(attempts)) {
                 return outcome;
             }
         }

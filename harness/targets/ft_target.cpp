@@ -16,32 +16,6 @@ using results::Metric;
 /// Enough to draw any level at the width of a panel.
 constexpr std::size_t cellsPerLevel = 256;
 
-ft::Options optionsFrom(const workload::Settings& settings) {
-    ft::Options options;
-    options.memoryBytes = settings.bytes("memory");
-    options.nodeBytes = settings.bytes("ft.node_size");
-    options.leafBytes = settings.bytes("ft.leaf_size");
-    options.blockBytes = settings.bytes("ft.block_size");
-    options.fanout = static_cast<unsigned>(settings.count("ft.fanout"));
-    options.checkpointInterval = settings.duration("ft.checkpoint_interval");
-    options.pacing =
-        settings.text("ft.checkpoint_pacing") == "eager" ? ft::Pacing::Eager : ft::Pacing::Paced;
-    options.directIo = settings.isOn("direct_io");
-    if (const std::string& durability = settings.text("durability"); durability != "1s") {
-        options.durability = durability == "commit" ? ft::Durability::Commit : ft::Durability::None;
-    }
-    if (const std::string& codec = settings.text("ft.compression"); codec.starts_with("zstd:")) {
-        options.compression = {ft::Codec::Zstd, std::stoi(codec.substr(5))};
-    } else {
-        const std::map<std::string, ft::Codec> codecs{{"none", ft::Codec::None},
-                                                      {"lz4", ft::Codec::Lz4},
-                                                      {"zlib", ft::Codec::Zlib},
-                                                      {"lzma", ft::Codec::Lzma}};
-        options.compression.codec = codecs.at(codec);
-    }
-    return options;
-}
-
 class FtTarget final : public Target {
 public:
     FtTarget(std::unique_ptr<table::Database> database, const TargetSetup& setup)
@@ -50,7 +24,7 @@ public:
                   setup.settings.text("ft.upsert") == "read" ? table::UpsertMode::Read
                                                              : table::UpsertMode::Blind,
                   {.uniqueChecks = setup.settings.isOn("unique_checks")}},
-          options_(optionsFrom(setup.settings)),
+          options_(ftOptionsFrom(setup.settings)),
           loaderThreads_(static_cast<unsigned>(setup.settings.count("ft.loader_threads"))) {}
 
     void describe(results::TrialSummary& summary) override {
@@ -74,8 +48,8 @@ public:
                 "Transactions were tried again {} times, after deadlocks.", counts.conflicts));
         }
         if (!shared_.options.uniqueChecks) {
-            summary.notes.emplace_back(
-                "It checked no key for duplicates, not even the primary key.");
+            summary.notes.emplace_back("Its inserts checked no key for duplicates, not even the "
+                                       "primary key; if there were any, its indexes are wrong.");
         }
         if (usedLoader_) {
             summary.notes.emplace_back(
@@ -165,6 +139,32 @@ private:
 
 } // namespace
 
+ft::Options ftOptionsFrom(const workload::Settings& settings) {
+    ft::Options options;
+    options.memoryBytes = settings.bytes("memory");
+    options.nodeBytes = settings.bytes("ft.node_size");
+    options.leafBytes = settings.bytes("ft.leaf_size");
+    options.blockBytes = settings.bytes("ft.block_size");
+    options.fanout = static_cast<unsigned>(settings.count("ft.fanout"));
+    options.checkpointInterval = settings.duration("ft.checkpoint_interval");
+    options.pacing =
+        settings.text("ft.checkpoint_pacing") == "eager" ? ft::Pacing::Eager : ft::Pacing::Paced;
+    options.directIo = settings.isOn("direct_io");
+    if (const std::string& durability = settings.text("durability"); durability != "1s") {
+        options.durability = durability == "commit" ? ft::Durability::Commit : ft::Durability::None;
+    }
+    if (const std::string& codec = settings.text("ft.compression"); codec.starts_with("zstd:")) {
+        options.compression = {ft::Codec::Zstd, std::stoi(codec.substr(5))};
+    } else {
+        const std::map<std::string, ft::Codec> codecs{{"none", ft::Codec::None},
+                                                      {"lz4", ft::Codec::Lz4},
+                                                      {"zlib", ft::Codec::Zlib},
+                                                      {"lzma", ft::Codec::Lzma}};
+        options.compression.codec = codecs.at(codec);
+    }
+    return options;
+}
+
 Status checkFractalTree(const TargetSetup& setup) {
     if (!setup.keptStore.empty()) {
         std::error_code error;
@@ -179,14 +179,14 @@ Status checkFractalTree(const TargetSetup& setup) {
                            setup.keptStore);
         }
     }
-    return within("the fractal tree's settings", ft::validate(optionsFrom(setup.settings)));
+    return within("the fractal tree's settings", ft::validate(ftOptionsFrom(setup.settings)));
 }
 
 Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup) {
     const std::string directory =
         setup.keptStore.empty() ? setup.scratch + "/store" : setup.keptStore;
     return std::make_unique<FtTarget>(
-        FB_TRY(table::Database::open(directory, optionsFrom(setup.settings))), setup);
+        FB_TRY(table::Database::open(directory, ftOptionsFrom(setup.settings))), setup);
 }
 
 } // namespace fernbench::targets

@@ -1,9 +1,12 @@
 // Our engine, embedded in the process that runs the trial.
 #pragma once
 
+#include "engine/ft/options.h"
 #include "harness/targets/target.h"
 
 namespace fernbench::targets {
+
+ft::Options ftOptionsFrom(const workload::Settings& settings);
 
 Status checkFractalTree(const TargetSetup& setup);
 Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup);

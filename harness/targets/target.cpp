@@ -5,6 +5,7 @@
 #include "harness/targets/mysql/innodb_target.h"
 
 #include <random>
+#include <thread>
 
 namespace fernbench::targets {
 namespace {
@@ -25,6 +26,14 @@ public:
 };
 
 } // namespace
+
+bool Client::pauseToRetry(int attempts) {
+    constexpr int attemptLimit = 1000;
+    thread_local std::minstd_rand random(std::random_device{}());
+    std::this_thread::sleep_for(
+        std::chrono::microseconds(random() % (50U << std::min(attempts, 10))));
+    return attempts < attemptLimit;
+}
 
 std::string newSchemaName() {
     std::random_device random;

@@ -21,8 +21,9 @@ public:
     virtual Status finish() { return {}; }
 
 protected:
-    /// For a transaction that loses deadlocks.
-    static constexpr int attemptLimit = 100;
+    /// After a transaction's `attempts`th deadlock, waits for a random and growing time, so that
+    /// the winner can finish. False if it is time to give up.
+    static bool pauseToRetry(int attempts);
 };
 
 struct CheckpointMark {

@@ -36,6 +36,28 @@ TEST_F(CommandLine, SeveralThreadsEndWithEqualContents) {
               true);
 }
 
+TEST_F(CommandLine, ThreadsThatDeadlockOnHotRowsAllFinish) {
+    box.write("hot.toml", R"toml(schema = "CREATE TABLE t (id INT PRIMARY KEY, n BIGINT)"
+[operations]
+fill = { type = "insert" }
+bump = { type = "update", pick = "zipfian", add = ["n"] }
+[[phases]]
+name = "fill"
+times = 10_000
+mix = { fill = 1 }
+[[phases]]
+name = "bump"
+main = true
+rows = 40_000
+mix = { bump = 1 }
+)toml");
+    const auto tablesWith = [&](const std::string& threads) {
+        return json(
+            {"run", "hot.toml", "--target=ft", "--set=threads=" + threads})["trials"][0]["tables"];
+    };
+    EXPECT_EQ(tablesWith("8"), tablesWith("1"));
+}
+
 TEST_F(CommandLine, EveryCodecAndModeStoresTheSameRows) {
     const Json plain = json(
         {"run", "rollup", "--rows=2K", "--target=ft", "--set=ft.compression=none"})["trials"][0];
@@ -51,7 +73,7 @@ TEST_F(CommandLine, EveryCodecAndModeStoresTheSameRows) {
 TEST_F(CommandLine, AFixedRateIsNeverExceededAndFallingBehindIsNoted) {
     const Json paced =
         json({"run", "rollup", "--rows=4", "--target=ft", "--set=rate=5"})["trials"][0];
-    EXPECT_GE(paced["seconds"], 0.6);
+    EXPECT_LE(paced["rows_per_second"], 5);
     EXPECT_THAT(json({"run", "rollup", "--rows=5K", "--target=ft", "--set=rate=1G"}).dump(),
                 HasSubstr("fell behind"));
 }

@@ -56,6 +56,12 @@ Result<bool> Checkpointer::writeOneRun() {
     return true;
 }
 
+// Flushes count too, since the space that they free is held until a checkpoint.
+bool Checkpointer::isUpToDate() const {
+    const Forest::Pinned now = forest_.pin();
+    return storedSequence_ == now.sequence && storedVersion_.lock() == now.version;
+}
+
 bool Checkpointer::isAheadOfPace() const {
     const double timeUsed = toSeconds(options_.clock->now() - pending_->start) /
                             (toSeconds(options_.checkpointInterval) / 2);
@@ -97,7 +103,7 @@ Result<bool> Checkpointer::step() {
     const bool urgent = requested || log_.segmentBytes() >= options_.logLimitBytes;
     if (!pending_) {
         const bool due = options_.clock->now() - lastStart_ >= options_.checkpointInterval.load();
-        if (!urgent && !(due && storedSequence_ != log_.lastSequence())) {
+        if (!urgent && !(due && !isUpToDate())) {
             return false;
         }
         outcome_ = begin();
@@ -122,8 +128,7 @@ Status Checkpointer::checkpointNow() {
         hurrying_ = true;
         outcome_ = finish();
     }
-    const Forest::Pinned now = forest_.pin();
-    if (outcome_ && (storedSequence_ != now.sequence || storedVersion_.lock() != now.version)) {
+    if (outcome_ && !isUpToDate()) {
         outcome_ = begin();
         if (outcome_) {
             hurrying_ = true;

@@ -36,6 +36,7 @@ private:
     };
 
     Status begin();
+    bool isUpToDate() const;
     bool isAheadOfPace() const;
     Status finish();
 

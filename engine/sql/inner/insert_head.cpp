@@ -62,6 +62,10 @@ private:
 
 } // namespace
 
+std::string firstWordOf(std::string_view statement) {
+    return lowered(Words(statement).take());
+}
+
 InsertHead readInsertHead(std::string_view statement) {
     InsertHead head;
     Words words(statement);

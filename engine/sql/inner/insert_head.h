@@ -14,6 +14,9 @@ struct InsertHead {
     bool replaces = false; ///< REPLACE, or OR REPLACE.
 };
 
+/// In lower case.
+std::string firstWordOf(std::string_view statement);
+
 /// SQLite must have accepted the statement.
 InsertHead readInsertHead(std::string_view statement);
 

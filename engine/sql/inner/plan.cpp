@@ -1,6 +1,5 @@
 #include "engine/sql/inner/plan.h"
 
-#include "engine/base/text.h"
 #include "engine/sql/inner/values.h"
 
 #include <algorithm>
@@ -81,13 +80,13 @@ public:
 
 private:
     int find(std::size_t column, std::initializer_list<int> operations) const {
-        const char* collation =
-            isWide(table_.schema().columns[column].type) ? numberCollation : "BINARY";
+
         for (int i = 0; i < request_.nConstraint; ++i) {
             const auto& constraint = request_.aConstraint[i];
             if (constraint.usable != 0 && constraint.iColumn == static_cast<int>(column) &&
                 std::ranges::count(operations, constraint.op) > 0 &&
-                equalIgnoringCase(sqlite3_vtab_collation(&request_, i), collation)) {
+                ordersAs(table_.schema().columns[column].type,
+                         sqlite3_vtab_collation(&request_, i))) {
                 return i;
             }
         }

@@ -98,8 +98,6 @@ Result<schema::Value> rounded(const ColumnType& type, double real) {
     return value;
 }
 
-} // namespace
-
 int compareAsNumbers(std::string_view a, std::string_view b) {
     const auto x = Spelled::read(a);
     const auto y = Spelled::read(b);
@@ -113,6 +111,55 @@ int compareAsNumbers(std::string_view a, std::string_view b) {
                                            : std::clamp(x->digits.compare(y->digits), -1, 1));
 }
 
+/// The digits of `2020-1-31 09:00` or `20200131`, two to a part and without zeros at the end. What
+/// is no moment comes after all that are.
+std::string momentDigits(std::string_view text) {
+    if (text.empty() || text.find_first_not_of("0123456789-:. T") != std::string_view::npos) {
+        return "~" + std::string(text);
+    }
+    std::string digits;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = std::min(text.find_first_of("-:. T", at), text.size());
+        digits.append(end - at == 1 && at > 0 && text[at - 1] != '.' ? 1 : 0, '0')
+            .append(text.substr(at, end - at));
+        at = end + 1;
+    }
+    return digits.erase(digits.find_last_not_of('0') + 1);
+}
+
+int compareAsMoments(std::string_view a, std::string_view b) {
+    const bool areSpelledAlike =
+        a.size() == b.size() && a.size() >= 10 && std::ranges::equal(a, b, [](char x, char y) {
+            return x == y || (isDigit(x) && isDigit(y));
+        });
+    return areSpelledAlike ? a.compare(b) : momentDigits(a).compare(momentDigits(b));
+}
+
+template <int (*compare)(std::string_view, std::string_view)>
+int addCollation(sqlite3* connection, const char* name) {
+    return sqlite3_create_collation(connection, name, SQLITE_UTF8, nullptr,
+                                    [](void*, int aSize, const void* a, int bSize, const void* b) {
+                                        return compare(Bytes(static_cast<const char*>(a), aSize),
+                                                       Bytes(static_cast<const char*>(b), bSize));
+                                    });
+}
+
+bool isMoment(const ColumnType& type) {
+    return type.isExact() && !type.isNumber();
+}
+
+} // namespace
+
+int addCollations(sqlite3* connection) {
+    const int code = addCollation<compareAsNumbers>(connection, numberCollation);
+    return code != SQLITE_OK ? code : addCollation<compareAsMoments>(connection, momentCollation);
+}
+
+bool ordersAs(const ColumnType& type, std::string_view collation) {
+    return equalIgnoringCase(collation, isWide(type) ? numberCollation : "BINARY") ||
+           (isMoment(type) && collation == momentCollation);
+}
+
 bool isWide(const ColumnType& type) {
     return type.kind <= TypeKind::Decimal &&
            (type.scale == 0 ? type.most() > INT64_MAX : type.length > realDigits);
@@ -121,8 +168,8 @@ bool isWide(const ColumnType& type) {
 // A wide column compares as text under our collation, since SQLite would otherwise round both
 // sides.
 std::string declarationOf(const ColumnType& type) {
-    if (isWide(type)) {
-        return fmt::format("TEXT COLLATE {}", numberCollation);
+    if (isWide(type) || isMoment(type)) {
+        return fmt::format("TEXT COLLATE {}", isWide(type) ? numberCollation : momentCollation);
     }
     if (type.isNumber()) {
         return type.isReal() || type.scale > 0 ? "REAL" : "INTEGER";
@@ -159,7 +206,9 @@ Result<schema::Value> valueToStore(const ColumnType& type, sqlite3_value* value)
     case SQLITE_FLOAT: {
         const double real = sqlite3_value_double(value);
         if (isWide(type) && std::abs(real) >= 1e15) {
-            return invalid("{} has lost digits as a REAL; write a number so large in quotes", real);
+            return invalid("{} has lost digits as a REAL; a number so large must be written in "
+                           "quotes, and cannot be computed",
+                           real);
         }
         return type.kind <= TypeKind::Decimal ? rounded(type, real)
                                               : parseValue(type, fmt::format("{}", real));

@@ -11,7 +11,12 @@ namespace fernbench::sql {
 
 /// Orders texts as the numbers that they spell, exactly.
 constexpr const char* numberCollation = "exact_number";
-int compareAsNumbers(std::string_view a, std::string_view b);
+/// Orders texts as the moments that they spell, so that a date equals its midnight.
+constexpr const char* momentCollation = "moment";
+/// Returns SQLite's code.
+int addCollations(sqlite3* connection);
+/// Whether an index on such a column can serve a comparison under this collation.
+bool ordersAs(const schema::ColumnType& type, std::string_view collation);
 
 /// Whether some of a type's values fit neither an INTEGER nor a REAL, and so appear as text.
 bool isWide(const schema::ColumnType& type);

@@ -26,7 +26,9 @@ struct VirtualTable : sqlite3_vtab {
             sqlite3_vtab_on_conflict(connection) == SQLITE_IGNORE) {
             return SQLITE_CONSTRAINT;
         }
-        statement().error = status.error();
+        const bool needsPlace = status.error().code == ErrorCode::Damaged;
+        statement().error =
+            (needsPlace ? within("table '" + definition().name + "'", status) : status).error();
         return SQLITE_ERROR;
     }
 };

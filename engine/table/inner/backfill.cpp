@@ -19,7 +19,7 @@ Result<Step> fillSome(DatabaseParts& parts, const Table& table, const ft::KeyRan
     WriteSet writes(parts, lockTimeout, true);
     const HeldTable& held = *FB_TRY(writes.hold(table));
     std::vector<std::string> keys;
-    std::uint64_t bytesLeft = parts.store->options().memoryBytes / 16;
+    std::uint64_t bytesLeft = std::min(parts.store->options().memoryBytes / 16, 16 * mebibyte);
     for (ft::Cursor cursor = FB_TRY(parts.store->snapshot().scan(table.rowTree(), range));
          keys.size() < most && bytesLeft > 0 && FB_TRY(cursor.next());) {
         FB_TRY(writes.lockKey(held, table.rowTree(), keys.emplace_back(cursor.key())));

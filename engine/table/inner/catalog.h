@@ -31,6 +31,9 @@ public:
 
     /// Held through each change of the definition.
     std::mutex changeMutex;
+    /// Of indexes whose building failed while a writer still kept them up. Guarded by
+    /// `changeMutex`.
+    std::vector<ft::TreeId> strayTrees;
 
 private:
     mutable std::mutex mutex_;

@@ -12,12 +12,15 @@ LockTable::Owners LockTable::blockersOf(const Owner& owner, const Owner::Wish& w
     const TableLock& table = tables_.at(wish.table);
     Owners blockers = wish.access == Access::Alone || table.heldAlone ? table.holders : Owners();
     std::erase(blockers, &owner);
-    // Newcomers queue behind one who waits to be alone, or a steady stream of them would starve it.
-    if (wish.access == Access::Shared && std::ranges::count(table.holders, &owner) == 0) {
-        std::ranges::copy_if(waiters_, std::back_inserter(blockers), [&](const Owner* other) {
-            return other->waitingFor_->access == Access::Alone &&
-                   other->waitingFor_->table == wish.table;
-        });
+    // Those who do not hold it yet go in the order of their coming, so that neither kind starves.
+    const bool isNewcomer = std::ranges::count(table.holders, &owner) == 0;
+    for (auto other = waiters_.begin(); isNewcomer && other != waiters_.end() && *other != &owner;
+         ++other) {
+        const Owner::Wish& earlier = *(*other)->waitingFor_;
+        if (!earlier.key && earlier.table == wish.table &&
+            (earlier.access == Access::Alone || wish.access == Access::Alone)) {
+            blockers.push_back(*other);
+        }
     }
     return blockers;
 }

@@ -68,7 +68,7 @@ private:
     /// By a 64-bit hash. Two keys with one hash would only wait for each other needlessly.
     std::unordered_map<std::uint64_t, Owner*> keys_;
     std::unordered_map<ft::TreeId, TableLock> tables_;
-    Owners waiters_;
+    Owners waiters_; ///< In the order of their coming.
 };
 
 } // namespace fernbench::table

@@ -8,6 +8,7 @@ Status RowWriter::fit(const HeldTable& held, const Table& given, schema::Row& ro
         return invalid("table '{}' has {} columns, and the row has {}", given.schema().name,
                        columns.size(), row.size());
     }
+    row.resize(given.schema().columns.size()); // An earlier call may have made it longer.
     while (row.size() < columns.size()) {
         row.push_back(columns[row.size()].defaultValue);
     }
@@ -17,14 +18,10 @@ Status RowWriter::fit(const HeldTable& held, const Table& given, schema::Row& ro
 Status RowWriter::prepareRow(const HeldTable& held, schema::Row& row, std::string& key) {
     const schema::TableSchema& definition = held.table->schema();
     for (std::size_t column = 0; column < row.size(); ++column) {
-        const bool isAutomatic = definition.columns[column].autoIncrement;
-        if (isAutomatic && schema::isNull(row[column])) {
+        if (definition.columns[column].autoIncrement && schema::isNull(row[column])) {
             row[column] = held.state->takeNumber();
         }
         FB_TRY(definition.conformValue(column, row[column]));
-        if (isAutomatic) {
-            held.state->noteNumber(std::get<Int128>(row[column]));
-        }
     }
     key.clear();
     held.table->codec().appendKey(key, definition.primaryKey, row);
@@ -34,6 +31,24 @@ Status RowWriter::prepareRow(const HeldTable& held, schema::Row& row, std::strin
                        key.size());
     }
     return {};
+}
+
+void RowWriter::noteWritten(const HeldTable& held, const schema::Row& row) {
+    const schema::TableSchema& definition = held.table->schema();
+    if (!definition.primaryKey.empty() &&
+        definition.columns[definition.primaryKey.front()].autoIncrement) {
+        held.state->noteNumber(std::get<Int128>(row[definition.primaryKey.front()]));
+    }
+}
+
+Status RowWriter::encode(const HeldTable& held, const schema::Row& row, std::string& value) {
+    constexpr std::size_t limit =
+        ft::valueLimitBytes - ft::keyLimitBytes; // A clustering index adds a key.
+    value.clear();
+    held.table->codec().appendValue(value, row);
+    return value.size() > limit
+               ? invalid("a row of {} bytes is over the limit of {}", value.size(), limit)
+               : Status();
 }
 
 Status RowWriter::prepareKey(const HeldTable& held, schema::Row& row, std::string& key) {
@@ -98,15 +113,7 @@ Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) 
             FB_TRY(claimValues(held, table.indexTrees()[i], entries_[i]));
         }
     }
-    value_.clear();
-    if (after.row != nullptr) {
-        codec.appendValue(value_, *after.row);
-    }
-    if (constexpr std::size_t roomForKey = ft::keyLimitBytes;
-        value_.size() > ft::valueLimitBytes - roomForKey) {
-        return invalid("a row of {} bytes is over the limit of {}", value_.size(),
-                       ft::valueLimitBytes - roomForKey);
-    }
+    FB_TRY(after.row != nullptr ? encode(held, *after.row, value_) : Status());
 
     ft::WriteBatch& batch = writes_.batch();
     if (!before.key.empty() && before.key != after.key) {
@@ -114,6 +121,7 @@ Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) 
     }
     if (after.row != nullptr) {
         batch.put(table.rowTree(), after.key, value_);
+        noteWritten(held, *after.row);
     }
     for (std::size_t i = 0; i < indexCount; ++i) {
         const auto& [old, fresh] = entries_[i];

@@ -24,6 +24,9 @@ public:
     /// Conforms a whole row, gives it any automatic number, and makes its key.
     static Status prepareRow(const HeldTable& held, schema::Row& row, std::string& key);
     static Status prepareKey(const HeldTable& held, schema::Row& row, std::string& key);
+    static Status encode(const HeldTable& held, const schema::Row& row, std::string& value);
+    /// Makes later automatic numbers follow this row's.
+    static void noteWritten(const HeldTable& held, const schema::Row& row);
 
     /// The row's key must be locked. False if there is no such row.
     Result<bool> read(const HeldTable& held, Bytes key, schema::Row& row);

@@ -183,8 +183,8 @@ Result<std::uint64_t> SqlClient::execute(workload::Transaction& transaction) {
         if (outcome) {
             return outcome;
         }
-        const bool tryAgain = connection_.lastFailureWasConflict() && attempts < attemptLimit;
-        if (!connection_.execute("ROLLBACK") || !tryAgain) {
+        const bool tryAgain = connection_.lastFailureWasConflict();
+        if (!connection_.execute("ROLLBACK") || !tryAgain || !pauseToRetry(attempts)) {
             return outcome;
         }
     }

@@ -57,6 +57,17 @@ TEST_F(Shrinking, ARangeDeleteFreesItsSpaceWithoutReadingItOrAnotherWrite) {
     expectLikeNew(pagesWhenNew);
 }
 
+TEST_F(Shrinking, SpaceComesBackEvenIfACheckpointCameBeforeTheFlushes) {
+    start();
+    fill(3000);
+    must(sim.store->drain());
+    eraseRange({});
+    must(sim.store->checkpoint());
+    idle();
+    const auto isZero = [](char byte) { return byte == 0; };
+    EXPECT_LT(std::ssize(dataFile()) - std::ranges::count_if(dataFile(), isZero), 20'000);
+}
+
 TEST_F(Shrinking, ASeekIntoAGapOfManyLeavesFindsItsEdges) {
     start();
     Contents contents = fill(3000);

@@ -141,6 +141,17 @@ TEST_F(StoreTest, AnIdleStoreWritesNothing) {
     EXPECT_EQ(sim.store->statistics().writtenBytes, written);
 }
 
+TEST_F(StoreTest, AnEmptyCommitMakesWhatItCouldHaveReadDurable) {
+    sim.options.durability = ft::Durability::Commit;
+    start();
+    ft::WriteBatch batch;
+    batch.put(tree, "seen", "");
+    must(sim.store->submit(batch));
+    must(sim.store->commit({}));
+    EXPECT_TRUE(
+        sim.disk.inode("store/" + must(sim.disk.list("store")).back()).dirtySectors.empty());
+}
+
 TEST_F(StoreTest, TheLogIsSyncedEachSecond) {
     start();
     const Contents contents = fill(200);

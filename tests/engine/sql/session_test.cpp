@@ -70,6 +70,7 @@ TEST_F(Sql, AStatementThatFailsChangesNothing) {
              {" -- nothing", "there is no statement"},
              {"DROP TABLE t", "only SELECT"},
              {"BEGIN", "only SELECT"},
+             {"SHOW TABLES", "fernbench_tables"},
              {"ATTACH 'other.db' AS other", "only SELECT"},
              {"VACUUM INTO 'copy.db'", "only SELECT"}}) {
         EXPECT_THAT(error(statement), HasSubstr(cause)) << statement;
@@ -141,6 +142,21 @@ TEST_F(Sql, NumbersThatSqliteCannotHoldStayExact) {
     EXPECT_THAT(sql("SELECT count(*) FROM w WHERE d < 2.75"), ElementsAre("3"));
     EXPECT_THAT(sql("SELECT min(u), max(u) FROM w"), ElementsAre("9 18446744073709551615"));
     EXPECT_THAT(error("INSERT INTO w (u) VALUES (18446744073709551613)"), HasSubstr("in quotes"));
+}
+
+TEST_F(Sql, ADateEqualsItsMidnightHoweverItIsWritten) {
+    create("CREATE TABLE m (at DATETIME(3), KEY (at))");
+    sql("INSERT INTO m VALUES ('2020-02-29 23:59:59.5'), ('2020-03-01'), ('2020-03-01 "
+        "00:00:00.001')");
+    for (const std::string midnight :
+         {"'2020-03-01'", "'2020-3-1 0:00'", "'2020-03-01T00:00:00'", "20200301"}) {
+        EXPECT_THAT(sql(fmt::format("SELECT sum(at < {0}), sum(at = {0}), (SELECT count(*) FROM m "
+                                    "WHERE at > {0}) FROM m",
+                                    midnight)),
+                    ElementsAre("1 1 1"))
+            << midnight;
+    }
+    EXPECT_THAT(sql("SELECT count(*) FROM m WHERE at LIKE '2020-03%'"), ElementsAre("2"));
 }
 
 TEST_F(Sql, NamesStayNames) {

@@ -46,6 +46,38 @@ TEST_F(Alteration, AColumnIsAddedWithoutRewritingARow) {
     EXPECT_THAT(problems(), ElementsAre());
 }
 
+TEST_F(Alteration, AWriterWithTheOldDefinitionLeavesAnAddedColumnAlone) {
+    must(database->addColumn(*original, {"added"}));
+    sql("UPDATE t SET added = 111 * id WHERE id < 3");
+    table::Transaction changes(*database);
+    Row row;
+    auto cursor = must(
+        table::RowCursor::open(database->store().snapshot(), *original, {.to = {{Int128{2}}}}));
+    while (must(cursor.next())) {
+        ASSERT_TRUE(must(changes.readAt(*original, cursor.rowKey(), row)));
+        EXPECT_EQ(row.size(), 3U);
+        row[2] = "new";
+        must(changes.replaceAt(*original, cursor.rowKey(), row));
+    }
+    row[0] = Int128{0};
+    must(changes.insert(*original, row));
+    must(std::move(changes).commit());
+    EXPECT_THAT(sql("SELECT s, added FROM t WHERE id < 3"),
+                ElementsAre("new NULL", "new 111", "new 222"));
+}
+
+TEST_F(Alteration, CancellingABuildDoesNotWaitForAnOpenTransaction) {
+    const std::size_t trees = treeCount();
+    table::Transaction open(*database);
+    Row row{Int128{1}, Null{}, Null{}};
+    EXPECT_EQ(errorOf(database->addIndex(*original, {"i", {1}},
+                                         [&](double) { return !open.erase(*original, row); })),
+              "it was cancelled");
+    must(std::move(open).commit());
+    must(database->addColumn(*original, {"added"}));
+    EXPECT_EQ(treeCount(), trees);
+}
+
 TEST_F(Alteration, AColumnThatOldRowsCannotHaveIsRefused) {
     EXPECT_THAT(errorOf(database->addColumn(*original, {"x", {}, false})),
                 HasSubstr("nullable or have a default"));

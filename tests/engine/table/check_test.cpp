@@ -127,7 +127,8 @@ TEST_F(Check, AnIndexThatDisagreesWithItsRowsIsNamed) {
     must(std::move(unchecked).commit());
     EXPECT_THAT(
         problems(),
-        ElementsAre("index 'u' of table 't' does not match the rows: it has 1 entries for 2 rows"));
+        ElementsAre(
+            "index 'u' of table 't' does not match the rows: its entries number 1 and the rows 2"));
     EXPECT_EQ(errorOf(table::check(*database, [](double) { return false; })), "it was cancelled");
 }
 

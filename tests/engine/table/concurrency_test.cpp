@@ -111,17 +111,19 @@ TEST_F(Concurrency, ADeadlockOfThreeFailsTheOneWithTheFewestLocks) {
     EXPECT_THAT(sql("SELECT sum(money) FROM t"), ElementsAre("2006"));
 }
 
-TEST_F(Concurrency, AWaitForAWholeTableIsNotStarvedByNewcomers) {
+TEST_F(Concurrency, WaitersForATableGoInTheOrderOfTheirComing) {
     Transaction early(*database);
     must(add(early, 1, 1));
     auto doubled = waiting([&] { return linesOf(*database, "UPDATE t SET money = money * 2"); });
     Transaction late(*database);
     auto added = waiting([&] { return add(late, 2, 1); });
+    auto tripled = waiting([&] { return linesOf(*database, "UPDATE t SET money = money * 3"); });
     must(std::move(early).commit());
     must(doubled.get());
     must(added.get());
     must(std::move(late).commit());
-    EXPECT_THAT(sql("SELECT money FROM t WHERE id IN (1, 2)"), ElementsAre("202", "201"));
+    must(tripled.get());
+    EXPECT_THAT(sql("SELECT money FROM t WHERE id IN (1, 2)"), ElementsAre("606", "603"));
 }
 
 TEST_F(Concurrency, TransfersKeepTheirSumWhileIndexesColumnsAndTheFileAreChanged) {

@@ -1,3 +1,4 @@
+#include "engine/table/bulk_load.h"
 #include "tests/support/database_test.h"
 
 namespace fernbench::test {
@@ -113,6 +114,29 @@ TEST_F(TableTest, ARowThatDoesNotFitNamesItsColumn) {
     EXPECT_EQ(errorOf(insert("t", {Int128{1}, Int128{200}})),
               "column 'v': 200 is out of range for TINYINT");
     EXPECT_THAT(errorOf(insert("t", {Int128{1}})), HasSubstr("has 2 columns"));
+}
+
+TEST_F(TableTest, ARefusedRowUsesUpNoAutomaticNumbers) {
+    create("CREATE TABLE t (id TINYINT AUTO_INCREMENT PRIMARY KEY, v INT NOT NULL UNIQUE)");
+    must(insert("t", {Null{}, Int128{5}}));
+    EXPECT_FALSE(insert("t", {Int128{127}, Null{}}) || insert("t", {Int128{127}, Int128{5}}));
+    must(insert("t", {Null{}, Int128{6}}));
+    EXPECT_THAT(rows("t"), ElementsAre("1 5", "2 6"));
+}
+
+TEST_F(TableTest, ARowOverTheLimitIsRefusedAloneOnEveryPath) {
+    const auto blobs = create("CREATE TABLE t (id INT PRIMARY KEY, b LONGBLOB)");
+    Row tooLarge{Int128{1}, std::string(ft::valueLimitBytes, 'x')};
+    Row large{Int128{2}, std::string(ft::valueLimitBytes / 2, 'x')};
+    auto load = must(table::BulkLoad::begin(*database, *blobs));
+    EXPECT_THAT(errorOf(load.add(tooLarge)), HasSubstr("over the limit"));
+    must(std::move(load).commit());
+    table::Transaction changes(*database);
+    const std::array set{schema::Assignment{1}};
+    EXPECT_THAT(errorOf(changes.upsert(*blobs, tooLarge, set)), HasSubstr("over the limit"));
+    must(changes.upsert(*blobs, large, set));
+    must(std::move(changes).commit());
+    EXPECT_THAT(sql("SELECT id FROM t"), ElementsAre("2"));
 }
 
 TEST_F(TableTest, BlindUpsertsGiveWhatReadingOnesDo) {
