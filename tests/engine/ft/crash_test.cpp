@@ -26,10 +26,10 @@ const std::set<std::string> syncs{
 
 TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
     const int count = std::getenv("FERNBENCH_SANITIZED") != nullptr ? 600 : effort(10'000, 50'000);
-std::set<std::string> seen;
+    std::set<std::string> seen;
     int losses = 0;
-    must(survivePowerLosses(count, [&](const std::string& purpose) { return seen.insert(purpose), true; },
-        losses));
+    must(survivePowerLosses(
+        count, [&](const std::string& purpose) { return seen.insert(purpose), true; }, losses));
     EXPECT_EQ(seen, syncs);
     fmt::print("{} power losses\n", losses);
 }
@@ -65,13 +65,11 @@ bool runScript(Scenario& run) {
     return !run.sim.disk.hasFailed();
 }
 
-class AtEveryIo : public testing::TestWithParam<int> {};
-
-TEST_P(AtEveryIo, ThePowerFailsAndThenAgainAtEachStepOfRecovery) {
+void losePowerAtEachStep(int seed) {
     std::uint64_t step = 0;
     for (bool finished = false; !finished; ++step) {
-        SCOPED_TRACE(step);
-        Scenario run(GetParam());
+        SCOPED_TRACE(fmt::format("seed {}, step {}", seed, step));
+        Scenario run(seed);
         run.sim.disk.plan({{step}});
         finished = runScript(run);
         Status opened;
@@ -88,12 +86,12 @@ TEST_P(AtEveryIo, ThePowerFailsAndThenAgainAtEachStepOfRecovery) {
     EXPECT_GT(step, 100U);
 }
 
-TEST_P(AtEveryIo, TheDiskIsFullOrFailsOnceAndThenWorkGoesOn) {
+void failAtEachStep(int seed) {
     for (const bool isSingle : {false, true}) {
         bool finished = false;
         for (std::uint64_t step = 0; !finished; ++step) {
-            SCOPED_TRACE(step);
-            Scenario run(GetParam());
+            SCOPED_TRACE(fmt::format("seed {}, step {}", seed, step));
+            Scenario run(seed);
             run.sim.disk.plan({{.after = step, .isSingle = isSingle}});
             finished = runScript(run);
             run.sim.disk.plan({});
@@ -113,7 +111,17 @@ TEST_P(AtEveryIo, TheDiskIsFullOrFailsOnceAndThenWorkGoesOn) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seed, AtEveryIo, testing::Range(0, effort(1, 12)));
+TEST(AtEveryIo, ThePowerFailsAndThenAgainAtEachStepOfRecovery) {
+    for (int seed = 0; seed < effort(1, 12); ++seed) {
+        losePowerAtEachStep(seed);
+    }
+}
+
+TEST(AtEveryIo, TheDiskIsFullOrFailsOnceAndThenWorkGoesOn) {
+    for (int seed = 0; seed < effort(1, 12); ++seed) {
+        failAtEachStep(seed);
+    }
+}
 
 } // namespace
 } // namespace fernbench::test

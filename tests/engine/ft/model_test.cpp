@@ -44,14 +44,13 @@ void changeOptions(Scenario& run) {
     must(run.sim.store->changeOptions(options));
 }
 
-class ModelTest : public testing::TestWithParam<int> {};
-
-TEST_P(ModelTest, StoreAgreesWithAMap) {
-    Scenario run(GetParam());
+void compareWithMap(int seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Scenario run(seed);
     must(run.sim.open());
     std::optional<std::pair<ft::Snapshot, Scenario::Model>> earlier;
     std::size_t deepest = 0;
-    for (int step = 0; step < 1500 && !HasFailure(); ++step) {
+    for (int step = 0; step < 1500 && !testing::Test::HasFailure(); ++step) {
         run.deleteShare = step > 1100 ? 9 : 2;
         must(run.commit());
         run.background();
@@ -84,7 +83,11 @@ TEST_P(ModelTest, StoreAgreesWithAMap) {
     EXPECT_GE(deepest, 3U);
 }
 
-INSTANTIATE_TEST_SUITE_P(Seed, ModelTest, testing::Range(0, effort(9, 120)));
+TEST(ModelTest, StoreAgreesWithAMap) {
+    for (int seed = 0; seed < effort(9, 120) && !HasFailure(); ++seed) {
+        compareWithMap(seed);
+    }
+}
 
 } // namespace
 } // namespace fernbench::test
