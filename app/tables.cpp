@@ -140,7 +140,10 @@ Result<std::string> loadSummary(const workload::ProfileSource& source) {
     for (const schema::Column& column : profile.tables.front().columns) {
         columns.push_back(column.name + " " + column.type.toSql());
     }
-    return wrapped(profile.description) + wrapped("Columns: " + join(columns, ", "));
+    return wrapped(profile.description + (*profile.phases.front().hasHeader
+                                              ? " If it is data, use --no-header."
+                                              : " If it names the columns, use --header.")) +
+           wrapped("Columns: " + join(columns, ", "));
 }
 
 std::string settingsTable() {

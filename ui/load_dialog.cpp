@@ -4,6 +4,8 @@
 #include "ui/appearance.h"
 #include "ui/background.h"
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -13,7 +15,9 @@
 namespace fernbench::ui {
 
 LoadDialog::LoadDialog(QWidget* parent)
-    : QDialog(parent), problem_(plainLabel(Tone::Problem)),
+    : QDialog(parent), firstRow_(new QComboBox),
+      bulk_(new QCheckBox("Use the engine's bulk loader, in place of inserts")),
+      problem_(plainLabel(Tone::Problem)),
       buttons_(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel)) {
     setWindowTitle("Load data");
     auto* column = new QVBoxLayout(this);
@@ -29,6 +33,10 @@ LoadDialog::LoadDialog(QWidget* parent)
                       "CREATE TABLE text (*.sql);;All files (*)");
     table_ = addLine(*form, "Table", "Optional: named after the file");
     indexes_ = addLine(*form, "Indexes", "Optional: year, month; carrier");
+    firstRow_->setObjectName("firstRow");
+    firstRow_->addItems({"Find out from the file", "Names the columns", "Is data"});
+    form->addRow("First row", firstRow_);
+    form->addRow(QString(), bulk_);
     problem_->setObjectName("loadProblem");
     column->addWidget(problem_);
     column->addWidget(buttons_);
@@ -65,6 +73,10 @@ QLineEdit* LoadDialog::addLine(QFormLayout& form, const QString& title, const QS
 void LoadDialog::read() {
     workload::LoadRequest request{file_->text().toStdString(), schema_->text().toStdString(),
                                   table_->text().trimmed().toStdString()};
+    if (firstRow_->currentIndex() > 0) {
+        request.hasHeader = firstRow_->currentIndex() == 1;
+    }
+    request.isBulk = bulk_->isChecked();
     if (request.file.empty()) {
         showText(*problem_, "Choose a file to load.");
         return;

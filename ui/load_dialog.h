@@ -5,6 +5,8 @@
 
 #include <QDialog>
 
+class QCheckBox;
+class QComboBox;
 class QDialogButtonBox;
 class QFormLayout;
 class QLabel;
@@ -33,6 +35,8 @@ private:
     QLineEdit* schema_;
     QLineEdit* table_;
     QLineEdit* indexes_;
+    QComboBox* firstRow_;
+    QCheckBox* bulk_;
     QLabel* problem_;
     QDialogButtonBox* buttons_;
 };

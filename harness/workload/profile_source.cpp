@@ -48,14 +48,12 @@ Result<schema::TableSchema> tableFromSchemaFile(const LoadRequest& request) {
 /// What was decided about the file, so that the user can see a wrong guess.
 std::string describeReading(const CsvTable& file) {
     const std::size_t titles = file.titleCount();
-    return fmt::format(
-        "{}{}",
-        titles == 0 ? ""
-                    : fmt::format("{} title {} passed over. ", titles,
-                                  titles == 1 ? "line is" : "lines are"),
-        file.header().empty()
-            ? "The first row is read as data; if it names the columns, use --header."
-            : "The first row is read as the header; if it is data, use --no-header.");
+    return fmt::format("{}{}",
+                       titles == 0 ? ""
+                                   : fmt::format("{} title {} passed over. ", titles,
+                                                 titles == 1 ? "line is" : "lines are"),
+                       file.header().empty() ? "The first row is read as data."
+                                             : "The first row is read as the header.");
 }
 
 } // namespace

@@ -191,7 +191,8 @@ TEST_F(Window, LoadsAFileAfterNamingWhatIsWrongWithAnother) {
     await([&] { return !text("loadProblem").empty(); });
     EXPECT_THAT(text("loadProblem"), HasSubstr("bad.csv: line 4"));
 
-    type("file", box.write("good.csv", "a,b\n1,x\n2,y\n3,z\n"));
+    type("file", box.write("good.csv", "ann,x\nbob,y\ncy,z\n"));
+    find<QComboBox>("firstRow").setCurrentText("Is data");
     QTest::keyClick(&find<QLineEdit>("file"), Qt::Key_Return);
     await([&] { return text("status") == "Run #1 finished"; });
     EXPECT_THAT(text("findings"), HasSubstr("The contents are equal: 3 rows"));

@@ -73,11 +73,10 @@ Result<Superblock> recoverSuperblock(File& file, bool& repaired) {
         !copies[0] || (copies[1] && copies[1]->generation > copies[0]->generation) ? 1 : 0;
     // What a killed process wrote may so far be in the kernel's cache alone.
     FB_TRY(file.sync());
-    const auto& other = copies[1 - newer];
-    repaired = !other;
-    if (!other || other->generation != copies[newer]->generation) {
-        FB_TRY(writeCopy(file, *copies[newer], 1 - newer));
-    }
+    repaired = !copies[1 - newer];
+    // Even if the two look alike: after a failed sync, the cache can show a copy that the disk
+    // lacks.
+    FB_TRY(writeCopy(file, *copies[newer], 1 - newer));
     return *copies[newer];
 }
 

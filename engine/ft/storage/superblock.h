@@ -22,7 +22,7 @@ struct Superblock {
 Status startDataFile(File& file);
 Status writeSuperblock(File& file, const Superblock& superblock);
 
-/// Reads the newer copy, and makes sure that both copies durably hold it.
+/// Reads the newer copy, and writes it durably over the other.
 Result<Superblock> recoverSuperblock(File& file, bool& repaired);
 
 } // namespace fernbench::ft

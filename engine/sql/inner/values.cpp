@@ -78,11 +78,15 @@ void setNumber(sqlite3_context* context, const ColumnType& type, Int128 number) 
     }
 }
 
-/// Rounds half away from zero. Digits beyond the 15th are mostly the error of binary arithmetic,
-/// which would turn an exact half the wrong way.
+/// Rounds half away from zero. The last digits are first rounded off, since they are mostly the
+/// error of binary arithmetic, which would turn an exact half the wrong way.
 Result<schema::Value> rounded(const ColumnType& type, double real) {
-    const bool hasRoom = std::abs(real) * std::pow(10, type.scale) < 1e13;
-    const std::string text = hasRoom ? fmt::format("{:.15g}", real) : fmt::format("{}", real);
+    const double size = std::abs(real) * std::pow(10, type.scale);
+    const double spareDigits = std::min(8.0, realDigits - 1 - std::ceil(std::log10(size + 1)));
+    const std::string text =
+        spareDigits >= 1
+            ? fmt::format("{:.{}f}", real, type.scale + static_cast<unsigned>(spareDigits))
+            : fmt::format("{}", real);
     const auto number = Spelled::read(text);
     const long kept = number ? number->power + static_cast<long>(type.scale) : 0;
     if (!number || kept >= std::ssize(number->digits)) {

@@ -108,6 +108,10 @@ results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::
     std::vector<double> pages{figureIn(figures, "n_leaf_pages")}; // From the leaves up.
     const auto root = roots_.find(name);
     const bool measured = root != roots_.end() && root->second.leafPages == pages.front();
+    if (!measured &&
+        pages.front() == 1) { // MariaDB says 1 for any index of under about a mebibyte.
+        pages.front() = std::fmax(1, figureIn(figures, "size") - 1);
+    }
     if (measured && root->second.level == 1) { // Exact, where the statistic can be far off.
         pages.front() = root->second.entries;
     }

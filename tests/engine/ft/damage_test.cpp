@@ -90,6 +90,31 @@ TEST_F(Damage, ATornSuperblockIsRepairedAndTwoAreReported) {
     EXPECT_THAT(errorOf(sim.open()), HasSubstr("no valid superblock"));
 }
 
+TEST_F(Damage, ASuperblockThatAFailedSyncDroppedIsWrittenAgainAtOpening) {
+    start();
+    must(put("a", "1"));
+    sim.disk.onSync = [&](const std::string& purpose) {
+        if (purpose == "second superblock") {
+            sim.disk.plan({{.isSingle = true}});
+        }
+        return true;
+    };
+    ASSERT_FALSE(sim.store->checkpoint());
+    sim.kill();
+    const SimulatedDisk::Inode& data = sim.disk.inode("store/data");
+    const auto isOnDisk = [&] {
+        return data.current.compare(0, ft::superblockBytes, data.durable, 0, ft::superblockBytes) ==
+               0;
+    };
+    ASSERT_FALSE(isOnDisk());
+    sim.disk.onSync = [&](const std::string& purpose) {
+        EXPECT_TRUE(purpose != "extents" || isOnDisk());
+        return true;
+    };
+    must(sim.open());
+    sim.disk.onSync = nullptr;
+}
+
 TEST_F(Damage, ANewerFormatIsRefusedAndLeftUntouched) {
     start();
     sim.store.reset();

@@ -159,6 +159,12 @@ TEST_F(Sql, ADateEqualsItsMidnightHoweverItIsWritten) {
     EXPECT_THAT(sql("SELECT count(*) FROM m WHERE at LIKE '2020-03%'"), ElementsAre("2"));
 }
 
+TEST_F(Sql, AnExactHalfRoundsAwayFromZeroThoughItsDoubleFallsShort) {
+    sql("UPDATE t SET price = CASE id WHEN 1 THEN 6.01 * 0.5 - 3 WHEN 2 THEN -7.13 * 0.5 - 3 ELSE "
+        "0.00499 END");
+    EXPECT_THAT(sql("SELECT price FROM t ORDER BY id"), ElementsAre("0.01", "-6.57", "0"));
+}
+
 TEST_F(Sql, NamesStayNames) {
     create("CREATE TABLE `a\"b'); --` (`x\"y` INT DEFAULT 3, `select` INT)");
     sql(R"(INSERT INTO "a""b'); --" ("select") VALUES (1))");

@@ -172,7 +172,7 @@ protected:
         for (Lines& lines : answers) {
             std::sort(isOrdered ? lines.end() : lines.begin(), lines.end());
         }
-        ASSERT_EQ(answers[0], answers[1]) << head << rest[0];
+        ASSERT_THAT(answers[0], testing::ContainerEq(answers[1])) << head << rest[0];
         rowsCompared += answers[0].size();
     }
 
