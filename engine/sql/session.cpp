@@ -111,8 +111,9 @@ private:
             FB_TRY(database_.table(message.substr(unknown.size())));
         }
         switch (code) {
-        case SQLITE_AUTH: return notAllowed();
-case SQLITE_INTERRUPT:
+        case SQLITE_AUTH:
+            return notAllowed();
+        case SQLITE_INTERRUPT:
             return fail(ErrorCode::Cancelled, "it was cancelled");
         case SQLITE_IOERR:
         case SQLITE_FULL:
