@@ -93,7 +93,7 @@ Status dropStrayTrees(DatabaseParts& parts) {
 }
 
 /// Tells a database's catalog from a tree 0 that somebody else made in the store.
-constexpr Bytes markKey = "";
+constexpr Bytes markKey;
 constexpr Bytes mark = "Fernbench tables";
 
 } // namespace

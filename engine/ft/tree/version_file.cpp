@@ -96,7 +96,7 @@ private:
     /// A root has no parent to tell its height.
     Result<NodePtr> readNode(const Location& location,
                              std::optional<std::uint64_t> expectedHeight) {
-        if (const NodePtr known = nodes_[location.offset];
+        if (NodePtr known = nodes_[location.offset];
             known && mayShare_ && known->location.checksum == location.checksum &&
             known->height == expectedHeight.value_or(known->height)) {
             return known;

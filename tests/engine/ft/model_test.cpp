@@ -22,7 +22,7 @@ void checkReads(Scenario& run, const ft::Snapshot& snapshot, const Scenario::Mod
     const auto end = range.empty()
                          ? first
                          : (range.to.empty() ? contents.end() : contents.lower_bound(range.to));
-    const auto compare = [&](ft::Direction direction, auto row, auto stop) {
+    const auto compare = [&](ft::Direction direction, auto row, const auto& stop) {
         ft::Cursor cursor = must(view.scan(tree, range, direction));
         for (int i = 0; i < 40 && row != stop; ++i, ++row) {
             ASSERT_TRUE(must(cursor.next()) && cursor.key() == row->first &&
