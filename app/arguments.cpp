@@ -7,8 +7,36 @@
 namespace fernbench::app {
 namespace {
 
+void addFileOptions(CLI::App& command, Arguments& to) {
+    const std::string group =
+        "How the data file is written (what is not given is found from the file)";
+    const auto choose = [&to](std::string_view name) {
+        return [&to, name](const std::string& value) { to.fileChoices.emplace_back(name, value); };
+    };
+    for (const workload::CsvOptionInfo& info : workload::csvOptionTable()) {
+        if (info.name != "header") {
+            command
+                .add_option_function<std::string>(info.flag(), choose(info.name),
+                                                  std::string(info.help))
+                ->type_name(info.choices.empty() ? "TEXT" : join(split(info.choices, ','), "|"))
+                ->group(group);
+        }
+    }
+    command
+        .add_flag_callback(
+            "--header", [=] { choose("header")("yes"); }, "The first row names the columns")
+        ->group(group);
+    command
+        .add_flag_callback(
+            "--no-header", [=] { choose("header")("no"); }, "The first row is data")
+        ->excludes("--header")
+        ->group(group);
+}
+
 void addRunOptions(CLI::App& command, Arguments& to) {
-    command.add_option("--target", to.targets, "Targets between commas: ft, innodb, null")
+    command
+        .add_option("--target", to.targets,
+                    "Targets between commas; 'fernbench targets' lists them")
         ->type_name("A,B")
         ->capture_default_str();
     command.add_option("--rows", to.rows, "Size of the main phase, such as 2M")->type_name("N");
@@ -30,6 +58,9 @@ void addRunOptions(CLI::App& command, Arguments& to) {
         .add_option("--keep", to.keptStore,
                     "Make the ft store in this new folder, and leave it there")
         ->type_name("STORE");
+    command
+        .add_option("--my-cnf", to.optionFile, "Take tokudb_* and innodb_* settings from this file")
+        ->type_name("FILE");
     command.add_flag("--json", to.json, "Print the result as JSON");
 }
 
@@ -74,10 +105,13 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
     addHistory(app);
 
     CLI::App& run = addCommand(Command::Run, "run", "Run a profile, with no window");
-    run.add_option("PROFILE", to.profile, "A shipped profile's name, or a .toml file")->required();
+    run.add_option("PROFILE", to.profile,
+                   "A shipped profile's name, a .toml file, a YCSB property file, or a .sql schema")
+        ->required();
     run.add_option("--data", to.dataFile, "The file for a profile that loads one")
         ->type_name("FILE");
     addRunOptions(run, to);
+    addFileOptions(run, to);
 
     CLI::App& load = addCommand(Command::Load, "load", "Load a CSV file into the targets");
     load.add_option("FILE", to.dataFile, "Delimited text, plain or packed with gzip or zstd")
@@ -89,17 +123,14 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
     load.add_option("--index", to.indexes, "Add a secondary index")
         ->type_name("COL,COL")
         ->allow_extra_args(false);
-    load.add_flag_callback(
-        "--header", [&to] { to.hasHeader = true; }, "The first row names the columns");
-    load.add_flag_callback(
-            "--no-header", [&to] { to.hasHeader = false; }, "The first row is data")
-        ->excludes("--header");
-    load.add_flag("--bulk", to.isBulk, "Use the engine's bulk loader, in place of inserts");
+    load.add_flag("--bulk", to.isBulk, "Use the bulk loader and LOAD DATA, in place of inserts");
     addRunOptions(load, to);
+    addFileOptions(load, to);
 
     addCommand(Command::Profiles, "profiles", "List the shipped profiles")
         .add_option("NAME", to.profile, "Print this one's TOML, to copy and change");
     addCommand(Command::Settings, "settings", "List the settings that --set takes");
+    addCommand(Command::Targets, "targets", "List the targets that --target takes");
     addCommand(Command::History, "history", "List past runs")
         .add_flag("--json", to.json, "Print them as JSON");
 
@@ -114,6 +145,8 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
         ->type_name("NAME");
     exporting.add_option("--axis", to.axis, "Chart against time or rows")
         ->check(CLI::IsMember({"time", "rows"}));
+    exporting.add_option("--view", to.view, "One phase's course, or all phases as bars and tables")
+        ->check(CLI::IsMember({"course", "phases"}));
     exporting.add_flag("--log", to.logarithmic, "Chart throughput on a logarithmic scale");
 
     const auto addStoreCommand = [&](Command command, const char* name,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
+#include "harness/workload/files/csv_options.h"
 
 #include <optional>
 #include <string>
@@ -12,7 +13,19 @@ namespace fernbench::app {
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
 
-enum class Command { Window, Profiles, Settings, Run, Load, History, Export, Sql, Check, Optimize };
+enum class Command {
+    Window,
+    Profiles,
+    Settings,
+    Targets,
+    Run,
+    Load,
+    History,
+    Export,
+    Sql,
+    Check,
+    Optimize
+};
 
 struct Arguments {
     Command command = Command::Window;
@@ -29,12 +42,13 @@ struct Arguments {
     std::vector<std::string> changes;
     std::string dataFile;
     std::string server;
+    std::string optionFile;
     std::string keptStore;
 
     std::string schemaFile;
     std::string table;
     std::vector<std::string> indexes;
-    std::optional<bool> hasHeader;
+    workload::CsvChoices fileChoices;
     bool isBulk = false;
 
     std::string store;
@@ -44,6 +58,7 @@ struct Arguments {
     std::string outputFile;
     std::string phase;
     std::string axis;
+    std::string view;
     bool logarithmic = false;
 };
 

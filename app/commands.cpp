@@ -7,8 +7,11 @@
 #include "app/store_commands.h"
 #include "app/tables.h"
 #include "engine/base/text.h"
+#include "harness/results/comparison.h"
 #include "harness/results/data_export.h"
 #include "harness/run/runner.h"
+#include "harness/workload/files/option_file.h"
+#include "harness/workload/making/load_profile.h"
 
 #include <charconv>
 #include <filesystem>
@@ -45,7 +48,16 @@ Result<run::Request> requestFrom(const Arguments& arguments, const run::Control&
         std::from_chars_result{seedEnd, std::errc()}) {
         return invalid("--seed: '{}' is not a whole number from 0 up", arguments.seed);
     }
-    experiment.changes = FB_TRY(changesIn(arguments));
+    if (!arguments.optionFile.empty()) {
+        const workload::TakenSettings taken =
+            FB_TRY(workload::readOptionFile(arguments.optionFile, arguments.server.empty()));
+        fmt::print(stderr, "{}\n", taken.describe());
+        experiment.changes = taken.changes;
+    }
+    std::ranges::copy(FB_TRY(changesIn(arguments)), std::back_inserter(experiment.changes));
+    if (arguments.command == Command::Run) {
+        experiment.fileChoices = arguments.fileChoices;
+    }
     if (!arguments.server.empty()) {
         request.server = FB_TRY(targets::ServerAddress::parse(arguments.server));
         if (const char* password = std::getenv("MYSQL_PWD");
@@ -57,7 +69,7 @@ Result<run::Request> requestFrom(const Arguments& arguments, const run::Control&
         arguments.command == Command::Run
             ? workload::findProfile(arguments.profile)
             : workload::profileForLoad({arguments.dataFile, arguments.schemaFile, arguments.table,
-                                        arguments.indexes, arguments.hasHeader, arguments.isBulk},
+                                        arguments.indexes, arguments.fileChoices, arguments.isBulk},
                                        control.stop));
     return request;
 }
@@ -74,11 +86,8 @@ Result<ExitStatus> runExperiment(const Arguments& arguments) {
         request, ownProgram(), history, control,
         [&](const results::Run&, const results::RunUpdate& update) { progress.show(update); }));
     FB_TRY(print(arguments.json ? results::toJson(run) : runTable(run)));
-    if (arguments.json && run.summary.state == results::State::Failed &&
-        !run.summary.contentsNote.empty()) {
-        fmt::print(stderr, "fernbench: {}\n", run.summary.contentsNote);
-    }
     if (run.summary.state == results::State::Failed) {
+        fmt::print(stderr, "fernbench: {}\n", results::whyFailed(run));
         return ExitStatus::Failed;
     }
     return control.stop ? ExitStatus::Interrupted : ExitStatus::Done;
@@ -136,6 +145,8 @@ Result<ExitStatus> dispatch(const Arguments& arguments) {
                          : FB_TRY(workload::findProfile(arguments.profile)).text);
     case Command::Settings:
         return print(settingsTable());
+    case Command::Targets:
+        return print(targetTable());
     case Command::Run:
     case Command::Load:
         return runExperiment(arguments);

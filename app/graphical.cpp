@@ -69,6 +69,9 @@ Status exportWithoutDisplay(std::span<const results::Run> runs, const Arguments&
     if (!arguments.axis.empty()) {
         options.axis = arguments.axis == "rows" ? results::Axis::Rows : results::Axis::Seconds;
     }
+    if (!arguments.view.empty()) {
+        options.view = arguments.view == "phases" ? charts::View::Phases : charts::View::Course;
+    }
     // Qt warns of a desktop's folders that a server lacks. An export's own failures are returned.
     QLoggingCategory::setFilterRules("default.warning=false");
     qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -18,7 +18,10 @@ constexpr int barWidth = 20;
 
 std::string barLine(const results::TrialSummary& trial) {
     std::string line = fmt::format("{}: {}", trial.title, trial.message);
-    if (results::isKnown(trial.progress) && !trial.phases.empty()) {
+    if (!trial.phases.empty() && trial.phases.back().isOneOff &&
+        trial.message == trial.phases.back().name) {
+        line += fmt::format("  {:.0f} s", trial.phases.back().seconds);
+    } else if (results::isKnown(trial.progress) && !trial.phases.empty()) {
         const results::PhaseSummary& phase = trial.phases.back();
         const int done = static_cast<int>(trial.progress * barWidth);
         line += fmt::format(" [{:=<{}}{: <{}}] {:3.0f}%  {} rows  {}  {:.0f} s", "", done, "",

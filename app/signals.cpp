@@ -5,11 +5,11 @@
 namespace fernbench::app {
 namespace {
 
-run::Control control;
+run::Control signalled;
 
 void onSignal(int number) {
-    if (control.stop.exchange(true) && number == SIGINT) {
-        control.abandon = true;
+    if (signalled.stop.exchange(true) && number == SIGINT) {
+        signalled.abandon = true;
     }
 }
 
@@ -22,7 +22,7 @@ run::Control& stopOnSignals() {
     if (std::signal(SIGHUP, onSignal) == SIG_IGN) { // Under nohup it stays ignored.
         std::signal(SIGHUP, SIG_IGN);
     }
-    return control;
+    return signalled;
 }
 
 } // namespace fernbench::app

@@ -2,6 +2,8 @@
 
 #include "engine/base/text.h"
 #include "harness/results/comparison.h"
+#include "harness/results/text_table.h"
+#include "harness/targets/target.h"
 #include "harness/workload/profile.h"
 #include "harness/workload/profile_source.h"
 
@@ -81,16 +83,22 @@ std::string runTable(const results::Run& run) {
     addLine("  Peak memory", "", [](const auto&, const auto& entry) {
         return formatFigure(entry.trial->summary.peakMemoryBytes, Unit::Bytes);
     });
-    for (std::size_t i = 0; i < summary.phases.size(); ++i) {
-        if (i != summary.mainPhase) {
-            addLine(summary.phases[i].name, summary.phases[i].name,
-                    [](const auto& phase, const auto&) {
-                        return formatFigure(phase.rowsPerSecond(), Unit::PerSecond);
-                    });
-        }
-    }
     std::string out = fmt::format("\nRun {}: {}, {}\n\n{}\n", summary.id, summary.profile,
                                   nameOf(summary.state), aligned(lines, 1));
+    for (results::TextTable& table : results::tablesOf({&run, 1})) {
+        if (table.rows.size() == 1 && table.title == "Phases") {
+            continue;
+        }
+        out += table.title + "\n";
+        if (!table.rows.empty()) {
+            table.rows.insert(table.rows.begin(), table.heads);
+            for (Line& row : table.rows) {
+                row.front().insert(0, "  ");
+            }
+            out += aligned(table.rows, table.wordColumns);
+        }
+        out += (table.note.empty() ? "" : wrapped(table.note)) + "\n";
+    }
     for (const std::string& finding : results::findings(run, "")) {
         out += finding + "\n";
     }
@@ -110,7 +118,9 @@ std::string historyTable(std::span<const results::Run> runs) {
         for (const results::Trial& trial : run.trials) {
             if (const results::PhaseSummary* main = trial.phase(run.summary.mainPhase)) {
                 rates.push_back(trial.summary.target + " " +
-                                formatFigure(main->rowsPerSecond(), Unit::Count));
+                                (main->isOneOff
+                                     ? formatFigure(main->seconds, Unit::Seconds)
+                                     : formatFigure(main->rowsPerSecond(), Unit::Count)));
             }
         }
         const results::Contents contents = run.summary.contents;
@@ -140,10 +150,20 @@ Result<std::string> loadSummary(const workload::ProfileSource& source) {
     for (const schema::Column& column : profile.tables.front().columns) {
         columns.push_back(column.name + " " + column.type.toSql());
     }
-    return wrapped(profile.description + (*profile.phases.front().hasHeader
-                                              ? " If it is data, use --no-header."
-                                              : " If it names the columns, use --header.")) +
-           wrapped("Columns: " + join(columns, ", "));
+    std::string out = wrapped(profile.title + ".") + wrapped("Columns: " + join(columns, ", "));
+    for (const std::string& note : profile.notes) {
+        out += wrapped(note);
+    }
+    return out;
+}
+
+std::string targetTable() {
+    std::vector<Line> lines;
+    for (const targets::TargetInfo& target : targets::allTargets()) {
+        lines.push_back({target.name, target.title});
+    }
+    lines.push_back({"engine:NAME", "Any other engine that the server has"});
+    return aligned(lines);
 }
 
 std::string settingsTable() {

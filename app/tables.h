@@ -14,4 +14,6 @@ Result<std::string> profileTable();
 Result<std::string> loadSummary(const workload::ProfileSource& source);
 std::string settingsTable();
 
+std::string targetTable();
+
 } // namespace fernbench::app

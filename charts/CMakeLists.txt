@@ -1,4 +1,5 @@
 fernbench_library(fernbench_charts
+    bar_picture.cpp
     export.cpp
     figure.cpp
     figure_frame.cpp
@@ -9,6 +10,7 @@ fernbench_library(fernbench_charts
     scale.cpp
     shape_picture.cpp
     summary_picture.cpp
+    table_picture.cpp
     theme.cpp)
 target_link_libraries(fernbench_charts
     PUBLIC fernbench_results Qt6::Widgets

@@ -7,6 +7,9 @@
 
 namespace fernbench::charts {
 
+/// A phase's course along an axis, or all phases as bars and tables.
+enum class View { Course, Phases };
+
 struct FigureOptions {
     std::string phase; ///< Empty for the main phase.
     /// By default rows for a phase that is sized in rows, where each target then holds the same
@@ -14,6 +17,8 @@ struct FigureOptions {
     std::optional<results::Axis> axis;
     bool logarithmic = false; ///< For throughput.
     std::string index;        ///< The tree to picture; empty for the most telling.
+    /// By default the course, unless the phase is one statement or index build.
+    std::optional<View> view;
 };
 
 /// A part of the shared axis.
@@ -55,5 +60,7 @@ struct Figure {
 };
 
 Figure buildFigure(std::span<const results::Run> runs, const FigureOptions& options);
+
+View viewFor(std::span<const results::Run> runs, const FigureOptions& options);
 
 } // namespace fernbench::charts

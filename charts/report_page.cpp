@@ -9,10 +9,10 @@ namespace {
 constexpr double pageWidth = 1280;
 constexpr double margin = 36;
 constexpr double innerWidth = pageWidth - 2 * margin;
-constexpr double headHeight = 60;
+constexpr double pageTitleHeight = 60;
 constexpr double shapeWidth = 290;
 constexpr double shapeHeadHeight = 28;
-constexpr double gap = 14;
+constexpr double sectionGap = 14;
 
 QString settingsLine(const results::Run& run) {
     std::map<std::string, std::string> all;
@@ -31,7 +31,8 @@ QString settingsLine(const results::Run& run) {
 ReportPage::ReportPage(std::span<const results::Run> runs, const FigureOptions& options)
     : index_(qt(options.index.empty() ? tellingIndex(runs) : options.index)),
       summary_(runs, options.phase), figure_(buildFigure(runs, options)),
-      shapes_(runs, index_.toStdString()) {
+      shapes_(runs, index_.toStdString()), view_(viewFor(runs, options)), bars_(runs),
+      tables_(results::tablesOf(runs)) {
     QStringList profiles;
     QStringList targets;
     QStringList numbers;
@@ -74,18 +75,35 @@ ReportPage::ReportPage(std::span<const results::Run> runs, const FigureOptions& 
 }
 
 double ReportPage::findingsHeight() const {
-    return findings_.isEmpty() ? 0 : Lettering{{}, 13}.heightOf(findings_, innerWidth) + gap;
+    return findings_.isEmpty() ? 0 : Lettering{{}, 13}.heightOf(findings_, innerWidth) + sectionGap;
 }
 
 double ReportPage::bodyHeight() const {
+    if (view_ == View::Phases) {
+        return bars_.height() + tables_.height(innerWidth);
+    }
     return std::clamp(shapes_.height() + shapeHeadHeight, 700.0, 1300.0);
 }
 
 QSize ReportPage::size() const {
-    return QSizeF(pageWidth, 2 * margin + headHeight + summary_.height() + findingsHeight() +
-                                 bodyHeight() + 3 * gap +
+    return QSizeF(pageWidth, 2 * margin + pageTitleHeight + summary_.height() + findingsHeight() +
+                                 bodyHeight() + 3 * sectionGap +
                                  Lettering{{}, 11}.heightOf(footer_, innerWidth))
         .toSize();
+}
+
+void ReportPage::paintCourse(QPainter& painter, const QRectF& body) const {
+    const QRectF charts =
+        body.adjusted(-sectionGap, 0, shapes_.isEmpty() ? sectionGap : -shapeWidth - sectionGap, 0);
+    FigureScene scene;
+    scene.show(figure_, theme_, charts.size());
+    scene.render(&painter, charts, scene.sceneRect());
+    if (!shapes_.isEmpty()) {
+        const QRectF column = body.adjusted(body.width() - shapeWidth, 0, 0, 0);
+        Lettering{theme_.text, 12, true}.draw(painter, {column.topLeft(), QSizeF(shapeWidth, 21)},
+                                              "Shape of " + index_);
+        shapes_.paint(painter, column.adjusted(0, shapeHeadHeight, 0, 0), theme_);
+    }
 }
 
 void ReportPage::paint(QPainter& painter) const {
@@ -96,25 +114,21 @@ void ReportPage::paint(QPainter& painter) const {
         return QRectF(margin, std::exchange(top, std::round(top + height)), innerWidth, height);
     };
 
-    Lettering{theme_.text, 22, true}.draw(painter, next(headHeight / 2), title_);
-    Lettering{theme_.mutedText, 12}.draw(painter, next(headHeight / 2), subtitle_);
+    Lettering{theme_.text, 22, true}.draw(painter, next(pageTitleHeight / 2), title_);
+    Lettering{theme_.mutedText, 12}.draw(painter, next(pageTitleHeight / 2), subtitle_);
     summary_.paint(painter, next(summary_.height()), theme_);
-    next(gap);
+    next(sectionGap);
     Lettering{theme_.text, 13}.drawWrapped(painter, next(findingsHeight()), findings_);
 
     const QRectF body = next(bodyHeight());
-    const QRectF charts = body.adjusted(-gap, 0, shapes_.isEmpty() ? gap : -shapeWidth - gap, 0);
-    FigureScene scene;
-    scene.show(figure_, theme_, charts.size());
-    scene.render(&painter, charts, scene.sceneRect());
-    if (!shapes_.isEmpty()) {
-        const QRectF column = body.adjusted(body.width() - shapeWidth, 0, 0, 0);
-        Lettering{theme_.text, 12, true}.draw(painter, {column.topLeft(), QSizeF(shapeWidth, 21)},
-                                              "Shape of " + index_);
-        shapes_.paint(painter, column.adjusted(0, shapeHeadHeight, 0, 0), theme_);
+    if (view_ == View::Phases) {
+        bars_.paint(painter, body, theme_);
+        tables_.paint(painter, body.adjusted(0, bars_.height(), 0, 0), theme_);
+    } else {
+        paintCourse(painter, body);
     }
-    next(gap);
-    painter.fillRect(next(gap).adjusted(0, 0, 0, 1 - gap), theme_.border);
+    next(sectionGap);
+    painter.fillRect(next(sectionGap).adjusted(0, 0, 0, 1 - sectionGap), theme_.border);
     Lettering{theme_.mutedText, 11}.drawWrapped(painter, next(0), footer_);
 }
 

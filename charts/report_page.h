@@ -1,9 +1,11 @@
 // The page that an export shows: the table, the charts, the trees, and how the runs were made.
 #pragma once
 
+#include "charts/bar_picture.h"
 #include "charts/figure.h"
 #include "charts/shape_picture.h"
 #include "charts/summary_picture.h"
+#include "charts/table_picture.h"
 
 namespace fernbench::charts {
 
@@ -20,6 +22,7 @@ public:
 private:
     double findingsHeight() const;
     double bodyHeight() const;
+    void paintCourse(QPainter& painter, const QRectF& body) const;
 
     Theme theme_ = Theme::light();
     QString title_;
@@ -30,6 +33,9 @@ private:
     SummaryPicture summary_;
     Figure figure_;
     ShapePicture shapes_;
+    View view_;
+    BarPicture bars_;
+    TablePicture tables_;
 };
 
 } // namespace fernbench::charts

@@ -6,6 +6,24 @@
 #include <cmath>
 
 namespace fernbench::charts {
+namespace {
+
+struct PeerHue {
+    std::string_view target;
+    QRgb color;
+};
+
+/// An engine's variants have neighbouring hues.
+constexpr auto peerHues = std::to_array<PeerHue>({{"innodb-compressed", 0xb08900},
+                                                  {"innodb-page-compressed", 0x8a4b2a},
+                                                  {"myisam", 0x0072b2},
+                                                  {"myisam-fixed", 0x4aa3d8},
+                                                  {"myisam-partitioned", 0x35459c},
+                                                  {"aria", 0xc4679a},
+                                                  {"archive", 0x7a8a1e},
+                                                  {"myrocks", 0x8047c2}});
+
+} // namespace
 
 Theme Theme::light() {
     return {false,    0xffffff, 0xf4f6f7, 0xd5dbdf, 0xe9edef,
@@ -27,6 +45,10 @@ QColor Theme::colorOf(const Identity& identity) const {
     } else if (identity.target == "innodb") {
         shades =
             isDark ? Shades{0xf58a3c, 0xffd3a8, 0xc25a1c} : Shades{0xd55e00, 0x6e2c00, 0xeba040};
+    } else if (const auto* peer = std::ranges::find(peerHues, identity.target, &PeerHue::target);
+               peer != peerHues.end()) {
+        const QColor hue = QColor(peer->color).lighter(isDark ? 135 : 100);
+        shades = {hue.rgb(), hue.darker(170).rgb(), hue.lighter(135).rgb()};
     }
     return shades[identity.variant % shades.size()];
 }

@@ -23,8 +23,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict)
 endif()
 
+# Compiles the sources of each folder as one unit. Most of the time of the compiler, and nearly all of
+# clang-tidy's, goes to the headers that they share. So a file's private names must be unique in its folder.
+function(fernbench_compile_by_folder name)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS ARGN)
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER "in/${folder}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # A layer: a static library whose headers are included by their path from the project's root.
 function(fernbench_library name)
     add_library(${name} STATIC ${ARGN})
+    fernbench_compile_by_folder(${name} ${ARGN})
     target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()

@@ -62,6 +62,8 @@ target_link_libraries(fernbench_ft
 fernbench_library(fernbench_schema
     schema/column_type.cpp
     schema/create_table.cpp
+    schema/inner/column_reader.cpp
+    schema/inner/table_reader.cpp
     schema/row_codec.cpp
     schema/table_schema.cpp
     schema/tokens.cpp

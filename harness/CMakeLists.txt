@@ -6,6 +6,7 @@ find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
 find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
 fernbench_library(fernbench_results
+    results/answer.cpp
     results/comparison.cpp
     results/data_export.cpp
     results/encoding.cpp
@@ -13,35 +14,60 @@ fernbench_library(fernbench_results
     results/histogram.cpp
     results/history.cpp
     results/index_shape.cpp
+    results/published_table.cpp
     results/record.cpp
     results/series.cpp
     results/sqlite.cpp
-    results/stalls.cpp)
+    results/stalls.cpp
+    results/text_table.cpp)
 target_link_libraries(fernbench_results
     PUBLIC fernbench_base
     PRIVATE nlohmann_json::nlohmann_json SQLite::SQLite3)
 
 fernbench_library(fernbench_workload
+    workload/equal_work.cpp
     workload/experiment.cpp
-    workload/expression.cpp
-    workload/expression_functions.cpp
     workload/files/byte_file.cpp
-    workload/files/csv_inference.cpp
+    workload/files/cell_text.cpp
+    workload/files/column_evidence.cpp
+    workload/files/csv_columns.cpp
+    workload/files/csv_layout.cpp
+    workload/files/csv_options.cpp
+    workload/files/csv_pipeline.cpp
     workload/files/csv_records.cpp
     workload/files/csv_rows.cpp
-    workload/files/csv_table.cpp
+    workload/files/csv_survey.cpp
+    workload/files/option_file.cpp
+    workload/files/schema_file.cpp
     workload/files/text_file.cpp
+    workload/generators/expression.cpp
+    workload/generators/group_functions.cpp
+    workload/generators/number_functions.cpp
+    workload/generators/preview.cpp
+    workload/generators/random.cpp
+    workload/generators/row_maker.cpp
+    workload/generators/suggestions.cpp
+    workload/generators/text_functions.cpp
+    workload/index_plan.cpp
+    workload/making/load_profile.cpp
+    workload/making/profile_draft.cpp
+    workload/making/starter_workload.cpp
+    workload/making/ycsb_profile.cpp
     workload/phase_stream.cpp
-    workload/profile.cpp
-    workload/profile_section.cpp
     workload/profile_source.cpp
-    workload/random.cpp
-    workload/row_maker.cpp
     workload/settings.cpp
+    workload/sql_text.cpp
+    workload/toml/document.cpp
+    workload/toml/operation_reader.cpp
+    workload/toml/phase_reader.cpp
+    workload/toml/profile_parts.cpp
+    workload/toml/profile_reader.cpp
+    workload/toml/profile_section.cpp
+    workload/toml/published_reader.cpp
     workload/units.cpp)
 target_link_libraries(fernbench_workload
-    PUBLIC fernbench_schema
-    PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::zstd)
+    PUBLIC fernbench_schema fernbench_results
+    PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::zstd Threads::Threads)
 
 # The shipped profiles are compiled in, so that the program runs from anywhere.
 file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.toml)
@@ -59,17 +85,23 @@ fernbench_library(fernbench_targets
     targets/ft_target.cpp
     targets/mysql/connection.cpp
     targets/mysql/innodb_probe.cpp
-    targets/mysql/innodb_target.cpp
+    targets/mysql/load_client.cpp
     targets/mysql/private_server.cpp
+    targets/mysql/probe.cpp
+    targets/mysql/rocks_probe.cpp
     targets/mysql/server_address.cpp
+    targets/mysql/server_engine.cpp
+    targets/mysql/server_settings.cpp
+    targets/mysql/server_target.cpp
     targets/mysql/sql_client.cpp
+    targets/mysql/step_sql.cpp
     targets/process/child_process.cpp
     targets/process/process_figures.cpp
     targets/process/scratch_folder.cpp
     targets/target.cpp)
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
-    PUBLIC fernbench_workload fernbench_results fernbench_table
+    PUBLIC fernbench_workload fernbench_sql
     PRIVATE ${MYSQL_CONNECTOR_LIBRARY})
 
 fernbench_library(fernbench_run
@@ -79,9 +111,14 @@ fernbench_library(fernbench_run
     run/logical_size.cpp
     run/observer.cpp
     run/outbox.cpp
+    run/parameters.cpp
+    run/phase_clients.cpp
     run/phase_recorder.cpp
+    run/preflight.cpp
+    run/read_back.cpp
     run/request.cpp
     run/runner.cpp
+    run/table_plans.cpp
     run/trial.cpp
     run/worker.cpp)
 target_link_libraries(fernbench_run

@@ -24,7 +24,7 @@ def output_of(*command: str | Path) -> str:
 
 @functools.cache
 def digest_of(path: Path) -> bytes:
-    return hashlib.sha256(path.read_bytes()).digest()
+    return hashlib.sha256(path.read_bytes().replace(bytes(ROOT), b"")).digest()
 
 
 def inputs_by_source(build: Path) -> dict[Path, list[Path]]:
@@ -67,7 +67,9 @@ def main(build: Path) -> int:
         Path(entry["file"]).resolve(): entry["command"]
         for entry in json.loads((build / "compile_commands.json").read_text())
     }
-    sources = [source for source in commands if build not in source.parents]
+    # Of what the build wrote, only the units that gather a folder's sources are ours.
+    sources = [s for s in commands if build not in s.parents or s.parent.name == "Unity"]
+    sources.sort(key=lambda s: -sum(path.stat().st_size for path in inputs[s] if ROOT in path.parents))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(lambda s: check(build, s, commands[s], inputs[s], version), sources))
     print(f"clang-tidy: {sum(passed)} of {len(sources)} files pass")

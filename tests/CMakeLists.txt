@@ -13,6 +13,7 @@ target_compile_definitions(fernbench_test_support INTERFACE FERNBENCH_SOURCE="${
 # A test program, whose cases are listed when the tests run.
 function(fernbench_test name)
     add_executable(${name} ${ARGN})
+    fernbench_compile_by_folder(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE fernbench_test_support GTest::gmock_main)
     target_compile_options(${name} PRIVATE -O0)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
@@ -62,17 +63,21 @@ target_compile_definitions(fernbench_harness_test_support
 fernbench_test(fernbench_harness_tests
     harness/results/figures_test.cpp
     harness/results/history_test.cpp
+    harness/results/tables_test.cpp
     harness/run/recording_test.cpp
     harness/targets/conformance_test.cpp
     harness/targets/differential_test.cpp
     harness/targets/server_test.cpp
     harness/workload/csv_test.cpp
+    harness/workload/option_file_test.cpp
     harness/workload/profile_test.cpp
     harness/workload/settings_test.cpp)
 target_link_libraries(fernbench_harness_tests PRIVATE fernbench_harness_test_support ZLIB::ZLIB)
 
 fernbench_test(fernbench_app_tests
     app/commands_test.cpp
+    app/engines_test.cpp
+    app/experiments_test.cpp
     app/interruption_test.cpp
     app/store_commands_test.cpp)
 target_link_libraries(fernbench_app_tests PRIVATE fernbench_harness_test_support)

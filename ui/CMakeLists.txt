@@ -1,5 +1,9 @@
 fernbench_library(fernbench_ui
     appearance.cpp
+    editor/distribution_picture.cpp
+    editor/generator_page.cpp
+    editor/phase_page.cpp
+    editor/profile_editor.cpp
     experiment_form.cpp
     export_dialog.cpp
     figure_view.cpp
@@ -7,8 +11,10 @@ fernbench_library(fernbench_ui
     load_dialog.cpp
     main_window.cpp
     profile_picker.cpp
+    row_table.cpp
     run_controller.cpp
     run_view.cpp
-    server_dialog.cpp)
+    server_dialog.cpp
+    target_picker.cpp)
 target_link_libraries(fernbench_ui PUBLIC fernbench_charts fernbench_run Qt6::Concurrent)
 set_target_properties(fernbench_ui PROPERTIES AUTOMOC ON)

@@ -3,6 +3,7 @@
 #include "charts/lettering.h"
 #include "engine/base/text.h"
 #include "ui/appearance.h"
+#include "ui/file_line.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -60,7 +61,7 @@ QFormLayout* ExperimentForm::addSection(QWidget& page, const QString& title) {
 ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::Profile& profile,
                                std::string dataFile)
     : base_{.profile = std::move(source), .dataFile = std::move(dataFile)},
-      problem_(plainLabel(Tone::Problem)) {
+      problem_(plainLabel(Tone::Problem)), serverSettings_(plainLabel(Tone::Muted)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(14, 12, 14, 10);
     column->addWidget(
@@ -71,26 +72,7 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     column->addWidget(problem_);
 
     const workload::Phase& main = profile.phases[profile.mainPhase];
-    if (!main.loadsFile) {
-        QFormLayout& work = *addSection(*this, "Workload");
-        addSize(work, main);
-        for (std::size_t i = 0; i < profile.operations.size() && profile.operations.size() > 1;
-             ++i) {
-            const auto share = std::ranges::find(main.mix, i, &workload::Share::operation);
-            const std::string& name = profile.operations[i].name;
-            addLine(work, "Mix: " + qt(name), "Its weight among the operations of the main phase.",
-                    {"mix." + name,
-                     fmt::format("{}", share != main.mix.end() ? share->weight : 0),
-                     {},
-                     normaliseWeight});
-        }
-        for (const auto& [name, value] : profile.parameters) {
-            addLine(work, qt(name), "A parameter of this profile.",
-                    {name, value, {}, [](std::string_view text) {
-                         return std::string(trimmed(text));
-                     }});
-        }
-    }
+    addWorkload(profile);
 
     workload::Settings settings = profile.settings;
     for (const auto& [name, own] :
@@ -124,7 +106,62 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     more->hide();
     column->addWidget(disclosure);
     column->addWidget(more);
+    column->addWidget(serverSettings_);
+    if (const workload::Published& published = profile.published; !published.source.empty()) {
+        column->addWidget(plainLabel(Tone::Heading, "Published"));
+        column->addWidget(plainLabel(
+            Tone::Muted,
+            qt(published.source + " " + published.summary +
+               (published.figures.empty()
+                    ? ""
+                    : " After a run, the view of all phases sets its figures beside yours."))));
+    }
     column->addStretch();
+}
+
+void ExperimentForm::addWorkload(const workload::Profile& profile) {
+    if (base_.profile.command.front() == "load") {
+        return;
+    }
+    QFormLayout& work = *addSection(*this, "Workload");
+    if (const auto load = std::ranges::find_if(profile.phases, &workload::Phase::loadsFile);
+        load != profile.phases.end()) {
+        dataFile_ = new QLineEdit(qt(base_.dataFile));
+        dataFile_->setObjectName("data");
+        dataFile_->setAccessibleName("Data file");
+        dataFile_->setPlaceholderText(load->rows ? "Data file, or synthetic" : "Data file");
+        work.addRow(withBrowseButton(dataFile_, dataFileFilter));
+    }
+    const workload::Phase& main = profile.phases[profile.mainPhase];
+    const auto sized = std::ranges::find_if_not(profile.phases, &workload::Phase::isOneOff);
+    if (const workload::Phase& phase =
+            main.isOneOff() && sized != profile.phases.end() ? *sized : main;
+        phase.rows || phase.times || phase.duration) {
+        addSize(work, phase);
+        if (phase.loadsFile) {
+            connect(dataFile_, &QLineEdit::textChanged, this, [this](const QString& path) {
+                size_->setEnabled(path.isEmpty());
+                sizeKind_->setEnabled(path.isEmpty());
+            });
+        }
+    }
+    const bool hasMix = profile.operations.size() > 1 && !main.loadsFile && !main.isOneOff();
+    for (std::size_t i = 0; hasMix && i < profile.operations.size(); ++i) {
+        const auto share = std::ranges::find(main.mix, i, &workload::Share::operation);
+        const std::string& name = profile.operations[i].name;
+        addLine(work, "Mix: " + qt(name), "Its weight among the operations of the main phase.",
+                {"mix." + name,
+                 fmt::format("{}", share != main.mix.end() ? share->weight : 0),
+                 {},
+                 normaliseWeight});
+    }
+    for (const auto& [name, value] : profile.parameters) {
+        addLine(
+            work, qt(name), "A parameter of this profile.",
+            {name, value, {}, [](std::string_view text) { return std::string(trimmed(text)); }});
+        findChild<QLineEdit*>(qt(name))->setPlaceholderText(
+            profile.lookups.contains(name) ? "from the data" : "");
+    }
 }
 
 void ExperimentForm::addSize(QFormLayout& form, const workload::Phase& main) {
@@ -198,18 +235,39 @@ void ExperimentForm::showProblems() {
 
 workload::Experiment ExperimentForm::experiment() const {
     workload::Experiment experiment = base_;
+    if (dataFile_ != nullptr) {
+        experiment.dataFile = dataFile_->text().toStdString();
+    }
     for (const Field& field : fields_) {
         if (const std::string value = field.normalise(field.value()).value_or(field.value());
             value != field.original) {
             experiment.changes.emplace_back(field.key, value);
         }
     }
-    if (size_ != nullptr && std::pair(sizeKind_->currentIndex(), size_->text()) != originalSize_) {
+    if (size_ != nullptr && size_->isEnabled() &&
+        std::pair(sizeKind_->currentIndex(), size_->text()) != originalSize_) {
         // An empty field must be refused, and not taken for the profile's own size.
         (sizeKind_->currentIndex() == InRows ? experiment.rows : experiment.duration) =
             size_->text().isEmpty() ? " " : size_->text().toStdString();
     }
     return experiment;
+}
+
+void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>& changes) {
+    base_.changes.clear();
+    QStringList others;
+    for (const auto& [key, value] : changes) {
+        if (auto* line = findChild<QLineEdit*>(qt(key))) {
+            line->setText(qt(value));
+        } else if (auto* box = findChild<QComboBox*>(qt(key))) {
+            box->setCurrentText(qt(value));
+        } else {
+            base_.changes.emplace_back(key, value);
+            others += qt(key) + "=" + qt(value);
+        }
+    }
+    showText(*serverSettings_, others.isEmpty() ? "" : "Also: " + others.join(", "));
+    showProblems();
 }
 
 } // namespace fernbench::ui

@@ -20,6 +20,8 @@ public:
 
     /// With a change for each field that differs from the profile. It is not yet checked.
     workload::Experiment experiment() const;
+    /// Puts the values into their fields. Those of `server.VARIABLE`s replace any from before.
+    void take(const std::vector<std::pair<std::string, std::string>>& changes);
 
 private:
     using Check = std::function<Result<std::string>(std::string_view)>;
@@ -32,6 +34,7 @@ private:
     };
 
     QFormLayout* addSection(QWidget& page, const QString& title);
+    void addWorkload(const workload::Profile& profile);
     void addSize(QFormLayout& form, const workload::Phase& main);
     void addLine(QFormLayout& form, const QString& title, const QString& help, Field field);
     void addSetting(QFormLayout& form, const workload::SettingInfo& info, const std::string& value);
@@ -39,10 +42,12 @@ private:
 
     workload::Experiment base_;
     std::vector<Field> fields_;
+    QLineEdit* dataFile_ = nullptr;
     QLineEdit* size_ = nullptr;
     QComboBox* sizeKind_ = nullptr;
     std::pair<int, QString> originalSize_;
     QLabel* problem_;
+    QLabel* serverSettings_;
 };
 
 } // namespace fernbench::ui

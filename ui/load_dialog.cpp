@@ -1,46 +1,65 @@
 #include "ui/load_dialog.h"
 
 #include "charts/lettering.h"
+#include "engine/base/text.h"
 #include "ui/appearance.h"
 #include "ui/background.h"
+#include "ui/file_line.h"
+#include "ui/row_table.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QFormLayout>
-#include <QLineEdit>
-#include <QPushButton>
+#include <QLabel>
 
 namespace fernbench::ui {
 
 LoadDialog::LoadDialog(QWidget* parent)
-    : QDialog(parent), firstRow_(new QComboBox),
-      bulk_(new QCheckBox("Use the engine's bulk loader, in place of inserts")),
-      problem_(plainLabel(Tone::Problem)),
+    : QDialog(parent),
+      bulk_(new QCheckBox("Use the bulk loader and LOAD DATA, in place of inserts")),
+      rows_(new RowTable), notices_(plainLabel(Tone::Muted)), problem_(plainLabel(Tone::Problem)),
       buttons_(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel)) {
     setWindowTitle("Load data");
+    resize(980, 660);
+    pause_.setSingleShot(true);
+    pause_.setInterval(200);
+    auto* form = new QFormLayout;
+    file_ =
+        addLine(*form, "File", "Separated by commas, semicolons, tabs or pipes", dataFileFilter);
+    schema_ = addLine(*form, "Schema", "Optional: without it, the columns are inferred",
+                      schemaFileFilter);
+    table_ = addLine(*form, "Table", "Optional: named after the file");
+    indexes_ = addLine(*form, "Indexes", "Optional: year, month; carrier");
+    form->addRow(QString(), bulk_);
+    const std::array halves{new QFormLayout, new QFormLayout};
+    for (const workload::CsvOptionInfo& info : workload::csvOptionTable()) {
+        addOption(*halves.at(2 * options_.size() / workload::csvOptionTable().size()), info);
+    }
+
+    auto* fields = new QHBoxLayout;
+    fields->setSpacing(18);
+    fields->addLayout(form, 2);
+    for (QFormLayout* half : halves) {
+        fields->addLayout(half, 1);
+    }
+    for (QFormLayout* part : {form, halves[0], halves[1]}) {
+        part->setSpacing(6);
+    }
+    notices_->setObjectName("loadNotices");
+    problem_->setObjectName("loadProblem");
     auto* column = new QVBoxLayout(this);
-    column->setSizeConstraint(QLayout::SetFixedSize);
     column->addWidget(
         plainLabel(Tone::Normal,
                    "Loads a CSV file into each chosen target, and compares what they then hold."));
-    auto* form = new QFormLayout;
-    column->addLayout(form);
-    file_ = addLine(*form, "File", "Separated by commas, semicolons, tabs or pipes",
-                    "Delimited text (*.csv *.tsv *.tbl *.txt *.gz *.zst);;All files (*)");
-    schema_ = addLine(*form, "Schema", "Optional: without it, the columns are inferred",
-                      "CREATE TABLE text (*.sql);;All files (*)");
-    table_ = addLine(*form, "Table", "Optional: named after the file");
-    indexes_ = addLine(*form, "Indexes", "Optional: year, month; carrier");
-    firstRow_->setObjectName("firstRow");
-    firstRow_->addItems({"Find out from the file", "Names the columns", "Is data"});
-    form->addRow("First row", firstRow_);
-    form->addRow(QString(), bulk_);
-    problem_->setObjectName("loadProblem");
+    column->addLayout(fields);
+    column->addWidget(rows_, 1);
+    column->addWidget(notices_);
     column->addWidget(problem_);
     column->addWidget(buttons_);
+
     buttons_->button(QDialogButtonBox::Ok)->setText("Load");
+    connect(&pause_, &QTimer::timeout, this, &LoadDialog::preview);
     connect(buttons_, &QDialogButtonBox::accepted, this, &LoadDialog::read);
     connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
@@ -51,47 +70,86 @@ QLineEdit* LoadDialog::addLine(QFormLayout& form, const QString& title, const QS
     editor->setObjectName(title.toLower());
     editor->setAccessibleName(title);
     editor->setPlaceholderText(hint);
-    editor->setMinimumWidth(360);
-    auto* row = new QHBoxLayout;
-    row->addWidget(editor);
-    if (!filter.isEmpty()) {
-        auto* browse = new QPushButton("Browse…");
-        browse->setAutoDefault(false);
-        row->addWidget(browse);
-        connect(browse, &QPushButton::clicked, this, [this, editor, title, filter] {
-            if (const QString path =
-                    QFileDialog::getOpenFileName(this, title, editor->text(), filter);
-                !path.isEmpty()) {
-                editor->setText(path);
-            }
-        });
-    }
-    form.addRow(title, row);
+    connect(editor, &QLineEdit::textChanged, &pause_, qOverload<>(&QTimer::start));
+    form.addRow(title, filter.isEmpty() ? editor : withBrowseButton(editor, filter));
     return editor;
 }
 
-void LoadDialog::read() {
-    workload::LoadRequest request{file_->text().toStdString(), schema_->text().toStdString(),
-                                  table_->text().trimmed().toStdString()};
-    if (firstRow_->currentIndex() > 0) {
-        request.hasHeader = firstRow_->currentIndex() == 1;
+void LoadDialog::addOption(QFormLayout& form, const workload::CsvOptionInfo& info) {
+    QWidget* editor = nullptr;
+    if (info.choices.empty()) {
+        QLineEdit* line = addLine(form, charts::qt(info.title), {});
+        options_.emplace_back(info.name, [line] { return line->text(); });
+        editor = line;
+    } else {
+        auto* box = new QComboBox;
+        box->addItems(QStringList{"automatic"} + charts::qt(info.choices).split(','));
+        connect(box, &QComboBox::currentIndexChanged, &pause_, qOverload<>(&QTimer::start));
+        form.addRow(charts::qt(info.title), box);
+        options_.emplace_back(
+            info.name, [box] { return box->currentIndex() > 0 ? box->currentText() : QString(); });
+        editor = box;
     }
-    request.isBulk = bulk_->isChecked();
-    if (request.file.empty()) {
-        showText(*problem_, "Choose a file to load.");
-        return;
-    }
+    editor->setObjectName(charts::qt(info.name));
+    editor->setAccessibleName(charts::qt(info.title));
+    editor->setToolTip(
+        plainTip(charts::qt(fmt::format("{}. Messages call it {}.", info.help, info.flag()))));
+}
+
+workload::LoadRequest LoadDialog::request() const {
+    workload::LoadRequest request{.file = file_->text().toStdString(),
+                                  .schemaFile = schema_->text().toStdString(),
+                                  .table = table_->text().trimmed().toStdString(),
+                                  .isBulk = bulk_->isChecked()};
     for (const QString& index : indexes_->text().split(';')) {
         if (!index.trimmed().isEmpty()) {
             request.indexes.push_back(index.trimmed().toStdString());
         }
     }
+    for (const auto& [name, value] : options_) {
+        if (!value().isEmpty()) {
+            request.choices.emplace_back(name, value().toStdString());
+        }
+    }
+    return request;
+}
+
+void LoadDialog::preview() {
+    constexpr std::size_t shownRows = 30;
+    inBackground(
+        this,
+        [request = request()] {
+            return request.file.empty() ? workload::LoadPreview() : previewLoad(request, shownRows);
+        },
+        [this, turn = ++previews_](const Result<workload::LoadPreview>& found) {
+            if (turn != previews_) {
+                return;
+            }
+            workload::LoadPreview shown = found.value_or(workload::LoadPreview());
+            if (!shown.isOfWholeFile) {
+                shown.notices.emplace_back("These types hold for the start of the file. Load reads "
+                                           "all of it first, and widens them if need be.");
+            }
+            rows_->setRows(shown.table, shown.rows);
+            showText(*notices_, charts::qt(join(shown.notices, " ")));
+            showText(*problem_, found ? "" : charts::qt(found.error().message));
+        });
+}
+
+void LoadDialog::read() {
+    const workload::LoadRequest wanted = request();
+    pause_.stop();
+    ++previews_;
+    if (wanted.file.empty()) {
+        showText(*problem_, "Choose a file to load.");
+        return;
+    }
     QPushButton* load = buttons_->button(QDialogButtonBox::Ok);
     load->setEnabled(false);
     load->setText("Reading…");
     inBackground(
-        this, [request, cancelled = cancelled_] { return profileForLoad(request, *cancelled); },
-        [this, load, file = request.file](const Result<workload::ProfileSource>& source) {
+        this, [wanted, cancelled = cancelled_] { return profileForLoad(wanted, *cancelled); },
+        [this, load, file = wanted.file](const Result<workload::ProfileSource>& source) {
             load->setEnabled(true);
             load->setText("Load");
             if (!source) {

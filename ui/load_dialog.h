@@ -1,18 +1,20 @@
-// Chooses a delimited file to load, and reads it through before it accepts.
+// Chooses a delimited file to load, previews it, and reads it through before it accepts.
 #pragma once
 
-#include "harness/workload/profile_source.h"
+#include "harness/workload/making/load_profile.h"
 
 #include <QDialog>
+#include <QTimer>
 
 class QCheckBox;
-class QComboBox;
 class QDialogButtonBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
 
 namespace fernbench::ui {
+
+class RowTable;
 
 class LoadDialog final : public QDialog {
     Q_OBJECT
@@ -28,15 +30,23 @@ private:
     /// With a filter, the line gets a button that browses for a file.
     QLineEdit* addLine(QFormLayout& form, const QString& title, const QString& hint,
                        const QString& filter = {});
+    void addOption(QFormLayout& form, const workload::CsvOptionInfo& info);
+    workload::LoadRequest request() const;
+    void preview();
     void read();
 
     std::shared_ptr<std::atomic<bool>> cancelled_ = std::make_shared<std::atomic<bool>>();
+    QTimer pause_;
+    int previews_ = 0; ///< Only the latest is shown.
     QLineEdit* file_;
     QLineEdit* schema_;
     QLineEdit* table_;
     QLineEdit* indexes_;
-    QComboBox* firstRow_;
+    /// Each gives its option's value, or nothing if that is left to the file.
+    std::vector<std::pair<std::string, std::function<QString()>>> options_;
     QCheckBox* bulk_;
+    RowTable* rows_;
+    QLabel* notices_;
     QLabel* problem_;
     QDialogButtonBox* buttons_;
 };

@@ -2,6 +2,8 @@
 
 #include "charts/export.h"
 #include "harness/targets/mysql/private_server.h"
+#include "harness/workload/files/option_file.h"
+#include "ui/editor/profile_editor.h"
 #include "ui/export_dialog.h"
 #include "ui/history_panel.h"
 #include "ui/load_dialog.h"
@@ -9,10 +11,11 @@
 #include "ui/run_controller.h"
 #include "ui/run_view.h"
 #include "ui/server_dialog.h"
+#include "ui/target_picker.h"
 
-#include <QCheckBox>
 #include <QCloseEvent>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QProgressBar>
 #include <QScreen>
 #include <QScrollArea>
@@ -130,7 +133,13 @@ void MainWindow::buildMenus() {
         return action;
     };
     QMenu* file = menuBar()->addMenu("&File");
+    add(file, "new", "&New profile from my tables…", QKeySequence::New,
+        [this] { editProfile({}); });
     add(file, "open", "&Open profile…", QKeySequence::Open, &MainWindow::askForProfile);
+    add(file, "edit", "E&dit profile…", {"Ctrl+D"},
+        [this] { editProfile(profiles_->form().experiment()); });
+    add(file, "optionFile", "Take &settings from my.cnf…", {}, &MainWindow::askForOptionFile);
+    file->addSeparator();
     load_ = add(file, "load", "&Load data…", {"Ctrl+L"}, &MainWindow::askForData);
     export_ = add(file, "export", "&Export…", {"Ctrl+E"}, &MainWindow::askForExport);
     file->addSeparator();
@@ -143,7 +152,7 @@ void MainWindow::buildMenus() {
                       [this] { controller_->requestCheckpoint(); });
     checkpoint_->setToolTip("Starts a checkpoint of the fractal tree. InnoDB has no such command.");
     running->addSeparator();
-    chooseServer_ = add(running, "server", "InnoDB ser&ver…", {}, &MainWindow::askForServer);
+    chooseServer_ = add(running, "server", "Ser&ver…", {}, &MainWindow::askForServer);
 
     QAction* dark =
         add(menuBar()->addMenu("&View"), "dark", "&Dark theme", {}, &MainWindow::setDark);
@@ -160,12 +169,8 @@ void MainWindow::buildToolBar() {
     bar->addWidget(profiles_);
     bar->addSeparator();
     bar->addWidget(new QLabel("Targets"));
-    for (const targets::TargetInfo& target : targets::allTargets()) {
-        QCheckBox* box = targets_.emplace_back(new QCheckBox(qt(target.title)));
-        box->setObjectName(qt(target.name));
-        box->setChecked(std::ranges::count(run::Request().targets, target.name) > 0);
-        bar->addWidget(box);
-    }
+    targets_ = new TargetPicker;
+    bar->addWidget(targets_);
     bar->addAction(chooseServer_);
     bar->addSeparator();
     run_->setIcon(iconOf(Glyph::Run, Qt::white));
@@ -193,7 +198,8 @@ void MainWindow::showServerAdvice() {
     const auto program = targets::PrivateServer::findServerProgram();
     chooseServer_->setIconText(server_ ? "Server: yours"
                                        : (program ? "Server: private" : "Server: none"));
-    chooseServer_->setToolTip(plainTip(server_ ? qt(server_->url()) : "Choose where InnoDB runs"));
+    chooseServer_->setToolTip(plainTip(
+        server_ ? qt(server_->url()) : "Choose the server on which the other engines run"));
     showProblem(server_ || program ? ""
                                    : "The fractal tree will run alone, since " +
                                          qt(program.error().message) + ".");
@@ -225,12 +231,7 @@ Status MainWindow::openProfile(const std::string& nameOrPath) {
 }
 
 void MainWindow::startRun() {
-    run::Request request{profiles_->experiment(), {}, server_};
-    for (const QCheckBox* box : targets_) {
-        if (box->isChecked()) {
-            request.targets.push_back(box->objectName().toStdString());
-        }
-    }
+    run::Request request{profiles_->form().experiment(), targets_->chosen(), server_};
     showServerAdvice();
     tabs_->setCurrentWidget(live_);
     controller_->start(std::move(request));
@@ -256,21 +257,43 @@ void MainWindow::onRunEnded(const QString& problem) {
     const results::Run& run = controller_->runs().front();
     status_->setText(qt(fmt::format("Run #{} {}", run.summary.id, nameOf(run.summary.state))));
     if (run.summary.state == State::Failed) {
-        const auto failed = std::ranges::find(
-            run.trials, State::Failed, [](const auto& trial) { return trial.summary.state; });
-        showProblem(qt(failed != run.trials.end()
-                           ? failed->summary.title + " failed: " + failed->summary.message
-                           : run.summary.contentsNote));
+        showProblem(qt(results::whyFailed(run)));
     }
     history_->refresh();
 }
 
 void MainWindow::askForProfile() {
-    auto* dialog = new QFileDialog(this, "Open profile", {}, "Profiles (*.toml);;All files (*)");
+    auto* dialog = new QFileDialog(this, "Open profile", {},
+                                   "Profiles (*.toml *.sql *.properties workload*);;All files (*)");
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(opened(dialog), &QFileDialog::fileSelected, this, &MainWindow::showProfile);
+}
+
+void MainWindow::showProfile(const QString& path) {
+    const Status status = openProfile(path.toStdString());
+    showProblem(status ? "" : qt(status.error().message));
+}
+
+void MainWindow::editProfile(const workload::Experiment& start) {
+    connect(opened(new ProfileEditor(start, this)), &ProfileEditor::saved, this,
+            &MainWindow::showProfile);
+}
+
+void MainWindow::askForOptionFile() {
+    auto* dialog =
+        new QFileDialog(this, "Take settings", {}, "Option files (*.cnf *.ini);;All files (*)");
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(opened(dialog), &QFileDialog::fileSelected, this, [this](const QString& path) {
-        const Status status = openProfile(path.toStdString());
-        showProblem(status ? "" : qt(status.error().message));
+        const auto taken = workload::readOptionFile(path.toStdString(), !server_);
+        showProblem(taken ? "" : qt(taken.error().message));
+        if (taken) {
+            profiles_->form().take(taken->changes);
+            auto* report = new QMessageBox(QMessageBox::Information, "Settings taken", {},
+                                           QMessageBox::Ok, this);
+            report->setTextFormat(Qt::PlainText);
+            report->setText(qt(taken->describe()));
+            opened(report);
+        }
     });
 }
 

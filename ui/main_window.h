@@ -2,12 +2,12 @@
 #pragma once
 
 #include "harness/targets/mysql/server_address.h"
+#include "harness/workload/experiment.h"
 
 #include <QMainWindow>
 
 #include <optional>
 
-class QCheckBox;
 class QLabel;
 class QProgressBar;
 class QScrollArea;
@@ -18,6 +18,7 @@ class HistoryPanel;
 class ProfilePicker;
 class RunController;
 class RunView;
+class TargetPicker;
 
 class MainWindow final : public QMainWindow {
     Q_OBJECT
@@ -46,6 +47,9 @@ private:
     void onRunEnded(const QString& problem);
 
     void askForProfile();
+    void showProfile(const QString& path);
+    void editProfile(const workload::Experiment& start);
+    void askForOptionFile();
     void askForData();
     void askForServer();
     void askForExport();
@@ -61,7 +65,7 @@ private:
     QLabel* problem_ = nullptr;
     QLabel* status_ = nullptr;
     QProgressBar* progress_ = nullptr;
-    std::vector<QCheckBox*> targets_;
+    TargetPicker* targets_ = nullptr;
     std::optional<targets::ServerAddress> server_;
 
     bool closesWhenStopped_ = false;

@@ -14,11 +14,13 @@ class PictureWidget final : public QWidget {
 public:
     void setPicture(Picture picture) {
         picture_ = std::move(picture);
-        setFixedHeight(static_cast<int>(picture_.height()) + 1);
+        fit();
         update();
     }
 
 protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { fit(); }
+
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
@@ -35,6 +37,14 @@ protected:
     }
 
 private:
+    void fit() {
+        if constexpr (requires { picture_.height(); }) {
+            setFixedHeight(static_cast<int>(picture_.height()) + 1);
+        } else {
+            setFixedHeight(static_cast<int>(picture_.height(width())) + 1);
+        }
+    }
+
     Picture picture_;
 };
 

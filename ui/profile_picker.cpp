@@ -10,6 +10,7 @@ ProfilePicker::ProfilePicker(QScrollArea& host) : host_(host) {
     setObjectName("profile");
     setAccessibleName("Profile");
     setMinimumWidth(150);
+    setMaxVisibleItems(30);
     for (const workload::ProfileSource& source : workload::shippedProfiles()) {
         FB_CHECK(open(source).has_value());
     }

@@ -17,7 +17,7 @@ public:
 
     /// Adds a profile, in place of an earlier one from the same file, and chooses it.
     Status open(const workload::ProfileSource& source, const std::string& dataFile = {});
-    workload::Experiment experiment() const { return forms_[currentIndex()]->experiment(); }
+    ExperimentForm& form() const { return *forms_[currentIndex()]; }
 
 private:
     void showForm();

@@ -2,8 +2,11 @@
 
 #include "harness/results/comparison.h"
 
+#include <QAction>
 #include <QCheckBox>
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QVBoxLayout>
@@ -45,6 +48,15 @@ QWidget* makeSurface() {
     return surface;
 }
 
+QScrollArea* scrolling(QWidget* page) {
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(page);
+    return scroller;
+}
+
 QWidget* makeEmptyPage(const QString& title, const QString& advice) {
     QWidget* page = makeSurface();
     auto* column = new QVBoxLayout(page);
@@ -65,8 +77,8 @@ QWidget* makeEmptyPage(const QString& title, const QString& advice) {
 } // namespace
 
 RunView::RunView(const QString& emptyTitle, const QString& emptyAdvice)
-    : phase_(makeChoice("Phase")), axis_(makeChoice("Axis")), index_(makeChoice("Index")),
-      logarithmic_(new QCheckBox("Log throughput")) {
+    : view_(makeChoice("View")), phase_(makeChoice("Phase")), axis_(makeChoice("Axis")),
+      index_(makeChoice("Index")), logarithmic_(new QCheckBox("Log throughput")) {
     auto* halves = new QSplitter;
     halves->setHandleWidth(1);
     halves->setChildrenCollapsible(false);
@@ -85,6 +97,10 @@ RunView::RunView(const QString& emptyTitle, const QString& emptyAdvice)
         chosenIndex_ = name.toStdString();
         redraw();
     });
+    connect(view_, &QComboBox::activated, this, [this](int view) {
+        chosenView_ = static_cast<charts::View>(view);
+        redraw();
+    });
     connect(axis_, &QComboBox::activated, this, &RunView::redraw);
     connect(logarithmic_, &QCheckBox::toggled, this, &RunView::redraw);
 }
@@ -100,7 +116,7 @@ QWidget* RunView::makeCharts() {
     head->addWidget(findings_);
     auto* controls = new QHBoxLayout;
     controls->setContentsMargins(18, 0, 18, 8);
-    for (QComboBox* box : {phase_, axis_}) {
+    for (QComboBox* box : {view_, phase_, axis_}) {
         controls->addWidget(new QLabel(box->accessibleName()));
         controls->addWidget(box);
         controls->addSpacing(10);
@@ -112,9 +128,29 @@ QWidget* RunView::makeCharts() {
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins({});
     column->addLayout(head);
-    column->addWidget(figure_, 1);
+    view_->addItems({"Course of a phase", "All phases and tables"});
+    views_->addWidget(figure_);
+    views_->addWidget(makePhases());
+    column->addWidget(views_, 1);
     column->addLayout(controls);
     return page;
+}
+
+QWidget* RunView::makePhases() {
+    bars_->setObjectName("bars");
+    bars_->setAccessibleName("Time of each phase");
+    tables_->setObjectName("tables");
+    tables_->setAccessibleName("Tables");
+    tables_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(tables_->addAction("Copy the tables"), &QAction::triggered, this,
+            [this] { QGuiApplication::clipboard()->setText(tables_->accessibleDescription()); });
+    QWidget* page = makeSurface();
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(18, 6, 18, 10);
+    column->addWidget(bars_);
+    column->addWidget(tables_);
+    column->addStretch();
+    return scrolling(page);
 }
 
 QWidget* RunView::makeSidePanel() {
@@ -135,12 +171,8 @@ QWidget* RunView::makeSidePanel() {
     column->addWidget(shapes_);
     column->addStretch();
     column->addWidget(notes_);
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroller->setWidgetResizable(true);
+    QScrollArea* scroller = scrolling(page);
     scroller->setMinimumWidth(270);
-    scroller->setWidget(page);
     return scroller;
 }
 
@@ -149,13 +181,17 @@ void RunView::setRuns(std::span<const results::Run> runs) {
     if (!runs.empty() &&
         std::exchange(firstRunId_, runs.front().summary.id) != runs.front().summary.id) {
         chosenPhase_.clear();
+        chosenView_.reset();
     }
     redraw();
 }
 
 charts::FigureOptions RunView::options() const {
-    charts::FigureOptions options{
-        chosenPhase_, {}, logarithmic_->isChecked(), index_->currentText().toStdString()};
+    charts::FigureOptions options{chosenPhase_,
+                                  {},
+                                  logarithmic_->isChecked(),
+                                  index_->currentText().toStdString(),
+                                  chosenView_};
     if (const results::Trial* trial = runs_.empty() ? nullptr : runs_.front().runningTrial();
         options.phase.empty() && trial != nullptr && !trial->summary.phases.empty()) {
         options.phase = trial->summary.phases.back().name;
@@ -187,7 +223,21 @@ void RunView::redraw() {
     summary_->setAccessibleDescription(summary.text());
     summary_->setPicture(std::move(summary));
     shapes_->setPicture({runs_, shown.index});
-    figure_->setFigure(charts::buildFigure(runs_, shown));
+    const charts::View view = charts::viewFor(runs_, shown);
+    view_->setCurrentIndex(static_cast<int>(view));
+    views_->setCurrentIndex(static_cast<int>(view));
+    axis_->setEnabled(view == charts::View::Course);
+    logarithmic_->setEnabled(view == charts::View::Course);
+    if (view == charts::View::Course) {
+        figure_->setFigure(charts::buildFigure(runs_, shown));
+    } else {
+        const auto show = [](auto& widget, auto picture) {
+            widget.setAccessibleDescription(picture.text());
+            widget.setPicture(std::move(picture));
+        };
+        show(*bars_, charts::BarPicture(runs_));
+        show(*tables_, charts::TablePicture(results::tablesOf(runs_)));
+    }
 
     const auto joined = [](const std::vector<std::string>& sentences, const QString& separator) {
         QStringList parts;

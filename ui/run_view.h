@@ -2,8 +2,10 @@
 // one of these.
 #pragma once
 
+#include "charts/bar_picture.h"
 #include "charts/shape_picture.h"
 #include "charts/summary_picture.h"
+#include "charts/table_picture.h"
 #include "ui/figure_view.h"
 #include "ui/picture_widget.h"
 
@@ -31,6 +33,7 @@ public:
 
 private:
     QWidget* makeCharts();
+    QWidget* makePhases();
     QWidget* makeSidePanel();
 
     std::span<const results::Run> runs_;
@@ -38,12 +41,17 @@ private:
     /// Until the user chooses, a live view follows the phase under way.
     std::string chosenPhase_;
     std::string chosenIndex_;
+    std::optional<charts::View> chosenView_;
 
     PictureWidget<charts::SummaryPicture>* summary_ = new PictureWidget<charts::SummaryPicture>;
     PictureWidget<charts::ShapePicture>* shapes_ = new PictureWidget<charts::ShapePicture>;
     FigureView* figure_ = new FigureView;
+    PictureWidget<charts::BarPicture>* bars_ = new PictureWidget<charts::BarPicture>;
+    PictureWidget<charts::TablePicture>* tables_ = new PictureWidget<charts::TablePicture>;
+    QStackedWidget* views_ = new QStackedWidget;
     QLabel* findings_ = plainLabel(Tone::Normal);
     QLabel* notes_ = plainLabel(Tone::Muted);
+    QComboBox* view_;
     QComboBox* phase_;
     QComboBox* axis_;
     QComboBox* index_;

@@ -1,8 +1,8 @@
 #include "ui/server_dialog.h"
 
 #include "charts/lettering.h"
-#include "harness/targets/mysql/innodb_target.h"
 #include "harness/targets/mysql/private_server.h"
+#include "harness/targets/mysql/server_target.h"
 #include "ui/appearance.h"
 #include "ui/background.h"
 

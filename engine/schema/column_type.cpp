@@ -1,8 +1,12 @@
 #include "engine/schema/column_type.h"
 
+#include "engine/base/text.h"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <set>
 
 namespace fernbench::schema {
 namespace {
@@ -10,7 +14,6 @@ namespace {
 // 0001-01-01 and 9999-12-31, in days since 1970.
 constexpr Int128 firstDay = -719162;
 constexpr Int128 lastDay = 2932896;
-constexpr Int128 secondsPerDay = 86400;
 
 std::string_view sizePrefix(std::uint32_t bytes) {
     if (bytes <= 0xffff) {
@@ -38,6 +41,9 @@ bool ColumnType::isValid() const {
         return (length >= 1 && length <= 4) || length == 8;
     case TypeKind::Decimal:
         return length >= 1 && length <= decimalDigitLimit && scale <= length;
+    case TypeKind::Enum:
+        return !choices.empty() && choices.size() <= 0xffff &&
+               std::set(choices.begin(), choices.end()).size() == choices.size();
     default:
         return scale <= 6;
     }
@@ -51,8 +57,10 @@ Int128 ColumnType::least() const {
         return isUnsigned ? 0 : -most();
     case TypeKind::Date:
         return firstDay;
+    case TypeKind::Enum:
+        return 1;
     default:
-        return firstDay * secondsPerDay * powerOfTen(scale);
+        return isTimestamp ? powerOfTen(scale) : firstDay * secondsPerDay * powerOfTen(scale);
     }
 }
 
@@ -64,8 +72,11 @@ Int128 ColumnType::most() const {
         return powerOfTen(length) - 1;
     case TypeKind::Date:
         return lastDay;
+    case TypeKind::Enum:
+        return choices.size();
     default:
-        return (lastDay + 1) * secondsPerDay * powerOfTen(scale) - 1;
+        return (isTimestamp ? Int128{1} << 31 : (lastDay + 1) * secondsPerDay) * powerOfTen(scale) -
+               1;
     }
 }
 
@@ -80,7 +91,7 @@ std::size_t ColumnType::width() const {
     for (UInt128 span = UInt128(most()) - UInt128(least()); span != 0; span >>= 8) {
         ++bytes;
     }
-    return bytes;
+    return std::max<std::size_t>(bytes, 1);
 }
 
 std::string ColumnType::toSql() const {
@@ -95,7 +106,13 @@ std::string ColumnType::toSql() const {
     case TypeKind::Date:
         return "DATE";
     case TypeKind::DateTime:
-        return scale == 0 ? "DATETIME" : fmt::format("DATETIME({})", scale);
+        return (isTimestamp ? "TIMESTAMP" : "DATETIME") +
+               (scale == 0 ? "" : fmt::format("({})", scale));
+    case TypeKind::Enum: {
+        std::vector<std::string> quoted(choices.size());
+        std::ranges::transform(choices, quoted.begin(), quotedText);
+        return "ENUM(" + join(quoted, ",") + ")";
+    }
     case TypeKind::Float:
         return "FLOAT";
     case TypeKind::Double:
@@ -105,7 +122,7 @@ std::string ColumnType::toSql() const {
     case TypeKind::Varchar:
         return fmt::format("VARCHAR({})", length);
     case TypeKind::Text:
-        return fmt::format("{}TEXT", sizePrefix(length));
+        return isJson ? "JSON" : fmt::format("{}TEXT", sizePrefix(length));
     case TypeKind::Binary:
         return fmt::format("BINARY({})", length);
     case TypeKind::Varbinary:
@@ -114,6 +131,14 @@ std::string ColumnType::toSql() const {
         return fmt::format("{}BLOB", sizePrefix(length));
     }
     return {};
+}
+
+std::string quotedText(std::string_view text) {
+    std::string escaped;
+    for (const char c : text) {
+        escaped += c == '\0' ? "\\0" : std::string(c == '\\' ? 2 : 1, c);
+    }
+    return enclosed(escaped, '\'');
 }
 
 } // namespace fernbench::schema

@@ -3,6 +3,8 @@
 
 #include "engine/base/bytes.h"
 
+#include <vector>
+
 namespace fernbench::schema {
 
 enum class TypeKind {
@@ -10,6 +12,7 @@ enum class TypeKind {
     Decimal,
     Date,
     DateTime,
+    Enum,
     Float,
     Double,
     Char,
@@ -21,6 +24,7 @@ enum class TypeKind {
 };
 
 constexpr unsigned decimalDigitLimit = 38;
+constexpr std::int64_t secondsPerDay = 86400;
 
 struct ColumnType {
     TypeKind kind = TypeKind::Integer;
@@ -30,11 +34,18 @@ struct ColumnType {
     /// Digits after the point, in a DECIMAL or in the seconds of a DATETIME.
     unsigned scale = 0;
     bool isUnsigned = false;
+    /// A DATETIME in UTC, from 1970 to 2038.
+    bool isTimestamp = false;
+    /// A LONGTEXT that a server checks to be JSON. The engine does not.
+    bool isJson = false;
+    /// The values of an ENUM, in their order.
+    std::vector<std::string> choices;
 
     bool operator==(const ColumnType&) const = default;
 
     /// Held as a whole number: see `Value`.
-    bool isExact() const { return kind <= TypeKind::DateTime; }
+    bool isExact() const { return kind <= TypeKind::Enum; }
+    bool isMoment() const { return kind == TypeKind::Date || kind == TypeKind::DateTime; }
     bool isReal() const { return kind == TypeKind::Float || kind == TypeKind::Double; }
     bool isNumber() const { return kind <= TypeKind::Decimal || isReal(); }
     bool isString() const { return kind >= TypeKind::Char; }
@@ -54,5 +65,8 @@ struct ColumnType {
 };
 
 Int128 powerOfTen(unsigned exponent);
+
+/// A text in quotes, as MySQL reads it.
+std::string quotedText(std::string_view text);
 
 } // namespace fernbench::schema

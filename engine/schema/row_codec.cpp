@@ -17,6 +17,16 @@ void appendKeyString(std::string& out, Bytes text) {
     out.append(text).append(2, '\0');
 }
 
+Bytes startOf(Bytes text, std::size_t characters, bool isBinary) {
+    std::size_t end = 0;
+    for (; end < text.size(); ++end) {
+        if ((isBinary || (text[end] & 0xc0) != 0x80) && characters-- == 0) {
+            break;
+        }
+    }
+    return text.substr(0, end);
+}
+
 void readKeyString(ByteReader& in, std::string& text) {
     text.clear();
     while (true) {
@@ -78,9 +88,16 @@ RowCodec::RowCodec(TableSchema table, std::size_t originalColumns)
     }
     for (const Index& index : table_.indexes) {
         ColumnList& columns = indexColumns_.emplace_back(index.columns);
+        ColumnList& held = heldColumns_.emplace_back();
+        for (std::size_t part = 0; part < index.columns.size(); ++part) {
+            if (index.prefixOf(part) == 0) {
+                held.push_back(index.columns[part]);
+            }
+        }
         for (const std::size_t column : table_.primaryKey) {
-            if (std::ranges::find(columns, column) == columns.end()) {
+            if (std::ranges::count(held, column) == 0) {
                 columns.push_back(column);
+                held.push_back(column);
             }
         }
     }
@@ -123,12 +140,15 @@ void RowCodec::appendOrdinal(std::string& out, std::size_t column, const Value& 
     out.append(bytes.data(), slots_[column].width);
 }
 
-void RowCodec::appendKeyPart(std::string& out, std::size_t column, const Value& value) const {
+void RowCodec::appendKeyPart(std::string& out, std::size_t column, const Value& value,
+                             std::uint32_t prefix) const {
     if (table_.columns[column].nullable) {
         out.push_back(isNull(value) ? 0 : 1);
     }
     if (const auto* text = std::get_if<std::string>(&value)) {
-        appendKeyString(out, *text);
+        appendKeyString(out, prefix == 0
+                                 ? Bytes(*text)
+                                 : startOf(*text, prefix, table_.columns[column].type.isBinary()));
     } else if (!isNull(value)) {
         appendOrdinal(out, column, value);
     }
@@ -189,7 +209,10 @@ void RowCodec::makeIndexEntry(IndexEntry& entry, std::size_t index, const Row& r
                               Bytes rowKey) const {
     const Index& definition = table_.indexes[index];
     entry.bytes.clear();
-    appendKey(entry.bytes, definition.columns, row);
+    for (std::size_t part = 0; part < definition.columns.size(); ++part) {
+        const std::size_t column = definition.columns[part];
+        appendKeyPart(entry.bytes, column, row[column], definition.prefixOf(part));
+    }
     const std::size_t columnsEnd = entry.bytes.size();
     appendKey(entry.bytes, std::span(indexColumns_[index]).subspan(definition.columns.size()), row);
     if (table_.primaryKey.empty()) {

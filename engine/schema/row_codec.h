@@ -49,8 +49,10 @@ public:
 
     const TableSchema& table() const { return table_; }
     std::size_t originalColumns() const { return originalColumns_; }
-    /// The index's columns, then those of the primary key that are not among them.
+    /// The index's columns, then those of the primary key that it does not hold whole.
     const ColumnList& indexColumns(std::size_t index) const { return indexColumns_[index]; }
+    /// Those of them whose values it holds whole, rather than by a prefix.
+    const ColumnList& heldColumns(std::size_t index) const { return heldColumns_[index]; }
     /// About how many leading bytes of an index's values are numbers.
     std::uint32_t fixedBytesOfIndex(std::size_t index) const;
     const Slot& slot(std::size_t column) const { return slots_[column]; }
@@ -62,7 +64,9 @@ public:
 
     void appendKey(std::string& out, std::span<const std::size_t> columns, const Row& row) const;
     void appendValue(std::string& out, const Row& row) const;
-    void appendKeyPart(std::string& out, std::size_t column, const Value& value) const;
+    /// A `prefix` above zero cuts a string to that many characters.
+    void appendKeyPart(std::string& out, std::size_t column, const Value& value,
+                       std::uint32_t prefix = 0) const;
     /// This one conforms the key's columns itself.
     Status appendPrimaryKey(std::string& out, Row& row) const;
     void makeIndexEntry(IndexEntry& entry, std::size_t index, const Row& row, Bytes rowKey) const;
@@ -83,6 +87,7 @@ private:
     std::size_t originalColumns_;
     std::vector<Slot> slots_;
     std::vector<ColumnList> indexColumns_;
+    std::vector<ColumnList> heldColumns_;
     std::uint32_t fixedBytes_ = 1;
 };
 

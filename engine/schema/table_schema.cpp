@@ -24,24 +24,33 @@ Status validateName(std::string_view what, std::string_view name, std::set<std::
     return {};
 }
 
-Status validateKey(const TableSchema& table, const ColumnList& columns) {
+Status validateKey(const TableSchema& table, const Index& key) {
+    const ColumnList& columns = key.columns;
     constexpr std::size_t keyColumnLimit = 16;
     constexpr std::size_t keyBytesLimit = 3072;
     std::size_t bytes = 0;
-    for (const std::size_t position : columns) {
+    for (std::size_t part = 0; part < columns.size(); ++part) {
+        const std::size_t position = columns[part];
+        const std::uint32_t prefix = key.prefixOf(part);
         if (position >= table.columns.size()) {
             return invalid("table '{}' has no column number {}", table.name, position);
         }
         const Column& column = table.columns[position];
-        if (column.type.isLarge()) {
-            return invalid("column '{}' is {}, which cannot be part of a key", column.name,
-                           column.type.toSql());
+        if (prefix > 0 &&
+            (!column.type.isString() || column.type.isJson || prefix > column.type.length)) {
+            return invalid("column '{}' is {}, which has no prefix of {} for a key", column.name,
+                           column.type.toSql(), prefix);
+        }
+        if (column.type.isLarge() && prefix == 0) {
+            return invalid("column '{}' is {}, which cannot be part of a key but by a prefix",
+                           column.name, column.type.toSql());
         }
         if (std::ranges::count(columns, position) > 1) {
             return invalid("column '{}' is in one key twice", column.name);
         }
-        bytes += column.type.isString() ? column.type.length * (column.type.isBinary() ? 1 : 4)
-                                        : column.type.width();
+        bytes += column.type.isString()
+                     ? (prefix > 0 ? prefix : column.type.length) * (column.type.isBinary() ? 1 : 4)
+                     : column.type.width();
     }
     if (columns.size() > keyColumnLimit || bytes > keyBytesLimit) {
         return invalid("the key that starts with '{}' is too long: the limits are {} columns and "
@@ -51,20 +60,14 @@ Status validateKey(const TableSchema& table, const ColumnList& columns) {
     return {};
 }
 
-std::string columnNames(const TableSchema& table, const ColumnList& columns) {
+std::string columnNames(const TableSchema& table, const Index& key) {
     std::vector<std::string> names;
-    for (const std::size_t column : columns) {
-        names.push_back(quotedName(table.columns[column].name));
+    for (const std::size_t column : key.columns) {
+        const std::uint32_t prefix = key.prefixOf(names.size());
+        names.push_back(quotedName(table.columns[column].name) +
+                        (prefix > 0 ? fmt::format("({})", prefix) : ""));
     }
     return join(names, ", ");
-}
-
-std::string literal(std::string_view text) {
-    std::string escaped;
-    for (const char c : text) {
-        escaped += c == '\0' ? "\\0" : std::string(c == '\\' ? 2 : 1, c);
-    }
-    return enclosed(escaped, '\'');
 }
 
 } // namespace
@@ -119,7 +122,10 @@ Status TableSchema::addIndex(Index index) {
     if (index.columns.empty()) {
         return invalid("an index needs a column");
     }
-    FB_TRY(validateKey(*this, index.columns));
+    FB_TRY(validateKey(*this, index));
+    if (std::ranges::none_of(index.prefixes, std::identity())) {
+        index.prefixes.clear();
+    }
     for (int attempt = 1; index.name.empty(); ++attempt) {
         index.name =
             columns[index.columns[0]].name + (attempt > 1 ? fmt::format("_{}", attempt) : "");
@@ -146,7 +152,7 @@ Status TableSchema::validate() const {
         const Column& column = columns[i];
         FB_TRY(validateName("a column", column.name, taken));
         if (!column.type.isValid()) {
-            return invalid("column '{}' has a length or scale that its type cannot have",
+            return invalid("column '{}' has a length, a scale or values that its type cannot have",
                            column.name);
         }
         if (column.nullable && isKeyColumn(i)) {
@@ -159,11 +165,11 @@ Status TableSchema::validate() const {
                            column.name);
         }
     }
-    FB_TRY(validateKey(*this, primaryKey));
+    FB_TRY(validateKey(*this, {.columns = primaryKey}));
     taken = {"primary"};
     for (const Index& index : indexes) {
         FB_TRY(validateName("an index", index.name, taken));
-        FB_TRY(validateKey(*this, index.columns));
+        FB_TRY(validateKey(*this, index));
     }
     return {};
 }
@@ -182,22 +188,28 @@ Status TableSchema::conformValue(std::size_t column, Value& value) const {
 std::string TableSchema::toSql() const {
     std::vector<std::string> lines;
     for (const Column& column : columns) {
-        std::string& line = lines.emplace_back(fmt::format(
-            "{} {}{}{}", quotedName(column.name), column.type.toSql(),
-            column.nullable ? "" : " NOT NULL", column.autoIncrement ? " AUTO_INCREMENT" : ""));
+        std::string& line = lines.emplace_back(
+            fmt::format("{} {}{}{}", quotedName(column.name), column.type.toSql(),
+                        column.nullable ? (column.type.isTimestamp ? " NULL" : "") : " NOT NULL",
+                        column.autoIncrement ? " AUTO_INCREMENT" : ""));
         if (!isNull(column.defaultValue)) {
-            line += " DEFAULT " + literal(formatValue(column.type, column.defaultValue));
+            line += " DEFAULT " + quotedText(formatValue(column.type, column.defaultValue));
         }
     }
     if (!primaryKey.empty()) {
-        lines.push_back(fmt::format("PRIMARY KEY ({})", columnNames(*this, primaryKey)));
+        lines.push_back(
+            fmt::format("PRIMARY KEY ({})", columnNames(*this, {.columns = primaryKey})));
     }
     for (const Index& index : indexes) {
-        lines.push_back(fmt::format("{}{}KEY {} ({})", index.unique ? "UNIQUE " : "",
-                                    index.clustering ? "CLUSTERING " : "", quotedName(index.name),
-                                    columnNames(*this, index.columns)));
+        lines.push_back(toSql(index));
     }
     return fmt::format("CREATE TABLE {} (\n  {}\n)", quotedName(name), join(lines, ",\n  "));
+}
+
+std::string TableSchema::toSql(const Index& index) const {
+    return fmt::format("{}{}KEY {} ({})", index.unique ? "UNIQUE " : "",
+                       index.clustering ? "CLUSTERING " : "", quotedName(index.name),
+                       columnNames(*this, index));
 }
 
 Status validate(const TableSchema& table, const Assignment& assignment) {
@@ -209,7 +221,7 @@ Status validate(const TableSchema& table, const Assignment& assignment) {
         return invalid("column '{}' is in the primary key, so it cannot be changed", column.name);
     }
     if ((assignment.change == Change::Add && !column.type.isNumber()) ||
-        (assignment.change != Change::Set && column.type.isString())) {
+        (assignment.change != Change::Set && !column.type.isNumber() && !column.type.isMoment())) {
         return invalid("column '{}' is {}, which cannot be changed in that way", column.name,
                        column.type.toSql());
     }

@@ -32,6 +32,13 @@ struct Index {
     bool unique = false;
     /// It holds the whole row, so that reading through it needs no second look-up.
     bool clustering = false;
+    /// For each of its columns, how many characters it holds, or zero for all. Empty if it holds
+    /// all of each.
+    std::vector<std::uint32_t> prefixes;
+
+    std::uint32_t prefixOf(std::size_t part) const {
+        return part < prefixes.size() ? prefixes[part] : 0;
+    }
 
     bool operator==(const Index&) const = default;
 };
@@ -66,6 +73,8 @@ struct TableSchema {
 
     /// A statement without table options, which `readCreateTables` reads back to the same.
     std::string toSql() const;
+    /// One of that statement's lines: ``KEY `name` (`column`)``.
+    std::string toSql(const Index& index) const;
 };
 
 std::string quotedName(std::string_view name);

@@ -89,6 +89,10 @@ Result<Tokens> Tokens::read(std::string_view text, int firstLine) {
         }
         if (token.kind != Kind::End) {
             tokens.tokens_.push_back(std::move(token));
+        } else if (text.starts_with("/*!") || text.starts_with("/*M!")) {
+            const std::size_t body = spanOf(text, text.find('!') + 1, isDigit);
+            token.text = trimmed(text.substr(body, length - 2 - body));
+            tokens.versionedComments_.push_back(std::move(token));
         }
         line += static_cast<int>(std::ranges::count(text.substr(0, length), '\n'));
         text.remove_prefix(length);

@@ -35,8 +35,12 @@ public:
     /// Takes the next token, and says that `what` should have stood there.
     Failure unexpected(std::string_view what);
 
+    /// The comments that start with `/*!`, which MySQL runs; each without its version number.
+    const std::vector<Token>& versionedComments() const { return versionedComments_; }
+
 private:
     std::vector<Token> tokens_;
+    std::vector<Token> versionedComments_;
     std::size_t position_ = 0;
 };
 

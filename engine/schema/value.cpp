@@ -13,12 +13,10 @@
 namespace fernbench::schema {
 namespace {
 
-constexpr std::int64_t secondsPerDay = 86400;
-
 Failure notA(const ColumnType& type, std::string_view text) {
-    const bool isDate = type.kind == TypeKind::Date || type.kind == TypeKind::DateTime;
+
     return invalid("'{}' is not a valid {}{}", excerpt(text), type.toSql(),
-                   isDate ? " (write dates as 2019-01-31, and times as 23:59:00)" : "");
+                   type.isMoment() ? " (write dates as 2019-01-31, and times as 23:59:00)" : "");
 }
 
 template <typename T>
@@ -111,6 +109,9 @@ std::string formatDate(Int128 days) {
 }
 
 std::string formatExact(const ColumnType& type, Int128 number) {
+    if (type.kind == TypeKind::Enum && number >= 1 && number <= type.most()) {
+        return type.choices[static_cast<std::size_t>(number - 1)];
+    }
     if (type.kind == TypeKind::Date) {
         return formatDate(number);
     }
@@ -180,6 +181,13 @@ Result<Value> parseValue(const ColumnType& type, std::string_view text) {
         if (!readWhole(trimmed(text), value.emplace<double>())) {
             return notA(type, text);
         }
+    } else if (type.kind == TypeKind::Enum) {
+        const auto found = std::ranges::find(type.choices, text);
+        if (found == type.choices.end()) {
+            return invalid("'{}' is not a value of the ENUM; {}", excerpt(text),
+                           suggestion(text, type.choices));
+        }
+        value = Int128{found - type.choices.begin() + 1};
     } else if (std::int64_t plain = 0; type.kind == TypeKind::Integer && readWhole(text, plain)) {
         value = Int128{plain};
     } else {

@@ -12,7 +12,8 @@ namespace fernbench::schema {
 using Null = std::monostate;
 
 /// Integers are themselves, a DECIMAL counts units of its last digit, a DATE days since 1970, and
-/// a DATETIME units of its last digit since 1970. FLOAT and DOUBLE are doubles.
+/// a DATETIME units of its last digit since 1970. An ENUM is the place of its value, from 1. FLOAT
+/// and DOUBLE are doubles.
 using Value = std::variant<Null, Int128, double, std::string>;
 
 /// A value for each of a table's columns, in their order.

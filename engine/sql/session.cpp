@@ -16,6 +16,18 @@ Failure notAllowed() {
         "transaction of its own; SELECT * FROM fernbench_tables shows the definitions");
 }
 
+/// As in MySQL, it is NULL if any part is.
+void concatenate(sqlite3_context* result, int count, sqlite3_value** parts) {
+    std::string text;
+    for (sqlite3_value* part : std::span(parts, count)) {
+        if (sqlite3_value_type(part) == SQLITE_NULL) {
+            return;
+        }
+        text += bytesOf(part);
+    }
+    sqlite3_result_text64(result, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
 Cell cellOf(sqlite3_stmt* statement, int column) {
     const int kind = sqlite3_column_type(statement, column);
     if (kind == SQLITE_INTEGER) {
@@ -46,6 +58,9 @@ public:
     Status open() {
         FB_TRY(checked(sqlite3_open(":memory:", &sqlite_)));
         FB_TRY(checked(addCollations(sqlite_)));
+        FB_TRY(checked(sqlite3_create_function(sqlite_, "concat", -1,
+                                               SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
+                                               concatenate, nullptr, nullptr)));
         FB_TRY(checked(sqlite3_create_module(sqlite_, "fernbench", &tableModule(), &context_)));
         // Otherwise a misspelt name in double quotes would be taken for a text.
         FB_TRY(checked(sqlite3_db_config(sqlite_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr)));
@@ -73,13 +88,14 @@ public:
             this));
     }
 
-    Result<std::uint64_t> execute(std::string_view text, const Receiver& receiver) {
+    Result<std::uint64_t> execute(std::string_view text, const Receiver& receiver,
+                                  Locking locking) {
         context_.statement.emplace(Context::Statement{database_.store().snapshot()});
         sqlite3_progress_handler(
             sqlite_, receiver.isCancelled ? 10'000 : 0,
             [](void* asked) { return static_cast<const Receiver*>(asked)->isCancelled() ? 1 : 0; },
             const_cast<Receiver*>(&receiver));
-        Result<std::uint64_t> outcome = run(text, receiver);
+        Result<std::uint64_t> outcome = run(text, receiver, locking);
         context_.statement.reset();
         return outcome;
     }
@@ -136,14 +152,19 @@ private:
         return Prepared(statement, sqlite3_finalize);
     }
 
-    Status beginChanges(std::string_view text) {
+    Status beginChanges(std::string_view text, Locking locking) {
         Context::Statement& statement = *context_.statement;
         InsertHead head = inserts_ ? readInsertHead(text) : InsertHead();
         if (head.replaces) {
             return invalid("REPLACE is not supported; use INSERT OR IGNORE, UPDATE or DELETE");
         }
         statement.insertedColumns = std::move(head.columns);
-        FB_TRY(statement.changes.emplace(database_).lock(*written_));
+        statement.changes.emplace(database_);
+        if (locking == Locking::Rows) {
+            statement.sharedStore = &database_.store();
+        } else {
+            FB_TRY(statement.changes->lock(*written_));
+        }
         statement.snapshot = database_.store().snapshot();
         return {};
     }
@@ -167,7 +188,7 @@ private:
         return checked(code == SQLITE_DONE ? SQLITE_OK : code);
     }
 
-    Result<std::uint64_t> run(std::string_view text, const Receiver& receiver) {
+    Result<std::uint64_t> run(std::string_view text, const Receiver& receiver, Locking locking) {
         written_ = nullptr;
         for (const char* word :
              {"alter", "create", "desc", "describe", "show"}) { // For these SQLite has other words.
@@ -187,7 +208,7 @@ private:
             return invalid("a statement cannot have parameters");
         }
         const bool writes = written_ != nullptr && sqlite3_stmt_isexplain(statement.get()) == 0;
-        FB_TRY(writes ? beginChanges(text) : Status());
+        FB_TRY(writes ? beginChanges(text, locking) : Status());
         FB_TRY(deliver(statement.get(), receiver));
         FB_TRY(writes ? std::move(*context_.statement->changes).commit() : Status());
         return writes ? sqlite3_changes64(sqlite_) : 0;
@@ -200,7 +221,8 @@ private:
     bool inserts_ = false;
 };
 
-Session::Session(table::Database& database) : database_(database) {}
+Session::Session(table::Database& database, Locking locking)
+    : database_(database), locking_(locking) {}
 Session::~Session() = default;
 
 Result<std::uint64_t> Session::execute(std::string_view statement, const Receiver& receiver) {
@@ -209,7 +231,11 @@ Result<std::uint64_t> Session::execute(std::string_view statement, const Receive
         FB_TRY(fresh->open());
         connection_ = std::move(fresh);
     }
-    return connection_->execute(statement, receiver);
+    Result<std::uint64_t> outcome = connection_->execute(statement, receiver, locking_);
+    if (!outcome && outcome.error().isRetryable() && locking_ == Locking::Rows) {
+        return connection_->execute(statement, receiver, Locking::Table);
+    }
+    return outcome;
 }
 
 Result<std::vector<std::vector<Cell>>> Session::query(std::string_view statement) {

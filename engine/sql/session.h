@@ -23,15 +23,23 @@ struct Receiver {
     std::function<bool()> isCancelled;
 };
 
+/// What a statement that writes locks.
+enum class Locking {
+    /// Its table, so that all it reads of that stays true until it commits.
+    Table,
+    /// The rows that it changes, so that other writers go on beside it. If one of those has changed
+    /// since its snapshot, it starts again with the table locked.
+    Rows,
+};
+
 /// One thread at a time may use a session, and a database may have any number.
 class Session {
 public:
-    explicit Session(table::Database& database);
+    explicit Session(table::Database& database, Locking locking = Locking::Table);
     ~Session();
 
     /// Runs one SELECT, INSERT, UPDATE or DELETE, and returns the number of rows that it changed.
-    /// It reads one snapshot. One that writes is a transaction of its own, of any size, and keeps
-    /// other writers out of its table.
+    /// It reads one snapshot. One that writes is a transaction of its own, of any size.
     Result<std::uint64_t> execute(std::string_view statement, const Receiver& receiver = {});
     /// The same, with the whole result in memory.
     Result<std::vector<std::vector<Cell>>> query(std::string_view statement);
@@ -40,6 +48,7 @@ private:
     class Connection;
 
     table::Database& database_;
+    Locking locking_;
     std::unique_ptr<Connection> connection_; ///< Made anew when a definition has changed.
 };
 

@@ -3,9 +3,10 @@
 namespace fernbench::table {
 namespace {
 
-Result<ft::KeyRange> keysWith(const Table& table, const schema::ColumnList& key,
+Result<ft::KeyRange> keysWith(const Table& table, std::optional<std::size_t> index,
                               const Bound& bound) {
     const schema::TableSchema& definition = table.schema();
+    const schema::ColumnList& key = definition.keyColumns(index);
     if (bound.values.size() > key.size()) {
         return invalid("the key has {} columns, not {}", key.size(), bound.values.size());
     }
@@ -16,7 +17,8 @@ Result<ft::KeyRange> keysWith(const Table& table, const schema::ColumnList& key,
             return invalid("column '{}' cannot be NULL", definition.columns[key[i]].name);
         }
         FB_TRY(definition.conformValue(key[i], value));
-        table.codec().appendKeyPart(prefix, key[i], value);
+        table.codec().appendKeyPart(prefix, key[i], value,
+                                    index ? definition.indexes[*index].prefixOf(i) : 0);
     }
     return ft::keysWithPrefix(prefix);
 }
@@ -48,9 +50,9 @@ Result<ft::KeyRange> keyRangeOf(const Table& table, const Scan& scan) {
     if (scan.index && *scan.index >= table.schema().indexes.size()) {
         return invalid("table '{}' has no index number {}", table.schema().name, *scan.index);
     }
-    const schema::ColumnList& key = table.schema().keyColumns(scan.index);
-    ft::KeyRange low = FB_TRY(keysWith(table, key, scan.from));
-    ft::KeyRange high = FB_TRY(keysWith(table, key, scan.to));
+
+    ft::KeyRange low = FB_TRY(keysWith(table, scan.index, scan.from));
+    ft::KeyRange high = FB_TRY(keysWith(table, scan.index, scan.to));
     const bool skipsLow = !scan.from.inclusive && !scan.from.values.empty();
     if (skipsLow && low.to.empty()) { // No key is greater.
         return ft::KeyRange{low.from, low.from};

@@ -10,7 +10,8 @@ Result<bool> readRow(const ft::Snapshot& snapshot, const Table& table, schema::R
 
 /// One end of a scan.
 struct Bound {
-    /// For the key's first columns, in the key's order. With none, that end is open.
+    /// For the key's first columns, in the key's order. With none, that end is open. Where an index
+    /// holds a prefix, the value is cut alike.
     std::vector<schema::Value> values;
     bool inclusive = true;
 };
@@ -27,8 +28,8 @@ struct Scan {
 Result<ft::KeyRange> keyRangeOf(const Table& table, const Scan& scan);
 
 /// On the primary key and on a clustering index it yields whole rows. On another index it yields
-/// what that holds, its own columns and the primary key, and the rest are null until `complete` is
-/// called.
+/// what that holds, its own columns (or their prefixes) and the primary key, and the rest are null
+/// until `complete` is called.
 class RowCursor {
 public:
     static Result<RowCursor> open(const ft::Snapshot& snapshot, const Table& table,

@@ -172,6 +172,10 @@ Status Transaction::eraseAt(const Table& table, Bytes rowKey) {
     return work_->erase(*FB_TRY(work_->writes.hold(table)), rowKey);
 }
 
+Status Transaction::lockAt(const Table& table, Bytes rowKey) {
+    return work_->writes.lockKey(*FB_TRY(work_->writes.hold(table)), table.rowTree(), rowKey);
+}
+
 Status Transaction::eraseRange(const Table& table, const Bound& from, const Bound& to) {
     const ft::KeyRange range = FB_TRY(keyRangeOf(table, {.from = from, .to = to}));
     const Table& current = *FB_TRY(work_->writes.hold(table, Access::Alone))->table;

@@ -55,6 +55,7 @@ public:
     Result<bool> readAt(const Table& table, Bytes rowKey, schema::Row& row);
     Status replaceAt(const Table& table, Bytes rowKey, schema::Row& row);
     Status eraseAt(const Table& table, Bytes rowKey);
+    Status lockAt(const Table& table, Bytes rowKey);
 
     /// Removes the rows between two bounds on the primary key, and locks the table. It reads no row
     /// if the table has no secondary index, or if there are no bounds. If it fails halfway, the

@@ -98,18 +98,21 @@ std::span<const Outcome> outcomes() {
 std::vector<std::string> findings(const Run& run, std::string_view phase) {
     std::vector<Entry> entries = entriesOf({&run, 1});
     std::erase_if(entries, [&](const Entry& entry) {
-        return entry.trial->summary.state != State::Finished || entry.phase(phase) == nullptr;
+        return entry.trial->summary.state != State::Finished || entry.phase(phase) == nullptr ||
+               !entry.phase(phase)->whySkipped.empty();
     });
     std::vector<std::string> sentences;
     for (std::size_t i = 1; i < entries.size(); ++i) {
         const PhaseSummary& first = *entries[0].phase(phase);
         const PhaseSummary& other = *entries[i].phase(phase);
-        const double speed = first.rowsPerSecond() / other.rowsPerSecond();
+        const double speed = first.isOneOff ? other.seconds / first.seconds
+                                            : first.rowsPerSecond() / other.rowsPerSecond();
         if (!std::isfinite(speed)) {
             continue;
         }
-        std::string text = fmt::format("{} ran at {} the rate of {}", entries[0].label,
-                                       formatFigure(speed, Unit::Ratio), entries[i].label);
+        std::string text = fmt::format("{} ran at {} the {} of {}", entries[0].label,
+                                       formatFigure(speed, Unit::Ratio),
+                                       first.isOneOff ? "speed" : "rate", entries[i].label);
         // A faster target holds more after a timed phase, so space is compared for each logical
         // byte.
         const double space = other.compressionRatio() / first.compressionRatio();
@@ -127,8 +130,10 @@ std::vector<std::string> findings(const Run& run, std::string_view phase) {
         }
         sentences.push_back(text + ".");
     }
-    if (!run.summary.contentsNote.empty()) {
-        sentences.push_back(run.summary.contentsNote);
+    for (const std::string& verdict : {run.summary.contentsNote, run.summary.answersNote}) {
+        if (!verdict.empty()) {
+            sentences.push_back(verdict);
+        }
     }
     return sentences;
 }
@@ -144,6 +149,9 @@ std::vector<std::string> notesOf(std::span<const Run> runs) {
     };
     for (const Run& run : runs) {
         const std::string number = runs.size() > 1 ? fmt::format(" #{}", run.summary.id) : "";
+        for (const std::string& note : run.summary.notes) {
+            addOnce(lines, note);
+        }
         for (const Trial& trial : run.trials) {
             const TrialSummary& summary = trial.summary;
             if (summary.state > State::Finished) {
@@ -167,6 +175,21 @@ std::vector<std::string> notesOf(std::span<const Run> runs) {
         lines.push_back(title + ": " + join(notes[title], " "));
     }
     return lines;
+}
+
+std::string whyFailed(const Run& run) {
+    for (const Trial& trial : run.trials) {
+        if (trial.summary.state == State::Failed) {
+            return trial.summary.title + " failed: " + trial.summary.message;
+        }
+    }
+    if (entriesOf({&run, 1}).empty() && !run.trials.empty()) {
+        return fmt::format("No target could run. {} was skipped: {}",
+                           run.trials.front().summary.title, run.trials.front().summary.message);
+    }
+    const bool isOfAnswers =
+        run.summary.answers == Contents::Different && run.summary.contents != Contents::Different;
+    return isOfAnswers ? run.summary.answersNote : run.summary.contentsNote;
 }
 
 } // namespace fernbench::results

@@ -36,7 +36,11 @@ std::span<const Outcome> outcomes();
 /// Sentences on how a run's first trial did against the others in a phase, losses included.
 std::vector<std::string> findings(const Run& run, std::string_view phase);
 
-/// The trials' failures, and then a paragraph of fairness notes for each target.
+/// The workload's notes, the trials' failures, and then a paragraph of fairness notes for each
+/// target.
 std::vector<std::string> notesOf(std::span<const Run> runs);
+
+/// For a run that has failed, the first cause.
+std::string whyFailed(const Run& run);
 
 } // namespace fernbench::results

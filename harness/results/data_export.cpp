@@ -25,6 +25,54 @@ Json latencyOf(const PhaseSummary& phase) {
         {"p50", phase.latencyMedianMs}, {"p99", phase.latencyP99Ms}, {"max", phase.latencyMaxMs}};
 }
 
+Json verdictOf(Contents verdict) {
+    return verdict == Contents::NotCompared ? Json() : Json(verdict == Contents::Equal);
+}
+
+Json jsonOf(const Answer& answer) {
+    Json rows = Json::array();
+    for (const Answer::Row& row : answer.rows) {
+        Json& cells = rows.emplace_back(Json::array());
+        for (const std::optional<std::string>& cell : row) {
+            cells.push_back(cell ? Json(*cell) : Json());
+        }
+    }
+    return {{"statement", answer.statement},
+            {"columns", answer.columns},
+            {"row_count", answer.rowCount},
+            {"rows", rows}};
+}
+
+Json jsonOf(const PhaseSummary& phase) {
+    Json groups = Json::array();
+    for (const GroupSummary& group : phase.groups) {
+        groups.push_back(
+            {{"name", group.name},
+             {"start", group.start},
+             {"end", group.end},
+             {"rows", whole(group.rows)},
+             {"latency_ms", {{"p99", group.latencyP99Ms}, {"max", group.latencyMaxMs}}},
+             {"answer", group.answer ? jsonOf(*group.answer) : Json()}});
+    }
+    Json sizes = Json::array();
+    for (const PartSize& part : phase.sizes) {
+        sizes.push_back({{"table", part.table},
+                         {"index", textOrNull(part.index)},
+                         {"bytes", whole(part.bytes)}});
+    }
+    return {{"name", phase.name},
+            {"seconds", phase.whySkipped.empty() ? phase.seconds : absent},
+            {"operations_per_second", phase.rowsPerSecond()},
+            {"rows", whole(phase.rows)},
+            {"drain_seconds", phase.drainSeconds},
+            {"latency_ms", latencyOf(phase)},
+            {"disk_bytes", whole(phase.diskBytes)},
+            {"skipped", textOrNull(phase.whySkipped)},
+            {"answer", phase.answer() != nullptr ? jsonOf(*phase.answer()) : Json()},
+            {"groups", phase.groups.size() > 1 ? groups : Json::array()},
+            {"sizes", sizes}};
+}
+
 Json jsonOf(const Trial& trial, std::size_t mainPhase) {
     const TrialSummary& summary = trial.summary;
     const PhaseSummary unreached{
@@ -33,12 +81,7 @@ Json jsonOf(const Trial& trial, std::size_t mainPhase) {
         trial.phase(mainPhase) != nullptr ? *trial.phase(mainPhase) : unreached;
     Json phases = Json::array();
     for (const PhaseSummary& phase : summary.phases) {
-        phases.push_back({{"name", phase.name},
-                          {"seconds", phase.seconds},
-                          {"operations_per_second", phase.rowsPerSecond()},
-                          {"rows", whole(phase.rows)},
-                          {"drain_seconds", phase.drainSeconds},
-                          {"latency_ms", latencyOf(phase)}});
+        phases.push_back(jsonOf(phase));
     }
     Json tables = Json::array();
     for (const TableContents& table : summary.contents) {
@@ -82,12 +125,12 @@ Json jsonOf(const Run& run) {
             {"run", summary.id},
             {"profile", summary.profile},
             {"status", nameOf(summary.state)},
-            {"equal_contents", summary.contents == Contents::NotCompared
-                                   ? Json()
-                                   : Json(summary.contents == Contents::Equal)},
+            {"equal_contents", verdictOf(summary.contents)},
+            {"equal_answers", verdictOf(summary.answers)},
             {"started", fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", utc)},
             {"command", summary.command},
             {"machine", summary.machine},
+            {"notes", summary.notes},
             {"trials", trials}};
 }
 

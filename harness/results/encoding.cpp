@@ -2,6 +2,18 @@
 
 #include <nlohmann/json.hpp>
 
+// NOLINTBEGIN(readability-identifier-naming): the library finds these by name.
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+    static void to_json(json& out, const std::optional<T>& value) {
+        out = value ? json(*value) : json();
+    }
+    static void from_json(const json& in, std::optional<T>& value) {
+        value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+    }
+};
+// NOLINTEND(readability-identifier-naming)
+
 namespace fernbench::results {
 
 // NOLINTBEGIN(readability-identifier-naming): the library finds these by name.
@@ -21,15 +33,22 @@ FB_FIELDS(Span, kind, start, end)
 FB_FIELDS(ShapeCell, start, width, nodes, bytes, capacity, dirtyBytes, diskBytes, bytesAbove,
           secondsSinceFlush)
 FB_FIELDS(IndexShape, name, buffered, estimated, levels)
+FB_FIELDS(Answer, statement, columns, rows, rowCount, digest, fractionSum)
+FB_FIELDS(PartSize, table, index, bytes)
+FB_FIELDS(GroupSummary, name, start, end, rows, latencyP99Ms, latencyMaxMs, answer)
 FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianMs, latencyP99Ms,
-          latencyMaxMs, checkpoints, stalls, stalledSeconds, logicalBytes, diskBytes, writtenBytes)
+          latencyMaxMs, checkpoints, stalls, stalledSeconds, logicalBytes, diskBytes, writtenBytes,
+          isOneOff, whySkipped, groups, sizes)
 FB_FIELDS(TableContents, table, rows, digest)
 FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settings, serverVariables,
           notes, takesCheckpointCommand, phases, peakMemoryBytes, contents)
 FB_FIELDS(TrialUpdate, summary, samples, spans, shapes)
-FB_FIELDS(PhasePlan, name, rows, seconds)
+FB_FIELDS(PhasePlan, name, rows, seconds, isOneOff)
+FB_FIELDS(PublishedFigure::Value, target, least, most)
+FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)
+FB_FIELDS(Published, source, summary, figures)
 FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,
-          command, profileText, machine, owner)
+          answers, answersNote, notes, published, command, profileText, machine, owner)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {

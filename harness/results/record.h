@@ -2,8 +2,10 @@
 // from the same updates. Histories hold the enums as numbers, so new values go at the end.
 #pragma once
 
+#include "harness/results/answer.h"
 #include "harness/results/index_shape.h"
 #include "harness/results/metrics.h"
+#include "harness/results/published.h"
 
 #include <map>
 #include <optional>
@@ -31,6 +33,27 @@ struct Span {
     double end = absent; ///< Absent while it lasts.
 };
 
+/// The bytes that a table's rows, or one of its indexes, take on disk.
+struct PartSize {
+    /// For an engine that keeps a table's indexes in one file.
+    static constexpr std::string_view allIndexes = "*";
+
+    std::string table;
+    std::string index; ///< Empty for the rows.
+    double bytes = 0;
+};
+
+/// Clients that did the same work. Times are seconds since the phase began.
+struct GroupSummary {
+    std::string name;
+    double start = 0;
+    double end = 0;
+    double rows = 0;
+    double latencyP99Ms = absent;
+    double latencyMaxMs = absent;
+    std::optional<Answer> answer; ///< If it ran a statement.
+};
+
 /// While a phase runs, these are its figures so far.
 struct PhaseSummary {
     std::string name;
@@ -47,9 +70,22 @@ struct PhaseSummary {
     double logicalBytes = absent;
     double diskBytes = absent;
     double writtenBytes = absent;
+    /// It is a statement or an index build, which has a time and no rate.
+    bool isOneOff = false;
+    std::string whySkipped;
+    /// The figures above are those of the first.
+    std::vector<GroupSummary> groups;
+    std::vector<PartSize> sizes; ///< After the drain.
 
-    double rowsPerSecond() const { return seconds > 0 ? rows / seconds : absent; }
-    double drainedRowsPerSecond() const { return rows / (seconds + drainSeconds); }
+    /// Null unless it ran one statement, to its end.
+    const Answer* answer() const {
+        return groups.size() == 1 && groups.front().answer ? &*groups.front().answer : nullptr;
+    }
+
+    double rowsPerSecond() const { return seconds > 0 && !isOneOff ? rows / seconds : absent; }
+    double drainedRowsPerSecond() const {
+        return isOneOff ? absent : rows / (seconds + drainSeconds);
+    }
     double compressionRatio() const { return diskBytes > 0 ? logicalBytes / diskBytes : absent; }
 };
 
@@ -100,6 +136,7 @@ struct PhasePlan {
     std::string name;
     double rows = absent; ///< Its size, unless that is a time.
     double seconds = absent;
+    bool isOneOff = false;
 };
 
 struct RunSummary {
@@ -111,6 +148,11 @@ struct RunSummary {
     std::size_t mainPhase = 0;
     Contents contents = Contents::NotCompared;
     std::string contentsNote;
+    Contents answers = Contents::NotCompared;
+    std::string answersNote;
+    /// What a reader should know of the workload.
+    std::vector<std::string> notes;
+    Published published;
     std::string command; ///< The command that repeats it, without a password.
     std::string profileText;
     std::string machine;

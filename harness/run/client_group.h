@@ -45,6 +45,7 @@ public:
 
     /// Since the last call.
     Tally takeTally();
+    TimePoint lastCompletion() const { return lastCompletion_; }
 
 private:
     struct Member {

@@ -1,5 +1,8 @@
 #include "harness/run/contents.h"
 
+#include "harness/targets/target.h"
+#include "harness/workload/equal_work.h"
+
 #include <fmt/core.h>
 
 namespace fernbench::run {
@@ -60,6 +63,52 @@ void compareContents(results::Run& run, const std::string& whyTheyMayDiffer) {
     summary.contents = Contents::Equal;
     summary.contentsNote =
         fmt::format("The contents are equal: {} read back from each target.", rowsText(rows));
+}
+
+void compareAnswers(results::Run& run, const workload::Profile& profile) {
+    results::RunSummary& summary = run.summary;
+    std::size_t compared = 0;
+    std::string whyNot;
+    for (std::size_t index = 0; index < profile.phases.size(); ++index) {
+        std::vector<const results::Trial*> answered;
+        for (const results::Trial& trial : run.trials) {
+            if (trial.phase(index) != nullptr && !trial.phase(index)->groups.empty() &&
+                targets::findTarget(trial.summary.target)->storesRows) {
+                answered.push_back(&trial);
+            }
+        }
+        for (std::size_t group = 0;
+             answered.size() > 1 && group < profile.phases[index].groups().size(); ++group) {
+            const results::GroupSummary& first = answered.front()->phase(index)->groups[group];
+            if (!first.answer) {
+                continue;
+            }
+            if (whyNot = whyContentsMayDiffer(profile, index + 1); !whyNot.empty()) {
+                break;
+            }
+            for (const results::Trial* other : answered) {
+                if (const results::Answer& answer = *other->phase(index)->groups[group].answer;
+                    !areEqual(*first.answer, answer)) {
+                    summary.answers = Contents::Different;
+                    summary.answersNote =
+                        fmt::format("The answers to {} differ: {} in {}, and {} in {}.", first.name,
+                                    first.answer->brief(), answered.front()->summary.title,
+                                    answer.brief(), other->summary.title);
+                    return;
+                }
+            }
+            ++compared;
+        }
+    }
+    if (compared > 0) {
+        summary.answers = Contents::Equal;
+        summary.answersNote = fmt::format("The answers to {} statement{} are equal.", compared,
+                                          compared == 1 ? "" : "s");
+    }
+    if (!whyNot.empty()) {
+        summary.answersNote += fmt::format("{} were not compared: {}.",
+                                           compared > 0 ? " The others" : "The answers", whyNot);
+    }
 }
 
 } // namespace fernbench::run

@@ -1,5 +1,8 @@
 #include "harness/run/logical_size.h"
 
+#include "harness/results/format.h"
+#include "harness/workload/generators/random.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -97,7 +100,12 @@ LogicalSize::LogicalSize(const workload::Workload& workload) {
         tables_.push_back({&table, RowSizer(table)});
     }
     for (const workload::Phase& phase : workload.profile.phases) {
-        for (const workload::Step* step : workload.stepsOf(phase)) {
+        if (phase.builds) {
+            schema::TableSchema bare = workload.profile.tables[*phase.builds];
+            bare.indexes.clear();
+            tables_[*phase.builds].sizerWithoutIndexes.emplace(bare);
+        }
+        for (const workload::Step* step : stepsOf(workload.profile, phase)) {
             tables_[step->table].hasUpserts |= step->action == Action::Upsert;
             tables_[step->table].onlyInserts &=
                 step->action == Action::Insert || !writes(step->action);
@@ -106,9 +114,15 @@ LogicalSize::LogicalSize(const workload::Workload& workload) {
 }
 
 void LogicalSize::add(const workload::Transaction& committed) {
-    for (const workload::Statement& statement : committed.statements) {
+    const std::vector<workload::Statement>& statements = committed.statements;
+    for (std::size_t i = 0; i < statements.size(); ++i) {
+        const workload::Statement& statement = statements[i];
         const Action action = statement.step->action;
-        if (!writes(action) || action == Action::Update) {
+        const workload::Step* next = i + 1 < statements.size() ? statements[i + 1].step : nullptr;
+        const bool isPutBack = action == Action::Delete && next != nullptr &&
+                               next->action == Action::Insert && next->pick == workload::Pick::Same;
+        i += isPutBack ? 1 : 0;
+        if (!writes(action) || action == Action::Update || isPutBack) {
             continue;
         }
         const std::lock_guard lock(mutex_);
@@ -120,6 +134,11 @@ void LogicalSize::add(const workload::Transaction& committed) {
             }
             ++count.rows;
             count.bytes += static_cast<double>(count.sizer.bytesOf(row));
+            count.upserts += action == Action::Upsert ? 1 : 0;
+            if (count.sizerWithoutIndexes) {
+                count.bytesWithoutIndexes +=
+                    static_cast<double>(count.sizerWithoutIndexes->bytesOf(row));
+            }
             if (count.hasUpserts) {
                 count.written.add(keyHash(*count.table, row));
             }
@@ -133,13 +152,38 @@ double LogicalSize::bytes() const {
     for (const TableCount& count : tables_) {
         const double present =
             (count.hasUpserts ? count.written.count() : count.rows) - count.deleted.count();
-        total += count.rows > 0 ? count.bytes * std::clamp(present / count.rows, 0.0, 1.0) : 0;
+        const double bytes = count.sizerWithoutIndexes ? count.bytesWithoutIndexes : count.bytes;
+        total += count.rows > 0 ? bytes * std::clamp(present / count.rows, 0.0, 1.0) : 0;
     }
-    return std::round(total);
+    return hasLostTrack_ ? results::absent : std::round(total);
 }
 
 bool LogicalSize::isEstimate() const {
     return !std::ranges::all_of(tables_, &TableCount::onlyInserts);
+}
+
+void LogicalSize::addIndexes(std::size_t table) {
+    const std::lock_guard lock(mutex_);
+    tables_[table].sizerWithoutIndexes.reset();
+}
+
+void LogicalSize::loseTrack() {
+    const std::lock_guard lock(mutex_);
+    hasLostTrack_ = true;
+}
+
+double LogicalSize::upsertHitRate() const {
+    const std::lock_guard lock(mutex_);
+    double upserts = 0;
+    double hits = 0;
+    for (const TableCount& count : tables_) {
+        if (count.upserts > 0 && count.deleted.count() > 0) {
+            return results::absent;
+        }
+        upserts += count.upserts;
+        hits += std::clamp(count.rows - count.written.count(), 0.0, count.upserts);
+    }
+    return upserts > 0 && !hasLostTrack_ ? hits / upserts : results::absent;
 }
 
 } // namespace fernbench::run

@@ -37,23 +37,33 @@ public:
     explicit LogicalSize(const workload::Workload& workload);
 
     void add(const workload::Transaction& committed);
+    /// The table's indexes, which it was made without, count from now on.
+    void addIndexes(std::size_t table);
+    /// A statement has changed rows unseen, so the size is absent from now on.
+    void loseTrack();
     double bytes() const;
     bool isEstimate() const;
+    /// The share of the upserts that met a row; absent if there were none, or deletes too.
+    double upsertHitRate() const;
 
 private:
     struct TableCount {
         const schema::TableSchema* table;
         RowSizer sizer;
+        std::optional<RowSizer> sizerWithoutIndexes; ///< Until those are built.
         bool hasUpserts = false;
         bool onlyInserts = true;
         double rows = 0;
+        double upserts = 0;
         double bytes = 0;
+        double bytesWithoutIndexes = 0;
         DistinctCounter written;
         DistinctCounter deleted;
     };
 
     mutable std::mutex mutex_;
     std::vector<TableCount> tables_;
+    bool hasLostTrack_ = false;
 };
 
 /// A hash of a row's values, which is the same for equal rows from any target.

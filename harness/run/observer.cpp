@@ -49,12 +49,14 @@ Observer::Seen Observer::take() {
     return std::exchange(seen_, {});
 }
 
-void Observer::refresh(bool inspect) {
+void Observer::refresh() {
     const std::lock_guard lock(targetMutex_);
-    if (inspect) {
-        target_.inspect();
-    }
     read(true);
+}
+
+std::vector<results::PartSize> Observer::inspect() {
+    const std::lock_guard lock(targetMutex_);
+    return target_.inspect();
 }
 
 void Observer::describe(results::TrialSummary& summary) {

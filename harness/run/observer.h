@@ -21,8 +21,10 @@ public:
 
     /// What has been read since the last call. A reading is given once, never repeated.
     Seen take();
-    /// Reads everything now, on the calling thread, after the target's inspection if asked.
-    void refresh(bool inspect);
+    /// Reads everything now, on the calling thread.
+    void refresh();
+    /// Has the target take the measurements that would disturb a phase.
+    std::vector<results::PartSize> inspect();
     void describe(results::TrialSummary& summary);
 
 private:

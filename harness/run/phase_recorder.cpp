@@ -9,15 +9,18 @@ using results::Metric;
 using results::Span;
 
 PhaseRecorder::PhaseRecorder(results::TrialUpdate& update, std::string name, TimePoint origin,
-                             TimePoint start)
+                             TimePoint start, bool isOneOff)
     : update_(update), origin_(origin), previous_(start) {
     for (const results::PhaseSummary& earlier : update.summary.phases) {
-        writtenBefore_ += earlier.writtenBytes;
+        writtenBefore_ += earlier.whySkipped.empty() ? earlier.writtenBytes : 0;
     }
     update.summary.phases.push_back(
         {.name = std::move(name),
          .start = secondsAt(start),
-         .checkpoints = update.summary.takesCheckpointCommand ? 0 : results::absent});
+         .checkpoints = update.summary.takesCheckpointCommand ? 0 : results::absent,
+         .stalls = isOneOff ? results::absent : 0,
+         .stalledSeconds = isOneOff ? results::absent : 0,
+         .isOneOff = isOneOff});
 }
 
 // A phase ends between two ticks. One commit in what is left would read as a burst of speed, so
@@ -70,8 +73,10 @@ void PhaseRecorder::addSample(TimePoint now, const Tally& tally, const targets::
                            seen.readings};
     results::Readings& readings = sample.readings;
     if (!draining_) {
-        phase.rows += static_cast<double>(tally.rows);
         phase.seconds = sample.seconds - phase.start;
+    }
+    if (!draining_ && !phase.isOneOff) {
+        phase.rows += static_cast<double>(tally.rows);
         latencies_.merge(tally.latencies);
         phase.latencyMedianMs = latencies_.percentile(0.5);
         phase.latencyP99Ms = latencies_.percentile(0.99);
@@ -83,7 +88,7 @@ void PhaseRecorder::addSample(TimePoint now, const Tally& tally, const targets::
         readings[Metric::Backlog] = tally.backlog;
         addStalls(now, tally, phase);
     }
-    readings[Metric::Rows] = phase.rows;
+    readings[Metric::Rows] = phase.isOneOff ? 0 : phase.rows;
     readings[Metric::LogicalBytes] = phase.logicalBytes = logicalBytes;
     if (isKnown(readings[Metric::DiskBytes])) {
         phase.diskBytes = readings[Metric::DiskBytes];

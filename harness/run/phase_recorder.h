@@ -10,8 +10,8 @@ class PhaseRecorder {
 public:
     /// Adds a phase to the update's summary. `origin` is the trial's time zero. Samples and spans
     /// are added to the update, which must outlive the recorder.
-    PhaseRecorder(results::TrialUpdate& update, std::string name, TimePoint origin,
-                  TimePoint start);
+    PhaseRecorder(results::TrialUpdate& update, std::string name, TimePoint origin, TimePoint start,
+                  bool isOneOff = false);
 
     void addSample(TimePoint now, const Tally& tally, const targets::Observation& seen,
                    double logicalBytes);

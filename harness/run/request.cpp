@@ -37,6 +37,9 @@ std::string Request::command() const {
     add("--duration", experiment.duration);
     add("--seed", experiment.seed == 1 ? "" : std::to_string(experiment.seed));
     add("--data", namesItsFile ? "" : experiment.dataFile);
+    if (!namesItsFile) {
+        std::ranges::copy(workload::flagsFor(experiment.fileChoices), std::back_inserter(words));
+    }
     for (const auto& [name, value] : experiment.changes) {
         add("--set", fmt::format("{}={}", name, value));
     }

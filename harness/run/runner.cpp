@@ -1,9 +1,11 @@
 #include "harness/run/runner.h"
 
 #include "harness/run/contents.h"
+#include "harness/run/preflight.h"
 #include "harness/run/worker.h"
 #include "harness/targets/process/process_figures.h"
 #include "harness/targets/process/scratch_folder.h"
+#include "harness/workload/equal_work.h"
 #include "harness/workload/files/csv_rows.h"
 
 #include <algorithm>
@@ -20,7 +22,7 @@ Result<std::vector<results::TrialSummary>> planTrials(const Request& request,
                                      request.keptStore};
     std::vector<results::TrialSummary> trials;
     for (const std::string& name : request.targets) {
-        const targets::TargetInfo& target = *FB_TRY(targets::findTarget(name));
+        const targets::TargetInfo target = FB_TRY(targets::findTarget(name));
         if (std::ranges::count(request.targets, name) > 1) {
             return invalid("the target '{}' is named twice", name);
         }
@@ -39,34 +41,41 @@ Result<std::vector<results::TrialSummary>> planTrials(const Request& request,
     if (!request.keptStore.empty() && std::ranges::count(request.targets, "ft") == 0) {
         return invalid("--keep keeps the store of the ft target, which is not among the targets");
     }
-    FB_TRY(targets::ScratchFolder::create());
+    const auto scratch = FB_TRY(targets::ScratchFolder::create());
+    if (std::ranges::count(request.targets, "ft") > 0) {
+        FB_TRY(checkStatements(workload.profile, scratch.path()));
+    }
     return trials;
 }
 
-Status checkDataFile(const workload::Workload& workload, const Control& control) {
-    for (const workload::Phase& phase : workload.profile.phases) {
-        if (phase.loadsFile) {
-            const schema::TableSchema& table =
-                workload.profile.tables[workload.stepsOf(phase).front()->table];
-            FB_TRY(FB_TRY(workload::CsvRows::open(workload.dataFile, table, phase.hasHeader))
-                       .readThrough(control.stop));
-        }
+/// With only those conditions that this run does not meet.
+results::Published publishedFor(const workload::Profile& profile) {
+    results::Published published = profile.published;
+    for (results::PublishedFigure& figure : published.figures) {
+        std::erase_if(figure.conditions, [&](const auto& condition) {
+            const auto parameter = profile.parameters.find(condition.first);
+            return condition.second == (parameter != profile.parameters.end()
+                                            ? parameter->second
+                                            : profile.settings.text(condition.first));
+        });
     }
-    return {};
+    return published;
 }
 
 results::RunSummary planRun(const Request& request, const workload::Profile& profile) {
     results::RunSummary summary{.profile = request.experiment.profile.name,
                                 .startedAt = std::time(nullptr),
                                 .mainPhase = profile.mainPhase,
+                                .notes = profile.notes,
+                                .published = publishedFor(profile),
                                 .command = request.command(),
                                 .profileText = request.experiment.profile.text,
                                 .machine = targets::describeMachine(),
                                 .owner = results::History::thisOwner()};
     for (const workload::Phase& phase : profile.phases) {
-        summary.phases.push_back({phase.name,
-                                  phase.rows ? static_cast<double>(*phase.rows) : results::absent,
-                                  phase.duration ? toSeconds(*phase.duration) : results::absent});
+        summary.phases.push_back(
+            {phase.name, phase.rows ? static_cast<double>(*phase.rows) : results::absent,
+             phase.duration ? toSeconds(*phase.duration) : results::absent, phase.isOneOff()});
     }
     return summary;
 }
@@ -121,22 +130,23 @@ State stateOf(const results::Run& run) {
         return std::ranges::any_of(
             run.trials, [&](const results::Trial& trial) { return trial.summary.state == state; });
     };
-    if (any(State::Failed) || run.summary.contents == results::Contents::Different) {
+    if (any(State::Failed) || run.summary.contents == results::Contents::Different ||
+        run.summary.answers == results::Contents::Different) {
         return State::Failed;
     }
-    return any(State::Stopped) ? State::Stopped : State::Finished;
+    if (any(State::Stopped)) {
+        return State::Stopped;
+    }
+    return any(State::Finished) ? State::Finished : State::Failed;
 }
 
 } // namespace
 
-Result<results::Run> execute(const Request& request, const std::string& program,
-                             results::History& history, Control& control,
-                             const RunListener& listener) {
-    const workload::Workload workload = FB_TRY(prepare(request.experiment));
+Result<results::Run> execute(Request request, const std::string& program, results::History& history,
+                             Control& control, const RunListener& listener) {
+    workload::Workload workload = FB_TRY(prepare(request.experiment));
     std::vector<results::TrialSummary> trials = FB_TRY(planTrials(request, workload));
-    if (request.experiment.profile.command.front() != "load") { // That has read its file already.
-        FB_TRY(checkDataFile(workload, control));
-    }
+    FB_TRY(checkDataFile(request, workload, control));
     results::RunSummary summary = planRun(request, workload.profile);
     summary.id = FB_TRY(history.add(summary));
 
@@ -161,7 +171,8 @@ Result<results::Run> execute(const Request& request, const std::string& program,
     }
 
     results::Run& run = recorder.run();
-    compareContents(run, workload.whyContentsMayDiffer());
+    compareContents(run, whyContentsMayDiffer(workload.profile));
+    compareAnswers(run, workload.profile);
     summary = run.summary;
     summary.state = stateOf(run);
     if (!recorder.saved()) {

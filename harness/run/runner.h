@@ -13,8 +13,7 @@ using RunListener = std::function<void(const results::Run&, const results::RunUp
 
 /// Blocks until the run has ended. An error means that nothing was started: a trial's failure is
 /// part of the record. `program` is this executable, to be started as the workers.
-Result<results::Run> execute(const Request& request, const std::string& program,
-                             results::History& history, Control& control,
-                             const RunListener& listener);
+Result<results::Run> execute(Request request, const std::string& program, results::History& history,
+                             Control& control, const RunListener& listener);
 
 } // namespace fernbench::run

@@ -1,7 +1,10 @@
 #include "harness/run/trial.h"
 
 #include "harness/run/observer.h"
+#include "harness/run/phase_clients.h"
 #include "harness/run/phase_recorder.h"
+#include "harness/run/read_back.h"
+#include "harness/run/table_plans.h"
 
 #include <algorithm>
 
@@ -26,8 +29,7 @@ public:
     TrialRunner(const workload::Workload& workload, const targets::TargetInfo& info,
                 Control& control, const TrialListener& listener)
         : workload_(workload), info_(info), control_(control), listener_(listener),
-          update_{plannedTrial(info, workload.profile.settings)}, size_(workload),
-          numbers_(workload.profile.tables.size()) {}
+          update_{plannedTrial(info, workload.profile.settings)}, shared_(workload) {}
 
     void run(const targets::TargetSetup& setup) {
         summary().state = State::Running;
@@ -72,20 +74,20 @@ private:
 
     Status runPhases(const targets::TargetSetup& setup) {
         target_ = FB_TRY(info_.start(setup));
-        FB_TRY(target_->createTables(workload_.profile.tables));
+        FB_TRY(target_->createTables(planTables(workload_)));
         observer_.emplace(*target_, control_);
         observer_->describe(summary());
         for (std::size_t phase = 0; phase < workload_.profile.phases.size(); ++phase) {
             FB_TRY(unlessStopped());
             FB_TRY(runPhase(phase));
         }
-        return info_.storesRows ? readBack() : Status();
+        return info_.storesRows ? compareRows() : Status();
     }
 
     void sample(PhaseRecorder& recorder, TimePoint time, const Tally& tally) {
         Observer::Seen seen = observer_->take();
         recorder.addSample(time, tally, seen.observation,
-                           info_.storesRows ? size_.bytes() : results::absent);
+                           info_.storesRows ? shared_.size.bytes() : results::absent);
         const results::PhaseSummary& phase = summary().phases.back();
         mostDataBytes_ = std::fmax(mostDataBytes_, std::fmax(phase.logicalBytes, phase.diskBytes));
         update_.shapes = std::move(seen.shapes);
@@ -94,42 +96,59 @@ private:
 
     Status runPhase(std::size_t index) {
         const workload::Phase& phase = workload_.profile.phases[index];
-        const auto stream = FB_TRY(workload::PhaseStream::open(workload_, index, numbers_));
-        std::vector<std::unique_ptr<targets::Client>> clients;
-        while (clients.size() < *phase.threads) {
-            clients.push_back(FB_TRY(
-                phase.isBulk ? target_->connectForLoad(workload_.stepsOf(phase).front()->table)
-                             : target_->connect()));
+        if (std::string why = workload_.whySkipped(phase); !why.empty()) {
+            summary().phases.push_back({.name = phase.name,
+                                        .start = toSeconds(now() - std::min(origin_, now())),
+                                        .rows = results::absent,
+                                        .isOneOff = true,
+                                        .whySkipped = std::move(why)});
+            return {};
         }
+        const std::string place = "phase " + phase.name;
+        auto clients = FB_TRY(within(place, PhaseClients::connect(shared_, index, *target_)));
         summary().message = phase.name;
         const TimePoint start = now();
-        origin_ = index == 0 ? start : origin_;
-        PhaseRecorder recorder(update_, phase.name, origin_, start);
-        ClientGroup group(
-            std::move(clients), *stream, size_,
-            index == workload_.profile.mainPhase ? workload_.profile.settings.count("rate") : 0);
+        origin_ = std::min(origin_, start);
+        PhaseRecorder recorder(update_, phase.name, origin_, start, phase.isOneOff());
+        clients->start(start);
+        follow(*clients, recorder, start,
+               phase.duration ? start + *phase.duration : TimePoint::max());
+        auto groups = clients->outcome();
+        clients.reset();
+        FB_TRY(unlessStopped());
+        results::PhaseSummary& done = summary().phases.back();
+        done.groups = FB_TRY(within(place, std::move(groups)));
+        if (phase.isOneOff()) {
+            done.rows = done.groups.front().rows;
+            done.seconds = std::ranges::max(done.groups, {}, &results::GroupSummary::end).end -
+                           done.groups.front().start;
+        }
+        return writes(workload_.profile, phase) ? drain(recorder) : Status();
+    }
 
-        const TimePoint deadline = phase.duration ? start + *phase.duration : TimePoint::max();
+    /// Samples the clients until they have ended.
+    void follow(PhaseClients& clients, PhaseRecorder& recorder, TimePoint start,
+                TimePoint deadline) {
         for (bool ended = false, stopping = false; !ended;) {
             const TimePoint tick = nextTick(start);
-            ended = group.waitUntil(now() < deadline ? std::min(tick, deadline) : tick);
+            ended = clients.waitUntil(now() < deadline ? std::min(tick, deadline) : tick);
+            if (control_.stop) {
+                clients.cancel();
+            }
             if (!ended && (control_.stop || now() >= deadline) && !std::exchange(stopping, true)) {
                 // The transactions under way join this sample, or they would make a sliver of one.
-                group.stop();
-                ended = group.waitUntil(now() + samplePeriod);
+                clients.stop();
+                ended = clients.waitUntil(now() + samplePeriod);
             }
             const TimePoint time = now();
-            const Tally tally = group.takeTally();
-            summary().progress = stream->progress().value_or(
+            const Tally tally = clients.takeTally();
+            summary().progress = clients.progress().value_or(
                 std::min(1.0, toSeconds(time - start) / toSeconds(deadline - start)));
             if (ended) {
-                observer_->refresh(false);
+                observer_->refresh();
             }
             sample(recorder, time, tally);
         }
-        FB_TRY(within("phase " + phase.name, group.outcome()));
-        FB_TRY(unlessStopped());
-        return workload_.writes(phase) ? drain(recorder) : Status();
     }
 
     Status drain(PhaseRecorder& recorder) {
@@ -154,33 +173,21 @@ private:
             return within("the drain", drained);
         }
         const TimePoint time = now();
-        observer_->refresh(true);
+        summary().phases.back().sizes = observer_->inspect();
+        observer_->refresh();
         sample(recorder, time, {});
         return {};
     }
 
-    Status readBack() {
+    Status compareRows() {
         announce("reading the rows back");
-        const auto client = FB_TRY(target_->connect());
-        std::vector<results::TableContents> contents;
-        std::uint64_t bytes = 0;
-        for (const schema::TableSchema& table : workload_.profile.tables) {
-            const RowSizer sizer(table);
-            results::TableContents found{table.name};
-            FB_TRY(client->scan(contents.size(), [&](const schema::Row& row) {
-                ++found.rows;
-                found.digest += hashOf(row);
-                bytes += sizer.bytesOf(row);
-                return !control_.stop;
-            }));
-            FB_TRY(unlessStopped());
-            contents.push_back(std::move(found));
-        }
-        summary().contents = std::move(contents);
+        ReadBack found =
+            FB_TRY(readBack(*FB_TRY(target_->connect()), workload_.profile.tables, control_));
+        summary().contents = std::move(found.tables);
         // This exact size replaces the running count, back to the last phase that wrote.
         for (std::size_t phase = summary().phases.size(); phase-- > 0;) {
-            summary().phases[phase].logicalBytes = static_cast<double>(bytes);
-            if (workload_.writes(workload_.profile.phases[phase])) {
+            summary().phases[phase].logicalBytes = static_cast<double>(found.logicalBytes);
+            if (writes(workload_.profile, workload_.profile.phases[phase])) {
                 break;
             }
         }
@@ -202,15 +209,19 @@ private:
         const auto& tables = summary().contents;
         noteIf(!tables.empty() && std::ranges::none_of(tables, &results::TableContents::rows),
                "Its tables ended with no rows.");
-        noteIf(main.seconds < 1,
+        noteIf(main.seconds < 1 && !main.isOneOff,
                "The main phase took under a second, too short to plot or to judge by.");
         noteIf(main.rowsPerSecond() < 0.95 * static_cast<double>(profile.settings.count("rate")),
                "It fell behind the offered rate, so its latency is mostly time in the queue.");
         noteIf(mostDataBytes_ < static_cast<double>(profile.settings.bytes("memory")),
                "The data never outgrew the memory.");
-        noteIf(main.checkpoints < 2 && workload_.writes(profile.phases[profile.mainPhase]),
+        noteIf(main.checkpoints < 2 && writes(profile, profile.phases[profile.mainPhase]) &&
+                   !profile.phases[profile.mainPhase].isBulk && !main.isOneOff,
                "The main phase saw fewer than two checkpoints, too few to show their cost.");
-        noteIf(size_.isEstimate(),
+        const double hitRate = shared_.size.upsertHitRate();
+        noteIf(results::isKnown(hitRate),
+               fmt::format("About {:.0f}% of the upserts met a row.", 100 * hitRate));
+        noteIf(shared_.size.isEstimate(),
                "Its plotted compression ratio is an estimate, since rows were changed or deleted.");
     }
 
@@ -219,9 +230,8 @@ private:
     Control& control_;
     const TrialListener& listener_;
     results::TrialUpdate update_;
-    LogicalSize size_;
-    std::vector<workload::RowNumbers> numbers_;
-    TimePoint origin_;
+    PhaseClients::Shared shared_;
+    TimePoint origin_ = TimePoint::max();
     std::string drainNote_;
     double mostDataBytes_ = 0;
     std::unique_ptr<targets::Target> target_;
@@ -232,8 +242,8 @@ private:
 
 results::TrialSummary plannedTrial(const targets::TargetInfo& target,
                                    const workload::Settings& settings) {
-    return {.target = std::string(target.name),
-            .title = std::string(target.title),
+    return {.target = target.name,
+            .title = target.title,
             .settings = settings.inGroups(target.settingGroups)};
 }
 

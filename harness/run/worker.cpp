@@ -45,6 +45,8 @@ void forEachField(Order& order, const Field& field) {
     field("duration", experiment.duration);
     field("seed", experiment.seed);
     field("data", experiment.dataFile);
+    field("choices", experiment.fileChoices);
+    field("notations", experiment.profile.notations);
     field("targets", order.request.targets);
     field("keep", order.request.keptStore);
     field("scratch", order.scratch);
@@ -103,12 +105,12 @@ Status serve(Channel& channel) {
     const Order order = FB_TRY(decodeOrder(channel.receive(std::chrono::seconds(10)).value_or("")));
     const targets::ScratchFolder scratch(order.scratch);
     const workload::Workload workload = FB_TRY(prepare(order.request.experiment));
-    const targets::TargetInfo* target = FB_TRY(targets::findTarget(order.request.targets.at(0)));
+    const targets::TargetInfo target = FB_TRY(targets::findTarget(order.request.targets.at(0)));
     Control control;
     const std::jthread commands(
         [&](const std::stop_token& done) { obeyCommands(done, channel, order, control); });
     Outbox outbox(channel);
-    runTrial(workload, *target,
+    runTrial(workload, target,
              {workload.profile.settings, order.scratch, order.request.server,
               order.request.keptStore, order.schemaName},
              control, [&](const results::TrialUpdate& update) { outbox.post(update); });
@@ -187,7 +189,7 @@ void runInWorker(const std::string& program, const Request& request,
         !status) {
         last.state = control.stop ? State::Stopped : State::Failed;
         last.message = control.stop ? "" : status.error().message;
-        const auto cleanUp = (*targets::findTarget(last.target))->cleanUp;
+        const auto cleanUp = targets::findTarget(last.target)->cleanUp;
         if (const Status cleaned = cleanUp != nullptr ? cleanUp(setup) : Status(); !cleaned) {
             last.message += (last.message.empty() ? "" : "; ") + cleaned.error().message;
         }

@@ -1,5 +1,6 @@
 #include "harness/targets/ft_client.h"
 
+#include "engine/sql/session.h"
 #include "engine/table/bulk_load.h"
 
 namespace fernbench::targets {
@@ -7,9 +8,41 @@ namespace {
 
 using workload::Action;
 
+std::optional<std::string> textOf(const sql::Cell& cell) {
+    if (const auto* whole = std::get_if<std::int64_t>(&cell)) {
+        return std::to_string(*whole);
+    }
+    if (const auto* real = std::get_if<double>(&cell)) {
+        return fmt::format("{:#}", *real);
+    }
+    if (const auto* blob = std::get_if<sql::Blob>(&cell)) {
+        return blob->bytes;
+    }
+    const auto* text = std::get_if<std::string>(&cell);
+    return text != nullptr ? std::optional(*text) : std::nullopt;
+}
+
+/// Does to the values what a server would, and returns the number of rows that it would send.
+std::uint64_t reduce(workload::Reduction reduction, const schema::ColumnType& type,
+                     std::vector<schema::Value>& values) {
+    if (reduction == workload::Reduction::Sum) {
+        std::erase_if(values, schema::isNull);
+        for (std::size_t i = 1; i < values.size(); ++i) {
+            values[0] = applyChange(type, schema::Change::Add, values[0], values[i]);
+        }
+        return 1;
+    }
+    std::ranges::sort(values);
+    return reduction == workload::Reduction::Sort
+               ? values.size()
+               : values.size() - std::ranges::unique(values).size();
+}
+
 class FtClient : public Client {
 public:
-    explicit FtClient(const FtTables& shared) : shared_(shared) {}
+    explicit FtClient(const FtTables& shared)
+        : shared_(shared), tables_(shared.database->tables()),
+          session_(*shared.database, sql::Locking::Rows) {}
 
     Result<std::uint64_t> execute(workload::Transaction& transaction) override {
         for (int attempts = 1;; ++attempts) {
@@ -21,12 +54,46 @@ public:
     }
 
     Status scan(std::size_t table, const RowVisitor& visit) override {
-        auto cursor = FB_TRY(
-            table::RowCursor::open(shared_.database->store().snapshot(), *shared_.tables[table]));
+        auto cursor =
+            FB_TRY(table::RowCursor::open(shared_.database->store().snapshot(), *tables_[table]));
         while (FB_TRY(cursor.next()) && visit(cursor.row())) {
         }
         return {};
     }
+
+    Result<results::Answer> runSql(const std::string& statement, bool writes) override {
+        results::Answer answer{statement};
+        results::Answer::Row row;
+        const sql::Receiver receiver{[&](const std::vector<std::string>& names) {
+                                         answer.columns = names;
+                                         return Status();
+                                     },
+                                     [&](const std::vector<sql::Cell>& cells) {
+                                         row.resize(cells.size());
+                                         std::ranges::transform(cells, row.begin(), textOf);
+                                         answer.add(row);
+                                         return Status();
+                                     },
+                                     [this] { return cancelled_.load(); }};
+        for (int attempts = 1;; ++attempts) {
+            const Result<std::uint64_t> changed = session_.execute(statement, receiver);
+            if (changed || !changed.error().isRetryable() || !pauseToRetry(attempts)) {
+                const std::uint64_t rows = FB_TRY(changed);
+                answer.rowCount = writes ? rows : answer.rowCount;
+                return answer;
+            }
+        }
+    }
+
+    Status addIndexes(std::size_t table) override {
+        for (const schema::Index& index : shared_.definitions[table].indexes) {
+            tables_[table] = FB_TRY(shared_.database->addIndex(
+                *tables_[table], index, [this](double) { return !cancelled_; }));
+        }
+        return {};
+    }
+
+    void cancel() override { cancelled_ = true; }
 
 private:
     Result<std::uint64_t> attempt(workload::Transaction& transaction) const {
@@ -49,7 +116,7 @@ private:
 
     Status write(table::Transaction& changes, workload::Statement& statement) const {
         const workload::Step& step = *statement.step;
-        const table::Table& table = *shared_.tables[step.table];
+        const table::Table& table = *tables_[step.table];
         for (schema::Row& row : statement.rows) {
             switch (step.action) {
             case Action::Insert:
@@ -70,24 +137,45 @@ private:
 
     Result<std::uint64_t> find(const ft::Snapshot& snapshot, workload::Statement& statement) const {
         const workload::Step& step = *statement.step;
-        const table::Table& table = *shared_.tables[step.table];
+        const table::Table& table = *tables_[step.table];
         std::uint64_t read = 0;
         for (schema::Row& row : statement.rows) {
-            if (step.action == Action::Get) {
-                read += FB_TRY(table::readRow(snapshot, table, row)) ? 1 : 0;
-                continue;
-            }
-            const table::Bound from{{row[table.schema().keyColumns(step.index).front()]}};
-            auto cursor = FB_TRY(table::RowCursor::open(snapshot, table, {step.index, from}));
-            for (const std::uint64_t most = read + step.limit;
-                 read < most && FB_TRY(cursor.next());) {
-                ++read;
-            }
+            read += step.action == Action::Get ? FB_TRY(table::readRow(snapshot, table, row))
+                                               : FB_TRY(readRange(snapshot, table, statement, row));
         }
         return read;
     }
 
+    static Result<std::uint64_t> readRange(const ft::Snapshot& snapshot, const table::Table& table,
+                                           const workload::Statement& statement,
+                                           const schema::Row& start) {
+        const workload::Step& step = *statement.step;
+        const schema::TableSchema& definition = table.schema();
+        const schema::ColumnList& key = definition.keyColumns(step.index);
+        table::Scan scan{step.index, {{start[key.front()]}}};
+        if (step.span > 0) {
+            scan.to = {{workload::endOfSpan(step, definition, start)}};
+        }
+        const bool needsRow = step.selected && !definition.isKeyColumn(*step.selected) &&
+                              std::ranges::count(key, *step.selected) == 0;
+        auto cursor = FB_TRY(table::RowCursor::open(snapshot, table, scan));
+        std::vector<schema::Value> values;
+        std::uint64_t read = 0;
+        for (; (step.span > 0 || read < statement.rangeLimit()) && FB_TRY(cursor.next()); ++read) {
+            FB_TRY(needsRow ? cursor.complete() : Status());
+            if (step.reduction != workload::Reduction::None) {
+                values.push_back(cursor.row()[*step.selected]);
+            }
+        }
+        return step.reduction == workload::Reduction::None
+                   ? read
+                   : reduce(step.reduction, definition.columns[*step.selected].type, values);
+    }
+
     const FtTables& shared_;
+    std::vector<table::TablePtr> tables_;
+    sql::Session session_;
+    std::atomic<bool> cancelled_ = false;
 };
 
 class LoadingClient final : public FtClient {
@@ -117,7 +205,8 @@ std::unique_ptr<Client> makeFtClient(const FtTables& shared) {
 Result<std::unique_ptr<Client>> makeFtLoadingClient(const FtTables& shared, std::size_t table,
                                                     unsigned threads) {
     return std::make_unique<LoadingClient>(
-        shared, FB_TRY(table::BulkLoad::begin(*shared.database, *shared.tables[table], threads)));
+        shared, FB_TRY(table::BulkLoad::begin(*shared.database, *shared.database->tables()[table],
+                                              threads)));
 }
 
 } // namespace fernbench::targets

@@ -9,7 +9,8 @@ namespace fernbench::targets {
 /// What the clients share. It must outlive them.
 struct FtTables {
     std::unique_ptr<table::Database> database;
-    std::vector<table::TablePtr> tables;
+    /// With all their indexes, built or not.
+    std::vector<schema::TableSchema> definitions;
     table::UpsertMode upsertMode = table::UpsertMode::Blind;
     table::TransactionOptions options;
 };

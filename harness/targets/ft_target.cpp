@@ -58,9 +58,12 @@ public:
         }
     }
 
-    Status createTables(const std::vector<schema::TableSchema>& tables) override {
-        for (const schema::TableSchema& table : tables) {
-            shared_.tables.push_back(FB_TRY(shared_.database->createTable(table)));
+    Status createTables(const std::vector<TablePlan>& tables) override {
+        for (const TablePlan& plan : tables) {
+            shared_.definitions.push_back(plan.definition);
+            schema::TableSchema table = plan.definition;
+            table.indexes.resize(plan.indexesLater ? 0 : table.indexes.size());
+            FB_TRY(shared_.database->createTable(table));
         }
         writtenAtStart_ = shared_.database->store().statistics().writtenBytes;
         return {};
@@ -68,9 +71,12 @@ public:
 
     Result<std::unique_ptr<Client>> connect() override { return makeFtClient(shared_); }
 
-    Result<std::unique_ptr<Client>> connectForLoad(std::size_t table) override {
+    // The loader has threads of its own.
+    Result<Clients> connectForLoad(std::size_t table, std::size_t /*count*/) override {
         usedLoader_ = true;
-        return makeFtLoadingClient(shared_, table, loaderThreads_);
+        Clients clients;
+        clients.push_back(FB_TRY(makeFtLoadingClient(shared_, table, loaderThreads_)));
+        return clients;
     }
 
     Observation observe() override {
@@ -94,7 +100,7 @@ public:
 
     std::vector<results::IndexShape> shapes() override {
         std::vector<results::IndexShape> all;
-        for (const table::TablePtr& table : shared_.tables) {
+        for (const table::TablePtr& table : shared_.database->tables()) {
             const schema::TableSchema& definition = table->schema();
             all.push_back(shapeOf(definition.name + ".PRIMARY", table->rowTree()));
             for (std::size_t i = 0; i < definition.indexes.size(); ++i) {
@@ -103,6 +109,25 @@ public:
             }
         }
         return all;
+    }
+
+    std::vector<results::PartSize> inspect() override {
+        std::vector<results::PartSize> parts;
+        const auto add = [&](const std::string& table, const std::string& index, ft::TreeId tree) {
+            results::PartSize& part = parts.emplace_back(results::PartSize{table, index});
+            for (const results::IndexShape shape = shapeOf({}, tree);
+                 const auto& level : shape.levels) {
+                part.bytes += results::totalOf(level).diskBytes;
+            }
+        };
+        for (const table::TablePtr& table : shared_.database->tables()) {
+            const schema::TableSchema& definition = table->schema();
+            add(definition.name, "", table->rowTree());
+            for (std::size_t i = 0; i < definition.indexes.size(); ++i) {
+                add(definition.name, definition.indexes[i].name, table->indexTrees()[i].id);
+            }
+        }
+        return parts;
     }
 
     void requestCheckpoint() override { shared_.database->store().requestCheckpoint(); }

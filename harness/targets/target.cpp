@@ -2,7 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/targets/ft_target.h"
-#include "harness/targets/mysql/innodb_target.h"
+#include "harness/targets/mysql/server_target.h"
 
 #include <random>
 #include <thread>
@@ -14,6 +14,10 @@ class NullClient final : public Client {
 public:
     Result<std::uint64_t> execute(workload::Transaction& /*transaction*/) override { return 0; }
     Status scan(std::size_t /*table*/, const RowVisitor& /*visit*/) override { return {}; }
+    Result<results::Answer> runSql(const std::string& /*statement*/, bool /*writes*/) override {
+        return results::Answer();
+    }
+    Status addIndexes(std::size_t /*table*/) override { return {}; }
 };
 
 class NullTarget final : public Target {
@@ -21,7 +25,7 @@ public:
     void describe(results::TrialSummary& summary) override {
         summary.notes = {"It stores nothing: its rate is the ceiling that making the rows sets."};
     }
-    Status createTables(const std::vector<schema::TableSchema>& /*tables*/) override { return {}; }
+    Status createTables(const std::vector<TablePlan>& /*tables*/) override { return {}; }
     Result<std::unique_ptr<Client>> connect() override { return std::make_unique<NullClient>(); }
 };
 
@@ -40,36 +44,44 @@ std::string newSchemaName() {
     return fmt::format("fernbench_{:08x}{:08x}", random(), random());
 }
 
+Result<Clients> Target::connectForLoad(std::size_t /*table*/, std::size_t count) {
+    Clients clients;
+    while (clients.size() < count) {
+        clients.push_back(FB_TRY(connect()));
+    }
+    return clients;
+}
+
 std::span<const TargetInfo> allTargets() {
-    static const std::vector<TargetInfo> targets{
-        {"ft", "Fractal tree", {"", "ft"}, true, checkFractalTree, startFractalTree},
-        {"innodb",
-         "InnoDB",
-         {"", "innodb", "server"},
-         true,
-         checkInnodb,
-         startInnodb,
-         cleanUpInnodb},
-        {"null",
-         "Generator alone",
-         {""},
-         false,
-         [](const TargetSetup&) { return Status(); },
-         [](const TargetSetup&) -> Result<std::unique_ptr<Target>> {
-             return std::make_unique<NullTarget>();
-         }},
-    };
+    static const std::vector<TargetInfo> targets = [] {
+        std::vector<TargetInfo> all{
+            {"ft", "Fractal tree", {"", "ft"}, true, checkFractalTree, startFractalTree}};
+        std::ranges::transform(serverEngines(), std::back_inserter(all), serverTarget);
+        all.push_back({"null",
+                       "Generator alone",
+                       {""},
+                       false,
+                       [](const TargetSetup&) { return Status(); },
+                       [](const TargetSetup&) -> Result<std::unique_ptr<Target>> {
+                           return std::make_unique<NullTarget>();
+                       }});
+        return all;
+    }();
     return targets;
 }
 
-Result<const TargetInfo*> findTarget(std::string_view name) {
+Result<TargetInfo> findTarget(std::string_view name) {
+    if (constexpr std::string_view prefix = "engine:"; name.starts_with(prefix)) {
+        return serverTarget(FB_TRY(serverEngineNamed(name.substr(prefix.size()))));
+    }
     std::vector<std::string> names;
     for (const TargetInfo& target : allTargets()) {
         if (target.name == name) {
-            return &target;
+            return target;
         }
-        names.emplace_back(target.name);
+        names.push_back(target.name);
     }
+    names.emplace_back("engine:NAME");
     return invalid("there is no target '{}'; {}", name, suggestion(name, names));
 }
 

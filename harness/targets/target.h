@@ -17,6 +17,12 @@ public:
     /// Does all the statements atomically, and returns the number of rows read. No scans.
     virtual Result<std::uint64_t> execute(workload::Transaction& transaction) = 0;
     virtual Status scan(std::size_t table, const RowVisitor& visit) = 0;
+    /// One statement of a profile, which commits by itself. Its result is read to the end.
+    virtual Result<results::Answer> runSql(const std::string& statement, bool writes) = 0;
+    /// Builds the indexes that the table was made without.
+    virtual Status addIndexes(std::size_t table) = 0;
+    /// From another thread, makes one of those two fail soon, if it is under way.
+    virtual void cancel() {}
     /// Ends a phase's work, within its time.
     virtual Status finish() { return {}; }
 
@@ -24,6 +30,17 @@ protected:
     /// After a transaction's `attempts`th deadlock, waits for a random and growing time, so that
     /// the winner can finish. False if it is time to give up.
     static bool pauseToRetry(int attempts);
+};
+
+using Clients = std::vector<std::unique_ptr<Client>>;
+
+struct TablePlan {
+    schema::TableSchema definition;
+    /// It is made without its secondary indexes.
+    bool indexesLater = false;
+    std::uint64_t plannedRows = 0; ///< Zero if that is not known.
+    /// Sorted values that the key's first column will have, if it is an integer and they are known.
+    std::vector<Int128> keySample;
 };
 
 struct CheckpointMark {
@@ -45,13 +62,11 @@ public:
 
     /// Fills in the version, the notes and the peak memory, as they are now.
     virtual void describe(results::TrialSummary& summary) = 0;
-    /// Steps refer to tables by their position here.
-    virtual Status createTables(const std::vector<schema::TableSchema>& tables) = 0;
+    /// Steps refer to tables by their position here. `Unavailable` if the target cannot have them.
+    virtual Status createTables(const std::vector<TablePlan>& tables) = 0;
     virtual Result<std::unique_ptr<Client>> connect() = 0;
-    /// For a phase that only inserts into this table, which is empty.
-    virtual Result<std::unique_ptr<Client>> connectForLoad(std::size_t /*table*/) {
-        return connect();
-    }
+    /// Up to `count` clients for a phase that only inserts into this table, which is empty.
+    virtual Result<Clients> connectForLoad(std::size_t table, std::size_t count);
 
     /// What cannot be read stays absent.
     virtual Observation observe() { return {}; }
@@ -61,7 +76,7 @@ public:
     /// Finishes the work that writes have deferred. This is timed.
     virtual Status drain() { return {}; }
     /// Takes the measurements that would disturb a phase. This is not timed.
-    virtual void inspect() {}
+    virtual std::vector<results::PartSize> inspect() { return {}; }
     /// Removes what the target made outside the scratch folder, or makes a kept store whole.
     virtual Status close() { return {}; }
 };
@@ -78,21 +93,22 @@ struct TargetSetup {
 };
 
 struct TargetInfo {
-    std::string_view name;
-    std::string_view title;
+    std::string name;
+    std::string title;
     /// The groups of settings that apply to it: see `Settings::inGroups`.
     std::vector<std::string_view> settingGroups;
     bool storesRows = true;
     /// Finds what would make `start` fail, without starting anything. `Unavailable` means that the
     /// target is to be skipped.
     Status (*check)(const TargetSetup&) = nullptr;
-    Result<std::unique_ptr<Target>> (*start)(const TargetSetup&) = nullptr;
+    std::function<Result<std::unique_ptr<Target>>(const TargetSetup&)> start;
     /// Removes what a killed trial may have left outside its scratch folder; null if it can leave
     /// nothing.
     Status (*cleanUp)(const TargetSetup&) = nullptr;
 };
 
 std::span<const TargetInfo> allTargets();
-Result<const TargetInfo*> findTarget(std::string_view name);
+/// One of those, or `engine:NAME`.
+Result<TargetInfo> findTarget(std::string_view name);
 
 } // namespace fernbench::targets

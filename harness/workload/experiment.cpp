@@ -1,7 +1,8 @@
 #include "harness/workload/experiment.h"
 
 #include "engine/base/text.h"
-#include "harness/workload/files/csv_rows.h"
+#include "harness/workload/files/csv_columns.h"
+#include "harness/workload/index_plan.h"
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +27,8 @@ Status applyChange(Profile& profile, const std::string& name, const std::string&
         known.push_back(parameter);
     }
     Phase& main = profile.phases[profile.mainPhase];
-    for (std::size_t i = 0; i < profile.operations.size() && !main.loadsFile; ++i) {
+    for (std::size_t i = 0; i < profile.operations.size() && !main.loadsFile && !main.isOneOff();
+         ++i) {
         known.push_back("mix." + profile.operations[i].name);
         if (known.back() == name) {
             const double weight = FB_TRY(within(name, parseWeight(value)));
@@ -59,7 +61,13 @@ Status applySize(Profile& profile, const Experiment& experiment) {
     if (!experiment.rows.empty() && !experiment.duration.empty()) {
         return invalid("give the size in rows or as a duration, not both");
     }
-    Phase& main = profile.phases[profile.mainPhase];
+    // A statement has no size, so then it is that of the first phase that has one.
+    const auto sized = std::ranges::find_if_not(profile.phases, &Phase::isOneOff);
+    if (sized == profile.phases.end()) {
+        return invalid("the profile has no phase with a size to change");
+    }
+    Phase& main =
+        profile.phases[profile.mainPhase].isOneOff() ? *sized : profile.phases[profile.mainPhase];
     std::optional<std::uint64_t> rows;
     std::optional<Duration> duration;
     if (experiment.rows.empty()) {
@@ -79,48 +87,67 @@ Status applySize(Profile& profile, const Experiment& experiment) {
     return {};
 }
 
-Status checkBulk(const Profile& profile, Phase& phase) {
-    const std::vector<Step>& steps = profile.operations[phase.mix.front().operation].steps;
-    if (phase.mix.size() > 1 || steps.size() > 1 || steps.front().action != Action::Insert) {
+Status checkBulk(const Profile& profile, const Phase& phase) {
+    const std::vector<const Step*> steps = stepsOf(profile, phase);
+    if (steps.size() != 1 || steps.front()->action != Action::Insert) {
         return invalid("phase '{}' is a bulk load, so it can only insert into one table",
                        phase.name);
     }
     for (const Phase* earlier = profile.phases.data(); earlier != &phase; ++earlier) {
-        for (const Share& share : earlier->mix) {
-            const auto fillsIt = [&](const Step& step) {
-                return step.table == steps.front().table && step.action <= Action::Upsert;
-            };
-            if (std::ranges::any_of(profile.operations[share.operation].steps, fillsIt)) {
-                return invalid(
-                    "phase '{}' is a bulk load, and needs an empty table, but phase '{}' fills it",
-                    phase.name, earlier->name);
-            }
+        const auto fillsIt = [&](const Step* step) {
+            return step->table == steps.front()->table && step->action <= Action::Upsert;
+        };
+        if (std::ranges::any_of(stepsOf(profile, *earlier), fillsIt)) {
+            return invalid(
+                "phase '{}' is a bulk load, and needs an empty table, but phase '{}' fills it",
+                phase.name, earlier->name);
         }
     }
-    phase.threads = 1;
     return {};
 }
 
-/// Whether the rows that a step leaves are the same in whatever order its operations commit.
-bool isOrderFree(const Step& step, const schema::TableSchema& table) {
-    if (step.action != Action::Upsert) {
-        return step.action == Action::Insert;
+/// A phase that can load a file or generate its rows then does one of the two.
+Status settleDataFile(Profile& profile, const Experiment& experiment) {
+    const auto load = std::ranges::find_if(profile.phases, &Phase::loadsFile);
+    if (experiment.dataFile.empty() && !experiment.fileChoices.empty()) {
+        return invalid("{} is for a file that --data names",
+                       flagsFor(experiment.fileChoices).front());
     }
-    const auto commutes = [&](const schema::Assignment& assignment) {
-        return assignment.change != schema::Change::Set &&
-               (assignment.change != schema::Change::Add ||
-                table.columns[assignment.column].type.isExact());
-    };
-    // A column that is not changed keeps the value of whichever upsert came first.
-    return step.assignments.size() + table.primaryKey.size() == table.columns.size() &&
-           std::ranges::all_of(step.assignments, commutes);
+    if (load == profile.phases.end()) {
+        return experiment.dataFile.empty()
+                   ? Status()
+                   : invalid("profile '{}' loads no file, so it has no use for --data",
+                             experiment.profile.name);
+    }
+    if (!experiment.dataFile.empty()) {
+        load->rows.reset();
+        return profile.file.set(experiment.fileChoices);
+    }
+    if (!load->rows) {
+        return invalid("phase '{}' loads a file; name it with --data", load->name);
+    }
+    load->loadsFile = false;
+    profile.notes.emplace_back("The rows are synthetic, since no data file was given.");
+    return {};
+}
+
+Status settleGroup(const Profile& profile, const Phase& phase, Group& group) {
+    group.threads =
+        group.threads.value_or(group.mix.empty() ? 1 : profile.settings.count("threads"));
+    group.batch = group.batch.value_or(profile.settings.count("batch"));
+
+    if (group.mix.empty() && !group.sql && !phase.builds) {
+        return invalid("the mix of phase '{}' needs an operation with a weight above zero",
+                       phase.name);
+    }
+    return {};
 }
 
 } // namespace
 
-std::vector<const Step*> Workload::stepsOf(const Phase& phase) const {
+std::vector<const Step*> stepsOf(const Profile& profile, const Group& group) {
     std::vector<const Step*> steps;
-    for (const Share& share : phase.mix) {
+    for (const Share& share : group.mix) {
         for (const Step& step : profile.operations[share.operation].steps) {
             steps.push_back(&step);
         }
@@ -128,30 +155,58 @@ std::vector<const Step*> Workload::stepsOf(const Phase& phase) const {
     return steps;
 }
 
-bool Workload::writes(const Phase& phase) const {
-    return std::ranges::any_of(stepsOf(phase), workload::writes, &Step::action);
+std::vector<const Step*> stepsOf(const Profile& profile, const Phase& phase) {
+    std::vector<const Step*> steps;
+    for (const Group* group : phase.groups()) {
+        std::ranges::copy(stepsOf(profile, *group), std::back_inserter(steps));
+    }
+    return steps;
 }
 
-std::string Workload::whyContentsMayDiffer() const {
+bool writes(const Profile& profile, const Group& group) {
+    return (group.sql && group.sql->writes()) ||
+           std::ranges::any_of(stepsOf(profile, group),
+                               [](const Step* step) { return writes(step->action); });
+}
+
+bool writes(const Profile& profile, const Phase& phase) {
+    return phase.builds || std::ranges::any_of(phase.groups(), [&](const Group* group) {
+               return writes(profile, *group);
+           });
+}
+
+const schema::TableSchema* Workload::loadedTable() const {
+    const auto load = std::ranges::find_if(profile.phases, &Phase::loadsFile);
+    return load != profile.phases.end() ? &profile.tables[stepsOf(profile, *load).front()->table]
+                                        : nullptr;
+}
+
+std::uint64_t Workload::plannedRows(std::size_t table) const {
+    double rows = 0;
     for (const Phase& phase : profile.phases) {
-        if (phase.duration && writes(phase)) {
-            return "in a timed phase each target does a different amount of work";
-        }
-        std::map<std::size_t, const Step*> writers;
-        for (const Step* step : stepsOf(phase)) {
-            if (*phase.threads == 1 || !workload::writes(step->action)) {
-                continue;
-            }
-            const schema::TableSchema& table = profile.tables[step->table];
-            const Step* other = writers.emplace(step->table, step).first->second;
-            const bool bothInsert =
-                step->action == Action::Insert && other->action == Action::Insert;
-            if (!isOrderFree(*step, table) || (other != step && !bothInsert)) {
-                return "the outcome depends on the order of the threads";
+        double all = 0;
+        double adding = 0;
+        for (const Share& share : phase.mix) {
+            all += share.weight;
+            for (const Step& step : profile.operations[share.operation].steps) {
+                adding += step.table == table && step.pick == Pick::New ? share.weight : 0;
             }
         }
+        rows += adding > 0 ? static_cast<double>(phase.rows.value_or(phase.times.value_or(0))) *
+                                 adding / all
+                           : 0;
     }
-    return {};
+    return std::llround(std::min(rows, 1e18));
+}
+
+std::string Workload::whySkipped(const Phase& phase) const {
+    std::vector<std::string> needed = lackingColumns;
+    std::erase_if(needed, [&](const std::string& column) {
+        return std::ranges::none_of(phase.groups(), [&](const Group* group) {
+            return group->sql && !group->sql->writes() && group->sql->mentions(column);
+        });
+    });
+    return needed.empty() ? "" : "the file has no column " + join(needed, " or ");
 }
 
 Result<Workload> prepare(const Experiment& experiment) {
@@ -159,34 +214,40 @@ Result<Workload> prepare(const Experiment& experiment) {
     for (const auto& [name, value] : experiment.changes) {
         FB_TRY(applyChange(profile, name, value));
     }
+    FB_TRY(settleDataFile(profile, experiment));
     FB_TRY(applySize(profile, experiment));
     for (Phase& phase : profile.phases) {
-        phase.threads = phase.threads.value_or(profile.settings.count("threads"));
-        phase.batch = phase.batch.value_or(profile.settings.count("batch"));
-        std::erase_if(phase.mix, [](const Share& share) { return share.weight == 0; });
-        if (phase.mix.empty()) {
-            return invalid("the mix of phase '{}' needs an operation with a weight above zero",
-                           phase.name);
+        const auto isIdle = [](const Share& share) { return share.weight == 0; };
+        std::erase_if(phase.mix, isIdle);
+        for (Group& group : phase.beside) {
+            std::erase_if(group.mix, isIdle);
         }
-        if (phase.loadsFile && experiment.dataFile.empty()) {
-            return invalid("phase '{}' loads a file; name it with --data", phase.name);
-        }
-        if (phase.loadsFile) {
-            const Step& insert = profile.operations[phase.mix[0].operation].steps[0];
-            FB_TRY(
-                CsvRows::open(experiment.dataFile, profile.tables[insert.table], phase.hasHeader));
+    }
+    FB_TRY(planIndexes(profile));
+    for (Phase& phase : profile.phases) {
+        FB_TRY(settleGroup(profile, phase, phase));
+        for (Group& group : phase.beside) {
+            FB_TRY(settleGroup(profile, phase, group));
         }
         FB_TRY(phase.isBulk ? checkBulk(profile, phase) : Status());
-    }
-    if (!experiment.dataFile.empty() && std::ranges::none_of(profile.phases, &Phase::loadsFile)) {
-        return invalid("profile '{}' loads no file, so it has no use for --data",
-                       experiment.profile.name);
     }
     const Phase& main = profile.phases[profile.mainPhase];
     FB_TRY(profile.settings.set("threads", std::to_string(*main.threads)));
     FB_TRY(profile.settings.set("batch", std::to_string(*main.batch)));
     RowMaker rowMaker = FB_TRY(RowMaker::compile(profile));
-    return Workload{std::move(profile), std::move(rowMaker), experiment.seed, experiment.dataFile};
+    Workload workload{std::move(profile), std::move(rowMaker), experiment.seed, experiment.dataFile,
+                      experiment.profile.notations};
+    if (const schema::TableSchema* table = workload.loadedTable()) {
+        const CsvOptions& options = workload.profile.file;
+        const CsvLayout layout =
+            FB_TRY(within(workload.dataFile, findLayout(workload.dataFile, options, table)));
+        workload.lackingColumns =
+            FB_TRY(within(workload.dataFile, matchColumns(layout, options, *table))).lacking;
+        std::erase_if(workload.lackingColumns, [&](const std::string& name) {
+            return table->columns[*table->findColumn(name)].autoIncrement;
+        });
+    }
+    return workload;
 }
 
 } // namespace fernbench::workload

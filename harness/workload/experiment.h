@@ -1,8 +1,9 @@
 // A profile with the user's changes, checked and made ready to run.
+
 #pragma once
 
+#include "harness/workload/generators/row_maker.h"
 #include "harness/workload/profile_source.h"
-#include "harness/workload/row_maker.h"
 
 namespace fernbench::workload {
 
@@ -16,22 +17,34 @@ struct Experiment {
     std::string duration;
     std::uint64_t seed = 1;
     std::string dataFile;
+    CsvChoices fileChoices;
 };
 
 struct Workload {
-    /// With the changes made, and with `threads` and `batch` set in every phase.
+    /// With the changes made, and with `threads` and `batch` set in every group.
     Profile profile;
     RowMaker rowMaker;
     std::uint64_t seed = 1;
     std::string dataFile;
+    std::vector<Notation> notations;
+    /// The columns of the loaded table that the data file lacks.
+    std::vector<std::string> lackingColumns;
 
-    /// The steps that a phase can run.
-    std::vector<const Step*> stepsOf(const Phase& phase) const;
-    bool writes(const Phase& phase) const;
-    /// Why two targets need not end with the same rows; empty if they must.
-    std::string whyContentsMayDiffer() const;
+    /// The table that the data file goes into; null if there is no file.
+    const schema::TableSchema* loadedTable() const;
+    /// About how many rows the phases that are sized in rows insert into a table.
+    std::uint64_t plannedRows(std::size_t table) const;
+    /// Empty unless a statement of the phase needs a column that the data file lacks.
+    std::string whySkipped(const Phase& phase) const;
 };
 
 Result<Workload> prepare(const Experiment& experiment);
+
+/// The steps that a group can run.
+std::vector<const Step*> stepsOf(const Profile& profile, const Group& group);
+bool writes(const Profile& profile, const Group& group);
+/// The same for all of a phase's groups.
+std::vector<const Step*> stepsOf(const Profile& profile, const Phase& phase);
+bool writes(const Profile& profile, const Phase& phase);
 
 } // namespace fernbench::workload

@@ -5,9 +5,21 @@
 namespace fernbench::workload {
 namespace {
 
-std::uint64_t pickRow(Pick pick, RowNumbers numbers, std::uint64_t nth, Random& random) {
+/// `hotPicks` of the picks fall among `hot` rows from `first` on, and the others anywhere else.
+std::uint64_t pickAround(std::uint64_t count, std::uint64_t first, std::uint64_t hot,
+                         double hotPicks, Random& random) {
+    hot = std::clamp<std::uint64_t>(hot, 1, count - first);
+    if (hot == count || random.fraction() < hotPicks) {
+        return first + random.uniform(hot);
+    }
+    const std::uint64_t cold = random.uniform(count - hot);
+    return cold < first ? cold : cold + hot;
+}
+
+std::uint64_t pickRow(const Step& step, RowNumbers numbers, std::uint64_t serial, std::uint64_t nth,
+                      Random& random) {
     const std::uint64_t count = std::max<std::uint64_t>(numbers.next - numbers.oldest, 1);
-    switch (pick) {
+    switch (step.pick) {
     case Pick::New:
         return numbers.next + nth;
     case Pick::Oldest:
@@ -18,7 +30,17 @@ std::uint64_t pickRow(Pick pick, RowNumbers numbers, std::uint64_t nth, Random& 
         return numbers.oldest + scramble(random.zipfian(count)) % count;
     case Pick::Pareto:
         return numbers.oldest + random.pareto(count);
-    case Pick::Latest:
+    case Pick::Sequential:
+        return numbers.oldest + (serial + nth) % count;
+    case Pick::Hotspot:
+        return numbers.oldest +
+               pickAround(count, 0,
+                          static_cast<std::uint64_t>(step.hotRows * static_cast<double>(count)),
+                          step.hotPicks, random);
+    case Pick::Special:
+        return numbers.oldest +
+               pickAround(count, count / 2 - count / 200, count / 100, 0.75, random);
+    default:
         break;
     }
     return numbers.oldest + count - 1 - random.zipfian(count);
@@ -35,20 +57,19 @@ bool identifies(const Step& step, const schema::TableSchema& table, std::size_t 
 
 } // namespace
 
-PhaseStream::PhaseStream(const Workload& workload, std::size_t phase,
-                         std::vector<RowNumbers>& numbers)
-    : workload_(workload), phase_(workload.profile.phases[phase]),
-      phaseSeed_(combineSeeds(workload.seed, phase)),
-      limit_(phase_.rows ? phase_.rows : phase_.times), numbers_(numbers),
-      doneByShare_(phase_.mix.size()) {}
+PhaseStream::PhaseStream(const Workload& workload, std::size_t phase, RowNumbering& numbering,
+                         std::size_t group)
+    : workload_(workload), phase_(workload.profile.phases[phase]), group_(*phase_.groups()[group]),
+      phaseSeed_(combineSeeds(workload.seed, phase + (group << 32))),
+      limit_(group > 0 ? std::nullopt : (phase_.rows ? phase_.rows : phase_.times)),
+      numbering_(numbering), doneByShare_(group_.mix.size()) {}
 
 Result<std::unique_ptr<PhaseStream>> PhaseStream::open(const Workload& workload, std::size_t phase,
-                                                       std::vector<RowNumbers>& numbers) {
-    std::unique_ptr<PhaseStream> stream(new PhaseStream(workload, phase, numbers));
+                                                       RowNumbering& numbering, std::size_t group) {
+    std::unique_ptr<PhaseStream> stream(new PhaseStream(workload, phase, numbering, group));
     if (stream->phase_.loadsFile) {
-        const std::size_t table = workload.stepsOf(stream->phase_).front()->table;
-        stream->file_ = FB_TRY(CsvRows::open(workload.dataFile, workload.profile.tables[table],
-                                             stream->phase_.hasHeader));
+        stream->file_ = FB_TRY(CsvRows::open(workload.dataFile, *workload.loadedTable(),
+                                             workload.profile.file, workload.notations));
     }
     return stream;
 }
@@ -61,19 +82,19 @@ std::optional<double> PhaseStream::progress() const {
 const Operation& PhaseStream::chooseOperation(std::uint64_t& count) {
     const auto& operations = workload_.profile.operations;
     const auto sizeOf = [&](std::size_t share) {
-        return operations[phase_.mix[share].operation].writes() ? *phase_.batch : 1;
+        return operations[group_.mix[share].operation].writes() ? *group_.batch : 1;
     };
     const auto lead = [&](std::size_t share) {
         return static_cast<double>(2 * doneByShare_[share] + sizeOf(share)) /
-               phase_.mix[share].weight;
+               group_.mix[share].weight;
     };
     std::size_t chosen = 0;
-    for (std::size_t share = 1; share < phase_.mix.size(); ++share) {
+    for (std::size_t share = 1; share < group_.mix.size(); ++share) {
         chosen = lead(share) < lead(chosen) ? share : chosen;
     }
     count = std::min(sizeOf(chosen), limit_.value_or(UINT64_MAX) - done_);
     doneByShare_[chosen] += count;
-    return operations[phase_.mix[chosen].operation];
+    return operations[group_.mix[chosen].operation];
 }
 
 Result<bool> PhaseStream::nextFromFile(Transaction& transaction, std::uint64_t count) {
@@ -84,13 +105,13 @@ Result<bool> PhaseStream::nextFromFile(Transaction& transaction, std::uint64_t c
     }
     statement.rows.resize(read);
     transaction.operations = read;
-    numbers_[statement.step->table].next += read;
+    numbering_.byTable[statement.step->table].next += read;
     progress_ = std::max<double>(progress_, file_->progress());
     return read > 0;
 }
 
 Result<bool> PhaseStream::next(Transaction& transaction) {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(numbering_.mutex);
     std::uint64_t count = 0;
     const Operation& operation = chooseOperation(count);
     const std::uint64_t serial = std::exchange(done_, done_ + count);
@@ -109,7 +130,7 @@ Result<bool> PhaseStream::next(Transaction& transaction) {
     thread_local std::vector<RowNumbers> before;
     before.clear();
     for (const Step& step : operation.steps) {
-        RowNumbers& numbers = numbers_[step.table];
+        RowNumbers& numbers = numbering_.byTable[step.table];
         before.push_back(numbers);
         if (step.pick == Pick::New) {
             numbers.next += count;
@@ -118,27 +139,39 @@ Result<bool> PhaseStream::next(Transaction& transaction) {
         }
     }
     lock.unlock();
+    thread_local std::vector<std::uint64_t> picked;
+    picked.resize(count);
 
     for (std::size_t i = 0; i < operation.steps.size(); ++i) {
-        FB_TRY(fill(transaction.statements[i], before[i], combineSeeds(phaseSeed_ + i, serial)));
+        FB_TRY(fill(transaction.statements[i], before[i], serial,
+                    combineSeeds(phaseSeed_ + i, serial), picked));
     }
     return count > 0;
 }
 
-Status PhaseStream::fill(Statement& statement, RowNumbers numbers, std::uint64_t salt) const {
+Status PhaseStream::fill(Statement& statement, RowNumbers numbers, std::uint64_t serial,
+                         std::uint64_t salt, std::vector<std::uint64_t>& picked) const {
+    Random random(salt);
+    if (const std::vector<Step>& variants = statement.step->variants; !variants.empty()) {
+        statement.step = &variants[random.uniform(variants.size())];
+    }
     const Step& step = *statement.step;
     const schema::TableSchema& table = workload_.profile.tables[step.table];
-    Random random(salt);
+    statement.limit = step.leastLimit == 0
+                          ? 0
+                          : step.leastLimit + random.uniform(step.limit - step.leastLimit + 1);
     for (std::size_t nth = 0; nth < statement.rows.size(); ++nth) {
         schema::Row& row = statement.rows[nth];
         row.resize(table.columns.size());
-        const std::uint64_t number = pickRow(step.pick, numbers, nth, random);
+        const std::uint64_t number =
+            step.pick == Pick::Same ? picked[nth] : pickRow(step, numbers, serial, nth, random);
+        picked[nth] = number;
         const std::uint64_t freshSeed = random.next();
         for (std::size_t column = 0; column < row.size(); ++column) {
             if (identifies(step, table, column)) {
                 FB_TRY(workload_.rowMaker.make(step.table, column, workload_.seed, number,
                                                row[column]));
-            } else if (step.action == Action::Upsert ||
+            } else if (step.action <= Action::Upsert ||
                        std::ranges::count(step.assignments, column, &schema::Assignment::column) >
                            0) {
                 FB_TRY(workload_.rowMaker.make(step.table, column, freshSeed, number, row[column]));

@@ -14,7 +14,19 @@ namespace fernbench::workload {
 struct Statement {
     const Step* step = nullptr;
     std::vector<schema::Row> rows;
+    /// For a range, in place of the step's if it is set.
+    std::uint64_t limit = 0;
+
+    std::uint64_t rangeLimit() const { return limit > 0 ? limit : step->limit; }
 };
+
+/// The last value of the key's first column in a range with a span, which starts at that row.
+inline schema::Value endOfSpan(const Step& step, const schema::TableSchema& table,
+                               const schema::Row& start) {
+    const std::size_t column = table.keyColumns(step.index).front();
+    return std::min(table.columns[column].type.most(),
+                    std::get<Int128>(start[column]) + step.span - 1);
+}
 
 /// Up to a batch of one operation; an operation that only reads comes singly.
 struct Transaction {
@@ -28,12 +40,22 @@ struct RowNumbers {
     std::uint64_t next = 0;
 };
 
+/// Those of all tables, which the groups of a phase share.
+struct RowNumbering {
+    explicit RowNumbering(std::size_t tables) : byTable(tables) {}
+
+    std::mutex mutex;
+    std::vector<RowNumbers> byTable;
+};
+
 /// Any thread may call any method.
 class PhaseStream {
 public:
-    /// `numbers` has an entry a table. It and the workload must outlive the stream.
+    /// The numbering and the workload must outlive the stream. Only that of the phase's first group
+    /// has an end.
     static Result<std::unique_ptr<PhaseStream>> open(const Workload& workload, std::size_t phase,
-                                                     std::vector<RowNumbers>& numbers);
+                                                     RowNumbering& numbering,
+                                                     std::size_t group = 0);
 
     /// Fills in the next transaction, reusing its memory; false at the end of a phase that has one.
     Result<bool> next(Transaction& transaction);
@@ -44,20 +66,24 @@ public:
     std::optional<std::uint64_t> limit() const { return limit_; }
 
 private:
-    PhaseStream(const Workload& workload, std::size_t phase, std::vector<RowNumbers>& numbers);
+    PhaseStream(const Workload& workload, std::size_t phase, RowNumbering& numbering,
+                std::size_t group);
 
     const Operation& chooseOperation(std::uint64_t& count);
     Result<bool> nextFromFile(Transaction& transaction, std::uint64_t count);
-    Status fill(Statement& statement, RowNumbers numbers, std::uint64_t salt) const;
+    /// `picked` has the numbers of the rows of the step before, and then those of this one.
+    Status fill(Statement& statement, RowNumbers numbers, std::uint64_t serial, std::uint64_t salt,
+                std::vector<std::uint64_t>& picked) const;
 
     const Workload& workload_;
     const Phase& phase_;
+    const Group& group_;
     const std::uint64_t phaseSeed_;
     const std::optional<std::uint64_t> limit_;
     std::atomic<double> progress_ = 0;
 
-    std::mutex mutex_;
-    std::vector<RowNumbers>& numbers_;
+    /// Its mutex also guards the members below.
+    RowNumbering& numbering_;
     std::vector<std::uint64_t> doneByShare_;
     std::uint64_t done_ = 0;
     std::optional<CsvRows> file_;

@@ -1,8 +1,14 @@
 // A profile: tables, generators, operations and phases. docs/profiles.md describes its TOML.
+
 #pragma once
 
 #include "engine/schema/table_schema.h"
+#include "harness/results/published.h"
+#include "harness/workload/files/csv_options.h"
 #include "harness/workload/settings.h"
+#include "harness/workload/sql_text.h"
+
+#include <optional>
 
 namespace fernbench::workload {
 
@@ -14,8 +20,22 @@ constexpr bool writes(Action action) {
     return action <= Action::Delete;
 }
 
-/// Which row a step works on: a new one, or one of those made so far.
-enum class Pick { New, Uniform, Zipfian, Pareto, Latest, Oldest };
+/// Which row a step works on: a new one, one of those made so far, or that of the step before.
+enum class Pick {
+    New,
+    Uniform,
+    Zipfian,
+    Pareto,
+    Latest,
+    Oldest,
+    Sequential,
+    Hotspot,
+    Special,
+    Same
+};
+
+/// What a range does with the values that it selects.
+enum class Reduction { None, Sum, Sort, Distinct };
 
 struct Step {
     Action action = Action::Insert;
@@ -23,7 +43,18 @@ struct Step {
     Pick pick = Pick::New;
     std::vector<schema::Assignment> assignments; ///< Of an upsert or an update.
     std::optional<std::size_t> index;            ///< Of a range; none for the primary key.
-    std::uint64_t limit = 100;                   ///< Of a range.
+    /// A range's number of entries is drawn from `leastLimit`, if that is set, to `limit`.
+    std::uint64_t limit = 100;
+    std::uint64_t leastLimit = 0;
+    /// If set, a range covers this many values of its key's first column, in place of a limit.
+    std::uint64_t span = 0;
+    std::optional<std::size_t> selected; ///< The one column that a get or a range reads.
+    Reduction reduction = Reduction::None;
+    /// For `Pick::Hotspot`: this share of the rows gets that share of the picks.
+    double hotRows = 0.2;
+    double hotPicks = 0.8;
+    /// If there are any, one of them is done in its place, chosen at random.
+    std::vector<Step> variants;
 };
 
 /// Steps that happen in one transaction.
@@ -39,20 +70,35 @@ struct Share {
     double weight = 1;
 };
 
-/// Its size is one of `rows`, `duration` and `times`, or else the length of the data file.
-struct Phase {
-    std::string name;
+/// Clients that do the same work: a mix of operations, or else one statement, once.
+struct Group {
+    std::string label;
     std::vector<Share> mix;
+    std::optional<SqlText> sql;
+    std::optional<std::uint64_t> threads;
+    std::optional<std::uint64_t> batch;
+};
+
+/// It is its own first group, which sets its length and gives its figures. With a mix, its size is
+/// one of `rows`, `duration` and `times`, or else the length of the data file.
+struct Phase : Group {
+    std::string name;
+    std::vector<Group> beside;
     std::optional<std::uint64_t> rows;
     std::optional<Duration> duration;
     std::optional<std::uint64_t> times; ///< Operations, however large the run.
     bool loadsFile = false;             ///< Then the mix is one insert, whose rows the file gives.
-    /// Whether the file's first row names its columns; by default that is found from the file.
-    std::optional<bool> hasHeader;
     /// It only inserts into one empty table, so a target may use its bulk loader.
     bool isBulk = false;
-    std::optional<std::uint64_t> threads;
-    std::optional<std::uint64_t> batch;
+    /// The table whose secondary indexes it builds, in place of any other work.
+    std::optional<std::size_t> builds;
+    /// The profile vouches that its groups leave the same rows and answers in any order.
+    bool isIndependent = false;
+
+    /// This one and those beside it.
+    std::vector<const Group*> groups() const;
+    /// It is one piece of work, where a mix is many.
+    bool isOneOff() const { return sql || builds; }
 };
 
 /// A column's generator, and where the profile has it.
@@ -61,17 +107,27 @@ struct GeneratorText {
     std::string place;
 };
 
+using results::Published;
+using results::PublishedFigure;
+
 struct Profile {
     std::string title;
     std::string description;
+    /// What a reader of its results should know, such as what was left out of a schema.
+    std::vector<std::string> notes;
     std::vector<schema::TableSchema> tables;
-    /// By table and column. Where the text is empty, the column's type decides.
+    /// By table and column. Where the text is empty, the column's name and type decide.
     std::vector<std::vector<GeneratorText>> generators;
     std::map<std::string, std::string> parameters;
+    /// The queries that give those parameters a value which the user leaves empty.
+    std::map<std::string, SqlText> lookups;
     Settings settings;
     std::vector<Operation> operations;
     std::vector<Phase> phases;
     std::size_t mainPhase = 0;
+    /// How the data file is read.
+    CsvOptions file;
+    Published published;
 };
 
 /// Errors start with `origin` and the line.

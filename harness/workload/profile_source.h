@@ -1,12 +1,8 @@
-// Where a profile's text comes from: the program itself, a file, or a data file to be loaded.
+// Where a profile's text comes from: the program itself, or a file.
+
 #pragma once
 
-#include "engine/base/result.h"
-
-#include <atomic>
-#include <optional>
-#include <span>
-#include <vector>
+#include "harness/workload/files/csv_options.h"
 
 namespace fernbench::workload {
 
@@ -15,6 +11,8 @@ struct ProfileSource {
     /// What to type to run it again: `run iibench`, or `load FILE` with its options.
     std::vector<std::string> command;
     std::string text;
+    /// Those of the data file, once that has been read through.
+    std::vector<Notation> notations;
 
     /// The file or name to cite in an error.
     const std::string& origin() const { return command.size() > 1 ? command[1] : name; }
@@ -23,21 +21,11 @@ struct ProfileSource {
 /// The first is the first-launch experiment.
 std::vector<ProfileSource> shippedProfiles();
 
-/// A shipped profile by its name, or else a file.
+/// A shipped profile by its name, or else a file: a profile, YCSB's properties, or a schema in a
+/// `.sql` file, which gets generators and a workload.
 Result<ProfileSource> findProfile(const std::string& nameOrPath);
 
-struct LoadRequest {
-    std::string file;
-    std::string schemaFile; ///< If empty, the columns are inferred from the whole file.
-    std::string table;
-    std::vector<std::string> indexes; ///< Each is column names between commas.
-    std::optional<bool> hasHeader;
-    bool isBulk = false;
-};
-
-/// A profile that loads the file. It reads the whole file, so that a bad line is found before any
-/// trial starts; setting `cancelled` ends that early.
-Result<ProfileSource> profileForLoad(const LoadRequest& request,
-                                     const std::atomic<bool>& cancelled);
+/// The file's name without its extensions.
+std::string stemOf(const std::string& path);
 
 } // namespace fernbench::workload

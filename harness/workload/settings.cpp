@@ -26,6 +26,8 @@ constexpr auto table = std::to_array<SettingInfo>({
      "limit."},
     {"unique_checks", "Unique checks", Kind::Switch, "on", "on,off",
      "Off lets a target trust that no key is a duplicate, as MySQL's variable does."},
+    {"indexes", "Indexes", Kind::Choice, "during", "during,after,none",
+     "Keep the secondary indexes up during the load, build them after it, or leave them out."},
     {"ft.checkpoint_interval", "Checkpoint every", Kind::Duration, "10s", "100ms,24h",
      "Longer intervals write less, and leave more log to replay after a crash."},
     {"ft.checkpoint_pacing", "Pacing", Kind::Choice, "paced", "paced,eager",
@@ -47,6 +49,10 @@ constexpr auto table = std::to_array<SettingInfo>({
      "Threads that sort, merge and compress in a bulk load."},
     {"innodb.redo_size", "Redo log size", Kind::Bytes, "2GiB", "8MiB,128GiB",
      "InnoDB has no interval: a smaller redo log forces its checkpoints sooner."},
+    {"myisam.partitions", "MyISAM partitions", Kind::Count, "400", "2,1024",
+     "Ranges of the primary key in myisam-partitioned. Each has its own, smaller, indexes."},
+    {"myisam.delay_key_write", "Delay key writes", Kind::Switch, "off", "on,off",
+     "MyISAM writes index blocks only when it must: faster, and a crash spoils the indexes."},
 });
 
 template <typename Parse, typename Spell>

@@ -19,7 +19,7 @@ inline std::string status(int number) {
     return "exited with status " + std::to_string(number);
 }
 
-class CommandLine : public testing::Test {
+class CommandRunner {
 protected:
     Outcome fernbench(Words words) const {
         words.insert(words.begin(), program);
@@ -36,5 +36,7 @@ protected:
 
     Sandbox box;
 };
+
+class CommandLine : public testing::Test, protected CommandRunner {};
 
 } // namespace fernbench::test

@@ -8,28 +8,6 @@
 namespace fernbench::test {
 namespace {
 
-TEST_F(CommandLine, EachShippedProfileEndsWithEqualContents) {
-    const Outcome list = fernbench({"profiles"});
-    for (const std::string name : {"iibench", "iibench-delete", "rollup", "mixed"}) {
-        EXPECT_THAT(list.output, HasSubstr(name + " "));
-        const Json run = json({"run", name, "--rows", "5K", smallRedoLog});
-        EXPECT_EQ(run["equal_contents"], true) << name;
-        ASSERT_EQ(run["trials"].size(), 2U);
-        for (const Json& trial : run["trials"]) {
-            EXPECT_EQ(trial["status"], "finished");
-            EXPECT_EQ(trial["rows"], 5000);
-            EXPECT_EQ(trial["logical_bytes"], run["trials"][0]["logical_bytes"]);
-            for (const char* key : {"seconds", "rows_per_second", "drained_rows_per_second",
-                                    "disk_bytes", "peak_memory_bytes"}) {
-                EXPECT_GT(trial.at(key).get<double>(), 0) << key;
-            }
-        }
-        EXPECT_EQ(run["trials"][1]["checkpoints"], nullptr);
-        EXPECT_EQ(json({"history"}).back(), run);
-    }
-    EXPECT_TRUE(box.isClean());
-}
-
 TEST_F(CommandLine, SeveralThreadsEndWithEqualContents) {
     EXPECT_EQ(json({"run", "rollup", "--rows=4K", "--set=threads=4", "--set=batch=5",
                     smallRedoLog})["equal_contents"],

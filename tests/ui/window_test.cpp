@@ -9,10 +9,16 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
+#include <QDialogButtonBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
 #include <QRadioButton>
+#include <QTabWidget>
+#include <QTableWidget>
 #include <QTest>
 #include <QToolButton>
 
@@ -89,10 +95,18 @@ protected:
         return 0;
     }
 
+    void chooseFile(const std::string& path) const {
+        find<QLineEdit>("fileNameEdit").setText(QString::fromStdString(path));
+        QTest::keyClick(&find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
+    }
+
+    std::string description(const QString& name) const {
+        return find<QWidget>(name).accessibleDescription().toStdString();
+    }
+
     void exportTo(const std::string& name) const {
         trigger("export");
-        find<QLineEdit>("fileNameEdit").setText(QString::fromStdString(box / name));
-        QTest::keyClick(&find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
+        chooseFile(box / name);
         await([&] { return text("status") == "Exported " + box / name; });
     }
 
@@ -192,10 +206,76 @@ TEST_F(Window, LoadsAFileAfterNamingWhatIsWrongWithAnother) {
     EXPECT_THAT(text("loadProblem"), HasSubstr("bad.csv: line 4"));
 
     type("file", box.write("good.csv", "ann,x\nbob,y\ncy,z\n"));
-    find<QComboBox>("firstRow").setCurrentText("Is data");
+    find<QComboBox>("header").setCurrentText("no");
+    await([&] { return find<QTableWidget>("rows").rowCount() == 3; });
+    EXPECT_EQ(find<QTableWidget>("rows").item(0, 0)->text().toStdString(), "ann");
     QTest::keyClick(&find<QLineEdit>("file"), Qt::Key_Return);
     await([&] { return text("status") == "Run #1 finished"; });
     EXPECT_THAT(text("findings"), HasSubstr("The contents are equal: 3 rows"));
+}
+
+TEST_F(Window, StatementsAppearAsBarsBesideThePublishedFigures) {
+    find<QComboBox>("profile").setCurrentText("video");
+    type("size", "2K");
+    find<QCheckBox>("innodb").setChecked(false);
+    trigger("myisam");
+    pressRun();
+    awaitEnd();
+    EXPECT_THAT(text("findings"), HasSubstr("The answers to 12 statements are equal"));
+    EXPECT_TRUE(find<QWidget>("bars").isVisible());
+    EXPECT_THAT(description("bars"),
+                testing::ContainsRegex("2 update: Fractal tree [0-9.]+ [^,]*s, MyISAM [0-9]"));
+    EXPECT_THAT(description("tables"),
+                AllOf(HasSubstr("video\tindex artist\t"),
+                      HasSubstr("Bulk update\tmyisam\t540 s\t1200 s\t2.22×\t"),
+                      HasSubstr("Nikolay Mihaylov")));
+    exportTo("bars.svg");
+    EXPECT_THAT(contentsOf(box / "bars.svg"),
+                AllOf(HasSubstr("Time of each phase"), HasSubstr("Published ratio")));
+}
+
+TEST_F(Window, APastedTableBecomesAProfileThatRuns) {
+    trigger("new");
+    find<QPlainTextEdit>("schema").setPlainText(
+        "CREATE TABLE `t` (\n`id` int NOT NULL,\n`p` point)");
+    await([&] { return !text("editorProblem").empty(); });
+    EXPECT_THAT(text("editorProblem"), AllOf(HasSubstr("line 3"), HasSubstr("point")));
+    find<QPlainTextEdit>("schema").setPlainText(
+        "CREATE TABLE `t` (`id` int NOT NULL, `v` int, PRIMARY KEY (`id`)) ENGINE=TokuDB");
+    find<QTabWidget>("pages").setCurrentIndex(1);
+    auto& generators = find<QTableWidget>("generators");
+    generators.item(1, 2)->setText("id +");
+    EXPECT_THAT(text("editorProblem"), HasSubstr("t.v"));
+    generators.item(1, 2)->setText("id % 3 + 40");
+    generators.setCurrentCell(1, 2);
+    await([&] { return description("distribution").find(": 3 distinct") != std::string::npos; });
+    EXPECT_EQ(find<QTableWidget>("rows").item(0, 1)->text().toStdString(), "41");
+
+    find<QTabWidget>("pages").setCurrentIndex(2);
+    auto& phases = find<QTableWidget>("phases");
+    for (int phase = 0; phase < phases.columnCount(); ++phase) {
+        phases.item(2, phase)->setText("500");
+    }
+    find<QPushButton>("addPhase").click();
+    phases.item(6, phases.columnCount() - 1)->setText("SELECT max(id) > 0 FROM t");
+    window->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Save)->click();
+    chooseFile(box / "mine.toml");
+    await([&] { return find<QComboBox>("profile").currentText() == "mine (file)"; });
+    EXPECT_THAT(contentsOf(box / "mine.toml"), HasSubstr("id % 3 + 40"));
+    pressRun();
+    awaitEnd();
+    EXPECT_THAT(text("findings"),
+                AllOf(HasSubstr("The contents are equal"), HasSubstr("1 statement are equal")));
+}
+
+TEST_F(Window, AnOptionFileFillsTheForm) {
+    trigger("optionFile");
+    chooseFile(
+        box.write("my.cnf", "[mysqld]\ntokudb_checkpointing_period=45\nmax_connections=9\n"));
+    await([&] { return window->findChild<QMessageBox*>() != nullptr; });
+    EXPECT_THAT(window->findChild<QMessageBox*>()->text().toStdString(),
+                HasSubstr("max_connections"));
+    EXPECT_EQ(find<QLineEdit>("ft.checkpoint_interval").text().toStdString(), "45s");
 }
 
 TEST_F(Window, ABadSettingIsNamedAndStaysToBeCorrected) {

@@ -70,7 +70,7 @@ public:
         const schema::ColumnList& order = secondary ? table_.codec().indexColumns(*secondary) : key;
         one.isOrdered = givesOrder(order, one.plan);
         const bool isWhole = !secondary || definition.indexes[*secondary].clustering;
-        one.isCovering = isWhole || covers(order);
+        one.isCovering = isWhole || covers(table_.codec().heldColumns(*secondary));
         const double rowCost = isWhole ? 1 : (one.isCovering ? narrowRowCost : seekCost);
         one.cost = seekCost + (one.isOrdered
                                    ? std::min(one.rows, limit()) * rowCost
@@ -79,12 +79,18 @@ public:
     }
 
 private:
+    /// An index has its values in the order of the definition, and SQLite in that of their texts.
+    bool isEnum(std::size_t column) const {
+        return table_.schema().columns[column].type.kind == schema::TypeKind::Enum;
+    }
+
     int find(std::size_t column, std::initializer_list<int> operations) const {
 
         for (int i = 0; i < request_.nConstraint; ++i) {
             const auto& constraint = request_.aConstraint[i];
             if (constraint.usable != 0 && constraint.iColumn == static_cast<int>(column) &&
                 std::ranges::count(operations, constraint.op) > 0 &&
+                (constraint.op == SQLITE_INDEX_CONSTRAINT_EQ || !isEnum(column)) &&
                 ordersAs(table_.schema().columns[column].type,
                          sqlite3_vtab_collation(&request_, i))) {
                 return i;
@@ -100,7 +106,9 @@ private:
             while (next < plan.equals && !isTerm()) {
                 ++next;
             }
-            if (next == order.size() || !isTerm() || term.desc != request_.aOrderBy[0].desc) {
+            if (next == order.size() || !isTerm() || term.desc != request_.aOrderBy[0].desc ||
+                isEnum(order[next]) ||
+                (plan.index > 0 && table_.schema().indexes[*plan.secondary()].prefixOf(next) > 0)) {
                 return false;
             }
             ++next;

@@ -148,10 +148,6 @@ int addCollation(sqlite3* connection, const char* name) {
                                     });
 }
 
-bool isMoment(const ColumnType& type) {
-    return type.isExact() && !type.isNumber();
-}
-
 } // namespace
 
 int addCollations(sqlite3* connection) {
@@ -161,7 +157,7 @@ int addCollations(sqlite3* connection) {
 
 bool ordersAs(const ColumnType& type, std::string_view collation) {
     return equalIgnoringCase(collation, isWide(type) ? numberCollation : "BINARY") ||
-           (isMoment(type) && collation == momentCollation);
+           (type.isMoment() && collation == momentCollation);
 }
 
 bool isWide(const ColumnType& type) {
@@ -172,7 +168,7 @@ bool isWide(const ColumnType& type) {
 // A wide column compares as text under our collation, since SQLite would otherwise round both
 // sides.
 std::string declarationOf(const ColumnType& type) {
-    if (isWide(type) || isMoment(type)) {
+    if (isWide(type) || type.isMoment()) {
         return fmt::format("TEXT COLLATE {}", isWide(type) ? numberCollation : momentCollation);
     }
     if (type.isNumber()) {

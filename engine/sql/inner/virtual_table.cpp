@@ -53,7 +53,7 @@ struct VirtualCursor : sqlite3_vtab_cursor {
         if (!scan) {
             return {};
         }
-        heldColumns = scan->index ? &table.codec().indexColumns(*scan->index) : nullptr;
+        heldColumns = scan->index ? &table.codec().heldColumns(*scan->index) : nullptr;
         rows = FB_TRY(table::RowCursor::open(owner().statement().snapshot, table, *scan));
         return advance();
     }
@@ -98,12 +98,28 @@ int disconnect(sqlite3_vtab* table) {
     return SQLITE_OK;
 }
 
+/// Locks a row, and fails if another writer has changed it since the statement's snapshot.
+Status claimRow(const VirtualTable& self, Bytes key) {
+    Context::Statement& statement = self.statement();
+    FB_TRY(statement.changes->lockAt(*self.table, key));
+    const ft::Snapshot latest = statement.sharedStore->snapshot();
+    if (latest.lastCommit() == statement.snapshot.lastCommit()) {
+        return {};
+    }
+    const auto seen = FB_TRY(statement.snapshot.get(self.table->rowTree(), key));
+    if (seen != FB_TRY(latest.get(self.table->rowTree(), key))) {
+        return fail(ErrorCode::Deadlock, "another writer has changed the row");
+    }
+    return {};
+}
+
 /// The arguments are the old key, or NULL for an insert, and then, unless it is a delete, the new
 /// key and the columns.
 Status change(const VirtualTable& self, std::span<sqlite3_value*> arguments) {
     table::Transaction& changes = *self.statement().changes;
     const bool isInsert = sqlite3_value_type(arguments[0]) == SQLITE_NULL;
     const Bytes key = bytesOf(arguments[0]);
+    FB_TRY(!isInsert && self.statement().sharedStore != nullptr ? claimRow(self, key) : Status());
     if (arguments.size() == 1) {
         return changes.eraseAt(*self.table, key);
     }

@@ -13,6 +13,8 @@ struct Context {
     struct Statement {
         ft::Snapshot snapshot;
         std::optional<table::Transaction> changes;
+        /// Set while other writers may be at work on the table.
+        const ft::Store* sharedStore = nullptr;
         /// Those that an INSERT names; empty if it gives them all.
         std::vector<std::string> insertedColumns;
         /// The engine's own error, which says more than SQLite's code for it.

@@ -18,6 +18,18 @@ constexpr int lockWaitTimeout = 1205;
 constexpr int outOfRange = 1264;
 constexpr int sumOutOfRange = 1690;
 constexpr int deadlock = 1213;
+/// The engine lacks an operation. ARCHIVE gives the first for any key that does not rise.
+constexpr std::array notInEngine{1022, 1031, 1178};
+/// Too many keys or parts, a key or a row too long, a type or an option that the engine lacks.
+constexpr std::array refusedDefinition{1005, 1031, 1069, 1070, 1071, 1073, 1118, 1121,
+                                       1163, 1164, 1178, 1478, 1503, 1659, 1709, 4077};
+
+ErrorCode codeOf(int number) {
+    if (number == duplicateEntry) {
+        return ErrorCode::DuplicateKey;
+    }
+    return std::ranges::count(notInEngine, number) > 0 ? ErrorCode::Unavailable : ErrorCode::Io;
+}
 
 /// The library crashes if its first use is from several threads at once.
 std::mutex connectMutex;
@@ -30,11 +42,11 @@ void enterThread() {
     thread_local const Registration registration;
 }
 
-void bind(sql::PreparedStatement& statement, unsigned position, Connection::Parameter parameter) {
+void bind(::sql::PreparedStatement& statement, unsigned position, Connection::Parameter parameter) {
     const schema::ColumnType& type = *parameter.type;
     const schema::Value& value = *parameter.value;
     if (schema::isNull(value)) {
-        statement.setNull(position, sql::DataType::VARCHAR);
+        statement.setNull(position, ::sql::DataType::VARCHAR);
     } else if (type.kind == schema::TypeKind::Integer && type.isUnsigned) {
         statement.setUInt64(position, static_cast<std::uint64_t>(std::get<Int128>(value)));
     } else if (type.kind == schema::TypeKind::Integer) {
@@ -49,8 +61,8 @@ void bind(sql::PreparedStatement& statement, unsigned position, Connection::Para
 } // namespace
 
 struct Connection::State {
-    std::unique_ptr<sql::Connection> connection;
-    std::vector<std::unique_ptr<sql::PreparedStatement>> statements;
+    std::unique_ptr<::sql::Connection> connection;
+    std::vector<std::unique_ptr<::sql::PreparedStatement>> statements;
     int lastError = 0;
 
     template <typename Work>
@@ -58,10 +70,9 @@ struct Connection::State {
         try {
             enterThread();
             return work();
-        } catch (const sql::SQLException& error) {
+        } catch (const ::sql::SQLException& error) {
             lastError = error.getErrorCode();
-            return fail(lastError == duplicateEntry ? ErrorCode::DuplicateKey : ErrorCode::Io,
-                        "{} (error {}){}", error.what(), lastError,
+            return fail(codeOf(lastError), "{} (error {}){}", error.what(), lastError,
                         lastError == outOfRange || lastError == sumOutOfRange
                             ? "; the column is too narrow for the sum, which our engine stops at "
                               "the type's end"
@@ -69,13 +80,19 @@ struct Connection::State {
         }
     }
 
-    Status read(const std::string& sql, bool streamed, const TextVisitor& visit) {
-        return guarded([&]() -> Status {
-            const std::unique_ptr<sql::Statement> statement(connection->createStatement());
-            statement->setResultSetType(streamed ? sql::ResultSet::TYPE_FORWARD_ONLY
-                                                 : sql::ResultSet::TYPE_SCROLL_INSENSITIVE);
-            const std::unique_ptr<sql::ResultSet> result(statement->executeQuery(sql));
+    Result<std::vector<std::string>> read(const std::string& sql, bool streamed,
+                                          const TextVisitor& visit) {
+        return guarded([&]() -> Result<std::vector<std::string>> {
+            const std::unique_ptr<::sql::Statement> statement(connection->createStatement());
+            statement->setResultSetType(streamed ? ::sql::ResultSet::TYPE_FORWARD_ONLY
+                                                 : ::sql::ResultSet::TYPE_SCROLL_INSENSITIVE);
+            const std::unique_ptr<::sql::ResultSet> result(statement->executeQuery(sql));
             TextRow row(result->getMetaData()->getColumnCount());
+            std::vector<std::string> names;
+            while (names.size() < row.size()) {
+                names.push_back(
+                    result->getMetaData()->getColumnLabel(names.size() + 1).asStdString());
+            }
             for (bool more = true; more && result->next(); more = FB_TRY(visit(row))) {
                 for (unsigned column = 1; column <= row.size(); ++column) {
                     if (result->isNull(column)) {
@@ -85,7 +102,7 @@ struct Connection::State {
                     }
                 }
             }
-            return {};
+            return names;
         });
     }
 };
@@ -96,16 +113,17 @@ Connection& Connection::operator=(Connection&&) noexcept = default;
 Connection::~Connection() = default;
 
 Result<Connection> Connection::open(const ServerAddress& address) {
-    sql::ConnectOptionsMap options;
-    options["hostName"] = sql::SQLString(
+    ::sql::ConnectOptionsMap options;
+    options["hostName"] = ::sql::SQLString(
         address.socket.empty() ? fmt::format("tcp://{}:{}", address.host, address.port)
                                : "unix://" + address.socket);
-    options["userName"] = sql::SQLString(address.user);
-    options["password"] = sql::SQLString(address.password);
-    options["OPT_CHARSET_NAME"] = sql::SQLString("utf8mb4");
-    options["characterSetResults"] = sql::SQLString("utf8mb4");
+    options["userName"] = ::sql::SQLString(address.user);
+    options["password"] = ::sql::SQLString(address.password);
+    options["OPT_CHARSET_NAME"] = ::sql::SQLString("utf8mb4");
+    options["characterSetResults"] = ::sql::SQLString("utf8mb4");
     options["OPT_CONNECT_TIMEOUT"] = 5;
     options["OPT_LOCAL_INFILE"] = 0;
+    options["CLIENT_FOUND_ROWS"] = true;
 
     Connection opened(std::make_unique<State>());
     {
@@ -115,14 +133,17 @@ Result<Connection> Connection::open(const ServerAddress& address) {
             return Status();
         })));
     }
-    FB_TRY(opened.execute("SET NAMES utf8mb4, SESSION autocommit = 1, SESSION sql_mode = "
+    FB_TRY(opened.execute("SET NAMES utf8mb4, SESSION autocommit = 1, SESSION time_zone = "
+                          "'+00:00', SESSION sql_mode = "
                           "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"));
+    // Older servers have it only as a global setting.
+    static_cast<void>(opened.execute("SET SESSION explicit_defaults_for_timestamp = 1"));
     return opened;
 }
 
 Status Connection::execute(const std::string& sql) {
     return state_->guarded([&] {
-        std::unique_ptr<sql::Statement>(state_->connection->createStatement())->execute(sql);
+        std::unique_ptr<::sql::Statement>(state_->connection->createStatement())->execute(sql);
         return Status();
     });
 }
@@ -136,14 +157,23 @@ Result<std::vector<Connection::TextRow>> Connection::query(const std::string& sq
     return rows;
 }
 
-Status Connection::stream(const std::string& sql, const TextVisitor& visit) {
-    FB_TRY(state_->read(sql, true, visit));
+Result<std::uint64_t> Connection::change(const std::string& sql) {
+    return state_->guarded([&]() -> Result<std::uint64_t> {
+        const std::unique_ptr<::sql::Statement> statement(state_->connection->createStatement());
+        statement->execute(sql);
+        return statement->getUpdateCount();
+    });
+}
+
+Result<std::vector<std::string>> Connection::stream(const std::string& sql,
+                                                    const TextVisitor& visit) {
+    std::vector<std::string> names = FB_TRY(state_->read(sql, true, visit));
     // The library ends a streamed result quietly when the server fails in the middle of it.
     const auto errors = FB_TRY(query("SHOW ERRORS"));
     if (!errors.empty()) {
         return fail(ErrorCode::Io, "{}", errors.front().back().value_or("the query failed"));
     }
-    return {};
+    return names;
 }
 
 Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
@@ -156,13 +186,14 @@ Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
 Result<std::uint64_t> Connection::execute(StatementId statement,
                                           std::span<const Parameter> parameters) {
     return state_->guarded([&]() -> Result<std::uint64_t> {
-        sql::PreparedStatement& prepared = *state_->statements[static_cast<std::size_t>(statement)];
+        ::sql::PreparedStatement& prepared =
+            *state_->statements[static_cast<std::size_t>(statement)];
         for (unsigned i = 0; i < parameters.size(); ++i) {
             bind(prepared, i + 1, parameters[i]);
         }
         std::uint64_t rows = 0;
         if (prepared.execute()) {
-            const std::unique_ptr<sql::ResultSet> result(prepared.getResultSet());
+            const std::unique_ptr<::sql::ResultSet> result(prepared.getResultSet());
             while (result->next()) {
                 ++rows;
             }
@@ -177,6 +208,10 @@ void Connection::forgetStatements() {
 
 bool Connection::lastFailureWasConflict() const {
     return state_->lastError == deadlock || state_->lastError == lockWaitTimeout;
+}
+
+bool Connection::lastFailureWasOfDefinition() const {
+    return std::ranges::count(refusedDefinition, state_->lastError) > 0;
 }
 
 } // namespace fernbench::targets

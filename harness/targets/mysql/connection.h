@@ -24,7 +24,7 @@ public:
     };
     enum class StatementId : std::size_t {};
 
-    /// The session is strict, speaks utf8mb4, and never sends a local file.
+    /// The session is strict, speaks utf8mb4, keeps time in UTC, and never sends a local file.
     static Result<Connection> open(const ServerAddress& address);
     Connection(Connection&&) noexcept;
     Connection& operator=(Connection&&) noexcept;
@@ -32,9 +32,10 @@ public:
 
     Status execute(const std::string& sql);
     Result<std::vector<TextRow>> query(const std::string& sql);
-    /// For a result of any size. It goes on until `visit` returns false.
-    Status stream(const std::string& sql, const TextVisitor& visit);
-
+    /// For a result of any size. It goes on until `visit` returns false. Gives the columns' names.
+    Result<std::vector<std::string>> stream(const std::string& sql, const TextVisitor& visit);
+    /// Returns the number of rows that the statement found to change.
+    Result<std::uint64_t> change(const std::string& sql);
     Result<StatementId> prepare(const std::string& sql);
     /// Returns the number of rows in its result, all of which are fetched.
     Result<std::uint64_t> execute(StatementId statement, std::span<const Parameter> parameters);
@@ -43,6 +44,8 @@ public:
 
     /// Whether the last failure was a deadlock or a lock wait, after which to try again.
     bool lastFailureWasConflict() const;
+    /// Whether it was the refusal of a table's definition, by the server or by an engine.
+    bool lastFailureWasOfDefinition() const;
 
 private:
     struct State;

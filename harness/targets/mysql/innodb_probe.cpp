@@ -17,11 +17,6 @@ constexpr std::size_t innodbPageBytes = 16384;
 constexpr std::size_t entriesOffset = 54;
 constexpr std::size_t levelOffset = 64;
 
-double numberIn(const std::optional<std::string>& text) {
-    const auto value = schema::parseValue({schema::TypeKind::Double}, text.value_or(""));
-    return value ? std::get<double>(*value) : absent;
-}
-
 double figureIn(const std::map<std::string, double>& figures, const std::string& name) {
     const auto found = figures.find(name);
     return found != figures.end() ? found->second : absent;
@@ -47,44 +42,41 @@ double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key)
 } // namespace
 
 std::string InnodbProbe::systemTable(std::string_view name) const {
-    return fmt::format("information_schema.INNODB_{}{}", isMariaDb_ ? "SYS_" : "", name);
+    return fmt::format("information_schema.INNODB_{}{}", setup().isMariaDb ? "SYS_" : "", name);
 }
 
-std::vector<Connection::TextRow> InnodbProbe::ask(const std::string& sql,
-                                                  std::string_view whatIsLost) {
-    if (std::ranges::count(refused_, sql) > 0) {
-        return {};
-    }
-    auto rows = connection_.query(sql);
-    if (!rows && connection_.query("SELECT 1")) {
-        refused_.push_back(sql);
-        notes_.push_back(fmt::format("{} cannot be read: {}.", whatIsLost, rows.error().message));
-    }
-    return std::move(rows).value_or(std::vector<Connection::TextRow>());
+double InnodbProbe::pageBytes() const {
+    return innodbPageBytes / (layout_ == ServerEngine::Layout::Compressed ? 2.0 : 1.0);
+}
+
+Status InnodbProbe::drain(Connection& connection) const {
+    Status flushed = connection.execute("FLUSH TABLES " + tableList() + " FOR EXPORT");
+    FB_TRY(connection.execute("UNLOCK TABLES"));
+    return flushed;
 }
 
 results::Readings InnodbProbe::read() {
     results::Readings readings;
     for (const auto& row :
          ask(fmt::format("SELECT SUM(ALLOCATED_SIZE) FROM {} WHERE NAME LIKE '{}/%'",
-                         systemTable("TABLESPACES"), schemaName_),
+                         systemTable("TABLESPACES"), setup().schemaName),
              "The size on disk")) {
         readings[Metric::DiskBytes] = numberIn(row[0]);
     }
     std::map<std::string, double> status;
     for (const auto& row : ask(fmt::format("SHOW GLOBAL STATUS LIKE 'Innodb_{}%'",
-                                           isMariaDb_ ? "checkpoint" : "redo_log"),
+                                           setup().isMariaDb ? "checkpoint" : "redo_log"),
                                "The checkpoint age")) {
         status[lowered(row[0].value_or(""))] = numberIn(row[1]);
     }
-    const double age = isMariaDb_ ? figureIn(status, "innodb_checkpoint_age")
-                                  : figureIn(status, "innodb_redo_log_current_lsn") -
-                                        figureIn(status, "innodb_redo_log_checkpoint_lsn");
+    const double age = setup().isMariaDb ? figureIn(status, "innodb_checkpoint_age")
+                                         : figureIn(status, "innodb_redo_log_current_lsn") -
+                                               figureIn(status, "innodb_redo_log_checkpoint_lsn");
     readings[Metric::LogBytes] = age;
     readings[Metric::CheckpointAge] =
         100 * age /
-        figureIn(status,
-                 isMariaDb_ ? "innodb_checkpoint_max_age" : "innodb_redo_log_capacity_resized");
+        figureIn(status, setup().isMariaDb ? "innodb_checkpoint_max_age"
+                                           : "innodb_redo_log_capacity_resized");
     return readings;
 }
 
@@ -93,7 +85,7 @@ InnodbProbe::Statistics InnodbProbe::statistics() {
     for (const auto& row :
          ask(fmt::format("SELECT table_name, index_name, stat_name, stat_value FROM "
                          "mysql.innodb_index_stats WHERE database_name = '{}'",
-                         schemaName_),
+                         setup().schemaName),
              "The shape of its indexes")) {
 
         all[shapeName(row[0].value_or(""), row[1].value_or(""))][row[2].value_or("")] =
@@ -130,7 +122,7 @@ results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::
     results::IndexShape shape{name, false, !measured};
     for (const double count : pages) {
         shape.levels.insert(shape.levels.begin(),
-                            {{.nodes = count, .diskBytes = count * innodbPageBytes}});
+                            {{.nodes = count, .diskBytes = count * pageBytes()}});
     }
     return shape;
 }
@@ -145,7 +137,7 @@ std::vector<results::IndexShape> InnodbProbe::shapes() {
             found.push_back(shapeOf(figures->first, table, key, figures->second));
         }
     };
-    for (const schema::TableSchema& table : tables_) {
+    for (const schema::TableSchema& table : setup().tables) {
         add(table, "PRIMARY", table.primaryKey);
         for (const schema::Index& index : table.indexes) {
             add(table, index.name, index.columns);
@@ -154,27 +146,46 @@ std::vector<results::IndexShape> InnodbProbe::shapes() {
     return found;
 }
 
-void InnodbProbe::inspect() {
-    for (const schema::TableSchema& table : tables_) {
-        ask("ANALYZE TABLE " + schema::quotedName(table.name), "Fresh index statistics");
-    }
-    if (dataDirectory_.empty()) {
-        return;
-    }
+std::vector<results::PartSize> InnodbProbe::inspect() {
+    ask("ANALYZE LOCAL TABLE " + tableList(), "Fresh index statistics");
     Statistics all = statistics();
+    const bool hasHoles = layout_ == ServerEngine::Layout::PageCompressed;
+    if (!setup().dataDirectory.empty() && !hasHoles) {
+        readRoots(all);
+    }
+    std::vector<results::PartSize> parts;
+    for (const schema::TableSchema& table : setup().tables) {
+        for (std::size_t i = 0; i <= table.indexes.size(); ++i) {
+            const std::string index = i == 0 ? "" : table.indexes[i - 1].name;
+            const double pages =
+                figureIn(all[shapeName(table.name, i == 0 ? "PRIMARY" : index)], "size");
+            if (results::isKnown(pages)) {
+                parts.push_back({table.name, index, pages * pageBytes()});
+            }
+        }
+    }
+    if (hasHoles) {
+        apportion(parts, read()[Metric::DiskBytes]);
+    }
+    return parts;
+}
+
+void InnodbProbe::readRoots(Statistics all) {
     // These are file names, with special characters encoded, so tables are known by their order.
     std::set<std::string> files;
     for (const auto& row :
          ask(fmt::format("SELECT t.NAME, i.NAME, i.PAGE_NO FROM {} t JOIN {} i USING (TABLE_ID) "
                          "WHERE t.NAME LIKE '{}/%' ORDER BY TABLE_ID",
-                         systemTable("TABLES"), systemTable("INDEXES"), schemaName_),
+                         systemTable("TABLES"), systemTable("INDEXES"), setup().schemaName),
              "The height of its indexes")) {
         const std::string table = *files.insert(row[0].value_or("")).first;
-        std::ifstream file(fmt::format("{}/{}.ibd", dataDirectory_, table), std::ios::binary);
+        std::ifstream file(fmt::format("{}/{}.ibd", setup().dataDirectory, table),
+                           std::ios::binary);
         std::string header(levelOffset + 2, '\0');
-        file.seekg(static_cast<std::streamoff>(std::fmax(numberIn(row[2]), 0) * innodbPageBytes));
-        if (file.read(header.data(), std::ssize(header)) && files.size() <= tables_.size()) {
-            const std::string name = shapeName(tables_[files.size() - 1].name, row[1].value_or(""));
+        file.seekg(static_cast<std::streamoff>(std::fmax(numberIn(row[2]), 0) * pageBytes()));
+        if (file.read(header.data(), std::ssize(header)) && files.size() <= setup().tables.size()) {
+            const std::string name =
+                shapeName(setup().tables[files.size() - 1].name, row[1].value_or(""));
             roots_[name] = {figureIn(all[name], "n_leaf_pages"),
                             loadBigEndian(&header[levelOffset], 2),
                             static_cast<double>(loadBigEndian(&header[entriesOffset], 2))};

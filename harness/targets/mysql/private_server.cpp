@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/targets/mysql/connection.h"
+#include "harness/targets/mysql/server_settings.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -21,36 +22,6 @@ constexpr auto startPatience = std::chrono::minutes(5);
 constexpr std::string_view installAdvice =
     "install MariaDB (on Debian or Ubuntu: sudo apt install mariadb-server-core "
     "mariadb-client-core), or connect to a server of your own";
-
-/// InnoDB at its best on an SSD, with the memory, I/O mode and durability of the other targets.
-Arguments tuning(const workload::Settings& settings, bool isMariaDb) {
-    const std::string& durability = settings.text("durability");
-    const std::uint64_t memory = settings.bytes("memory");
-    Arguments options{
-        fmt::format("--innodb-buffer-pool-size={}", memory),
-        fmt::format("--innodb-flush-log-at-trx-commit={}",
-                    durability == "commit" ? 1 : (durability == "1s" ? 2 : 0)),
-        fmt::format("--innodb-flush-method={}", settings.isOn("direct_io") ? "O_DIRECT" : "fsync"),
-        fmt::format("--innodb-{}={}", isMariaDb ? "log-file-size" : "redo-log-capacity",
-                    settings.bytes("innodb.redo_size")),
-        "--innodb-io-capacity=10000",
-        "--innodb-io-capacity-max=20000",
-        "--innodb-flush-neighbors=0",
-        "--max-allowed-packet=1G",
-        "--max-connections=300",
-        "--performance-schema=OFF",
-        "--skip-log-bin"};
-    if (!isMariaDb) { // MySQL rounds the pool up to whole chunks, of 128 MiB unless told.
-        options.insert(options.end(),
-                       {fmt::format("--innodb-buffer-pool-chunk-size={}",
-                                    std::max(mebibyte, memory / 64 / mebibyte * mebibyte)),
-                        "--mysqlx=OFF"});
-    }
-    for (const auto& [name, value] : settings.inGroups({"server"})) {
-        options.push_back(fmt::format("--{}={}", name.substr(name.find('.') + 1), value));
-    }
-    return options;
-}
 
 std::string findInstaller(const std::string& server) {
     const std::filesystem::path folder = std::filesystem::path(server).parent_path();
@@ -90,9 +61,9 @@ Result<std::string> PrivateServer::findServerProgram() {
 
 Status PrivateServer::check(const workload::Settings& settings) {
     // The server also takes an option by a prefix of its name, so values are checked as well.
-    constexpr std::array reserved{"networking", "bind",   "port",    "socket", "mysqlx",
-                                  "dir",        "init_",  "plugin",  "user",   "chroot",
-                                  "wsrep",      "admin_", "defaults"};
+    constexpr std::array reserved{"networking", "bind",   "port",     "socket",     "mysqlx",
+                                  "dir",        "init_",  "plugin",   "user",       "chroot",
+                                  "wsrep",      "admin_", "defaults", "secure_file"};
     for (const auto& [name, value] : settings.inGroups({"server"})) {
         const auto isInName = [&text = name](std::string_view word) {
             return text.find(word) != std::string::npos && text.find("dirty") == std::string::npos;
@@ -156,7 +127,8 @@ Status PrivateServer::awaitConnections() {
 }
 
 Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& folder,
-                                                            const workload::Settings& settings) {
+                                                            const workload::Settings& settings,
+                                                            const ServerEngine& engine) {
     FB_TRY(check(settings));
     const std::string program = FB_TRY(findServerProgram());
     std::unique_ptr<PrivateServer> server(new PrivateServer(folder));
@@ -187,9 +159,12 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& f
     } else {
         return fail(ErrorCode::Unavailable, "mariadb-install-db is missing; {}", installAdvice);
     }
-    Arguments options = tuning(settings, isMariaDb);
-    options.insert(options.end(), {"--socket=" + server->address_.socket,
-                                   "--pid-file=" + alias + "/server.pid", "--skip-networking"});
+    std::error_code ignored; // The server says so if the folder is missing.
+    std::filesystem::create_directory(server->loadDirectory(), ignored);
+    Arguments options = tuningFor(engine, settings, isMariaDb);
+    options.insert(options.end(),
+                   {"--socket=" + server->address_.socket, "--pid-file=" + alias + "/server.pid",
+                    "--secure-file-priv=" + server->loadDirectory(), "--skip-networking"});
     server->process_ = FB_TRY(server->launch(command(program, std::move(options))));
     FB_TRY(server->awaitConnections());
     return server;

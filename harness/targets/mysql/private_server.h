@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/targets/mysql/server_address.h"
+#include "harness/targets/mysql/server_engine.h"
 #include "harness/targets/process/child_process.h"
 #include "harness/workload/settings.h"
 
@@ -19,12 +20,15 @@ public:
 
     /// Returns when it takes connections. Only its owner may be able to enter `folder`, since root
     /// logs in without a password.
-    static Result<std::unique_ptr<PrivateServer>> start(const std::string& folder,
-                                                        const workload::Settings& settings);
+    static Result<std::unique_ptr<PrivateServer>>
+    start(const std::string& folder, const workload::Settings& settings,
+          const ServerEngine& engine = serverEngines().front());
 
     const ServerAddress& address() const { return address_; }
     pid_t processId() const { return process_->id(); }
     std::string dataDirectory() const { return folder_ + "/data"; }
+    /// The one folder whose files a statement may read.
+    std::string loadDirectory() const { return folder_ + "/load"; }
 
 private:
     explicit PrivateServer(std::string folder) : folder_(std::move(folder)) {}

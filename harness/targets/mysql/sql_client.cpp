@@ -1,9 +1,9 @@
 #include "harness/targets/mysql/sql_client.h"
 
 #include "engine/base/text.h"
+#include "harness/targets/mysql/step_sql.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace fernbench::targets {
 namespace {
@@ -18,95 +18,55 @@ constexpr std::size_t placeholderLimit = 65535;
 constexpr std::size_t statementBytesLimit = 3 * mebibyte;
 constexpr std::size_t preparedLimit = 48;
 
-schema::ColumnList allColumns(const TableSchema& table) {
-    schema::ColumnList columns(table.columns.size());
-    std::iota(columns.begin(), columns.end(), 0);
-    return columns;
+} // namespace
+
+Result<SqlSession> SqlSession::open(const ServerAddress& address, const std::string& schemaName,
+                                    bool uniqueChecks) {
+    Connection connection = FB_TRY(Connection::open(address));
+    FB_TRY(connection.execute("USE " + schemaName));
+    // So that a profile's statements mean what they do to SQLite.
+    FB_TRY(connection.execute(
+        fmt::format("SET SESSION unique_checks = {:d}, div_precision_increment = 12, sql_mode = "
+                    "CONCAT(@@sql_mode, ',ANSI_QUOTES,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES')",
+                    uniqueChecks)));
+    std::string id = FB_TRY(connection.query("SELECT CONNECTION_ID()")).at(0).at(0).value_or("");
+    return SqlSession{std::move(connection), address, std::move(id)};
 }
 
-/// A DECIMAL is bound as text, which the server would compare and add as a DOUBLE unless it is
-/// cast.
-std::string placeholder(const schema::ColumnType& type) {
-    if (type.kind == schema::TypeKind::Decimal) {
-        return fmt::format("CAST(? AS DECIMAL({},{}))", type.length, type.scale);
+Result<results::Answer> SqlClient::runSql(const std::string& statement, bool writes) {
+    results::Answer answer{statement};
+    if (!writes) {
+        answer.columns = FB_TRY(connection().stream(statement, [&](const Connection::TextRow& row) {
+            answer.add(row);
+            return true;
+        }));
+        return answer;
     }
-    return "?";
-}
-
-std::string names(const TableSchema& table, const schema::ColumnList& columns) {
-    std::vector<std::string> parts;
-    for (const std::size_t column : columns) {
-        parts.push_back(quotedName(table.columns[column].name));
-    }
-    return join(parts, ", ");
-}
-
-std::string whereKey(const TableSchema& table) {
-    std::vector<std::string> parts;
-    for (const std::size_t position : table.primaryKey) {
-        const schema::Column& column = table.columns[position];
-        parts.push_back(quotedName(column.name) + " = " + placeholder(column.type));
-    }
-    return " WHERE " + join(parts, " AND ");
-}
-
-std::string changes(const TableSchema& table, const Step& step) {
-    std::vector<std::string> parts;
-    for (const auto [position, change] : step.assignments) {
-        const schema::Column& column = table.columns[position];
-        const std::string name = quotedName(column.name);
-        const std::string operand =
-            step.action == Action::Upsert ? "VALUES(" + name + ")" : placeholder(column.type);
-        constexpr std::array forms{"{0} = {1}", "{0} = {0} + {1}", "{0} = LEAST({0}, {1})",
-                                   "{0} = GREATEST({0}, {1})"};
-        parts.push_back(
-            fmt::format(fmt::runtime(forms.at(static_cast<std::size_t>(change))), name, operand));
-    }
-    return join(parts, ", ");
-}
-
-/// It reads what the index holds, as our engine's ranges do. A null start is the index's beginning.
-std::string rangeSql(const TableSchema& table, const Step& step, bool hasStart) {
-    const schema::ColumnList& key = table.keyColumns(step.index);
-    schema::ColumnList covered =
-        step.index && !table.indexes[*step.index].clustering ? key : allColumns(table);
-    for (const std::size_t column : table.primaryKey) {
-        if (std::ranges::count(covered, column) == 0) {
-            covered.push_back(column);
+    for (int attempts = 1;; ++attempts) {
+        const Result<std::uint64_t> changed = connection().change(statement);
+        if (changed || !connection().lastFailureWasConflict() || !pauseToRetry(attempts)) {
+            answer.rowCount = FB_TRY(changed);
+            return answer;
         }
     }
-    const schema::Column& first = table.columns[key.front()];
-    return fmt::format(
-        "SELECT {} FROM {} FORCE INDEX ({}){} ORDER BY {} LIMIT {}", names(table, covered),
-        quotedName(table.name),
-        step.index ? quotedName(table.indexes[*step.index].name) : "PRIMARY",
-        hasStart ? fmt::format(" WHERE {} >= {}", quotedName(first.name), placeholder(first.type))
-                 : "",
-        names(table, key), step.limit);
 }
 
-std::string sqlFor(const TableSchema& table, const Step& step, std::size_t parameters) {
-    const std::string name = quotedName(table.name);
-    switch (step.action) {
-    case Action::Update:
-        return "UPDATE " + name + " SET " + changes(table, step) + whereKey(table);
-    case Action::Delete:
-        return "DELETE FROM " + name + whereKey(table);
-    case Action::Get:
-        return "SELECT * FROM " + name + whereKey(table);
-    case Action::Range:
-        return rangeSql(table, step, parameters > 0);
-    default:
-        break;
+// In one statement, so that the engine may read the table once for all.
+Status SqlClient::addIndexes(std::size_t table) {
+    std::vector<std::string> additions;
+    for (schema::Index index : tables_[table].indexes) {
+        index.clustering = false;
+        additions.push_back("ADD " + tables_[table].toSql(index));
     }
-    const std::size_t width = table.columns.size();
-    const std::string row = "(" + join(std::vector<std::string>(width, "?"), ",") + ")";
-    return "INSERT INTO " + name + " VALUES " + join(std::vector(parameters / width, row), ",") +
-           (step.action == Action::Upsert ? " ON DUPLICATE KEY UPDATE " + changes(table, step)
-                                          : "");
+    return connection().execute(
+        fmt::format("ALTER TABLE {} {}", quotedName(tables_[table].name), join(additions, ", ")));
 }
 
-} // namespace
+void SqlClient::cancel() {
+    if (auto other = Connection::open(session_.address)) {
+        static_cast<void>(other->execute("KILL QUERY " + session_.id));
+    }
+}
 
 std::size_t SqlClient::rowsPerStatement(const Step& step, Rows rows) const {
     if (step.action != Action::Insert && step.action != Action::Upsert) {
@@ -124,7 +84,10 @@ std::size_t SqlClient::rowsPerStatement(const Step& step, Rows rows) const {
     return count;
 }
 
-Result<std::uint64_t> SqlClient::send(const Step& step, Rows rows) {
+Result<std::uint64_t> SqlClient::send(const workload::Statement& statement, Rows rows) {
+    static const schema::ColumnType count{.length = 8, .isUnsigned = true};
+    const Step& step = *statement.step;
+    schema::Value end;
     const TableSchema& table = tables_[step.table];
     parameters_.clear();
     for (const schema::Row& row : rows) {
@@ -138,21 +101,25 @@ Result<std::uint64_t> SqlClient::send(const Step& step, Rows rows) {
         } else if (step.action != Action::Range) {
             std::ranges::for_each(step.assignments, bind, &schema::Assignment::column);
             std::ranges::for_each(table.primaryKey, bind);
-        } else if (const std::size_t first = table.keyColumns(step.index).front();
-                   !schema::isNull(row[first])) {
-            bind(first);
+        } else {
+            const std::size_t first = table.keyColumns(step.index).front();
+            if (!schema::isNull(row[first])) {
+                bind(first);
+            }
+            end = step.span > 0 ? endOfSpan(step, table, row) : Int128{statement.rangeLimit()};
+            parameters_.push_back({step.span > 0 ? &table.columns[first].type : &count, &end});
         }
     }
     const std::pair key(&step, parameters_.size());
     if (!prepared_.contains(key)) {
         if (prepared_.size() == preparedLimit) {
             prepared_.clear();
-            connection_.forgetStatements();
+            connection().forgetStatements();
         }
         prepared_.emplace(key,
-                          FB_TRY(connection_.prepare(sqlFor(table, step, parameters_.size()))));
+                          FB_TRY(connection().prepare(sqlFor(table, step, parameters_.size()))));
     }
-    return connection_.execute(prepared_.at(key), parameters_);
+    return connection().execute(prepared_.at(key), parameters_);
 }
 
 Result<std::uint64_t> SqlClient::attempt(const workload::Transaction& transaction) {
@@ -161,18 +128,18 @@ Result<std::uint64_t> SqlClient::attempt(const workload::Transaction& transactio
     const bool isLone = transaction.statements.size() == 1 &&
                         rowsPerStatement(*first.step, first.rows) == first.rows.size();
     if (!isLone) {
-        FB_TRY(connection_.execute("BEGIN"));
+        FB_TRY(connection().execute("BEGIN"));
     }
     std::uint64_t read = 0;
     for (const workload::Statement& statement : transaction.statements) {
         for (Rows rest = statement.rows; !rest.empty();) {
             const std::size_t count = rowsPerStatement(*statement.step, rest);
-            read += FB_TRY(send(*statement.step, rest.first(count)));
+            read += FB_TRY(send(statement, rest.first(count)));
             rest = rest.subspan(count);
         }
     }
     if (!isLone) {
-        FB_TRY(connection_.execute("COMMIT"));
+        FB_TRY(connection().execute("COMMIT"));
     }
     return read;
 }
@@ -183,8 +150,8 @@ Result<std::uint64_t> SqlClient::execute(workload::Transaction& transaction) {
         if (outcome) {
             return outcome;
         }
-        const bool tryAgain = connection_.lastFailureWasConflict();
-        if (!connection_.execute("ROLLBACK") || !tryAgain || !pauseToRetry(attempts)) {
+        const bool tryAgain = connection().lastFailureWasConflict();
+        if (!connection().execute("ROLLBACK") || !tryAgain || !pauseToRetry(attempts)) {
             return outcome;
         }
     }
@@ -200,7 +167,7 @@ Status SqlClient::scan(std::size_t table, const RowVisitor& visit) {
                            (column.type.kind == schema::TypeKind::Float ? " * 1e0" : ""));
     }
     schema::Row row(columns.size());
-    return connection_.stream(
+    FB_TRY(connection().stream(
         fmt::format("SELECT {} FROM {}", join(selected, ", "), quotedName(tables_[table].name)),
         [&](const Connection::TextRow& texts) -> Result<bool> {
             for (std::size_t i = 0; i < row.size(); ++i) {
@@ -208,7 +175,8 @@ Status SqlClient::scan(std::size_t table, const RowVisitor& visit) {
                     texts[i] ? FB_TRY(parseValue(columns[i].type, *texts[i])) : schema::Value();
             }
             return visit(row);
-        });
+        }));
+    return {};
 }
 
 } // namespace fernbench::targets

@@ -1,11 +1,17 @@
-// Splits delimited text into records and cells, as a stream.
+// Cuts delimited text into chunks of whole records, and a chunk into records and cells. Only the
+// cutting has to be done in order.
+
 #pragma once
 
+#include "harness/workload/files/csv_options.h"
 #include "harness/workload/files/text_file.h"
 
-#include <vector>
-
 namespace fernbench::workload {
+
+struct CsvDialect {
+    char separator = ',';
+    Escapes escapes = Escapes::Quotes;
+};
 
 struct Cell {
     std::string text;
@@ -18,41 +24,62 @@ struct Cell {
 struct Record {
     std::vector<Cell> cells;
     std::uint64_t line = 0; ///< Where it starts.
+
+    /// Nothing but separators and spaces.
+    bool isBlank() const;
 };
 
-/// Lines may end in LF, CRLF or CR. Errors name the line but not the file.
-class CsvRecords {
-public:
-    static Result<CsvRecords> open(const std::string& path, char separator);
+struct CsvChunk {
+    std::string text;
+    std::uint64_t firstLine = 1;
+};
 
-    /// False at the end. A record with nothing but separators and spaces is passed over.
-    Result<bool> next(Record& record);
+/// Lines may end in LF, CRLF or CR. Errors do not name the file.
+class CsvCutter {
+public:
+    static Result<CsvCutter> open(const std::string& path, CsvDialect dialect,
+                                  std::uint64_t skippedLines);
+
+    /// False at the end.
+    Result<bool> next(CsvChunk& chunk);
     double progress() const { return file_.progress(); }
 
 private:
-    static constexpr int endOfFile = -1;
+    CsvCutter(TextFile file, CsvDialect dialect) : file_(std::move(file)), dialect_(dialect) {}
 
-    CsvRecords(TextFile file, char separator) : file_(std::move(file)), separator_(separator) {}
-
-    int peek() {
-        return position_ < buffer_.size() || refill()
-                   ? static_cast<unsigned char>(buffer_[position_])
-                   : endOfFile;
-    }
-    bool refill();
-    bool atCellEnd() {
-        return peek() == separator_ || peek() == '\n' || peek() == '\r' || peek() == endOfFile;
-    }
-    Status readQuoted(Cell& cell);
-    Status readCell(Cell& cell);
-    Status readRecord(Record& record);
+    Status fill(std::size_t bytes);
+    /// Where the buffer's last whole record ends; zero if it has none.
+    std::size_t lastRecordEnd() const;
 
     TextFile file_;
-    char separator_;
+    CsvDialect dialect_;
     std::string buffer_;
-    std::size_t position_ = 0;
     std::uint64_t line_ = 1;
-    Status fileStatus_;
+    bool hasEnded_ = false;
+};
+
+/// Errors name the line. The chunk must outlive it.
+class CsvRecords {
+public:
+    CsvRecords(const CsvChunk& chunk, CsvDialect dialect)
+        : rest_(chunk.text), line_(chunk.firstLine), dialect_(dialect) {}
+
+    /// False at the end.
+    Result<bool> next(Record& record);
+
+private:
+    bool atCellEnd() const {
+        return rest_.empty() || rest_[0] == dialect_.separator || rest_[0] == '\n' ||
+               rest_[0] == '\r';
+    }
+    char take();
+    char takeEscaped();
+    Status readQuoted(Cell& cell);
+    Status readCell(Cell& cell);
+
+    std::string_view rest_;
+    std::uint64_t line_;
+    CsvDialect dialect_;
 };
 
 } // namespace fernbench::workload

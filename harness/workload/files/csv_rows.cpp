@@ -1,15 +1,118 @@
 #include "harness/workload/files/csv_rows.h"
 
 #include "engine/base/text.h"
-#include "harness/workload/files/csv_inference.h"
+#include "harness/workload/files/cell_text.h"
+#include "harness/workload/files/csv_columns.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 namespace fernbench::workload {
 
+namespace {
+
+Result<schema::Value> readNumber(const schema::ColumnType& type, std::string_view text,
+                                 Notation notation) {
+    if (std::ranges::all_of(text, isDigit)) {
+        return parseValue(type, text);
+    }
+    if (const auto plain = plainNumber(text, notation == Notation::DecimalComma)) {
+        return parseValue(type, *plain);
+    }
+    if (type.length == 1 && type.kind == schema::TypeKind::Integer &&
+        (equalIgnoringCase(text, "true") || equalIgnoringCase(text, "false"))) {
+        return Int128{equalIgnoringCase(text, "true") ? 1 : 0};
+    }
+    return invalid("'{}' is not a number with a decimal {}; if it is a missing value, use --null, "
+                   "and for another mark --decimal",
+                   excerpt(text), notation == Notation::DecimalComma ? "comma" : "point");
+}
+
+Result<schema::Value> readMoment(const schema::ColumnType& type, std::string_view text,
+                                 Notation notation) {
+    const DateOrder order =
+        notation == Notation::MonthFirst
+            ? DateOrder::MonthFirst
+            : (notation == Notation::YearFirst ? DateOrder::YearFirst : DateOrder::DayFirst);
+    if (const auto plain = plainMoment(text, order)) {
+        return parseValue(type, plain->text);
+    }
+    return invalid("'{}' is not a date; if it is a missing value, use --null, and for another "
+                   "order --date-order",
+                   excerpt(text));
+}
+
+} // namespace
+
+struct CsvRows::Converter {
+    std::string path;
+    schema::TableSchema table;
+    CsvOptions options;
+    CsvLayout layout;
+    std::vector<std::optional<std::size_t>> cells;
+    std::vector<Notation> notations;
+
+    Result<schema::Value> valueOf(const schema::Column& column, const Cell& cell,
+                                  Notation notation) const {
+        const schema::ColumnType& type = column.type;
+        const bool isText = !type.isNumber() && !type.isMoment();
+        const bool isChoice = std::ranges::count(type.choices, cell.text) > 0;
+        const bool isMissing = meansNull(cell, isText && !type.isJson, options) ||
+                               (isText && isNa(cell) && notation != Notation::NaIsText);
+        // In a text column that cannot be NULL, only \N is taken to mean it.
+        if (isMissing && !(isChoice && !cell.text.empty()) &&
+            (column.nullable || !isText || cell.text == "\\N")) {
+            return column.nullable || column.autoIncrement
+                       ? Result<schema::Value>(schema::Null{})
+                       : invalid("it has no value, and the column is NOT NULL");
+        }
+        if (type.isJson && !nlohmann::json::accept(cell.text)) {
+            return invalid("'{}' is not valid JSON", excerpt(cell.text));
+        }
+        if (isText) {
+            return parseValue(type, cell.text);
+        }
+        return type.isNumber() ? readNumber(type, trimmed(cell.text), notation)
+                               : readMoment(type, cell.text, notation);
+    }
+
+    Result<Rows> convert(const CsvChunk& chunk) const {
+        Rows rows;
+        FB_TRY(forEachRow(chunk, layout, [&](const Record& record) -> Status {
+            schema::Row& row = rows.emplace_back();
+            row.reserve(cells.size());
+            for (const schema::Column& column : table.columns) {
+                const std::optional<std::size_t> cell = cells[row.size()];
+                Result<schema::Value> value =
+                    cell ? valueOf(column, record.cells[*cell], notations[*cell])
+                         : column.defaultValue;
+                if (!value) {
+                    return invalid("line {}, column '{}': {}", record.line, column.name,
+                                   value.error().message);
+                }
+                row.push_back(*std::move(value));
+            }
+            return {};
+        }));
+        return rows;
+    }
+};
+
 Result<CsvRows> CsvRows::open(const std::string& path, const schema::TableSchema& table,
-                              std::optional<bool> hasHeader) {
-    CsvRows rows(path, FB_TRY(within(path, CsvTable::open(path, &table, hasHeader))), table);
-    FB_TRY(within(path, rows.matchColumns()));
-    return rows;
+                              const CsvOptions& options, const std::vector<Notation>& notations) {
+    const CsvLayout layout = FB_TRY(within(path, findLayout(path, options, &table)));
+    const ColumnMatch match = FB_TRY(within(path, matchColumns(layout, options, table)));
+    if (notations.size() != layout.width) {
+        return invalid("{}: it has changed since it was read; load it again", path);
+    }
+    const auto converter = std::make_shared<const Converter>(
+        Converter{path, table, options, layout, match.cells, notations});
+    return CsvRows(converter,
+                   FB_TRY(within(path, CsvPipeline<Rows>::open(path, layout, options,
+                                                               [converter](const CsvChunk& chunk) {
+                                                                   return converter->convert(chunk);
+                                                               }))));
 }
 
 Status CsvRows::readThrough(const std::atomic<bool>& cancelled) {
@@ -21,72 +124,21 @@ Status CsvRows::readThrough(const std::atomic<bool>& cancelled) {
     return {};
 }
 
-Status CsvRows::matchColumns() {
-    const std::vector<schema::Column>& columns = table_.columns;
-    const std::vector<std::string>& header = file_.header();
-    cells_.resize(columns.size());
-    if (header.empty() && file_.width() != columns.size()) {
-        return invalid("it has {} columns and no header that names them, and table '{}' has {}",
-                       file_.width(), table_.name, columns.size());
-    }
-    const std::vector<std::string> names = columnNamesFor(header, file_.width());
-    for (std::size_t cell = 0; cell < file_.width(); ++cell) {
-        Result<std::size_t> match = header.empty() ? cell : table_.findColumn(names[cell]);
-        for (std::size_t column = 0; !match && column < columns.size(); ++column) {
-            if (looseName(columns[column].name) == looseName(header[cell])) {
-                match = column;
-            }
-        }
-        const std::size_t column = FB_TRY(within("the header", std::move(match)));
-        if (std::exchange(cells_[column], cell)) {
-            return invalid("the header names column '{}' twice", columns[column].name);
+Result<bool> CsvRows::next(schema::Row& row) {
+    for (; taken_ == ready_.size(); taken_ = 0) {
+        if (!FB_TRY(within(converter_->path, chunks_.next(ready_)))) {
+            return false;
         }
     }
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-        const schema::Column& definition = columns[column];
-        if (!cells_[column] && !definition.nullable && !definition.autoIncrement &&
-            schema::isNull(definition.defaultValue)) {
-            return invalid("it lacks column '{}', which is NOT NULL and has no default",
-                           definition.name);
-        }
-    }
-    return {};
-}
-
-Status CsvRows::readValue(std::size_t column, schema::Value& value) {
-    const schema::Column& definition = table_.columns[column];
-    const bool isText = definition.type.isString();
-    const Cell* cell = cells_[column] ? &record_.cells[*cells_[column]] : nullptr;
-    if (cell == nullptr) {
-        value = definition.defaultValue;
-    } else if (!meansNull(*cell, isText) ||
-               (isText && !definition.nullable && cell->text != "\\N")) {
-        value = FB_TRY(parseValue(definition.type, cell->text));
-    } else if (definition.nullable || definition.autoIncrement) {
-        value = schema::Null{};
-    } else {
-        return invalid("it has no value, and the column is NOT NULL");
-    }
-    if (definition.autoIncrement) {
+    row.swap(ready_[taken_++]);
+    const schema::TableSchema& table = converter_->table;
+    if (!table.primaryKey.empty() && table.columns[table.primaryKey[0]].autoIncrement) {
+        schema::Value& value = row[table.primaryKey[0]];
         if (schema::isNull(value)) {
             value = lastAutomatic_ + 1;
+            FB_TRY(within(converter_->path, table.conformValue(table.primaryKey[0], value)));
         }
         lastAutomatic_ = std::max(lastAutomatic_, std::get<Int128>(value));
-        return conform(definition.type, value);
-    }
-    return {};
-}
-
-Result<bool> CsvRows::next(schema::Row& row) {
-    if (!FB_TRY(within(path_, file_.next(record_)))) {
-        return false;
-    }
-    row.resize(cells_.size());
-    for (std::size_t column = 0; column < row.size(); ++column) {
-        if (const Status status = readValue(column, row[column]); !status) {
-            return invalid("{}: line {}, column '{}': {}", path_, record_.line,
-                           table_.columns[column].name, status.error().message);
-        }
     }
     return true;
 }

@@ -55,10 +55,10 @@ TEST_F(StoreTest, OptionsChangeOnAnOpenStore) {
     must(sim.store->changeOptions(options));
     EXPECT_LE(sim.store->statistics().memoryBytes, 128 * kibibyte);
 
-    int syncs = 0;
-    sim.disk.onSync = [&](const std::string&) { return ++syncs > 0; };
+    int syncCount = 0;
+    sim.disk.onSync = [&](const std::string&) { return ++syncCount > 0; };
     must(put("plain", std::string(500, 'x')));
-    EXPECT_EQ(syncs, 1);
+    EXPECT_EQ(syncCount, 1);
     sim.disk.onSync = nullptr;
     sim.clock.advance(1s);
     sim.scheduler.runUntilIdle();

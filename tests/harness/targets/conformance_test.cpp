@@ -6,6 +6,7 @@
 #include "tests/support/temp_folder.h"
 
 #include <deque>
+#include <future>
 
 namespace fernbench::test {
 namespace {
@@ -20,9 +21,9 @@ protected:
     void start(const std::string& sql) {
         targets::TargetSetup setup{.scratch = folder.path()};
         must(setup.settings.set("innodb.redo_size", "32MiB"));
-        target = must(must(targets::findTarget(GetParam()))->start(setup));
+        target = must(must(targets::findTarget(GetParam())).start(setup));
         table = must(schema::readCreateTables(sql))[0];
-        must(target->createTables({table}));
+        must(target->createTables({{table}}));
         client = must(target->connect());
     }
 
@@ -98,6 +99,54 @@ TEST_P(TargetTest, ChangesAndReadsHaveOneMeaning) {
     EXPECT_EQ(must(execute({.action = Action::Range, .index = 0}, {"a|0|0|0|NULL"})), 4U);
 }
 
+TEST_P(TargetTest, ABulkLoadKeepsEveryByte) {
+    start("CREATE TABLE t (a TEXT, b VARBINARY(9), c ENUM('2','1','a\\\\b'), d TIMESTAMP(3) NULL, "
+          "e FLOAT, f INT AUTO_INCREMENT PRIMARY KEY)");
+    const Lines given{"\\N\t\n\r\0\\|\xff\0\\\t\n|1|2019-03-31 02:30:00.125|0.1|0"s,
+                      "a||a\\b|NULL|NULL|1"};
+    workload::Transaction transaction{{statement({Action::Insert}, given)}};
+    const targets::Clients loaders = must(target->connectForLoad(0, 1));
+    must(loaders[0]->execute(transaction));
+    must(loaders[0]->finish());
+    EXPECT_EQ(rows(), given);
+}
+
+TEST_P(TargetTest, ASpanIsSummedSortedOrMadeDistinct) {
+    using workload::Reduction;
+    start("CREATE TABLE t (id TINYINT PRIMARY KEY, v INT)");
+    must(execute({Action::Insert}, {"1|5", "2|5", "3|7", "5|9", "127|1"}));
+    for (const auto& [reduction, count] : {std::pair(Reduction::None, 3U),
+                                           {Reduction::Sum, 1},
+                                           {Reduction::Sort, 3},
+                                           {Reduction::Distinct, 2}}) {
+        EXPECT_EQ(must(execute(
+                      {.action = Action::Range, .span = 4, .selected = 1, .reduction = reduction},
+                      {"1"})),
+                  count);
+    }
+    EXPECT_EQ(must(execute({.action = Action::Range, .span = 100}, {"100"})), 1U);
+}
+
+TEST_P(TargetTest, AStatementGoesOnBesideALongOneWhichCanBeCancelled) {
+    start("CREATE TABLE t (id INT PRIMARY KEY, v BIGINT)");
+    Lines lines(300);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        lines[i] = fmt::format("{}|0", i);
+    }
+    must(execute({Action::Insert}, lines));
+    const auto other = must(target->connect());
+    auto endless = std::async(std::launch::async, [&] {
+        return other->runSql(
+            "SELECT sum(a.id + b.id + c.id + d.id + e.id) FROM t a, t b, t c, t d, t e", false);
+    });
+    EXPECT_EQ(must(client->runSql("UPDATE t SET v = 0 WHERE id < 10", true)).rowCount, 10U);
+    EXPECT_EQ(endless.wait_for(0s), std::future_status::timeout);
+    while (endless.wait_for(20ms) != std::future_status::ready) {
+        other->cancel();
+    }
+    EXPECT_FALSE(endless.get());
+}
+
 TEST_P(TargetTest, AFailedTransactionLeavesNothing) {
     start("CREATE TABLE t (id INT PRIMARY KEY)");
     must(execute({Action::Insert}, {"1"}));
@@ -118,7 +167,10 @@ TEST_P(TargetTest, ReportsItsSizeAndTheShapeOfEachIndex) {
     }
     must(execute({Action::Insert}, lines));
     must(target->drain());
-    target->inspect();
+    const std::vector<results::PartSize> parts = target->inspect();
+    ASSERT_EQ(parts.size(), 2U);
+    EXPECT_EQ(parts[1].index, "by v");
+    EXPECT_GT(parts[1].bytes, 8 * 70'000);
     EXPECT_GT(target->observe().readings[Metric::DiskBytes], empty + 16 * 70'000);
     const auto shapes = target->shapes();
     ASSERT_EQ(shapes.size(), 2U);

@@ -56,9 +56,9 @@ protected:
             body += column.name + " " + column.type + ", ";
         }
         for (const std::string& key : keys) {
-            ours.tables.push_back(
-                create(fmt::format("CREATE TABLE t{} ({}{})", tables.size(), body, key)));
-            for (schema::Index& index : tables.emplace_back(ours.tables.back()->schema()).indexes) {
+            const table::TablePtr made =
+                create(fmt::format("CREATE TABLE t{} ({}{})", tables.size(), body, key));
+            for (schema::Index& index : tables.emplace_back(made->schema()).indexes) {
                 index.clustering = false;
             }
             must(innodb->execute(tables.back().toSql()));
@@ -190,7 +190,7 @@ protected:
 TEST_F(AgainstInnodb, RandomOperationsGiveTheSameRowsAndTheSameErrors) {
     session.emplace(*ours.database);
     const auto ourClient = targets::makeFtClient(ours);
-    targets::SqlClient theirClient(connect(), tables);
+    targets::SqlClient theirClient({connect()}, tables);
     int duplicates = 0;
     const int rounds = effort(2000, 40'000);
     for (int round = 0; round < rounds && !HasFailure(); ++round) {

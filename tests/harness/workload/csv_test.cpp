@@ -1,6 +1,8 @@
 #include "engine/base/text.h"
 #include "harness/workload/experiment.h"
 #include "harness/workload/files/csv_rows.h"
+#include "harness/workload/making/load_profile.h"
+#include "harness/workload/profile.h"
 #include "tests/support/expect.h"
 #include "tests/support/sample_data.h"
 #include "tests/support/temp_folder.h"
@@ -23,7 +25,8 @@ Result<Lines> load(const workload::LoadRequest& request) {
         cells.push_back(column.name + " " + column.type.toSql());
     }
     Lines lines{join(cells, "|")};
-    auto rows = FB_TRY(workload::CsvRows::open(request.file, table, profile.phases[0].hasHeader));
+    auto rows =
+        FB_TRY(workload::CsvRows::open(request.file, table, profile.file, source.notations));
     for (schema::Row row; FB_TRY(rows.next(row));) {
         for (std::size_t i = 0; i < row.size(); ++i) {
             cells[i] = schema::isNull(row[i]) ? "∅" : formatValue(table.columns[i].type, row[i]);
@@ -72,6 +75,31 @@ TEST(Csv, InferredTypesLoseNothing) {
                     "99999|∅|10.25|2|∅|2019-01-07 00:00:00.00|"));
 }
 
+TEST(Csv, NumbersAndDatesAreReadInTheUsualSpellings) {
+    const Lines clean =
+        must(loadText("n,day\n1234.50,2019-04-13\n-0.25,2019-04-03\n,\n7.00,2020-12-01\n"));
+    for (const std::string text :
+         {"n;day\n1.234,50;13.04.2019\n-0,25;03.04.2019\n;\n7,00;01.12.2020\n",
+          "n,day\n\"1,234.50\",4/13/2019\n-0.25,4/3/2019\n7.00,12/1/2020\n",
+          "n\tday\n1234.50\t13-Apr-2019\n-0.25\t3 April 2019\n7.00\t2020/12/01\n"}) {
+        EXPECT_EQ(must(loadText(text)), clean) << text;
+    }
+    EXPECT_THAT(must(loadText("a,b\n1,x\nNULL,\\N\nNA,y\n")),
+                ElementsAre("a INT|b VARCHAR(1)", "1|x", "∅|∅", "∅|y"));
+}
+
+TEST(Csv, TheLastRowOfALargeFileCanChangeATypeAndKeepsItsLine) {
+    std::string text = "id,code,note\n";
+    for (int i = 0; i < 300'000; ++i) {
+        text += fmt::format("{},{},\"a,\nb\"\n", i, i % 100);
+    }
+    const Lines lines = must(loadText(text + "300000,007,c\n"));
+    ASSERT_EQ(lines.size(), 300'002U);
+    EXPECT_EQ(lines.front(), "id INT|code VARCHAR(3)|note VARCHAR(4)");
+    EXPECT_EQ(lines[123'457], "123456|56|a,\nb");
+    EXPECT_THAT(errorOf(loadText(text + "1,2\n")), HasSubstr("line 600002"));
+}
+
 TEST(Csv, AFirstRowThatReadsAsDataIsKept) {
     EXPECT_THAT(must(loadText("1,a\n2,b\n")), ElementsAre("c1 INT|c2 VARCHAR(1)", "1|a", "2|b"));
     EXPECT_THAT(must(loadText("year,2019\n1,5\n")), ElementsAre("year INT|2019 INT", "1|5"));
@@ -84,13 +112,13 @@ TEST(Csv, RowsWithOneCellFilledAreTitlesOnlyAboveAHeader) {
 
 TEST(Csv, TheUserCanSettleTheHeader) {
     const TempFolder folder;
-    EXPECT_EQ(
-        must(load({.file = folder.write("a.csv", "ann,paris\nbob,rome\n"), .hasHeader = false}))
-            .size(),
-        1 + 2U);
-    EXPECT_EQ(
-        must(load({.file = folder.write("b.csv", "land,2019\nPeru,5\n"), .hasHeader = true}))[0],
-        "land VARCHAR(4)|2019 INT");
+    EXPECT_EQ(must(load({.file = folder.write("a.csv", "ann,paris\nbob,rome\n"),
+                         .choices = {{"header", "no"}}}))
+                  .size(),
+              1 + 2U);
+    EXPECT_EQ(must(load({.file = folder.write("b.csv", "land,2019\nPeru,5\n"),
+                         .choices = {{"header", "yes"}}}))[0],
+              "land VARCHAR(4)|2019 INT");
 }
 
 TEST(Csv, EachColumnGetsANameOfItsOwn) {
@@ -139,12 +167,15 @@ TEST_F(CsvSample, TheSpectrumOfQuotingGivesItsPublishedCells) {
     for (const std::string name :
          {"comma_in_quotes", "empty", "empty_crlf", "escaped_quotes", "json", "newlines",
           "newlines_crlf", "quotes_and_newlines", "simple", "simple_crlf", "utf8"}) {
-        auto table = must(workload::CsvTable::open(sample("csv-spectrum/csvs/" + name + ".csv")));
+        const std::string path = sample("csv-spectrum/csvs/" + name + ".csv");
+        const workload::LoadPreview file = must(workload::previewLoad({path}, 100));
         nlohmann::json rows;
-        for (workload::Record record; must(table.next(record));) {
+        for (const schema::Row& cells : file.rows) {
             nlohmann::json& row = rows.emplace_back();
-            for (std::size_t i = 0; i < table.width(); ++i) {
-                row[table.header().at(i)] = record.cells[i].text;
+            for (std::size_t i = 0; i < cells.size(); ++i) {
+                row[file.table.columns[i].name] =
+                    schema::isNull(cells[i]) ? ""
+                                             : formatValue(file.table.columns[i].type, cells[i]);
             }
         }
         EXPECT_EQ(rows,

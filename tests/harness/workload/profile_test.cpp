@@ -1,4 +1,5 @@
 // Reading a profile, and the transactions that it then gives.
+#include "harness/workload/equal_work.h"
 #include "harness/workload/phase_stream.h"
 #include "tests/support/expect.h"
 
@@ -40,7 +41,7 @@ Experiment small() {
 /// The rows that the first phase gives to steps of one kind.
 std::vector<schema::Row> rowsOf(const Experiment& experiment, Action action = Action::Insert) {
     const Workload workload = must(prepare(experiment));
-    std::vector<RowNumbers> numbers(workload.profile.tables.size());
+    RowNumbering numbers(workload.profile.tables.size());
     const auto stream = must(PhaseStream::open(workload, 0, numbers));
     std::vector<schema::Row> rows;
     for (Transaction transaction; must(stream->next(transaction));) {
@@ -114,12 +115,12 @@ TEST(Profile, RowsDependOnTheSeedAlone) {
 
 TEST(Profile, SaysWhenContentsCannotBeCompared) {
     Experiment experiment = small();
-    EXPECT_EQ(must(prepare(experiment)).whyContentsMayDiffer(), "");
+    EXPECT_EQ(whyContentsMayDiffer(must(prepare(experiment)).profile), "");
     experiment.changes = {{"threads", "2"}};
-    EXPECT_THAT(must(prepare(experiment)).whyContentsMayDiffer(),
+    EXPECT_THAT(whyContentsMayDiffer(must(prepare(experiment)).profile),
                 HasSubstr("order of the threads"));
     experiment.duration = "1s";
-    EXPECT_THAT(must(prepare(experiment)).whyContentsMayDiffer(), HasSubstr("timed phase"));
+    EXPECT_THAT(whyContentsMayDiffer(must(prepare(experiment)).profile), HasSubstr("timed phase"));
 }
 
 TEST(Generator, DistributionsHaveTheirShapes) {
@@ -174,6 +175,35 @@ TEST(ShippedProfile, EachRollupGetsTheBaseRowsAmount) {
         ASSERT_EQ(whole(rollups[i][0]), whole(base[i / 3][0]) / (std::array{10, 100, 1000}[i % 3]));
         ASSERT_EQ(whole(rollups[i][1]), whole(base[i / 3][1]));
     }
+}
+
+TEST(ShippedProfile, OrdersHaveTheStarSchemasLinesAndTotals) {
+    const auto rows = rowsOf({.profile = must(findProfile("ssb-words")), .rows = "2800"});
+    std::map<std::int64_t, std::vector<const schema::Row*>> orders;
+    for (const schema::Row& row : rows) {
+        orders[whole(row[0])].push_back(&row);
+    }
+    EXPECT_EQ(orders.size(), 700U);
+    for (const auto& [key, lines] : orders) {
+        ASSERT_LT(key % 32, 8);
+        ASSERT_LE(lines.size(), 7U);
+        std::int64_t total = 0;
+        for (std::int64_t number = 0; const schema::Row* line : lines) {
+            const std::int64_t part = whole((*line)[3]);
+            ASSERT_EQ(whole((*line)[1]), ++number);
+            ASSERT_EQ(whole((*line)[2]), whole((*lines[0])[2]));
+            ASSERT_EQ(whole((*line)[9]),
+                      whole((*line)[8]) * (90'000 + part / 10 % 20'001 + 100 * (part % 1000)));
+            total += whole((*line)[12]) * (100 + whole((*line)[14])) / 100;
+        }
+        ASSERT_EQ(whole((*lines[0])[10]), total);
+    }
+}
+
+TEST(ShippedProfile, YcsbKeysAreThoseOfYcsb) {
+    EXPECT_EQ(
+        std::get<std::string>(rowsOf({.profile = must(findProfile("ycsb-a")), .rows = "1"})[0][0]),
+        "user6284781860667377211");
 }
 
 } // namespace

@@ -1,0 +1,100 @@
+#include "harness/results/answer.h"
+
+#include "engine/base/bytes.h"
+#include "engine/base/text.h"
+#include "harness/results/format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace fernbench::results {
+
+namespace {
+
+std::optional<double> numberIn(const std::string& text) {
+    double number = 0;
+    const char* end = text.data() + text.size();
+    const bool isNumber =
+        std::from_chars(text.data(), end, number) == std::from_chars_result{end, std::errc()};
+    return isNumber && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+bool hasFraction(const std::string& text) {
+    return text.find_first_of(".eE") != std::string::npos;
+}
+
+bool areNear(double a, double b) {
+    return std::abs(a - b) <= 1e-4 + 1e-5 * std::abs(a);
+}
+
+bool cellsAgree(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+    if (a == b || !a || !b) {
+        return a == b;
+    }
+    const auto first = numberIn(*a);
+    const auto second = numberIn(*b);
+    return first && second && (hasFraction(*a) || hasFraction(*b)) && areNear(*first, *second);
+}
+
+} // namespace
+
+void Answer::add(const Row& row) {
+    std::uint64_t hash = 0;
+    for (const std::optional<std::string>& cell : row) {
+        const auto number = cell && hasFraction(*cell) ? numberIn(*cell) : std::nullopt;
+        if (!number) {
+            hash = checksum(cell.value_or(""), hash + (cell ? 1 : 2));
+        } else if (std::abs(*number - std::round(*number)) < 1e-7) {
+            hash = checksum(fmt::format("{:.0f}", std::round(*number) + 0.0), hash + 1);
+        } else {
+            hash = checksum("", hash + 3);
+            fractionSum += std::abs(*number);
+        }
+    }
+    digest += hash;
+    if (++rowCount <= rowsKept) {
+        rows.push_back(row);
+    }
+}
+
+std::string Answer::brief() const {
+    if (rowCount == 1 && rows.size() == 1 && columns.size() <= 2) {
+        std::vector<std::string> cells;
+        for (const std::optional<std::string>& cell : rows.front()) {
+            const auto number = cell && hasFraction(*cell) ? numberIn(*cell) : std::nullopt;
+            cells.push_back(number ? fmt::format("{:.10g}", *number)
+                                   : excerpt(cell.value_or("NULL")));
+        }
+        return join(cells, ", ");
+    }
+    return fmt::format("{} row{}{}", formatExactly(static_cast<double>(rowCount)),
+                       rowCount == 1 ? "" : "s", columns.empty() ? " changed" : "");
+}
+
+bool areEqual(const Answer& a, const Answer& b) {
+    if (a.rowCount != b.rowCount || a.columns.size() != b.columns.size()) {
+        return false;
+    }
+    if (a.rowCount > Answer::rowsKept) {
+        return a.digest == b.digest && areNear(a.fractionSum, b.fractionSum);
+    }
+    std::vector<Answer::Row> unmatched = b.rows;
+    for (const Answer::Row& row : a.rows) {
+        auto match = std::ranges::find(unmatched, row);
+        if (match == unmatched.end()) {
+            match = std::ranges::find_if(unmatched, [&](const Answer::Row& other) {
+                return std::ranges::equal(row, other, cellsAgree);
+            });
+        }
+        if (match == unmatched.end()) {
+            return false;
+        }
+        unmatched.erase(match);
+    }
+    return true;
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,16 @@
+// Finds, before any trial starts, what would make one fail long after.
+#pragma once
+
+#include "harness/run/control.h"
+#include "harness/run/request.h"
+
+namespace fernbench::run {
+
+/// Reads the data file through and learns its notations, for the request and for the workload's
+/// notes.
+Status checkDataFile(Request& request, workload::Workload& workload, const Control& control);
+
+/// Has our engine plan each statement, on empty tables in this folder.
+Status checkStatements(const workload::Profile& profile, const std::string& scratch);
+
+} // namespace fernbench::run

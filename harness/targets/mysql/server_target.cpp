@@ -1,0 +1,299 @@
+#include "harness/targets/mysql/server_target.h"
+
+#include "engine/base/text.h"
+#include "harness/targets/mysql/innodb_probe.h"
+#include "harness/targets/mysql/load_client.h"
+#include "harness/targets/mysql/private_server.h"
+#include "harness/targets/mysql/rocks_probe.h"
+#include "harness/targets/mysql/server_settings.h"
+#include "harness/targets/process/process_figures.h"
+
+#include <filesystem>
+
+namespace fernbench::targets {
+
+namespace {
+
+using Family = ServerEngine::Family;
+
+/// Drops the setup's schema from the user's server, if it is there.
+Status dropSchema(const TargetSetup& setup) {
+    if (!setup.server) {
+        return {};
+    }
+    // A new connection, since the old one may be what failed.
+    const std::string failure = "the schema " + setup.schemaName + " may be left on the server";
+    Connection connection = FB_TRY(within(failure, Connection::open(*setup.server)));
+    FB_TRY(within(failure, connection.execute("SET SESSION lock_wait_timeout = 30")));
+    return within(failure, connection.execute("DROP DATABASE IF EXISTS " + setup.schemaName));
+}
+
+/// Every string takes its greatest length in such a row, which can fill a disk with little data.
+Status checkRoomForFixedRows(const TablePlan& table, const std::string& folder) {
+    double bytes = 0;
+    for (const schema::Column& column : table.definition.columns) {
+        bytes += static_cast<double>(column.type.isString() ? std::size_t{column.type.length} *
+                                                                  (column.type.isBinary() ? 1 : 4)
+                                                            : column.type.width());
+    }
+    bytes *= static_cast<double>(table.plannedRows);
+    std::error_code error;
+    if (bytes > 0.8 * static_cast<double>(std::filesystem::space(folder, error).available)) {
+        return fail(
+            ErrorCode::Unavailable,
+            "in rows of fixed length, table {} would take {}, which the disk has no room for",
+            table.definition.name, results::formatFigure(bytes, results::Unit::Bytes));
+    }
+    return {};
+}
+
+class ServerTarget final : public Target {
+public:
+    ServerTarget(ServerEngine engine, std::unique_ptr<PrivateServer> server, ServerAddress address,
+                 Connection connection, Variables variables, const TargetSetup& setup)
+        : engine_(std::move(engine)), setup_(setup), server_(std::move(server)),
+          address_(std::move(address)), connection_(std::move(connection)),
+          variables_(std::move(variables)), isMariaDb_(isMariaDb(variables_)),
+          notes_(fairnessNotes(engine_, variables_, setup.settings)) {
+        if (!server_) {
+            notes_.push_back(
+                fmt::format("It ran on {}, with that server's own settings.", address_.url()));
+        }
+    }
+    ~ServerTarget() override { static_cast<void>(ServerTarget::close()); }
+
+    void describe(results::TrialSummary& summary) override {
+        const std::string& version = variables_["version"];
+        summary.version =
+            (isMariaDb_ ? "MariaDB " : "MySQL ") + version.substr(0, version.find('-'));
+        summary.serverVariables = variables_;
+        summary.notes = notes_;
+        if (!loadNote_.empty()) {
+            summary.notes.push_back(loadNote_);
+        }
+        if (probe_) {
+            summary.notes.insert(summary.notes.end(), probe_->notes().begin(),
+                                 probe_->notes().end());
+        }
+        if (engine_.family == Family::Innodb && !summary.phases.empty() &&
+            summary.phases.back().diskBytes < 64 * mebibyte) {
+            summary.notes.emplace_back(
+                "Its files grow by megabytes at a time, which overstates so small a table.");
+        }
+        summary.peakMemoryBytes = serverFigures().peakResidentBytes;
+    }
+
+    Status createTables(const std::vector<TablePlan>& tables) override {
+        FB_TRY(checkEngine());
+        // Binary and without padding, so that text compares as it does in our engine.
+        const std::string_view collation =
+            engine_.family == Family::Rocks ? "bin" : (isMariaDb_ ? "nopad_bin" : "0900_bin");
+        FB_TRY(within("cannot make the schema " + setup_.schemaName,
+                      connection_.execute(
+                          fmt::format("CREATE DATABASE {} CHARACTER SET utf8mb4 COLLATE utf8mb4_{}",
+                                      setup_.schemaName, collation))));
+        hasSchema_ = true;
+        FB_TRY(connection_.execute("USE " + setup_.schemaName));
+        for (const TablePlan& table : tables) {
+            tables_.push_back(table.definition);
+            FB_TRY(createTable(table));
+        }
+        FB_TRY(makeProbe());
+        writtenAtStart_ = serverFigures().writtenBytes;
+        return {};
+    }
+
+    Result<std::unique_ptr<Client>> connect() override {
+        return std::make_unique<SqlClient>(FB_TRY(openSession()), tables_);
+    }
+
+    Result<Clients> connectForLoad(std::size_t table, std::size_t count) override {
+        if (!server_) {
+            loadNote_ = "It took the bulk load as batched inserts, since LOAD DATA is kept to the "
+                        "private server.";
+            return Target::connectForLoad(table, count);
+        }
+        LoadClient::Plan plan{table};
+        loadNote_ =
+            count == 1
+                ? "It took the bulk load as one LOAD DATA"
+                : fmt::format("It took the bulk load as {} LOAD DATA statements at once", count);
+        // These modes sort the rows and build the trees from below, for one statement alone.
+        if (count == 1 && engine_.family == Family::Innodb && isMariaDb_) {
+            plan.before = "SET SESSION unique_checks = 0, foreign_key_checks = 0";
+        } else if (count == 1 && engine_.family == Family::Rocks) {
+            plan.before = "SET SESSION rocksdb_bulk_load_allow_unsorted = 1, "
+                          "rocksdb_bulk_load_allow_sk = 1, rocksdb_bulk_load = 1";
+            plan.after = "SET SESSION rocksdb_bulk_load = 0";
+        }
+        loadNote_ +=
+            fmt::format("{}; the rows are counted as it reads them, and committed at the end.",
+                        plan.before.empty() ? "" : ", in its bulk mode");
+        Clients clients;
+        while (clients.size() < count) {
+            plan.pipe = fmt::format("{}/{}-{}", server_->loadDirectory(), table, clients.size());
+            clients.push_back(std::make_unique<LoadClient>(FB_TRY(openSession()), tables_, plan));
+        }
+        return clients;
+    }
+
+    Observation observe() override {
+        Observation seen{engine_.storesRows() ? probe_->read() : results::Readings()};
+        const ProcessFigures figures = serverFigures();
+        seen.readings[results::Metric::WrittenBytes] = figures.writtenBytes - writtenAtStart_;
+        seen.readings[results::Metric::MemoryBytes] = figures.residentBytes;
+        return seen;
+    }
+
+    std::vector<results::IndexShape> shapes() override { return probe_->shapes(); }
+
+    Status drain() override {
+        Status drained = probe_->drain(connection_);
+        return drained || server_ ? drained
+                                  : fail(ErrorCode::Unsupported, "{}", drained.error().message);
+    }
+
+    std::vector<results::PartSize> inspect() override { return probe_->inspect(); }
+    Status close() override {
+        return std::exchange(hasSchema_, false) ? dropSchema(setup_) : Status();
+    }
+
+private:
+    Status checkEngine() {
+        std::vector<std::string> present;
+        for (const auto rows = FB_TRY(connection_.query("SHOW ENGINES")); const auto& row : rows) {
+            if (row[1] == "YES" || row[1] == "DEFAULT") {
+                present.push_back(row[0].value_or(""));
+            }
+        }
+        if (std::ranges::any_of(present, [&](const std::string& name) {
+                return equalIgnoringCase(name, engine_.name);
+            })) {
+            return {};
+        }
+        return fail(ErrorCode::Unavailable, "the server has no {} engine; {}", engine_.name,
+                    isMariaDb_ && !engine_.package.empty()
+                        ? "on Debian or Ubuntu it is in the package " + engine_.package
+                        : "it has " + join(present, ", "));
+    }
+
+    Status createTable(const TablePlan& plan) {
+        schema::TableSchema table = plan.definition;
+        for (schema::Index& index : table.indexes) {
+            if (std::exchange(index.clustering, false)) {
+                notes_.push_back(
+                    fmt::format("It has no clustering indexes, so {} is a plain one.", index.name));
+            }
+        }
+        const std::string options = FB_TRY(engine_.tableOptions(plan, setup_.settings, isMariaDb_));
+        if (engine_.layout == ServerEngine::Layout::Fixed && server_) {
+            FB_TRY(checkRoomForFixedRows(plan, setup_.scratch));
+        }
+        if (engine_.layout == ServerEngine::Layout::Partitioned && plan.keySample.empty()) {
+            notes_.push_back(fmt::format("Table {} is partitioned by a hash, since the range of "
+                                         "its keys is not known beforehand.",
+                                         table.name));
+        }
+        // Also with indexes that come later, to find now whether the engine can have them.
+        if (const Status made = connection_.execute(table.toSql() + options); !made) {
+            const bool isRefusal = connection_.lastFailureWasOfDefinition();
+            return fail(isRefusal ? ErrorCode::Unavailable : made.error().code,
+                        "{} cannot have table {}{}: {}", engine_.title, table.name,
+                        engine_.name == "ARCHIVE" && isRefusal
+                            ? ", since its only index can be on an AUTO_INCREMENT column"
+                            : "",
+                        made.error().message);
+        }
+        if (plan.indexesLater) {
+            table.indexes.clear();
+            FB_TRY(connection_.execute("DROP TABLE " + schema::quotedName(table.name)));
+            FB_TRY(within("table " + table.name, connection_.execute(table.toSql() + options)));
+        }
+        return {};
+    }
+
+    Status makeProbe() {
+        Connection connection = FB_TRY(Connection::open(address_));
+        FB_TRY(connection.execute("USE " + setup_.schemaName));
+        ProbeSetup setup{isMariaDb_, setup_.schemaName, server_ ? server_->dataDirectory() : "",
+                         tables_};
+        if (engine_.family == Family::Innodb) {
+            probe_ = std::make_unique<InnodbProbe>(std::move(connection), std::move(setup),
+                                                   engine_.layout);
+        } else if (engine_.family == Family::Rocks && server_) {
+            probe_ = std::make_unique<RocksProbe>(std::move(connection), std::move(setup));
+        } else {
+            probe_ = std::make_unique<Probe>(std::move(connection), std::move(setup));
+        }
+        return {};
+    }
+
+    Result<SqlSession> openSession() const {
+        return SqlSession::open(address_, setup_.schemaName, setup_.settings.isOn("unique_checks"));
+    }
+    ProcessFigures serverFigures() const {
+        return server_ ? figuresOfProcess(server_->processId()) : ProcessFigures();
+    }
+
+    ServerEngine engine_;
+    TargetSetup setup_;
+    std::unique_ptr<PrivateServer> server_;
+    ServerAddress address_;
+    Connection connection_;
+    Variables variables_;
+    bool isMariaDb_;
+    std::vector<std::string> notes_;
+    std::string loadNote_;
+    bool hasSchema_ = false;
+    std::vector<schema::TableSchema> tables_;
+    std::unique_ptr<Probe> probe_;
+    double writtenAtStart_ = 0;
+};
+
+Status checkServer(const TargetSetup& setup) {
+    if (!setup.server) {
+        return PrivateServer::check(setup.settings);
+    }
+    if (const auto own = setup.settings.inGroups({"server"}); !own.empty()) {
+        return invalid(
+            "{} applies only to the private server; Fernbench never changes the settings of yours",
+            own.begin()->first);
+    }
+    if (const auto version = testServer(*setup.server); !version) {
+        return invalid("{}", version.error().message);
+    }
+    return {};
+}
+
+Result<std::unique_ptr<Target>> startServer(const ServerEngine& engine, const TargetSetup& setup) {
+    std::unique_ptr<PrivateServer> server;
+    if (!setup.server) {
+        server = FB_TRY(PrivateServer::start(setup.scratch, setup.settings, engine));
+    }
+    ServerAddress address = server ? server->address() : *setup.server;
+    Connection connection = FB_TRY(Connection::open(address));
+    Variables variables = FB_TRY(readVariables(connection, engine.family, setup.settings));
+    return std::make_unique<ServerTarget>(engine, std::move(server), std::move(address),
+                                          std::move(connection), std::move(variables), setup);
+}
+
+} // namespace
+
+Result<std::string> testServer(const ServerAddress& address) {
+    Connection connection = FB_TRY(Connection::open(address));
+    return FB_TRY(readVariables(connection, Family::Other, {}))["version"];
+}
+
+TargetInfo serverTarget(const ServerEngine& engine) {
+    std::vector<std::string_view> groups{"", "server"};
+    if (engine.family == Family::Innodb || engine.family == Family::Myisam) {
+        groups.emplace_back(engine.family == Family::Innodb ? "innodb" : "myisam");
+    }
+    return {
+        engine.target, engine.title,
+        groups,        engine.storesRows(),
+        checkServer,   [engine](const TargetSetup& setup) { return startServer(engine, setup); },
+        dropSchema};
+}
+
+} // namespace fernbench::targets

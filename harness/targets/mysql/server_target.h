@@ -1,0 +1,13 @@
+// An engine of a private server or of the user's own. There it touches only a schema that it makes,
+// named `fernbench_` and sixteen random digits, and changes no global setting.
+#pragma once
+
+#include "harness/targets/mysql/server_engine.h"
+
+namespace fernbench::targets {
+
+/// Connects, and returns the server's version.
+Result<std::string> testServer(const ServerAddress& address);
+TargetInfo serverTarget(const ServerEngine& engine);
+
+} // namespace fernbench::targets

@@ -1,0 +1,40 @@
+#include "harness/workload/generators/random.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fernbench::workload {
+namespace {
+
+std::uint64_t below(double value, UInt128 count) {
+    return static_cast<std::uint64_t>(std::min(static_cast<UInt128>(value), count - 1));
+}
+
+} // namespace
+
+// Rejection-inversion (Hörmann and Derflinger, 1996): exact, with no table to build, so the range
+// may differ from one draw to the next.
+std::uint64_t Random::zipfian(UInt128 count, double skew) {
+    const double power = 1 - skew;
+    const bool isLogarithm = std::abs(power) < 1e-9;
+    const auto integral = [&](double x) {
+        return isLogarithm ? std::log(x) : std::expm1(power * std::log(x)) / power;
+    };
+    const auto size = static_cast<double>(count);
+    const double low = integral(1.5) - 1;
+    const double high = integral(size + 0.5);
+    while (true) {
+        const double u = low + fraction() * (high - low);
+        const double x = std::exp(isLogarithm ? u : std::log1p(u * power) / power);
+        const double rank = std::clamp(std::round(x), 1.0, size);
+        if (rank == 1 || u >= integral(rank + 0.5) - std::pow(rank, -skew)) {
+            return below(rank - 1, count);
+        }
+    }
+}
+
+std::uint64_t Random::pareto(UInt128 count, double power) {
+    return below(static_cast<double>(count) * std::pow(fraction(), power), count);
+}
+
+} // namespace fernbench::workload

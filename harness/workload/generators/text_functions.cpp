@@ -1,0 +1,169 @@
+// The functions that make text.
+
+#include "engine/base/text.h"
+#include "harness/workload/files/text_file.h"
+#include "harness/workload/generators/functions.h"
+
+#include <algorithm>
+#include <array>
+
+namespace fernbench::workload {
+
+namespace {
+
+constexpr std::string_view alphabet =
+    "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+/";
+constexpr std::size_t textLimit = 16 * mebibyte;
+constexpr const char* dictionaryPath = "/usr/share/dict/words";
+
+Result<Expression> patternText(const Arguments& arguments) {
+    return TextExpression([pattern = asText(arguments[0])](Draw& draw, std::string& out) {
+        const std::size_t start = out.size();
+        pattern(draw, out);
+        for (std::size_t i = start; i < out.size(); ++i) {
+            if (out[i] == '#' || out[i] == '*') {
+                out[i] = alphabet[draw.random.uniform(out[i] == '#' ? 10 : alphabet.size())];
+            } else if (out[i] == '?') {
+                out[i] = alphabet[10 + draw.random.uniform(26)];
+            }
+        }
+    });
+}
+
+/// Calls `append` a number of times that lies between the arguments.
+template <typename Append>
+Result<Expression> series(const Arguments& arguments, Append append) {
+    const WholeExpression length = FB_TRY(
+        arguments.size() == 1 ? asWhole(arguments[0]) : uniformBetween(arguments[0], arguments[1]));
+    return TextExpression([length, append](Draw& draw, std::string& out) {
+        const auto count =
+            static_cast<std::size_t>(std::clamp<Int128>(length(draw), 0, textLimit + 1));
+        for (std::size_t i = 0; i < count && out.size() <= textLimit; ++i) {
+            append(draw.random, out, i);
+        }
+        draw.error = out.size() > textLimit ? "a text grows beyond 16 MiB" : draw.error;
+    });
+}
+
+Result<Expression> letters(const Arguments& arguments) {
+    return series(arguments, [](Random& random, std::string& out, std::size_t) {
+        out.push_back(alphabet[10 + random.uniform(26)]);
+    });
+}
+
+Result<Expression> printable(const Arguments& arguments) {
+    return series(arguments, [](Random& random, std::string& out, std::size_t) {
+        out.push_back(static_cast<char>('!' + random.uniform(94)));
+    });
+}
+
+Result<std::vector<std::string>> readDictionary() {
+    constexpr std::size_t longestWord = 24;
+    std::vector<std::string> all = split(readTextFile(dictionaryPath).value_or(""), '\n');
+    std::erase_if(
+        all, [](const std::string& word) { return word.empty() || word.size() > longestWord; });
+    if (all.empty()) {
+        return invalid("it needs the word list {}; on Debian or Ubuntu: sudo apt install wamerican",
+                       dictionaryPath);
+    }
+    return all;
+}
+
+Result<Expression> words(const Arguments& arguments) {
+    static const Result<std::vector<std::string>> dictionary = readDictionary();
+    if (!dictionary) {
+        return Failure(dictionary.error());
+    }
+    return series(arguments, [](Random& random, std::string& out, std::size_t place) {
+        out.append(place > 0 ? " " : "").append((*dictionary)[random.uniform(dictionary->size())]);
+    });
+}
+
+Result<Expression> uuid(const Arguments& /*arguments*/) {
+    return TextExpression([](Draw& draw, std::string& out) {
+        for (const char place : std::string_view("xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx")) {
+            out.push_back(place == 'x' ? alphabet[draw.random.uniform(16)] : place);
+        }
+    });
+}
+
+Result<Expression> repeated(const Arguments& arguments) {
+    const WholeExpression times = FB_TRY(asWhole(arguments[1]));
+    return TextExpression([text = asText(arguments[0]), times](Draw& draw, std::string& out) {
+        std::string once;
+        text(draw, once);
+        for (Int128 left = once.empty() ? 0 : times(draw); left > 0 && out.size() <= textLimit;
+             --left) {
+            out += once;
+        }
+        draw.error = out.size() > textLimit ? "a text grows beyond 16 MiB" : draw.error;
+    });
+}
+
+Result<Expression> inLowerCase(const Arguments& arguments) {
+    return TextExpression([text = asText(arguments[0])](Draw& draw, std::string& out) {
+        std::string given;
+        text(draw, given);
+        out += lowered(given);
+    });
+}
+
+std::vector<TextExpression> allAsText(std::span<const Expression> arguments) {
+    std::vector<TextExpression> texts(arguments.size());
+    std::ranges::transform(arguments, texts.begin(), asText);
+    return texts;
+}
+
+Result<Expression> concat(const Arguments& arguments) {
+    return TextExpression([parts = allAsText(arguments)](Draw& draw, std::string& out) {
+        for (const TextExpression& part : parts) {
+            part(draw, out);
+        }
+    });
+}
+
+/// The value at a place, counted from 0 and around again. It is a number if all are whole ones.
+Expression valueAt(const WholeExpression& place, const Arguments& values) {
+    const auto chosen = [place, count = Int128{values.size()}](Draw& draw) {
+        return static_cast<std::size_t>((place(draw) % count + count) % count);
+    };
+    if (std::ranges::all_of(values,
+                            [](const Expression& one) { return asWhole(one).has_value(); })) {
+        return WholeExpression([chosen, values](Draw& draw) {
+            return std::get<WholeExpression>(values[chosen(draw)])(draw);
+        });
+    }
+    return TextExpression([chosen, texts = allAsText(values)](Draw& draw, std::string& out) {
+        texts[chosen(draw)](draw, out);
+    });
+}
+
+Result<Expression> choice(const Arguments& arguments) {
+    return valueAt([count = arguments.size()](Draw& draw) { return draw.random.uniform(count); },
+                   arguments);
+}
+
+Result<Expression> nth(const Arguments& arguments) {
+    const WholeExpression place = FB_TRY(asWhole(arguments[0]));
+    return valueAt(place, {arguments.begin() + 1, arguments.end()});
+}
+
+} // namespace
+
+std::span<const Function> textFunctions() {
+    static constexpr auto all = std::to_array<Function>({
+        {"text", "'pattern'", 1, 1, patternText},
+        {"letters", "least[, most]", 1, 2, letters},
+        {"ascii", "least[, most]", 1, 2, printable},
+        {"words", "least[, most]", 1, 2, words},
+        {"uuid", "", 0, 0, uuid},
+        {"repeat", "text, times", 2, 2, repeated},
+        {"lower", "text", 1, 1, inLowerCase},
+        {"concat", "part, ...", 1, SIZE_MAX, concat},
+        {"choice", "value, ...", 1, SIZE_MAX, choice},
+        {"nth", "place, value, ...", 2, SIZE_MAX, nth},
+    });
+    return all;
+}
+
+} // namespace fernbench::workload

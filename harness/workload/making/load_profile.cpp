@@ -1,0 +1,115 @@
+#include "harness/workload/making/load_profile.h"
+
+#include "engine/base/text.h"
+#include "harness/workload/files/csv_columns.h"
+#include "harness/workload/files/csv_rows.h"
+#include "harness/workload/files/csv_survey.h"
+#include "harness/workload/files/schema_file.h"
+#include "harness/workload/profile.h"
+#include "harness/workload/toml/document.h"
+
+namespace fernbench::workload {
+
+namespace {
+
+Result<schema::TableSchema> chooseTable(std::vector<schema::TableSchema> tables,
+                                        const LoadRequest& request) {
+    const std::string wanted = request.table.empty() ? stemOf(request.file) : request.table;
+    std::vector<std::string> names;
+    for (schema::TableSchema& table : tables) {
+        if (equalIgnoringCase(table.name, wanted)) {
+            return std::move(table);
+        }
+        names.push_back(table.name);
+    }
+    if (tables.size() > 1) {
+        return invalid("{}: it has no table '{}'; use --table and {}", request.schemaFile, wanted,
+                       suggestion("", names));
+    }
+    tables.front().name = request.table.empty() ? tables.front().name : request.table;
+    return std::move(tables.front());
+}
+
+/// `options` end with the header settled, as it was found without the table that was then inferred.
+Result<CsvSurvey> surveyForLoad(const LoadRequest& request, CsvOptions& options,
+                                const std::atomic<bool>& cancelled, std::uint64_t rowLimit) {
+    FB_TRY(options.set(request.choices));
+    CsvSurvey survey;
+    if (request.schemaFile.empty()) {
+        survey = FB_TRY(surveyCsv(request.file, options, nullptr, cancelled, rowLimit));
+        survey.table.name =
+            request.table.empty() ? fitName(stemOf(request.file), "data") : request.table;
+        options.hasHeader = !FB_TRY(findLayout(request.file, options, nullptr)).header.empty();
+    } else {
+        const schema::Schema read = FB_TRY(readSchemaFile(request.schemaFile));
+        const schema::TableSchema table = FB_TRY(chooseTable(read.tables, request));
+        survey = FB_TRY(surveyCsv(request.file, options, &table, cancelled, rowLimit));
+        for (const std::string& notice : read.notices) {
+            survey.notices.push_back(notice + ".");
+        }
+    }
+    for (const std::string& index : request.indexes) {
+        FB_TRY(within("the index on " + index, survey.table.addIndex({}, split(index, ','))));
+    }
+    FB_TRY(survey.table.validate());
+    return survey;
+}
+
+std::vector<std::string> commandFor(const LoadRequest& request) {
+    std::vector<std::string> words{"load", request.file};
+    for (const auto& [option, value] :
+         {std::pair("--schema", request.schemaFile), std::pair("--table", request.table)}) {
+        if (!value.empty()) {
+            words.insert(words.end(), {option, value});
+        }
+    }
+    for (const std::string& index : request.indexes) {
+        words.insert(words.end(), {"--index", index});
+    }
+    std::ranges::copy(flagsFor(request.choices), std::back_inserter(words));
+    if (request.isBulk) {
+        words.emplace_back("--bulk");
+    }
+    return words;
+}
+
+} // namespace
+
+Result<ProfileSource> profileForLoad(const LoadRequest& request,
+                                     const std::atomic<bool>& cancelled) {
+    CsvOptions options;
+    const CsvSurvey survey = FB_TRY(surveyForLoad(request, options, cancelled, UINT64_MAX));
+    const schema::TableSchema& table = survey.table;
+    if (!request.schemaFile.empty()) {
+        FB_TRY(FB_TRY(CsvRows::open(request.file, table, options, survey.notations))
+                   .readThrough(cancelled));
+    }
+    Document profile{
+        {"format", profileFormatVersion},
+        {"title", fmt::format("Load {} {} into {} columns of table {}", survey.rows,
+                              survey.rows == 1 ? "row" : "rows", table.columns.size(), table.name)},
+        {"notes", survey.notices},
+        {"schema", table.toSql() + ";\n"}};
+    for (const auto& [name, value] : request.choices) {
+        profile["file"][name] = value;
+    }
+    if (options.hasHeader) {
+        profile["file"]["header"] = *options.hasHeader;
+    }
+    profile["phases"].push_back({{"name", "load"}, {"load", table.name}, {"bulk", request.isBulk}});
+    return ProfileSource{table.name, commandFor(request), tomlOf(profile), survey.notations};
+}
+
+Result<LoadPreview> previewLoad(const LoadRequest& request, std::size_t rows) {
+    constexpr std::uint64_t surveyedRows = 10'000;
+    CsvOptions options;
+    const CsvSurvey survey = FB_TRY(surveyForLoad(request, options, false, surveyedRows));
+    LoadPreview preview{survey.table, {}, survey.notices, survey.isOfWholeFile};
+    CsvRows file = FB_TRY(CsvRows::open(request.file, survey.table, options, survey.notations));
+    for (schema::Row row; preview.rows.size() < rows && FB_TRY(file.next(row));) {
+        preview.rows.push_back(row);
+    }
+    return preview;
+}
+
+} // namespace fernbench::workload

@@ -1,0 +1,189 @@
+#include "harness/workload/making/profile_draft.h"
+
+#include "engine/base/text.h"
+#include "harness/workload/generators/suggestions.h"
+#include "harness/workload/making/starter_workload.h"
+#include "harness/workload/profile.h"
+
+namespace fernbench::workload {
+
+namespace {
+
+const Document& partOf(const Document& table, const std::string& key) {
+    static const Document nothing;
+    return table.is_object() && table.contains(key) ? table.at(key) : nothing;
+}
+
+std::string typedText(const Document& value) {
+    return value.is_string() ? value.get<std::string>() : (value.is_null() ? "" : value.dump());
+}
+
+/// Makes it a table if it is anything else.
+Document& asTable(Document& value) {
+    return value.is_object() ? value : value = Document::object();
+}
+
+/// An empty text removes the key, and a plain number is kept as one.
+void setTyped(Document& table, const std::string& key, const std::string& text) {
+    const Document number = Document::parse(text, nullptr, false);
+    if (trimmed(text).empty()) {
+        table.erase(key);
+    } else {
+        table[key] = number.is_number() && text.size() < 16 ? number : Document(text);
+    }
+}
+
+void setSize(Document& phase, std::string_view size) {
+    for (const char* key : {"rows", "duration", "times"}) {
+        phase.erase(key);
+    }
+    size = trimmed(size);
+    // 2M is a count and 2m a time.
+    const bool isTime = !size.ends_with('M') && parseDuration(size);
+    const bool isTimes = size.ends_with("times");
+    setTyped(phase, isTimes ? "times" : (isTime ? "duration" : "rows"),
+             std::string(trimmed(size.substr(0, size.size() - (isTimes ? 5 : 0)))));
+}
+
+} // namespace
+
+struct ProfileDraft::Tree {
+    Document root{{"format", profileFormatVersion}, {"title", "My tables"}};
+};
+
+ProfileDraft::ProfileDraft() : tree_(std::make_unique<Tree>()) {}
+ProfileDraft::ProfileDraft(ProfileDraft&&) noexcept = default;
+ProfileDraft& ProfileDraft::operator=(ProfileDraft&&) noexcept = default;
+ProfileDraft::~ProfileDraft() = default;
+
+Result<ProfileDraft> ProfileDraft::open(std::string_view toml) {
+    ProfileDraft draft;
+    draft.tree_->root = FB_TRY(documentOf(toml, "the profile"));
+    return draft;
+}
+
+std::string ProfileDraft::text() const {
+    return tomlOf(tree_->root);
+}
+
+std::string ProfileDraft::title() const {
+    return typedText(partOf(tree_->root, "title"));
+}
+
+void ProfileDraft::setTitle(const std::string& title) {
+    tree_->root["title"] = title;
+}
+
+std::string ProfileDraft::schemaText() const {
+    return typedText(partOf(tree_->root, "schema"));
+}
+
+void ProfileDraft::setSchema(const schema::Schema& schema) {
+    Document& root = tree_->root;
+    const auto before = schema::readSchema(schemaText()).value_or(schema::Schema()).tables;
+    std::string sql;
+    Document columns = Document::object();
+    bool hasNewTable = false;
+    for (const schema::TableSchema& table : schema.tables) {
+        sql += table.toSql() + ";\n";
+        const auto old = std::ranges::find(before, table.name, &schema::TableSchema::name);
+        hasNewTable = hasNewTable || old == before.end();
+        for (std::size_t position = 0; position < table.columns.size(); ++position) {
+            const schema::Column& column = table.columns[position];
+            const Document& given =
+                partOf(partOf(partOf(root, "columns"), table.name), column.name);
+            const auto isSame = [&](const schema::Column& other) {
+                return other.name == column.name && other.type == column.type &&
+                       other.nullable == column.nullable;
+            };
+            const bool isKept =
+                !given.is_null() && old != before.end() &&
+                std::ranges::any_of(old->columns, isSame) &&
+                typedText(given) != suggestedGenerator(*old, *old->findColumn(column.name));
+            columns[table.name][column.name] =
+                isKept ? given : Document(suggestedGenerator(table, position));
+        }
+    }
+    if (!schema.notices.empty() || hasNewTable) {
+        root["notes"] = Document();
+        for (const std::string& notice : schema.notices) {
+            root["notes"].push_back("In the schema as it was given, " + notice + ".");
+        }
+    }
+    root["schema"] = sql;
+    root["columns"] = columns;
+    if (hasNewTable || !readProfile(text(), "")) {
+        for (const char* key : {"published", "aliases", "description"}) {
+            root.erase(key);
+        }
+        root.update(starterWorkload(schema.tables));
+    }
+}
+
+std::string ProfileDraft::generator(const std::string& table, const std::string& column) const {
+    return typedText(partOf(partOf(partOf(tree_->root, "columns"), table), column));
+}
+
+void ProfileDraft::setGenerator(const std::string& table, const std::string& column,
+                                const std::string& text) {
+    Document& generators = asTable(asTable(tree_->root["columns"])[table]);
+    if (trimmed(text).empty()) {
+        generators.erase(column);
+    } else {
+        generators[column] = text;
+    }
+}
+
+std::vector<std::string> ProfileDraft::operations() const {
+    std::vector<std::string> names;
+    for (const auto& entry : partOf(tree_->root, "operations").items()) {
+        names.push_back(entry.key());
+    }
+    return names;
+}
+
+std::vector<DraftPhase> ProfileDraft::phases() const {
+    std::vector<DraftPhase> all;
+    for (const Document& phase : partOf(tree_->root, "phases")) {
+        const auto field = [&](const char* key) { return typedText(partOf(phase, key)); };
+        DraftPhase& made = all.emplace_back(DraftPhase{
+            field("name"),
+            field("times").empty() ? field("rows") + field("duration") : field("times") + " times",
+            field("threads"), field("batch"), parseSwitch(field("main")).value_or(false),
+            parseSwitch(field("bulk")).value_or(false), field("sql")});
+        for (const auto& share : partOf(phase, "mix").items()) {
+            made.mix.emplace_back(share.key(), typedText(share.value()));
+        }
+        made.hasOtherWork = !(field("load") + field("build") + field("groups")).empty();
+        made.origin = all.size() - 1;
+    }
+    return all;
+}
+
+void ProfileDraft::setPhases(const std::vector<DraftPhase>& phases) {
+    const Document before = partOf(tree_->root, "phases");
+    Document& after = tree_->root["phases"] = Document::array();
+    for (const DraftPhase& phase : phases) {
+        Document& made = asTable(after.emplace_back(
+            phase.origin && before.is_array() ? before.at(*phase.origin) : Document()));
+        const bool isStatement = !trimmed(phase.sql).empty();
+        made["name"] = phase.name;
+        for (const auto& [key, isOn] :
+             {std::pair("main", phase.isMain), std::pair("bulk", phase.isBulk && !isStatement)}) {
+            isOn ? void(made[key] = true) : void(made.erase(key));
+        }
+        setSize(made, isStatement ? "" : phase.size);
+        setTyped(made, "threads", isStatement ? "" : phase.threads);
+        setTyped(made, "batch", isStatement ? "" : phase.batch);
+        setTyped(made, "sql", phase.sql);
+        made.erase("mix");
+        if (!isStatement && !phase.hasOtherWork) {
+            Document& mix = asTable(made["mix"]);
+            for (const auto& [operation, weight] : phase.mix) {
+                setTyped(mix, operation, weight);
+            }
+        }
+    }
+}
+
+} // namespace fernbench::workload

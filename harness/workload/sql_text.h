@@ -1,0 +1,36 @@
+// A profile's SQL statement: one text that SQLite and MySQL read alike, with `:name` for a
+// parameter.
+
+#pragma once
+
+#include "engine/base/result.h"
+
+#include <map>
+#include <set>
+#include <vector>
+
+namespace fernbench::workload {
+
+class SqlText {
+public:
+    /// Refuses all but a SELECT, INSERT, UPDATE or DELETE, and whatever the two dialects would
+    /// split into words differently, such as comments.
+    static Result<SqlText> read(std::string_view text);
+
+    bool writes() const { return writes_; }
+    const std::vector<std::string>& parameters() const { return parameters_; }
+    /// Whether it has this name or keyword, in any case.
+    bool mentions(std::string_view word) const;
+
+    /// A value that is a number is put in as one, an empty one as NULL, and any other in quotes.
+    std::string with(const std::map<std::string, std::string>& values) const;
+
+private:
+    /// What lies before, between and after the parameters.
+    std::vector<std::string> pieces_{""};
+    std::vector<std::string> parameters_;
+    std::set<std::string> words_;
+    bool writes_ = false;
+};
+
+} // namespace fernbench::workload

@@ -1,0 +1,145 @@
+// Reads [[phases]].
+
+#include "harness/workload/toml/profile_parts.h"
+
+namespace fernbench::workload {
+
+namespace {
+
+constexpr std::size_t groupLimit = 16;
+
+Status readClients(const Item& item, Group& group) {
+    for (const auto& [key, own] :
+         {std::pair("threads", &group.threads), std::pair("batch", &group.batch)}) {
+        if (const auto value = item.find(key)) {
+            Settings checked;
+            FB_TRY(within(value->place(), checked.set(key, FB_TRY(value->text()))));
+            *own = checked.count(key);
+        }
+    }
+    return {};
+}
+
+Status readWork(const Item& item, const Profile& profile, Group& group) {
+    if (const auto sql = item.find("sql")) {
+        group.sql = FB_TRY(readSql(*sql, profile));
+        if (item.find("mix") || item.find("threads") || item.find("batch")) {
+            return item.error("one client runs a statement once, so 'sql' goes without 'mix', "
+                              "'threads' and 'batch'");
+        }
+        return {};
+    }
+    const std::vector<Item> shares = FB_TRY(FB_TRY(item.require("mix")).entries());
+    for (const Item& share : shares) {
+        group.mix.push_back({FB_TRY(within(share.place(), positionIn(namesOf(profile.operations),
+                                                                     "operation", share.key()))),
+                             FB_TRY(share.as(parseWeight))});
+    }
+    return readClients(item, group);
+}
+
+Status readGroups(const Item& item, const Profile& profile, Phase& phase) {
+    FB_TRY(item.allowKeys({"name", "main", "groups", "independent", "rows", "duration", "times"}));
+    std::vector<Group> groups;
+    for (const Item& entry : item.elementsOf("groups")) {
+        FB_TRY(entry.allowKeys({"name", "mix", "sql", "threads", "batch"}));
+        Group& group = groups.emplace_back(Group{FB_TRY(FB_TRY(entry.require("name")).text())});
+        FB_TRY(readWork(entry, profile, group));
+    }
+    if (groups.size() < 2 || groups.size() > groupLimit) {
+        return item.error(fmt::format("'groups' needs 2 to {} groups", groupLimit));
+    }
+    static_cast<Group&>(phase) = groups.front();
+    phase.beside.assign(groups.begin() + 1, groups.end());
+    return {};
+}
+
+Status readSize(const Item& item, Phase& phase) {
+    int sizes = 0;
+    for (const auto& [key, size] :
+         {std::pair("rows", &phase.rows), std::pair("times", &phase.times)}) {
+        if (const auto count = item.find(key)) {
+            *size = FB_TRY(count->as(parsePositive));
+            ++sizes;
+        }
+    }
+    if (const auto duration = item.find("duration")) {
+        phase.duration = FB_TRY(duration->as(parseDuration));
+        ++sizes;
+    }
+    if (!phase.loadsFile && sizes != (phase.isOneOff() ? 0 : 1)) {
+        return item.error(phase.isOneOff() ? "a statement runs once, so its phase has no size"
+                                           : "a phase needs one size: rows, duration or times");
+    }
+    return {};
+}
+
+Result<Phase> readPhase(const Item& item, Profile& profile) {
+    FB_TRY(item.allowKeys({"name", "main", "mix", "load", "sql", "build", "groups", "independent",
+                           "bulk", "rows", "duration", "times", "threads", "batch"}));
+    Phase phase;
+    phase.name = FB_TRY(FB_TRY(item.require("name")).text());
+    if (phase.name.empty() || phase.name == "drain" ||
+        std::ranges::count(profile.phases, phase.name, &Phase::name) > 0) {
+        return item.error("each phase needs a name of its own, other than 'drain'");
+    }
+    if (const auto load = item.find("load")) {
+        FB_TRY(item.allowKeys({"name", "main", "load", "rows", "bulk", "threads", "batch"}));
+        phase.loadsFile = true;
+        phase.mix = {{profile.operations.size()}};
+        const std::size_t table = FB_TRY(chooseFrom(namesOf(profile.tables), "table", *load));
+        profile.operations.push_back({"load", {{Action::Insert, table}}});
+        FB_TRY(readClients(item, phase));
+    } else if (const auto build = item.find("build")) {
+        FB_TRY(item.allowKeys({"name", "main", "build"}));
+        phase.builds = FB_TRY(chooseFrom(namesOf(profile.tables), "table", *build));
+        if (profile.tables[*phase.builds].indexes.empty() ||
+            std::ranges::count(profile.phases, phase.builds, &Phase::builds) > 0) {
+            return build->error("the table has no secondary index left to build");
+        }
+    } else {
+        FB_TRY(item.find("groups") ? readGroups(item, profile, phase)
+                                   : readWork(item, profile, phase));
+    }
+    FB_TRY(readSize(item, phase));
+    for (const auto& [key, flag] :
+         {std::pair("bulk", &phase.isBulk), std::pair("independent", &phase.isIndependent)}) {
+        if (const auto given = item.find(key)) {
+            *flag = FB_TRY(given->as(parseSwitch));
+        }
+    }
+    return phase;
+}
+
+} // namespace
+
+std::vector<const Group*> Phase::groups() const {
+    std::vector<const Group*> all{this};
+    for (const Group& other : beside) {
+        all.push_back(&other);
+    }
+    return all;
+}
+
+Status readPhases(const Item& item, Profile& profile) {
+    bool hasMain = false;
+    for (const Item& entry : item.elements()) {
+        if (const auto main = entry.find("main"); main && FB_TRY(main->as(parseSwitch))) {
+            if (std::exchange(hasMain, true)) {
+                return main->error("only one phase can be the main one");
+            }
+            profile.mainPhase = profile.phases.size();
+        }
+        Phase phase = FB_TRY(readPhase(entry, profile));
+        if (phase.loadsFile && std::ranges::any_of(profile.phases, &Phase::loadsFile)) {
+            return entry.error("only one phase can load the data file");
+        }
+        profile.phases.push_back(std::move(phase));
+    }
+    if (profile.phases.empty() || (profile.phases.size() > 1 && !hasMain)) {
+        return item.error("one phase must be marked with main = true");
+    }
+    return {};
+}
+
+} // namespace fernbench::workload

@@ -1,0 +1,31 @@
+// The targets to run: the usual two as boxes, and the others in a menu.
+#pragma once
+
+#include <QWidget>
+
+#include <string>
+#include <vector>
+
+class QCheckBox;
+class QMenu;
+class QToolButton;
+
+namespace fernbench::ui {
+
+/// Each box and each entry has the target's name as its object name.
+class TargetPicker final : public QWidget {
+public:
+    TargetPicker();
+    std::vector<std::string> chosen() const;
+
+private:
+    QAction* addEntry(const QString& name, const QString& title);
+    void askForEngine();
+
+    std::vector<QCheckBox*> boxes_;
+    QMenu* menu_;
+    QToolButton* more_;
+    QAction* otherEngine_ = nullptr;
+};
+
+} // namespace fernbench::ui
