@@ -41,7 +41,7 @@ TEST_P(OtherEngine, LoadsAndAnswersAsOursDoes) {
         parts += part["bytes"].get<double>();
     }
     EXPECT_GT(parts, 100'000);
-    EXPECT_GT(trial["disk_bytes"], parts / 2);
+    EXPECT_EQ(trial["disk_bytes"] > parts / 2, GetParam() != "engine:MEMORY");
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, OtherEngine,

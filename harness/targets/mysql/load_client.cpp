@@ -39,9 +39,12 @@ Status LoadClient::load() {
     std::vector<std::string> decoded;
     for (const schema::Column& column : table_.columns) {
         const std::string name = schema::quotedName(column.name);
-        fields.push_back(column.type.isBinary() ? fmt::format("@field{}", fields.size()) : name);
-        if (column.type.isBinary()) {
-            decoded.push_back(fmt::format("{} = UNHEX({})", name, fields.back()));
+        // Beside a SET, MariaDB replaces a zero in an AUTO_INCREMENT column unless that is set too.
+        const bool isSet = column.type.isBinary() || column.autoIncrement;
+        fields.push_back(isSet ? fmt::format("@field{}", fields.size()) : name);
+        if (isSet) {
+            decoded.push_back(fmt::format("{} = {}({})", name,
+                                          column.type.isBinary() ? "UNHEX" : "", fields.back()));
         }
     }
     FB_TRY(plan_.before.empty() ? Status() : connection().execute(plan_.before));

@@ -84,7 +84,7 @@ TEST_F(Alteration, AColumnThatOldRowsCannotHaveIsRefused) {
     EXPECT_THAT(errorOf(database->addColumn(*original, {"x", {}, true, false, "text"})),
                 HasSubstr("does not fit its type"));
     EXPECT_THAT(errorOf(database->addColumn(*original, {"x", {TypeKind::Integer, 5}})),
-                HasSubstr("length or scale"));
+                HasSubstr("a length, a scale or values"));
     EXPECT_THAT(errorOf(database->addColumn(*original, {"S"})), HasSubstr("used twice"));
 }
 

@@ -102,7 +102,7 @@ TEST_P(TargetTest, ChangesAndReadsHaveOneMeaning) {
 TEST_P(TargetTest, ABulkLoadKeepsEveryByte) {
     start("CREATE TABLE t (a TEXT, b VARBINARY(9), c ENUM('2','1','a\\\\b'), d TIMESTAMP(3) NULL, "
           "e FLOAT, f INT AUTO_INCREMENT PRIMARY KEY)");
-    const Lines given{"\\N\t\n\r\0\\|\xff\0\\\t\n|1|2019-03-31 02:30:00.125|0.1|0"s,
+    const Lines given{"\\N\t\n\r\0\\|\xff\0\t\n\\|1|2019-03-31 02:30:00.125|0.1|0"s,
                       "a||a\\b|NULL|NULL|1"};
     workload::Transaction transaction{{statement({Action::Insert}, given)}};
     const targets::Clients loaders = must(target->connectForLoad(0, 1));

@@ -71,7 +71,7 @@ TEST(Csv, InferredTypesLoseNothing) {
                       "99999,NA,10.25,2,,2019-01-07,\"\"\n")),
         ElementsAre("zip VARCHAR(5)|big BIGINT|price DECIMAL(4,2)|real DOUBLE|day DATE|when "
                     "DATETIME(2)|note VARCHAR(2)",
-                    "01234|9007199254740993|-2.00|1.5e-09|2019-01-06|2019-01-06 10:00:00.25|NA",
+                    "01234|9007199254740993|-2.00|1.5e-09|2019-01-06|2019-01-06 10:00:00.25|∅",
                     "99999|∅|10.25|2|∅|2019-01-07 00:00:00.00|"));
 }
 
