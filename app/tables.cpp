@@ -67,13 +67,15 @@ std::string runTable(const results::Run& run) {
     for (const results::Entry& entry : entries) {
         heading.push_back(entry.label);
     }
-    for (const results::Outcome& outcome : results::outcomes()) {
+    for (const results::Outcome& outcome : results::outcomes({&run, 1}, "")) {
         addLine(fmt::format("  {}", outcome.title), "",
                 [&](const auto& phase, const auto&) { return outcome.text(phase); });
     }
-    addLine("  Time", "", [](const auto& phase, const auto&) {
-        return formatFigure(phase.seconds, Unit::Seconds);
-    });
+    if (!results::isOneOff({&run, 1}, "")) {
+        addLine("  Time", "", [](const auto& phase, const auto&) {
+            return formatFigure(phase.seconds, Unit::Seconds);
+        });
+    }
     addLine("  Checkpoints", "", [](const auto& phase, const auto&) {
         return results::formatExactly(phase.checkpoints);
     });

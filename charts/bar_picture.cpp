@@ -40,8 +40,8 @@ BarPicture::BarPicture(std::span<const results::Run> runs) {
             if (phase == nullptr) {
                 continue;
             }
-            if (!phase->whySkipped.empty()) {
-                bar.figure = "skipped";
+            if (const std::string_view why = whyNoTime(entry, *phase); !why.empty()) {
+                bar.figure = qt(why);
                 row.help = qt(phase->whySkipped);
                 continue;
             }

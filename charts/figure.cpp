@@ -166,11 +166,8 @@ Figure buildFigure(std::span<const results::Run> runs, const FigureOptions& opti
 }
 
 View viewFor(std::span<const results::Run> runs, const FigureOptions& options) {
-    if (options.view || runs.empty()) {
-        return options.view.value_or(View::Course);
-    }
-    const auto index = results::Entry{&runs.front()}.findPhase(options.phase);
-    return index && runs.front().summary.phases[*index].isOneOff ? View::Phases : View::Course;
+    return options.view.value_or(results::isOneOff(runs, options.phase) ? View::Phases
+                                                                        : View::Course);
 }
 
 } // namespace fernbench::charts

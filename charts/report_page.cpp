@@ -65,7 +65,8 @@ ReportPage::ReportPage(std::span<const results::Run> runs, const FigureOptions& 
     profiles.removeDuplicates();
     targets.removeDuplicates();
     machines.removeDuplicates();
-    title_ = profiles.join(", ") + ": " + targets.join(" against ");
+    title_ = profiles.join(", ") + ": " + targets.value(0) +
+             (targets.size() > 1 ? " against " : "") + targets.mid(1).join(", ");
     subtitle_ =
         QString("Fernbench %1 %2 · %3 · %4")
             .arg(runs.size() > 1 ? "runs" : "run", numbers.join(", "),

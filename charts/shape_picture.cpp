@@ -160,15 +160,16 @@ void ShapePicture::Tree::paintNodes(QPainter& painter, const QRectF& row, std::s
 // A level's width grows with the logarithm of its pages.
 void ShapePicture::Tree::paintPages(QPainter& painter, const QRectF& row, std::size_t level,
                                     const Theme& theme) const {
-    constexpr double pageWidth = 7;
+    constexpr double pageCellWidth = 7;
     const double pages = totalOf(shape.levels[level]).nodes;
     const double share =
         std::log(pages) / std::log(std::max(totalOf(shape.levels.back()).nodes, 2.0));
     const auto drawn = static_cast<int>(
-        std::clamp(std::floor(share * row.width() / pageWidth), 1.0, std::max(pages, 1.0)));
+        std::clamp(std::floor(share * row.width() / pageCellWidth), 1.0, std::max(pages, 1.0)));
     for (int i = 0; i < drawn; ++i) {
-        painter.fillRect(QRectF(row.left() + i * pageWidth, row.top(), pageWidth - 1, row.height()),
-                         theme.faded(theme.colorOf(identity), shape.estimated ? 0.55 : 1));
+        painter.fillRect(
+            QRectF(row.left() + i * pageCellWidth, row.top(), pageCellWidth - 1, row.height()),
+            theme.faded(theme.colorOf(identity), shape.estimated ? 0.55 : 1));
     }
 }
 

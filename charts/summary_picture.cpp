@@ -9,8 +9,6 @@
 namespace fernbench::charts {
 namespace {
 
-using results::outcomes;
-
 constexpr double headHeight = 22;
 constexpr double lineHeight = 27;
 constexpr int headPixels = 11;
@@ -18,7 +16,8 @@ constexpr int cellPixels = 13;
 
 } // namespace
 
-SummaryPicture::SummaryPicture(std::span<const results::Run> runs, std::string_view phase) {
+SummaryPicture::SummaryPicture(std::span<const results::Run> runs, std::string_view phase)
+    : outcomes_(results::outcomes(runs, phase)) {
     if (runs.size() == 1) {
         caption_ = qt(fmt::format("#{} {}", runs.front().summary.id, runs.front().summary.profile));
     }
@@ -30,7 +29,7 @@ SummaryPicture::SummaryPicture(std::span<const results::Run> runs, std::string_v
                   qt(entry.label),
                   qt(isPlain ? trial.version : nameOf(trial.state))};
         const results::PhaseSummary* figures = entry.phase(phase);
-        for (const results::Outcome& outcome : outcomes()) {
+        for (const results::Outcome& outcome : outcomes_) {
             line.cells += figures != nullptr ? qt(outcome.text(*figures))
                                              : figureText(results::absent, results::Unit::Count);
         }
@@ -46,7 +45,7 @@ std::vector<double> SummaryPicture::edges(const QRectF& box) const {
     std::vector<double> widths;
     double labels = 0;
     double needed = 0;
-    for (const results::Outcome& outcome : outcomes()) {
+    for (const results::Outcome& outcome : outcomes_) {
         // A floor keeps the columns still while their figures change.
         double width = std::max(52.0, Lettering{{}, headPixels}.widthOf(qt(outcome.title)));
         for (const Line& line : lines_) {
@@ -71,9 +70,9 @@ void SummaryPicture::paint(QPainter& painter, const QRectF& box, const Theme& th
     const auto cell = [&](std::size_t column, double top, double height) {
         return QRectF(edge[column], top, edge[column + 1] - edge[column], height);
     };
-    for (std::size_t column = 0; column < outcomes().size() && !lines_.empty(); ++column) {
+    for (std::size_t column = 0; column < outcomes_.size() && !lines_.empty(); ++column) {
         Lettering{theme.mutedText, headPixels}.draw(painter, cell(column, box.top(), headHeight),
-                                                    qt(outcomes()[column].title), Qt::AlignRight);
+                                                    qt(outcomes_[column].title), Qt::AlignRight);
     }
     Lettering{theme.mutedText, headPixels}.draw(
         painter, {box.left(), box.top(), edge.front() - box.left(), headHeight}, caption_);
@@ -104,7 +103,7 @@ QString SummaryPicture::helpAt(const QRectF& box, QPointF point) const {
     const auto column =
         static_cast<std::size_t>(std::ranges::lower_bound(edge, point.x()) - edge.begin());
     if (column > 0) {
-        return column < edge.size() ? qt(outcomes()[column - 1].help) : QString();
+        return column < edge.size() ? qt(outcomes_[column - 1].help) : QString();
     }
     const auto line =
         static_cast<std::size_t>(std::max(0.0, (point.y() - box.top() - headHeight) / lineHeight));
@@ -115,7 +114,7 @@ QString SummaryPicture::text() const {
     QStringList sentences;
     for (const Line& line : lines_) {
         QStringList parts;
-        for (const results::Outcome& outcome : outcomes()) {
+        for (const results::Outcome& outcome : outcomes_) {
             parts += qt(outcome.title) + " " + line.cells[parts.size()];
         }
         sentences += line.label + ": " + parts.join(", ") + ".";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "charts/lettering.h"
+#include "harness/results/comparison.h"
 #include "harness/results/record.h"
 
 namespace fernbench::charts {
@@ -30,6 +31,7 @@ private:
     /// The right edge of the labels, and then of each column.
     std::vector<double> edges(const QRectF& box) const;
 
+    std::span<const results::Outcome> outcomes_;
     QString caption_;
     std::vector<Line> lines_;
 };

@@ -69,6 +69,7 @@ fernbench_test(fernbench_harness_tests
     harness/targets/differential_test.cpp
     harness/targets/server_test.cpp
     harness/workload/csv_test.cpp
+    harness/workload/draft_test.cpp
     harness/workload/option_file_test.cpp
     harness/workload/profile_test.cpp
     harness/workload/settings_test.cpp)

@@ -51,11 +51,17 @@ std::size_t readQuoted(std::string_view text, std::string& out) {
     return unclosed;
 }
 
+/// Text that was copied from a web page has these for its spaces.
+constexpr std::string_view noBreakSpace = "\u00a0";
+
 /// Returns the length read. The token stays `End` for space and comments.
 std::size_t readToken(std::string_view text, Token& token) {
     const char first = text[0];
     if (isSpace(first)) {
         return 1;
+    }
+    if (text.starts_with(noBreakSpace)) {
+        return noBreakSpace.size();
     }
     if (first == '#' || (text.starts_with("--") && (text.size() == 2 || isSpace(text[2])))) {
         return std::min(text.find('\n'), text.size());
@@ -68,7 +74,8 @@ std::size_t readToken(std::string_view text, Token& token) {
         token.kind = first == '`' ? Kind::QuotedName : Kind::String;
         return readQuoted(text, token.text);
     }
-    const std::size_t word = spanOf(text, 0, isWordCharacter);
+    std::size_t word = spanOf(text, 0, isWordCharacter);
+    word = std::min(word, text.substr(0, word).find(noBreakSpace));
     const std::size_t number = isDigit(first) ? numberLength(text) : 0;
     token.kind = word > number ? Kind::Word : (number > 0 ? Kind::Number : Kind::Symbol);
     token.text = text.substr(0, std::max({word, number, std::size_t{1}}));

@@ -26,8 +26,12 @@ bool hasFraction(const std::string& text) {
     return text.find_first_of(".eE") != std::string::npos;
 }
 
+/// A server prints a FLOAT with six digits, and adds up its binary value where we add its decimal
+/// one.
 bool areNear(double a, double b) {
-    return std::abs(a - b) <= 1e-4 + 1e-5 * std::abs(a);
+    const auto inSixDigits = [](double number) { return numberIn(fmt::format("{:.6g}", number)); };
+    return std::abs(a - b) <= 1e-11 + 1e-7 * std::abs(a) || a == inSixDigits(b) ||
+           b == inSixDigits(a);
 }
 
 bool cellsAgree(const std::optional<std::string>& a, const std::optional<std::string>& b) {
@@ -43,18 +47,22 @@ bool cellsAgree(const std::optional<std::string>& a, const std::optional<std::st
 
 void Answer::add(const Row& row) {
     std::uint64_t hash = 0;
+    double fractions = 0;
     for (const std::optional<std::string>& cell : row) {
         const auto number = cell && hasFraction(*cell) ? numberIn(*cell) : std::nullopt;
         if (!number) {
             hash = checksum(cell.value_or(""), hash + (cell ? 1 : 2));
-        } else if (std::abs(*number - std::round(*number)) < 1e-7) {
+        } else if (std::abs(*number - std::round(*number)) <= 1e-11 * std::abs(*number)) {
             hash = checksum(fmt::format("{:.0f}", std::round(*number) + 0.0), hash + 1);
         } else {
             hash = checksum("", hash + 3);
-            fractionSum += std::abs(*number);
+            fractions += *number;
+            fractionSize += std::abs(*number);
         }
     }
     digest += hash;
+    // The weight ties the fractions to the rest of their row.
+    fractionSum += fractions * (1 + static_cast<double>(hash % 1024) / 1024);
     if (++rowCount <= rowsKept) {
         rows.push_back(row);
     }
@@ -79,7 +87,8 @@ bool areEqual(const Answer& a, const Answer& b) {
         return false;
     }
     if (a.rowCount > Answer::rowsKept) {
-        return a.digest == b.digest && areNear(a.fractionSum, b.fractionSum);
+        return a.digest == b.digest &&
+               std::abs(a.fractionSum - b.fractionSum) <= 1e-5 * a.fractionSize;
     }
     std::vector<Answer::Row> unmatched = b.rows;
     for (const Answer::Row& row : a.rows) {

@@ -17,9 +17,11 @@ struct Answer {
     std::vector<std::string> columns; ///< None if the statement writes.
     std::vector<Row> rows;            ///< The first ones.
     std::uint64_t rowCount = 0;       ///< Returned, or else changed.
-    /// Over all rows in any order: a hash of all but the fractions, and the sum of those.
+    /// Over all rows in any order: a hash of all but the fractions, and of those a weighted sum
+    /// and the sum of their sizes.
     std::uint64_t digest = 0;
     double fractionSum = 0;
+    double fractionSize = 0;
 
     void add(const Row& row);
     /// "42", or "7 rows", or "1,204 rows changed".
@@ -27,7 +29,7 @@ struct Answer {
 };
 
 /// The order of the rows is ignored. Text and whole numbers must be the same. Fractions must agree
-/// to five digits or four decimals, since each dialect rounds a quotient in its own way.
+/// to seven digits, or one must be the other in six, as a server prints a FLOAT.
 bool areEqual(const Answer& a, const Answer& b);
 
 } // namespace fernbench::results

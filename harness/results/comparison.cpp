@@ -10,9 +10,6 @@
 namespace fernbench::results {
 namespace {
 
-/// Below this, a size says more about the steps in which a file grows than about its data.
-constexpr double leastTellingBytes = 32 << 20;
-
 template <auto figure, Unit unit>
 std::string shown(const PhaseSummary& phase) {
     return formatFigure(std::invoke(figure, phase), unit);
@@ -74,7 +71,12 @@ std::vector<Entry> entriesOf(std::span<const Run> runs) {
     return entries;
 }
 
-std::span<const Outcome> outcomes() {
+bool isOneOff(std::span<const Run> runs, std::string_view phase) {
+    const auto index = runs.empty() ? std::nullopt : Entry{&runs.front()}.findPhase(phase);
+    return index && runs.front().summary.phases[*index].isOneOff;
+}
+
+std::span<const Outcome> outcomes(std::span<const Run> runs, std::string_view name) {
     using Phase = PhaseSummary;
     static constexpr auto all = std::to_array<Outcome>({
         {"Rows", "Operations done; a full scan counts its rows",
@@ -92,7 +94,16 @@ std::span<const Outcome> outcomes() {
         {"Compression", "Logical bytes ÷ bytes on disk",
          shown<&Phase::compressionRatio, Unit::Ratio>},
     });
-    return all;
+    static constexpr auto ofOneOff = std::to_array<Outcome>(
+        {{"Rows", "Returned or changed", all[0].text},
+         {"Time", "Without the drain", shown<&Phase::seconds, Unit::Seconds>},
+         {"With drain", "Counting the time to finish the deferred work",
+          [](const Phase& phase) {
+              return formatFigure(phase.seconds + phase.drainSeconds, Unit::Seconds);
+          }},
+         all[6],
+         all[7]});
+    return isOneOff(runs, name) ? std::span<const Outcome>(ofOneOff) : all;
 }
 
 std::vector<std::string> findings(const Run& run, std::string_view phase) {
@@ -110,7 +121,8 @@ std::vector<std::string> findings(const Run& run, std::string_view phase) {
         if (!std::isfinite(speed)) {
             continue;
         }
-        std::string text = fmt::format("{} ran at {} the {} of {}", entries[0].label,
+        std::string text = fmt::format("{} ran {}at {} the {} of {}", entries[0].label,
+                                       first.isOneOff ? "“" + first.name + "” " : "",
                                        formatFigure(speed, Unit::Ratio),
                                        first.isOneOff ? "speed" : "rate", entries[i].label);
         // A faster target holds more after a timed phase, so space is compared for each logical
@@ -190,6 +202,14 @@ std::string whyFailed(const Run& run) {
     const bool isOfAnswers =
         run.summary.answers == Contents::Different && run.summary.contents != Contents::Different;
     return isOfAnswers ? run.summary.answersNote : run.summary.contentsNote;
+}
+
+std::string_view whyNoTime(const Entry& entry, const PhaseSummary& phase) {
+    if (!phase.whySkipped.empty()) {
+        return "skipped";
+    }
+    const State state = entry.trial->summary.state;
+    return phase.isOneOff && phase.groups.empty() && state > State::Finished ? nameOf(state) : "";
 }
 
 } // namespace fernbench::results

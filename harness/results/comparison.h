@@ -6,6 +6,9 @@
 
 namespace fernbench::results {
 
+/// Below this, a size says more about the steps in which a file grows than about its data.
+constexpr double leastTellingBytes = 32 << 20;
+
 /// One trial among those compared. It refers to its run, which must outlive it.
 struct Entry {
     const Run* run = nullptr;
@@ -31,7 +34,9 @@ struct Outcome {
     std::string (*text)(const PhaseSummary&);
 };
 
-std::span<const Outcome> outcomes();
+/// Those that suit the phase: a statement or an index build has a time in place of a rate.
+std::span<const Outcome> outcomes(std::span<const Run> runs, std::string_view name);
+bool isOneOff(std::span<const Run> runs, std::string_view phase);
 
 /// Sentences on how a run's first trial did against the others in a phase, losses included.
 std::vector<std::string> findings(const Run& run, std::string_view phase);
@@ -42,5 +47,8 @@ std::vector<std::string> notesOf(std::span<const Run> runs);
 
 /// For a run that has failed, the first cause.
 std::string whyFailed(const Run& run);
+
+/// "skipped", or "failed" or the like for a statement that never ended; otherwise empty.
+std::string_view whyNoTime(const Entry& entry, const PhaseSummary& phase);
 
 } // namespace fernbench::results

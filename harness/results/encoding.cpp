@@ -33,7 +33,7 @@ FB_FIELDS(Span, kind, start, end)
 FB_FIELDS(ShapeCell, start, width, nodes, bytes, capacity, dirtyBytes, diskBytes, bytesAbove,
           secondsSinceFlush)
 FB_FIELDS(IndexShape, name, buffered, estimated, levels)
-FB_FIELDS(Answer, statement, columns, rows, rowCount, digest, fractionSum)
+FB_FIELDS(Answer, statement, columns, rows, rowCount, digest, fractionSum, fractionSize)
 FB_FIELDS(PartSize, table, index, bytes)
 FB_FIELDS(GroupSummary, name, start, end, rows, latencyP99Ms, latencyMaxMs, answer)
 FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianMs, latencyP99Ms,

@@ -56,7 +56,12 @@ std::string ownRatio(const Run& run, const PublishedFigure& figure, const std::s
         }
         return text;
     }
-    const double ratio = measuredOn(run, first, figure) / measuredOn(run, other, figure);
+    const double ours = measuredOn(run, first, figure);
+    const double theirs = measuredOn(run, other, figure);
+    if (figure.measure == Measure::Size && ours < leastTellingBytes && theirs < leastTellingBytes) {
+        return "too small to tell";
+    }
+    const double ratio = ours / theirs;
     return formatFigure(figure.measure == Measure::Rate ? ratio : 1 / ratio, Unit::Ratio);
 }
 

@@ -20,12 +20,12 @@ TextTable withEntries(std::string title, std::vector<std::string> heads,
     return table;
 }
 
-std::string outcomeOf(const PhaseSummary* phase) {
+std::string outcomeOf(const Entry& entry, const PhaseSummary* phase) {
     if (phase == nullptr) {
         return formatFigure(absent, Unit::Seconds);
     }
-    if (!phase->whySkipped.empty()) {
-        return "skipped";
+    if (const std::string_view why = whyNoTime(entry, *phase); !why.empty()) {
+        return std::string(why);
     }
     const std::string time = formatFigure(phase->seconds, Unit::Seconds);
     return phase->isOneOff
@@ -89,7 +89,7 @@ TextTable phaseTable(std::span<const Run> runs) {
         std::vector<std::string> briefs;
         for (const Entry& entry : entries) {
             const PhaseSummary* phase = entry.phase(name);
-            row.push_back(outcomeOf(phase));
+            row.push_back(outcomeOf(entry, phase));
             if (phase != nullptr && phase->answer() != nullptr &&
                 std::ranges::count(briefs, phase->answer()->brief()) == 0) {
                 briefs.push_back(phase->answer()->brief());
@@ -145,7 +145,8 @@ TextTable sizeTable(std::span<const Run> runs) {
             (*row)[2 + column] = formatFigure(size.bytes, Unit::Bytes);
         }
     }
-    table.note = "The parts leave out the free space in a file, which the total on disk includes.";
+    table.note = "At the end of each trial. The parts leave out the free space in a file, which "
+                 "the total on disk includes.";
     return table;
 }
 

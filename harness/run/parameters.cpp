@@ -14,10 +14,11 @@ Result<std::string> Parameters::fill(const workload::SqlText& statement, targets
             const std::string query = FB_TRY(fill(lookup.mapped(), client));
             const results::Answer answer =
                 FB_TRY(within("parameter " + name, client.runSql(query, false)));
+            lookedUp_.insert(name);
             values_[name] = answer.rows.empty() ? "" : answer.rows.front().front().value_or("");
         }
     }
-    return statement.with(values_);
+    return statement.with(values_, lookedUp_);
 }
 
 } // namespace fernbench::run

@@ -17,6 +17,7 @@ public:
 private:
     std::map<std::string, std::string> values_;
     std::map<std::string, workload::SqlText> pending_;
+    std::set<std::string> lookedUp_;
 };
 
 } // namespace fernbench::run

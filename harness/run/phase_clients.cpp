@@ -97,10 +97,19 @@ void PhaseClients::start(TimePoint time) {
 }
 
 bool PhaseClients::waitUntil(TimePoint time) {
-    if (!members_.front()->waitUntil(time)) {
-        return false;
+    const auto setsLength = [&](const std::unique_ptr<Member>& member) {
+        return phase_.isOneOff() ? !member->mix : member == members_.front();
+    };
+    for (const std::unique_ptr<Member>& member : members_) {
+        if (setsLength(member) && !member->waitUntil(time)) {
+            return false;
+        }
     }
     stop();
+    return true;
+}
+
+bool PhaseClients::waitForAll(TimePoint time) {
     return std::ranges::all_of(
         members_, [&](const std::unique_ptr<Member>& member) { return member->waitUntil(time); });
 }
@@ -143,6 +152,7 @@ std::optional<double> PhaseClients::progress() const {
 }
 
 Result<std::vector<results::GroupSummary>> PhaseClients::outcome() {
+    takeTally();
     std::vector<results::GroupSummary> summaries;
     for (const std::unique_ptr<Member>& member : members_) {
         results::GroupSummary& summary = member->summary;

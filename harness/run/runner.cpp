@@ -42,9 +42,7 @@ Result<std::vector<results::TrialSummary>> planTrials(const Request& request,
         return invalid("--keep keeps the store of the ft target, which is not among the targets");
     }
     const auto scratch = FB_TRY(targets::ScratchFolder::create());
-    if (std::ranges::count(request.targets, "ft") > 0) {
-        FB_TRY(checkStatements(workload.profile, scratch.path()));
-    }
+    FB_TRY(checkStatements(workload.profile, scratch.path()));
     return trials;
 }
 

@@ -113,6 +113,11 @@ private:
         clients->start(start);
         follow(*clients, recorder, start,
                phase.duration ? start + *phase.duration : TimePoint::max());
+        while (!clients->waitForAll(now() + samplePeriod)) {
+            if (control_.stop) {
+                clients->cancel();
+            }
+        }
         auto groups = clients->outcome();
         clients.reset();
         FB_TRY(unlessStopped());

@@ -30,7 +30,8 @@ public:
     void describe(results::TrialSummary& summary) override {
         summary.takesCheckpointCommand = true;
         summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
-        summary.notes = {"It is called within the client's process, with no SQL and no socket."};
+        summary.notes = {"It is called within the client's process, with no socket, and with SQL "
+                         "only for a profile's statements."};
         if (options_.directIo && !shared_.database->store().statistics().directIo) {
             summary.notes.emplace_back(
                 "This file system has no direct I/O, so the kernel's cache helps.");

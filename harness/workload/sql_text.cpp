@@ -17,8 +17,12 @@ std::string_view wordAt(std::string_view text) {
     return text.substr(0, std::ranges::find_if_not(text, belongs) - text.begin());
 }
 
-std::string literalOf(const std::string& value) {
-    if (const auto count = parseCount(value)) {
+std::string literalOf(const std::string& value, bool isTyped) {
+    if (value.size() > 1 && value[0] == '0' && isDigit(value[1])) {
+        return enclosed(value, '\'');
+    }
+    if (const auto count = parseCount(value);
+        count && (isTyped || std::ranges::all_of(value, isDigit))) {
         return std::to_string(*count);
     }
     if (value.find_first_not_of("-.0123456789") == std::string::npos &&
@@ -64,13 +68,13 @@ Result<SqlText> SqlText::read(std::string_view text) {
             word = text[0] == '\'' ? "" : lowered(token.substr(1, close - 1));
         } else if (!isSpace(text[0])) {
             word = lowered(token);
+            sql.writes_ = sql.writes_ || word == "insert" || word == "update" || word == "delete";
         }
         sql.words_.insert(word);
         sql.pieces_.back() += token;
         text.remove_prefix(token.size());
     }
-    sql.writes_ =
-        sql.writes_ || sql.mentions("insert") || sql.mentions("update") || sql.mentions("delete");
+
     return sql;
 }
 
@@ -78,10 +82,12 @@ bool SqlText::mentions(std::string_view word) const {
     return words_.contains(lowered(word));
 }
 
-std::string SqlText::with(const std::map<std::string, std::string>& values) const {
+std::string SqlText::with(const std::map<std::string, std::string>& values,
+                          const std::set<std::string>& lookedUp) const {
     std::string text = pieces_.front();
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
-        text += literalOf(values.at(parameters_[i])) + pieces_[i + 1];
+        text += literalOf(values.at(parameters_[i]), !lookedUp.contains(parameters_[i])) +
+                pieces_[i + 1];
     }
     return text;
 }

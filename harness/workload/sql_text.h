@@ -23,7 +23,9 @@ public:
     bool mentions(std::string_view word) const;
 
     /// A value that is a number is put in as one, an empty one as NULL, and any other in quotes.
-    std::string with(const std::map<std::string, std::string>& values) const;
+    /// `007` is no number, nor is `5K` if it was looked up in the data.
+    std::string with(const std::map<std::string, std::string>& values,
+                     const std::set<std::string>& lookedUp = {}) const;
 
 private:
     /// What lies before, between and after the parameters.

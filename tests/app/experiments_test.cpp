@@ -89,6 +89,8 @@ TEST_F(CommandLine, AnswersThatDifferFailTheRun) {
 }
 
 TEST_F(CommandLine, ABadStatementIsNamedBeforeAnythingRuns) {
+    box.write("p.toml", oneTable + "sql = 'DELETE FROM mysql.db'");
+    EXPECT_THAT(fernbench({"run", "p.toml", "--target=innodb"}).errors, HasSubstr("no such table"));
     box.write("p.toml", oneTable + "sql = 'SELECT nope FROM t'");
     const Outcome outcome = fernbench({"run", "p.toml"});
     EXPECT_EQ(outcome.end, status(2));
@@ -97,11 +99,32 @@ TEST_F(CommandLine, ABadStatementIsNamedBeforeAnythingRuns) {
 }
 
 TEST_F(CommandLine, AParameterStaysTextInAStatement) {
-    box.write("p.toml", oneTable + "sql = 'SELECT :who, count(*) FROM t'\n[parameters]\nwho = 'x'");
+    box.write("p.toml",
+              oneTable +
+                  "sql = 'SELECT :who, count(*) AS `update`, :zip, :code FROM "
+                  "t'\n[parameters]\nwho = 'x'\nzip = '007'\ncode = { query = \"SELECT '5K'\" }");
     const std::string hostile = R"(\'); DELETE FROM t; -- "é)";
     const Json run = json({"run", "p.toml", "--set=who=" + hostile, smallRedoLog});
     for (const Json& trial : run["trials"]) {
-        EXPECT_EQ(trial["phases"][1]["answer"]["rows"][0], Json::array({hostile, "10"}));
+        EXPECT_EQ(trial["phases"][1]["answer"]["rows"][0],
+                  Json::array({hostile, "10", "007", "5K"}));
+    }
+}
+
+TEST_F(CommandLine, AStatementThatOutlastsItsPhaseDoesNotDiluteTheRate) {
+    box.write("p.toml", oneTable + R"toml(times = 5
+groups = [{ name = "writer", mix = { add = 1 } }, { name = "slow", sql = "SELECT count(*) FROM t a, t b, t c, t d, t e, t f, t g" }])toml");
+    const Json phase = json({"run", "p.toml", "--target=ft"})["trials"][0]["phases"][1];
+    EXPECT_LT(phase["seconds"], phase["groups"][1]["end"]);
+}
+
+TEST_F(CommandLine, ABulkLoadStillChecksAUniqueKey) {
+    box.write("t.csv", "id,code\n1,77\n2,77\n");
+    box.write("t.sql", "CREATE TABLE t (id INT PRIMARY KEY, code INT, UNIQUE KEY (code))");
+    const Json run = Json::parse(
+        fernbench({"load", "t.csv", "--schema=t.sql", "--bulk", "--json", smallRedoLog}).output);
+    for (const Json& trial : run["trials"]) {
+        EXPECT_THAT(trial["message"].dump(), HasSubstr("'77'"));
     }
 }
 

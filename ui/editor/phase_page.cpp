@@ -81,6 +81,16 @@ PhasePage::PhasePage(workload::ProfileDraft& draft, std::function<void()> change
             });
     }
     buttons->addStretch();
+    auto* restart = new QPushButton("Start anew from the tables");
+    restart->setAutoDefault(false);
+    restart->setToolTip(
+        "Replaces all operations and phases with a load and a mix that suit the tables");
+    connect(restart, &QPushButton::clicked, this, [this] {
+        draft_.restartWorkload();
+        reload();
+        changed_();
+    });
+    buttons->addWidget(restart);
 
     auto* column = new QVBoxLayout(this);
     column->addWidget(grid_);

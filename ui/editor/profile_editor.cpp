@@ -74,8 +74,10 @@ ProfileEditor::ProfileEditor(const workload::Experiment& start, QWidget* parent)
     }
     connect(pages_, &QTabWidget::currentChanged, this, [this] {
         takeTyping();
-        if (typedIn_ != toml_) {
+        if (typedIn_ == nullptr) {
             showCode(*toml_, draft_.text());
+        } else { // Changes on another page would be at odds with what is typed here.
+            pages_->setCurrentWidget(typedIn_ == toml_ ? toml_ : schema_->parentWidget());
         }
     });
     connect(title_, &QLineEdit::textEdited, this,

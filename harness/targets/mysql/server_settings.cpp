@@ -25,9 +25,15 @@ Words innodbTuning(const workload::Settings& settings, bool isMariaDb) {
                     settings.bytes("innodb.redo_size")),
         "--innodb-io-capacity=10000", "--innodb-io-capacity-max=20000",
         "--innodb-flush-neighbors=0",
+        // A sort has three such buffers.
+        fmt::format("--innodb-sort-buffer-size={}",
+                    std::min(64 * mebibyte, memory / 3 / mebibyte * mebibyte)),
+
         // Or else loads into one table would take turns.
         "--innodb-autoinc-lock-mode=2"};
     if (!isMariaDb) {
+        options.push_back(
+            fmt::format("--loose-innodb-ddl-buffer-size={}", std::min(1024 * mebibyte, memory)));
         // MySQL rounds the pool up to whole chunks, of 128 MiB unless told.
         options.push_back(fmt::format("--innodb-buffer-pool-chunk-size={}",
                                       std::max(mebibyte, memory / 64 / mebibyte * mebibyte)));
@@ -56,9 +62,10 @@ Words rocksTuning(const workload::Settings& settings) {
 Words variablesOf(Family family) {
     switch (family) {
     case Family::Innodb:
-        return {"innodb_buffer_pool_size", "innodb_flush_log_at_trx_commit", "innodb_flush_method",
-                "innodb_log_file_size",    "innodb_redo_log_capacity",       "innodb_io_capacity",
-                "innodb_doublewrite",      "innodb_change_buffering"};
+        return {
+            "innodb_buffer_pool_size", "innodb_flush_log_at_trx_commit", "innodb_flush_method",
+            "innodb_log_file_size",    "innodb_redo_log_capacity",       "innodb_io_capacity",
+            "innodb_doublewrite",      "innodb_sort_buffer_size",        "innodb_change_buffering"};
     case Family::Myisam:
         return {"key_buffer_size", "myisam_sort_buffer_size", "bulk_insert_buffer_size"};
     case Family::Aria:

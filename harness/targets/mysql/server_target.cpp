@@ -119,9 +119,13 @@ public:
                 ? "It took the bulk load as one LOAD DATA"
                 : fmt::format("It took the bulk load as {} LOAD DATA statements at once", count);
         // These modes sort the rows and build the trees from below, for one statement alone.
-        if (count == 1 && engine_.family == Family::Innodb && isMariaDb_) {
+        // They do not check a secondary index for duplicates.
+        const bool maySort =
+            count == 1 && (!setup_.settings.isOn("unique_checks") ||
+                           std::ranges::none_of(tables_[table].indexes, &schema::Index::unique));
+        if (maySort && engine_.family == Family::Innodb && isMariaDb_) {
             plan.before = "SET SESSION unique_checks = 0, foreign_key_checks = 0";
-        } else if (count == 1 && engine_.family == Family::Rocks) {
+        } else if (maySort && engine_.family == Family::Rocks) {
             plan.before = "SET SESSION rocksdb_bulk_load_allow_unsorted = 1, "
                           "rocksdb_bulk_load_allow_sk = 1, rocksdb_bulk_load = 1";
             plan.after = "SET SESSION rocksdb_bulk_load = 0";
@@ -196,7 +200,8 @@ private:
         }
         // Also with indexes that come later, to find now whether the engine can have them.
         if (const Status made = connection_.execute(table.toSql() + options); !made) {
-            const bool isRefusal = connection_.lastFailureWasOfDefinition();
+            const bool isOutOfSpace = made.error().message.find("errno: 28") != std::string::npos;
+            const bool isRefusal = connection_.lastFailureWasOfDefinition() && !isOutOfSpace;
             return fail(isRefusal ? ErrorCode::Unavailable : made.error().code,
                         "{} cannot have table {}{}: {}", engine_.title, table.name,
                         engine_.name == "ARCHIVE" && isRefusal

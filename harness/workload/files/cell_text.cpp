@@ -101,6 +101,7 @@ std::optional<std::chrono::sys_days> readDay(Scanner& in, DateOrder order, Plain
         (marks[0] == "-" || month.size() + day.size() < 4)) {
         moment.isDoubtful = true;
     }
+    moment.hadShortYear = year.size() == 2;
     const int century = year.size() == 4 ? 0 : (smallNumber(year) < 70 ? 2000 : 1900);
     const std::chrono::year_month_day date(
         std::chrono::year(century + smallNumber(year)),

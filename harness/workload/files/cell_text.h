@@ -13,6 +13,7 @@ std::optional<std::string> plainNumber(std::string_view text, bool hasDecimalCom
 struct PlainMoment {
     std::string text; ///< `2019-01-31 13:05:00.25`, without zeros that say nothing, and in UTC.
     bool hadZone = false;
+    bool hadShortYear = false;
     /// As in `03-04-05` or `20190131`, which are as likely to be codes.
     bool isDoubtful = false;
 };

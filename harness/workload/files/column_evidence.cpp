@@ -105,6 +105,7 @@ void ColumnEvidence::addMoment(std::string_view text, std::uint64_t line, const 
         if (reading) {
             constexpr std::size_t dateLength = 10;
             constexpr std::size_t fractionStart = 20;
+            mark(ShortYear, reading->hadShortYear);
             mark(Time, reading->text.size() > dateLength);
             mark(DottedDate, text.substr(0, 3).find('.') != std::string_view::npos);
             secondDecimals_ = std::max(
@@ -126,6 +127,7 @@ void ColumnEvidence::add(const Cell& cell, std::uint64_t line, const CsvOptions&
     }
     if (meansNull(cell, false, options)) {
         na_.note(isNa(cell) ? line : 0, cell.text);
+        missingMark_.note(trimmed(cell.text).empty() ? 0 : line, cell.text);
         return;
     }
     ++values_;
@@ -158,8 +160,8 @@ void ColumnEvidence::merge(const ColumnEvidence& later) {
                       digits_[i].fitsBigint && more.fitsBigint};
     }
     secondDecimals_ = std::max(secondDecimals_, later.secondDecimals_);
-    for (const auto witness :
-         {&ColumnEvidence::na_, &ColumnEvidence::zone_, &ColumnEvidence::grouped_}) {
+    for (const auto witness : {&ColumnEvidence::na_, &ColumnEvidence::missingMark_,
+                               &ColumnEvidence::zone_, &ColumnEvidence::grouped_}) {
         (this->*witness).note((later.*witness).line, (later.*witness).text);
     }
 }

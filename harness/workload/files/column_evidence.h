@@ -47,6 +47,9 @@ public:
     const Witness& grouped() const { return grouped_; }
     std::uint64_t values() const { return values_; }
     bool hasDottedDates() const { return has(DottedDate); }
+    bool hasShortYears() const { return has(ShortYear); }
+    /// A word such as NaN that is NULL among numbers or dates, and text elsewhere.
+    const Witness& missingMark() const { return missingMark_; }
 
     /// Empty unless a numeric type holds every cell without loss.
     std::optional<schema::ColumnType> numberType(bool hasDecimalComma) const;
@@ -70,6 +73,7 @@ private:
         Time = 1U << 7U,
         NotACode = 1U << 8U, ///< It has quotes, or anything but capitals.
         TwoLetters = 1U << 9U,
+        ShortYear = 1U << 10U,
     };
 
     struct Digits {
@@ -97,6 +101,7 @@ private:
     TwoReadings dates_;
     std::size_t secondDecimals_ = 0;
     Witness na_;
+    Witness missingMark_;
     Witness zone_;
     Witness grouped_;
 };

@@ -154,7 +154,30 @@ std::size_t countTitles(const Reading& reading, const CsvOptions& options) {
         namesAColumnOfValues(records.subspan(sparse), options)) {
         titles = sparse;
     }
+    // Headings over groups of columns leave gaps, which the header beneath them has not.
+    const auto hasGap = [](const Record& record) {
+        return std::ranges::any_of(record.cells, &Cell::isBlank);
+    };
+    if (titles + 2 < records.size() && hasGap(records[titles]) && !hasGap(records[titles + 1]) &&
+        std::ranges::none_of(records[titles].cells, readsAsValue) &&
+        std::ranges::none_of(records[titles + 1].cells, readsAsValue) &&
+        namesAColumnOfValues(records.subspan(titles + 1), options)) {
+        ++titles;
+    }
     return titles < records.size() ? titles : 0;
+}
+
+bool hasSpacedSeparators(std::span<const Record> records) {
+    std::size_t spaced = 0;
+    for (const Record& record : records) {
+        for (const Cell& cell : record.cells | std::views::drop(1)) {
+            if (!cell.quoted && !cell.text.empty() && !cell.text.starts_with(' ')) {
+                return false;
+            }
+            spaced += cell.quoted || cell.text.empty() ? 0 : 1;
+        }
+    }
+    return spaced > 1;
 }
 
 Result<Reading> bestReading(const std::string& path, const CsvOptions& options) {
@@ -196,6 +219,9 @@ std::string CsvLayout::describe() const {
     if (dialect.escapes == Escapes::Backslash) {
         text += "A backslash escapes the next character (--escapes). ";
     }
+    if (dialect.isSpaced) {
+        text += "The space after each separator is dropped (--separator keeps it). ";
+    }
     return text + (header.empty() ? "The first row is read as data (--header)."
                                   : "The first row is read as the header (--no-header).");
 }
@@ -214,6 +240,7 @@ Result<CsvLayout> findLayout(const std::string& path, const CsvOptions& options,
     records = records.subspan(titles);
 
     CsvLayout layout{best.dialect, titles + options.skippedLines.value_or(0)};
+    layout.dialect.isSpaced = !options.separator && hasSpacedSeparators(records);
     const std::vector<Cell>& first = records.front().cells;
     for (const Record& sampled : records) {
         layout.width = std::max(layout.width, std::min(usedWidth(sampled), first.size()));

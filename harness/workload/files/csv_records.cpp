@@ -148,6 +148,7 @@ Status CsvRecords::readCell(Cell& cell) {
         rest_.remove_prefix(start);
         return readQuoted(cell);
     }
+    rest_.remove_prefix(dialect_.isSpaced && rest_.starts_with(' ') ? 1 : 0);
     const std::string_view from = rest_;
     if (dialect_.escapes != Escapes::Backslash) {
         while (!atCellEnd()) {

@@ -11,6 +11,8 @@ namespace fernbench::workload {
 struct CsvDialect {
     char separator = ',';
     Escapes escapes = Escapes::Quotes;
+    /// A space follows each separator, and is no part of the cell.
+    bool isSpaced = false;
 };
 
 struct Cell {

@@ -220,6 +220,13 @@ private:
         if (evidence.zone()) {
             decisions_["times with a zone become UTC (--text)"].push_back(names_[column]);
         }
+        if (evidence.hasShortYears()) {
+            decisions_
+                [options_.dateOrder
+                     ? "years of two digits are from 1970 to 2069"
+                     : "years of two digits stand last (--date-order), and are from 1970 to 2069"]
+                    .push_back(names_[column]);
+        }
         if (options_.dateOrder) {
             return std::array{Notation::DayFirst, Notation::MonthFirst, Notation::YearFirst}.at(
                 static_cast<std::size_t>(*options_.dateOrder));
@@ -261,6 +268,10 @@ private:
     }
 
     Result<Notation> notationOf(std::size_t column) {
+        if (const Witness& mark = seen_.columns[column].missingMark();
+            mark && contents_[column] > Content::Text) {
+            decisions_[fmt::format("'{}' is read as NULL", mark.text)].push_back(names_[column]);
+        }
         switch (contents_[column]) {
         case Content::Number:
             return numberNotation(column);

@@ -25,7 +25,8 @@ std::string withoutBatchEscapes(std::string_view line) {
     std::string plain;
     for (std::size_t i = 0; i < line.size(); ++i) {
         const bool isEscape = line[i] == '\\' && i + 1 < line.size();
-        plain.push_back(!isEscape ? line[i] : (line[++i] == 'n' || line[i] == 't' ? ' ' : line[i]));
+        i += isEscape ? 1 : 0;
+        plain.push_back(isEscape && (line[i] == 'n' || line[i] == 't') ? ' ' : line[i]);
     }
     return plain;
 }

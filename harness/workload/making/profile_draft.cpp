@@ -49,6 +49,8 @@ void setSize(Document& phase, std::string_view size) {
 
 struct ProfileDraft::Tree {
     Document root{{"format", profileFormatVersion}, {"title", "My tables"}};
+    /// The user's own generators by table and column, kept while a definition is being retyped.
+    Document ownGenerators = Document::object();
 };
 
 ProfileDraft::ProfileDraft() : tree_(std::make_unique<Tree>()) {}
@@ -81,27 +83,35 @@ std::string ProfileDraft::schemaText() const {
 void ProfileDraft::setSchema(const schema::Schema& schema) {
     Document& root = tree_->root;
     const auto before = schema::readSchema(schemaText()).value_or(schema::Schema()).tables;
+    for (const schema::TableSchema& table : before) {
+        for (std::size_t position = 0; position < table.columns.size(); ++position) {
+            const std::string& name = table.columns[position].name;
+            const std::string given = generator(table.name, name);
+            tree_->ownGenerators[table.name][name] =
+                given == suggestedGenerator(table, position) ? "" : given;
+        }
+    }
+    const auto isStarter = [&](const char* key) {
+        return nlohmann::json(partOf(root, key)) == nlohmann::json(starterWorkload(before)[key]);
+    };
+    const bool isUntouched = before.empty() || (isStarter("operations") && isStarter("phases"));
+
     std::string sql;
     Document columns = Document::object();
     bool hasNewTable = false;
-    for (const schema::TableSchema& table : schema.tables) {
+    for (std::size_t place = 0; place < schema.tables.size(); ++place) {
+        const schema::TableSchema& table = schema.tables[place];
         sql += table.toSql() + ";\n";
-        const auto old = std::ranges::find(before, table.name, &schema::TableSchema::name);
-        hasNewTable = hasNewTable || old == before.end();
+        const bool isNew = std::ranges::count(before, table.name, &schema::TableSchema::name) == 0;
+        hasNewTable = hasNewTable || isNew;
+        const bool isRenamed = isNew && before.size() == schema.tables.size() &&
+                               before[place].columns == table.columns;
+        const Document& own =
+            partOf(tree_->ownGenerators, isRenamed ? before[place].name : table.name);
         for (std::size_t position = 0; position < table.columns.size(); ++position) {
-            const schema::Column& column = table.columns[position];
-            const Document& given =
-                partOf(partOf(partOf(root, "columns"), table.name), column.name);
-            const auto isSame = [&](const schema::Column& other) {
-                return other.name == column.name && other.type == column.type &&
-                       other.nullable == column.nullable;
-            };
-            const bool isKept =
-                !given.is_null() && old != before.end() &&
-                std::ranges::any_of(old->columns, isSame) &&
-                typedText(given) != suggestedGenerator(*old, *old->findColumn(column.name));
-            columns[table.name][column.name] =
-                isKept ? given : Document(suggestedGenerator(table, position));
+            const std::string& name = table.columns[position].name;
+            const std::string given = typedText(partOf(own, name));
+            columns[table.name][name] = given.empty() ? suggestedGenerator(table, position) : given;
         }
     }
     if (!schema.notices.empty() || hasNewTable) {
@@ -112,11 +122,17 @@ void ProfileDraft::setSchema(const schema::Schema& schema) {
     }
     root["schema"] = sql;
     root["columns"] = columns;
-    if (hasNewTable || !readProfile(text(), "")) {
+    if (isUntouched) {
+        restartWorkload();
+    }
+}
+
+void ProfileDraft::restartWorkload() {
+    if (const auto read = schema::readSchema(schemaText())) {
         for (const char* key : {"published", "aliases", "description"}) {
-            root.erase(key);
+            tree_->root.erase(key);
         }
-        root.update(starterWorkload(schema.tables));
+        tree_->root.update(starterWorkload(read->tables));
     }
 }
 

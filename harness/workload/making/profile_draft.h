@@ -43,10 +43,11 @@ public:
     void setTitle(const std::string& title);
 
     std::string schemaText() const;
-    /// New columns get generators, and the others keep theirs. If the operations no longer suit the
-    /// tables, they and the phases are made anew.
+    /// New columns get generators, and the others keep theirs. The operations and phases follow the
+    /// tables until the user has changed them.
     void setSchema(const schema::Schema& schema);
-
+    /// Replaces the operations and phases by ones that suit the tables.
+    void restartWorkload();
     std::string generator(const std::string& table, const std::string& column) const;
     /// An empty text leaves it to the column's name and type.
     void setGenerator(const std::string& table, const std::string& column, const std::string& text);

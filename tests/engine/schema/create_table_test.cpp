@@ -65,5 +65,10 @@ TEST(CreateTable, AMistakeIsNamedWithItsLine) {
     }
 }
 
+TEST(CreateTable, TakesTheSpacesOfAWebPage) {
+    EXPECT_EQ(must(schema::readCreateTables("CREATE\u00a0TABLE t (\u00a0a\u00a0int)")),
+              must(schema::readCreateTables("CREATE TABLE t (a int)")));
+}
+
 } // namespace
 } // namespace fernbench::test

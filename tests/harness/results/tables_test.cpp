@@ -27,6 +27,7 @@ TEST(Answer, OrderAndTheLastDigitsDoNotCountButAllElseDoes) {
         EXPECT_TRUE(areEqual(given, answerOf({{std::nullopt, "5"}, {"07", "33.3333"}}, padding)));
         for (const std::vector<Answer::Row>& other :
              std::vector<std::vector<Answer::Row>>{{{"7", "33.3333"}, {std::nullopt, "5"}},
+                                                   {{"07", "-33.3333"}, {std::nullopt, "5"}},
                                                    {{"07", "33.34"}, {std::nullopt, "5"}},
                                                    {{"07", "33.3333"}, {"", "5"}},
                                                    {{"07", "5"}, {std::nullopt, "33.3333"}},
@@ -34,7 +35,10 @@ TEST(Answer, OrderAndTheLastDigitsDoNotCountButAllElseDoes) {
             EXPECT_FALSE(areEqual(given, answerOf(other, padding))) << padding;
         }
     }
-    EXPECT_FALSE(areEqual(answerOf({{"a", "1000000"}}), answerOf({{"a", "1000001"}})));
+    for (const auto& [one, other] :
+         TextPairs{{"1000000", "1000001"}, {"27439695.32", "27439895.32"}, {"1e-05", "6e-05"}}) {
+        EXPECT_FALSE(areEqual(answerOf({{"a", one}}), answerOf({{"a", other}}))) << one;
+    }
 }
 
 TEST(PublishedTable, EveryRatioIsAboveOneWhereTheFractalTreeWins) {

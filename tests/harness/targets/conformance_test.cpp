@@ -2,6 +2,7 @@
 #include "engine/base/text.h"
 #include "engine/schema/create_table.h"
 #include "harness/targets/target.h"
+#include "tests/support/database_test.h"
 #include "tests/support/expect.h"
 #include "tests/support/temp_folder.h"
 
@@ -14,7 +15,6 @@ namespace {
 using results::Metric;
 using schema::Change;
 using workload::Action;
-using Lines = std::vector<std::string>;
 
 class TargetTest : public testing::TestWithParam<std::string> {
 protected:

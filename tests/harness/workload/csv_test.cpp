@@ -54,7 +54,8 @@ TEST(Csv, TheSameTableIsReadHoweverItWasSaved) {
     const std::u16string wide = u"\ufeffid\tcity\r\n1\tZürich\r\n2\t\"a \"\"b\"\"\"\r\n";
     for (const std::string& text : Lines{
              plain, "\xef\xbb\xbf" + plain, plain + "\n,\n\n", "Exported on Monday\n\n" + plain,
-             gzipped(plain), "id,city\r1,Zürich\r2,\"a \"\"b\"\"\"",
+             gzipped(plain), "Key,\n" + plain, "id, city\n1, Zürich\n2, \"a \"\"b\"\"\"\n",
+             "id,city\r1,Zürich\r2,\"a \"\"b\"\"\"",
              "id;city\r\n1;Z\xfcrich\r\n2;\"a \"\"b\"\"\"\r\n", "id|city|\n1|Zürich|\n2|a \"b\"|\n",
              "\"id\", \"city\"\n\"1\", \"Zürich\"\n\"2\", \"a \"\"b\"\"\"\n",
              std::string(reinterpret_cast<const char*>(wide.data()), 2 * wide.size())}) {
