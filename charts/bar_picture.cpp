@@ -54,7 +54,8 @@ BarPicture::BarPicture(std::span<const results::Run> runs) {
             if (phase->isOneOff && phase->groups.empty()) {
                 bar.figure += " so far";
             }
-            if (const results::Answer* answer = phase->answer()) {
+            if (const results::Answer* answer = phase->answer();
+                answer != nullptr && entry.trial->summary.storesRows) {
                 row.detail = qt(answer->brief());
                 row.help = qt(answer->statement);
             } else if (!phase->isOneOff) {

@@ -23,16 +23,20 @@ double noteHeight(const results::TextTable& table, double width) {
 
 std::vector<double> columnWidths(const results::TextTable& table, double room) {
     std::vector<double> widths;
+    std::vector<double> least; // Where room is short, headings give way before cells do.
     for (const std::string& head : table.heads) {
-        double width = Lettering{{}, 11}.widthOf(qt(head));
+        double width = 0;
         for (const auto& row : table.rows) {
             width = std::max(width, Lettering{{}, 12}.widthOf(qt(row[widths.size()])));
         }
-        widths.push_back(width + tableCellGap);
+        least.push_back(width + 10);
+        widths.push_back(std::max(width, Lettering{{}, 11}.widthOf(qt(head))) + tableCellGap);
     }
-    const double scale = std::min(1.0, room / std::accumulate(widths.begin(), widths.end(), 0.0));
-    for (double& width : widths) {
-        width *= scale;
+    const double needed = std::accumulate(least.begin(), least.end(), 0.0);
+    const double share = std::clamp(
+        (room - needed) / (std::accumulate(widths.begin(), widths.end(), 0.0) - needed), 0.0, 1.0);
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+        widths[i] = std::lerp(least[i], widths[i], share) * std::min(1.0, room / needed);
     }
     return widths;
 }

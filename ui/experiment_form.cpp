@@ -106,6 +106,7 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     more->hide();
     column->addWidget(disclosure);
     column->addWidget(more);
+    serverSettings_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     column->addWidget(serverSettings_);
     if (const workload::Published& published = profile.published; !published.source.empty()) {
         column->addWidget(plainLabel(Tone::Heading, "Published"));
@@ -266,7 +267,7 @@ void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>
             others += qt(key) + "=" + qt(value);
         }
     }
-    showText(*serverSettings_, others.isEmpty() ? "" : "Also: " + others.join(", "));
+    showText(*serverSettings_, others.isEmpty() ? "" : "Also:\n" + others.join("\n"));
     showProblems();
 }
 

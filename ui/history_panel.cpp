@@ -28,7 +28,9 @@ QString textOf(const results::Run& run) {
     for (const results::Trial& trial : run.trials) {
         if (const results::PhaseSummary* main = trial.phase(run.summary.mainPhase)) {
             details += qt(trial.summary.target) + " " +
-                       charts::figureText(main->rowsPerSecond(), results::Unit::PerSecond);
+                       (main->isOneOff
+                            ? charts::figureText(main->seconds, results::Unit::Seconds)
+                            : charts::figureText(main->rowsPerSecond(), results::Unit::PerSecond));
         }
     }
     if (run.summary.state != results::State::Finished) {

@@ -300,7 +300,12 @@ void MainWindow::askForOptionFile() {
 void MainWindow::askForData() {
     connect(opened(new LoadDialog(this)), &LoadDialog::ready, this,
             [this](const workload::ProfileSource& source, const std::string& file) {
+                auto changes = profiles_->form().experiment().changes;
+                std::erase_if(changes, [](const auto& change) {
+                    return !workload::Settings::isSetting(change.first);
+                });
                 if (const Status status = profiles_->open(source, file); status) {
+                    profiles_->form().take(changes);
                     startRun();
                 } else {
                     showProblem(qt(status.error().message));

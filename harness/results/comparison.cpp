@@ -110,7 +110,8 @@ std::vector<std::string> findings(const Run& run, std::string_view phase) {
     std::vector<Entry> entries = entriesOf({&run, 1});
     std::erase_if(entries, [&](const Entry& entry) {
         return entry.trial->summary.state != State::Finished || entry.phase(phase) == nullptr ||
-               !entry.phase(phase)->whySkipped.empty();
+               !entry.phase(phase)->whySkipped.empty() ||
+               (entry.phase(phase)->isOneOff && !entry.trial->summary.storesRows);
     });
     std::vector<std::string> sentences;
     for (std::size_t i = 1; i < entries.size(); ++i) {

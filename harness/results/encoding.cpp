@@ -41,7 +41,7 @@ FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianM
           isOneOff, whySkipped, groups, sizes)
 FB_FIELDS(TableContents, table, rows, digest)
 FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settings, serverVariables,
-          notes, takesCheckpointCommand, phases, peakMemoryBytes, contents)
+          notes, takesCheckpointCommand, storesRows, phases, peakMemoryBytes, contents)
 FB_FIELDS(TrialUpdate, summary, samples, spans, shapes)
 FB_FIELDS(PhasePlan, name, rows, seconds, isOneOff)
 FB_FIELDS(PublishedFigure::Value, target, least, most)

@@ -113,6 +113,7 @@ struct TrialSummary {
     /// What a reader must know to judge the comparison.
     std::vector<std::string> notes;
     bool takesCheckpointCommand = false;
+    bool storesRows = true;
     std::vector<PhaseSummary> phases;
     double peakMemoryBytes = absent;
     std::vector<TableContents> contents;

@@ -27,11 +27,8 @@ std::string outcomeOf(const Entry& entry, const PhaseSummary* phase) {
     if (const std::string_view why = whyNoTime(entry, *phase); !why.empty()) {
         return std::string(why);
     }
-    const std::string time = formatFigure(phase->seconds, Unit::Seconds);
-    return phase->isOneOff
-               ? time
-               : fmt::format("{} for {}", formatFigure(phase->rowsPerSecond(), Unit::PerSecond),
-                             time);
+    return phase->isOneOff ? formatFigure(phase->seconds, Unit::Seconds)
+                           : formatFigure(phase->rowsPerSecond(), Unit::PerSecond);
 }
 
 std::string workOf(const GroupSummary& group) {
@@ -90,7 +87,7 @@ TextTable phaseTable(std::span<const Run> runs) {
         for (const Entry& entry : entries) {
             const PhaseSummary* phase = entry.phase(name);
             row.push_back(outcomeOf(entry, phase));
-            if (phase != nullptr && phase->answer() != nullptr &&
+            if (phase != nullptr && phase->answer() != nullptr && entry.trial->summary.storesRows &&
                 std::ranges::count(briefs, phase->answer()->brief()) == 0) {
                 briefs.push_back(phase->answer()->brief());
             }

@@ -1,6 +1,5 @@
 #include "harness/run/contents.h"
 
-#include "harness/targets/target.h"
 #include "harness/workload/equal_work.h"
 
 #include <fmt/core.h>
@@ -62,7 +61,8 @@ void compareContents(results::Run& run, const std::string& whyTheyMayDiffer) {
     }
     summary.contents = Contents::Equal;
     summary.contentsNote =
-        fmt::format("The contents are equal: {} read back from each target.", rowsText(rows));
+        fmt::format("The contents are equal: {} read back from each target{}.", rowsText(rows),
+                    read.size() < run.trials.size() ? " that holds them" : "");
 }
 
 void compareAnswers(results::Run& run, const workload::Profile& profile) {
@@ -73,7 +73,7 @@ void compareAnswers(results::Run& run, const workload::Profile& profile) {
         std::vector<const results::Trial*> answered;
         for (const results::Trial& trial : run.trials) {
             if (trial.phase(index) != nullptr && !trial.phase(index)->groups.empty() &&
-                targets::findTarget(trial.summary.target)->storesRows) {
+                trial.summary.storesRows) {
                 answered.push_back(&trial);
             }
         }

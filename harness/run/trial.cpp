@@ -249,7 +249,8 @@ results::TrialSummary plannedTrial(const targets::TargetInfo& target,
                                    const workload::Settings& settings) {
     return {.target = target.name,
             .title = target.title,
-            .settings = settings.inGroups(target.settingGroups)};
+            .settings = settings.inGroups(target.settingGroups),
+            .storesRows = target.storesRows};
 }
 
 void runTrial(const workload::Workload& workload, const targets::TargetInfo& target,

@@ -56,7 +56,7 @@ TEST_F(CommandLine, ATargetThatCannotRunIsSkippedAndTheRestGoOn) {
     const Json run = json({"run", "ssb-words", "--rows=500", "--set=indexes=after",
                            "--target=archive,engine:PBXT,myisam-fixed,ft,myisam"});
     EXPECT_EQ(run["equal_contents"], true);
-    for (const auto& [trial, reason] : {std::pair(0, "ARCHIVE"),
+    for (const auto& [trial, reason] : {std::pair(0, "no secondary indexes"),
                                         {1, "no PBXT engine; it has "},
                                         {2, "cannot hold the TEXT column extra_data"}}) {
         EXPECT_EQ(run["trials"][trial]["status"], "skipped");

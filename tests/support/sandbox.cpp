@@ -14,6 +14,9 @@ Sandbox::Sandbox() {
 }
 
 std::unique_ptr<targets::ChildProcess> Sandbox::start(Words words) const {
+    if (const char* server = std::getenv("FERNBENCH_MYSQLD")) {
+        words.insert(words.begin(), std::string("FERNBENCH_MYSQLD=") + server);
+    }
     words.insert(words.begin(), {"/usr/bin/env", "-i", "PATH=/usr/bin:/bin", "HOME=" + path(),
                                  "FERNBENCH_SCRATCH=" + scratch()});
     const auto create = [this](const std::string& name) {

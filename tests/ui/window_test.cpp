@@ -259,6 +259,7 @@ TEST_F(Window, APastedTableBecomesAProfileThatRuns) {
     find<QPushButton>("addPhase").click();
     phases.item(6, phases.columnCount() - 1)->setText("SELECT max(id) > 0 FROM t");
     window->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Save)->click();
+    await([&] { return window->findChild<QLineEdit*>("fileNameEdit") != nullptr; });
     chooseFile(box / "mine.toml");
     await([&] { return find<QComboBox>("profile").currentText() == "mine (file)"; });
     EXPECT_THAT(contentsOf(box / "mine.toml"), HasSubstr("id % 3 + 40"));

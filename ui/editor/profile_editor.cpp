@@ -29,6 +29,18 @@ QPlainTextEdit* makeCodeEditor(const QString& name) {
     return editor;
 }
 
+/// Draws many values of each column, since a generator may fail only now and then.
+Status tryGenerators(const workload::Workload& workload) {
+    for (std::size_t table = 0; table < workload.profile.tables.size(); ++table) {
+        for (std::size_t column = 0; workload.plannedRows(table) > 0 &&
+                                     column < workload.profile.tables[table].columns.size();
+             ++column) {
+            FB_TRY(previewDistribution(workload, table, column));
+        }
+    }
+    return {};
+}
+
 void showCode(QPlainTextEdit& editor, const std::string& text) {
     const QSignalBlocker quiet(editor);
     editor.setPlainText(charts::qt(text));
@@ -184,6 +196,18 @@ void ProfileEditor::askToSave() {
                                 : problem_->text());
         return;
     }
+    inBackground(
+        this,
+        [experiment = start_]() -> Status { return tryGenerators(FB_TRY(prepare(experiment))); },
+        [this](const Status& tried) {
+            showText(*problem_, tried ? "" : charts::qt(tried.error().message));
+            if (tried) {
+                askForPath();
+            }
+        });
+}
+
+void ProfileEditor::askForPath() {
     auto* dialog = new QFileDialog(this, "Save profile", "profile.toml", "Profiles (*.toml)");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);

@@ -40,6 +40,7 @@ private:
     /// Shows the first mistake, and returns whether there is none.
     bool check();
     void askToSave();
+    void askForPath();
     void save(const QString& path);
 
     workload::Experiment start_;

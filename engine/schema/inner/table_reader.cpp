@@ -6,6 +6,35 @@
 #include <algorithm>
 
 namespace fernbench::schema {
+namespace {
+
+/// A key that fits in a narrower character set may need prefixes here. Empty if it needs none, or
+/// if they do not help.
+std::optional<Index> shortened(const TableSchema& table, Index index,
+                               const std::vector<std::string>& columns) {
+    const auto fits = [&] { return TableSchema(table).addIndex(index, columns).has_value(); };
+    if (fits()) {
+        return std::nullopt;
+    }
+    index.prefixes.resize(columns.size());
+    for (std::uint32_t most = 768; most >= 48; most /= 2) {
+        for (std::size_t part = 0; part < columns.size(); ++part) {
+            const auto column = table.findColumn(columns[part]);
+            const ColumnType type = column ? table.columns[*column].type : ColumnType();
+            const std::uint32_t held =
+                index.prefixes[part] > 0 || type.isLarge() ? index.prefixes[part] : type.length;
+            if (type.isString() && held > most) {
+                index.prefixes[part] = most;
+            }
+        }
+        if (fits()) {
+            return index;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 // `clustering` can also be a column's name.
 bool TableReader::atClustering() const {
@@ -143,7 +172,16 @@ Result<TableSchema> TableReader::finish() && {
     const auto lineText = [](int line) { return fmt::format("line {}", line); };
     FB_TRY(within(lineText(primaryKey_.line), addPrimaryKey()));
     for (const Key& key : indexes_) {
-        FB_TRY(within(lineText(key.line), table_.addIndex(key.index, key.columns)));
+        const std::optional<Index> shorter =
+            key.index.unique ? std::nullopt : shortened(table_, key.index, key.columns);
+        if (shorter) {
+            FB_TRY(within(lineText(key.line),
+                          in_.leaveOut(fmt::format("so long a key on '{}', at 4 bytes a character,",
+                                                   key.columns.front()),
+                                       "it holds prefixes", key.line)));
+        }
+        FB_TRY(
+            within(lineText(key.line), table_.addIndex(shorter.value_or(key.index), key.columns)));
     }
     for (std::size_t i = 0; i < table_.columns.size(); ++i) {
         Column& column = table_.columns[i];

@@ -15,6 +15,10 @@ int flushMode(const workload::Settings& settings) {
     return durability == "commit" ? 1 : (durability == "1s" ? 2 : 0);
 }
 
+std::string variableOf(const std::string& setting) {
+    return setting.substr(setting.find(setting.starts_with("server.loose_") ? '_' : '.') + 1);
+}
+
 Words innodbTuning(const workload::Settings& settings, bool isMariaDb) {
     const std::uint64_t memory = settings.bytes("memory");
     Words options{
@@ -131,6 +135,7 @@ Words tuningFor(const ServerEngine& engine, const workload::Settings& settings, 
         options = rocksTuning(settings);
         break;
     case Family::Other:
+        options = {fmt::format("--max-heap-table-size={}", memory)};
         break;
     }
     options.insert(options.end(), {"--max-allowed-packet=1G", "--max-connections=600",
@@ -151,7 +156,7 @@ Result<Variables> readVariables(Connection& connection, Family family,
     Words names = variablesOf(family);
     names.insert(names.end(), {"version", "log_bin"});
     for (const auto& [name, value] : settings.inGroups({"server"})) {
-        names.push_back(name.substr(name.find(name.starts_with("server.loose_") ? '_' : '.') + 1));
+        names.push_back(variableOf(name));
     }
     Variables variables;
     const auto rows = FB_TRY(connection.query("SHOW GLOBAL VARIABLES WHERE Variable_name IN ('" +
@@ -199,8 +204,15 @@ Words fairnessNotes(const ServerEngine& engine, Variables variables,
     case Family::Other:
         notes.emplace_back(
             engine.storesRows()
-                ? "The settings for memory, durability and direct I/O do not apply to it."
+                ? "It is not given the settings for durability and direct I/O, and the memory only "
+                  "as the limit of a MEMORY table."
                 : "It stores nothing: its rate is the ceiling that the server and the socket set.");
+    }
+    for (const auto& [name, value] : settings.inGroups({"server"})) {
+        if (name.starts_with("server.loose_") && variables[variableOf(name)].empty()) {
+            notes.push_back(
+                fmt::format("It has no variable {}, so that was passed over.", variableOf(name)));
+        }
     }
     if (variables["log_bin"] == "ON") {
         notes.emplace_back("It also writes a binary log.");

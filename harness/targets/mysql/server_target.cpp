@@ -202,12 +202,16 @@ private:
         if (const Status made = connection_.execute(table.toSql() + options); !made) {
             const bool isOutOfSpace = made.error().message.find("errno: 28") != std::string::npos;
             const bool isRefusal = connection_.lastFailureWasOfDefinition() && !isOutOfSpace;
+            std::string_view cause;
+            if (engine_.name == "ARCHIVE" && isRefusal) {
+                cause = table.primaryKey.empty()
+                            ? ", since it has no secondary indexes (try indexes=none)"
+                            : ", since its only key can be an AUTO_INCREMENT column";
+            } else if (made.error().message.starts_with("Row size too large")) {
+                cause = ", whose text takes 4 bytes a character here";
+            }
             return fail(isRefusal ? ErrorCode::Unavailable : made.error().code,
-                        "{} cannot have table {}{}: {}", engine_.title, table.name,
-                        engine_.name == "ARCHIVE" && isRefusal
-                            ? ", since its only index can be on an AUTO_INCREMENT column"
-                            : "",
-                        made.error().message);
+                        "it cannot have table {}{}: {}", table.name, cause, made.error().message);
         }
         if (plan.indexesLater) {
             table.indexes.clear();

@@ -136,7 +136,8 @@ Result<ColumnMatch> matchColumns(const CsvLayout& layout, const CsvOptions& opti
     for (const std::string& name : match.lacking) {
         const schema::Column& column = table.columns[*table.findColumn(name)];
         if (!column.nullable && !column.autoIncrement && schema::isNull(column.defaultValue)) {
-            return invalid("it lacks column '{}', which is NOT NULL and has no default", name);
+            return invalid("it lacks column '{}', which is NOT NULL and has no constant default",
+                           name);
         }
     }
     return match;

@@ -213,8 +213,9 @@ std::size_t usedWidth(const Record& record) {
 std::string CsvLayout::describe() const {
     std::string text;
     if (titleCount > 0) {
-        text += fmt::format("{} title {} passed over (--skip-lines). ", titleCount,
-                            titleCount == 1 ? "line is" : "lines are");
+        text += fmt::format(
+            "{} title {} passed over (--skip-lines, or --separator if it is the header). ",
+            titleCount, titleCount == 1 ? "line is" : "lines are");
     }
     if (dialect.escapes == Escapes::Backslash) {
         text += "A backslash escapes the next character (--escapes). ";

@@ -44,6 +44,9 @@ public:
                 contents_[*match.cells[column]] =
                     type.isNumber() ? Content::Number
                                     : (type.isMoment() ? Content::Date : Content::Text);
+                if (!table.columns[column].nullable) {
+                    notNull_.insert(*match.cells[column]);
+                }
             }
         }
         if (!match.skipped.empty()) {
@@ -259,6 +262,7 @@ private:
                 hasMissingNa || (contents_[other] > Content::Text && seen_.columns[other].na());
         }
         const bool isText =
+            notNull_.contains(column) ||
             options_.naIsText.value_or(seen_.columns[column].naLooksLikeText(hasMissingNa));
         if (seen_.columns[column].na()) {
             decisions_[isText ? "NA is read as text (--na)" : "NA is read as NULL (--na)"]
@@ -304,6 +308,7 @@ private:
     const CsvLayout layout_;
     const std::vector<std::string> names_;
     std::vector<Content> contents_;
+    std::set<std::size_t> notNull_;
     FileEvidence seen_;
     /// The columns that each decision was made for.
     std::map<std::string, std::vector<std::string>> decisions_;

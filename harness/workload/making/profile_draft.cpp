@@ -133,6 +133,16 @@ void ProfileDraft::restartWorkload() {
             tree_->root.erase(key);
         }
         tree_->root.update(starterWorkload(read->tables));
+        Document notes;
+        for (const Document& note : partOf(tree_->root, "notes")) {
+            if (!typedText(note).starts_with("The keys of table ")) {
+                notes.push_back(note);
+            }
+        }
+        for (const std::string& note : starterNotes(read->tables)) {
+            notes.push_back(note);
+        }
+        tree_->root["notes"] = notes;
     }
 }
 

@@ -10,6 +10,7 @@ namespace {
 
 /// A table whose keys allow fewer rows is a list of codes, which gets a few rows and no more.
 constexpr std::uint64_t leastRoom = 2'000'000;
+constexpr std::uint64_t codeListRows = 1000;
 
 /// A column that can be given a new value without making a duplicate.
 std::optional<std::string> changeableColumn(const schema::TableSchema& table) {
@@ -43,7 +44,7 @@ Document starterWorkload(const std::vector<schema::TableSchema>& tables) {
         add("insert", "insert", room < leastRoom ? 0 : 50);
         if (room < leastRoom) {
             phases.push_back(
-                {{"name", "fill " + table.name}, {"times", std::min<std::uint64_t>(room, 1000)}});
+                {{"name", "fill " + table.name}, {"times", std::min(room, codeListRows)}});
             phases.back()["mix"][prefix + "insert"] = 1;
         } else {
             fill["mix"][prefix + "insert"] = 1;
@@ -72,6 +73,18 @@ Document starterWorkload(const std::vector<schema::TableSchema>& tables) {
     }
     phases.push_back(mixed);
     return {{"operations", operations}, {"phases", phases}};
+}
+
+std::vector<std::string> starterNotes(const std::vector<schema::TableSchema>& tables) {
+    std::vector<std::string> notes;
+    for (const schema::TableSchema& table : tables) {
+        if (const std::uint64_t room = rowsThatFit(table); room < leastRoom) {
+            notes.push_back(fmt::format("The keys of table {} leave room for only {} generated "
+                                        "rows, so it gets {} and no later inserts.",
+                                        table.name, room, std::min(room, codeListRows)));
+        }
+    }
+    return notes;
 }
 
 } // namespace fernbench::workload

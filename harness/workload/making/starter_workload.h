@@ -11,4 +11,7 @@ namespace fernbench::workload {
 /// mix.
 Document starterWorkload(const std::vector<schema::TableSchema>& tables);
 
+/// What a user would not expect of that workload.
+std::vector<std::string> starterNotes(const std::vector<schema::TableSchema>& tables);
+
 } // namespace fernbench::workload

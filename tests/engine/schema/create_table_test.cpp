@@ -70,5 +70,12 @@ TEST(CreateTable, TakesTheSpacesOfAWebPage) {
               must(schema::readCreateTables("CREATE TABLE t (a int)")));
 }
 
+TEST(CreateTable, AKeyThatFitsOnlyInANarrowerCharacterSetGetsAPrefix) {
+    const schema::Schema read =
+        must(schema::readSchema("CREATE TABLE t (url VARCHAR(1000),\nKEY (url)) CHARSET=utf8"));
+    EXPECT_THAT(read.tables[0].indexes[0].prefixes, ElementsAre(768));
+    EXPECT_THAT(read.notices, ElementsAre(AllOf(HasSubstr("line 2"), HasSubstr("prefixes"))));
+}
+
 } // namespace
 } // namespace fernbench::test

@@ -2,6 +2,7 @@
 #include "engine/base/text.h"
 #include "harness/targets/ft_client.h"
 #include "harness/targets/mysql/private_server.h"
+#include "harness/targets/mysql/server_target.h"
 #include "harness/targets/mysql/sql_client.h"
 #include "tests/support/database_test.h"
 #include "tests/support/effort.h"
@@ -49,7 +50,10 @@ protected:
         must(settings.set("innodb.redo_size", "32MiB"));
         server = must(targets::PrivateServer::start(folder.path(), settings));
         must(connect(false).execute(
-            "CREATE DATABASE d CHARACTER SET utf8mb4 COLLATE utf8mb4_nopad_bin"));
+            "CREATE DATABASE d CHARACTER SET utf8mb4 COLLATE "s +
+            (must(targets::testServer(server->address())).find("MariaDB") != std::string::npos
+                 ? "utf8mb4_nopad_bin"
+                 : "utf8mb4_0900_bin")));
         innodb = connect();
         std::string body;
         for (const Column& column : columns) {

@@ -30,6 +30,15 @@ TEST(ProfileDraft, TheWorkloadFollowsTheTablesUntilTheUserChangesIt) {
     EXPECT_EQ(errorOf(workload::readProfile(draft.text(), "")), "(no error)");
 }
 
+TEST(ProfileDraft, SaysWhenAKeyIsTooNarrowForInserts) {
+    workload::ProfileDraft draft;
+    draft.setSchema(must(schema::readSchema("CREATE TABLE a (id TINYINT PRIMARY KEY)")));
+    EXPECT_THAT(must(workload::readProfile(draft.text(), "")).notes,
+                ElementsAre(HasSubstr("no later inserts")));
+    draft.setSchema(must(schema::readSchema("CREATE TABLE a (id INT PRIMARY KEY)")));
+    EXPECT_THAT(must(workload::readProfile(draft.text(), "")).notes, ElementsAre());
+}
+
 } // namespace
 
 } // namespace fernbench::test
