@@ -181,6 +181,17 @@ private:
                         : "it has " + join(present, ", "));
     }
 
+    /// InnoDB refuses a table whose widest row would not fit a page, though the real rows may.
+    Status define(const std::string& statement) {
+        Status made = connection_.execute(statement);
+        if (!made && made.error().message.starts_with("Row size too large") &&
+            connection_.execute("SET SESSION innodb_strict_mode = 0")) {
+            made = connection_.execute(statement);
+            FB_TRY(connection_.execute("SET SESSION innodb_strict_mode = DEFAULT"));
+        }
+        return made;
+    }
+
     Status createTable(const TablePlan& plan) {
         schema::TableSchema table = plan.definition;
         for (schema::Index& index : table.indexes) {
@@ -199,7 +210,7 @@ private:
                                          table.name));
         }
         // Also with indexes that come later, to find now whether the engine can have them.
-        if (const Status made = connection_.execute(table.toSql() + options); !made) {
+        if (const Status made = define(table.toSql() + options); !made) {
             const bool isOutOfSpace = made.error().message.find("errno: 28") != std::string::npos;
             const bool isRefusal = connection_.lastFailureWasOfDefinition() && !isOutOfSpace;
             std::string_view cause;
@@ -216,7 +227,7 @@ private:
         if (plan.indexesLater) {
             table.indexes.clear();
             FB_TRY(connection_.execute("DROP TABLE " + schema::quotedName(table.name)));
-            FB_TRY(within("table " + table.name, connection_.execute(table.toSql() + options)));
+            FB_TRY(within("table " + table.name, define(table.toSql() + options)));
         }
         return {};
     }

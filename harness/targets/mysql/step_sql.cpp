@@ -36,6 +36,16 @@ std::string names(const TableSchema& table, const schema::ColumnList& columns) {
     return join(parts, ", ");
 }
 
+/// The connector cannot fetch MySQL's JSON type, so that is asked for as text.
+std::string selectList(const TableSchema& table, const schema::ColumnList& columns) {
+    std::vector<std::string> parts;
+    for (const std::size_t column : columns) {
+        const std::string name = quotedName(table.columns[column].name);
+        parts.push_back(table.columns[column].type.isJson ? "CONCAT(" + name + ")" : name);
+    }
+    return join(parts, ", ");
+}
+
 std::string whereKey(const TableSchema& table) {
     std::vector<std::string> parts;
     for (const std::size_t position : table.primaryKey) {
@@ -72,7 +82,7 @@ std::string rangeSql(const TableSchema& table, const Step& step, bool hasStart) 
     }
     const schema::Column& first = table.columns[key.front()];
     std::string selected =
-        names(table, step.selected ? schema::ColumnList{*step.selected} : covered);
+        selectList(table, step.selected ? schema::ColumnList{*step.selected} : covered);
     std::string order =
         " ORDER BY " + (step.reduction == Reduction::None ? names(table, key) : selected);
     if (step.reduction == Reduction::Sum) {
@@ -98,8 +108,10 @@ std::string sqlFor(const TableSchema& table, const Step& step, std::size_t param
     case Action::Delete:
         return "DELETE FROM " + name + whereKey(table);
     case Action::Get:
-        return "SELECT " + (step.selected ? names(table, {*step.selected}) : "*") + " FROM " +
-               name + whereKey(table);
+        return "SELECT " +
+               selectList(table,
+                          step.selected ? schema::ColumnList{*step.selected} : allColumns(table)) +
+               " FROM " + name + whereKey(table);
     case Action::Range:
         return rangeSql(table, step, parameters > 1);
     default:

@@ -72,7 +72,7 @@ TEST(CreateTable, TakesTheSpacesOfAWebPage) {
 
 TEST(CreateTable, AKeyThatFitsOnlyInANarrowerCharacterSetGetsAPrefix) {
     const schema::Schema read =
-        must(schema::readSchema("CREATE TABLE t (url VARCHAR(1000),\nKEY (url)) CHARSET=utf8"));
+        must(schema::readSchema("CREATE TABLE t (url VARCHAR(1000),\nKEY (url))"));
     EXPECT_THAT(read.tables[0].indexes[0].prefixes, ElementsAre(768));
     EXPECT_THAT(read.notices, ElementsAre(AllOf(HasSubstr("line 2"), HasSubstr("prefixes"))));
 }
