@@ -4,13 +4,40 @@
 #include "harness/workload/generators/suggestions.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <set>
 
 namespace fernbench::workload {
 namespace {
 
-/// A column that another refers to is drawn again each time, so chains must stay short.
+/// A text that another column refers to is drawn again each time, so chains must stay short.
 constexpr std::size_t referenceDepthLimit = 8;
+
+std::atomic<std::uint64_t> generatorsMade = 0;
+
+/// The number that a column has in a row. Each thread remembers the last, since many columns of a
+/// row may go back to the same few.
+template <typename Number>
+Number rememberedValue(const std::function<Number(Draw&)>& expression, std::uint64_t identity,
+                       std::uint64_t salt, Draw& draw) {
+    struct Memory {
+        std::uint64_t identity = 0;
+        Draw draw;
+        Number value{};
+    };
+    thread_local std::array<Memory, 128> memories;
+    Memory& memory = memories[identity % memories.size()];
+    if (memory.identity != identity || memory.draw.seed != draw.seed ||
+        memory.draw.row != draw.row) {
+        Draw own{draw.seed, draw.row, salt};
+        const Number value = expression(own);
+        memory = {identity, own, value};
+    }
+    draw.isNull = draw.isNull || memory.draw.isNull;
+    draw.error = memory.draw.error != nullptr ? memory.draw.error : draw.error;
+    return memory.value;
+}
 
 } // namespace
 
@@ -37,7 +64,7 @@ public:
             [&](const std::string& word) { return resolve(table, word); });
         underWay_.erase(key);
         Generator made{FB_TRY(within(place, std::move(expression))), checksum(name),
-                       definition.columns[column], place};
+                       definition.columns[column], place, ++generatorsMade};
         if (made.column.type.isString()) {
             made.expression = asText(made.expression);
         }
@@ -52,8 +79,13 @@ private:
         return std::visit(
             [&target]<typename Kind>(const Kind&) -> Expression {
                 return Kind([target](Draw& draw, auto&... out) {
-                    const Detour detour(draw, target->salt, draw.row);
-                    return std::get<Kind>(target->expression)(draw, out...);
+                    const Kind& expression = std::get<Kind>(target->expression);
+                    if constexpr (sizeof...(out) == 0) {
+                        return rememberedValue(expression, target->identity, target->salt, draw);
+                    } else {
+                        const Detour detour(draw, target->salt, draw.row);
+                        return expression(draw, out...);
+                    }
                 });
             },
             target->expression);

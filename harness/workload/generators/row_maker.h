@@ -24,6 +24,7 @@ private:
         std::uint64_t salt = 0;
         schema::Column column;
         std::string place;
+        std::uint64_t identity = 0; ///< No other in the process has it.
 
         Status make(Draw& draw, schema::Value& value) const;
     };
