@@ -78,15 +78,17 @@ private:
     static Expression referenceTo(const std::shared_ptr<const Generator>& target) {
         return std::visit(
             [&target]<typename Kind>(const Kind&) -> Expression {
-                return Kind([target](Draw& draw, auto&... out) {
-                    const Kind& expression = std::get<Kind>(target->expression);
-                    if constexpr (sizeof...(out) == 0) {
-                        return rememberedValue(expression, target->identity, target->salt, draw);
-                    } else {
+                if constexpr (std::is_same_v<Kind, TextExpression>) {
+                    return Kind([target](Draw& draw, std::string& out) {
                         const Detour detour(draw, target->salt, draw.row);
-                        return expression(draw, out...);
-                    }
-                });
+                        std::get<Kind>(target->expression)(draw, out);
+                    });
+                } else {
+                    return Kind([target](Draw& draw) {
+                        return rememberedValue(std::get<Kind>(target->expression), target->identity,
+                                               target->salt, draw);
+                    });
+                }
             },
             target->expression);
     }
