@@ -35,6 +35,10 @@ protected:
         mostMemory = std::max(mostMemory, database->store().statistics().memoryBytes);
     }
 
+    /// Work under way may hold a further quarter of the budget. With threads, a reading can also
+    /// meet a run that another has just added, before the cache has given way to it.
+    std::uint64_t allowedMemory() const { return sim.options.memoryBytes * 5 / 4; }
+
     std::uint64_t mostMemory = 0;
 };
 
@@ -61,7 +65,7 @@ TEST_F(LargeWork, ABulkLoadFillsEveryIndexWithinTheBudgetOnAnyNumberOfThreads) {
         must(changes.eraseRange(*find("t")));
         must(std::move(changes).commit());
     }
-    EXPECT_LE(mostMemory, sim.options.memoryBytes * 11 / 10);
+    EXPECT_LE(mostMemory, allowedMemory());
 }
 
 TEST_F(LargeWork, ALoadThatFailsOrIsCancelledLeavesTheTableEmpty) {
@@ -97,7 +101,7 @@ TEST_F(LargeWork, ATransactionLargerThanMemorySeesItsOwnWritesAndShowsAllAtOnce)
         EXPECT_TRUE(rows("t").empty());
         commits ? must(std::move(changes).commit()) : std::move(changes).rollback();
     }
-    EXPECT_LE(mostMemory, sim.options.memoryBytes * 11 / 10);
+    EXPECT_LE(mostMemory, allowedMemory());
     killAndReopen();
     EXPECT_THAT(sql("SELECT count(*) > 18000, sum(id BETWEEN 1 AND 7919), min(id) FROM t"),
                 ElementsAre("1 0 0"));
