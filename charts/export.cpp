@@ -3,6 +3,7 @@
 #include "charts/report_page.h"
 #include "engine/base/text.h"
 #include "harness/results/data_export.h"
+#include "harness/results/text_table.h"
 
 #include <QBuffer>
 #include <QFileInfo>
@@ -67,10 +68,7 @@ QByteArray toPdf(const ReportPage& page) {
 }
 
 Status checkPhase(std::span<const results::Run> runs, const std::string& phase) {
-    std::vector<std::string> names;
-    for (const results::PhasePlan& plan : runs.front().summary.phases) {
-        names.push_back(plan.name);
-    }
+    const std::vector<std::string> names = results::phaseNames(runs.first(1));
     if (!phase.empty() && std::ranges::count(names, phase) == 0) {
         return invalid("run {} has no phase '{}'; {}", runs.front().summary.id, phase,
                        suggestion(phase, names));

@@ -26,6 +26,10 @@ bool hasFraction(const std::string& text) {
     return text.find_first_of(".eE") != std::string::npos;
 }
 
+std::optional<double> fractionIn(const std::optional<std::string>& cell) {
+    return cell && hasFraction(*cell) ? numberIn(*cell) : std::nullopt;
+}
+
 /// A server prints a FLOAT with six digits, and adds up its binary value where we add its decimal
 /// one.
 bool areNear(double a, double b) {
@@ -49,7 +53,7 @@ void Answer::add(const Row& row) {
     std::uint64_t hash = 0;
     double fractions = 0;
     for (const std::optional<std::string>& cell : row) {
-        const auto number = cell && hasFraction(*cell) ? numberIn(*cell) : std::nullopt;
+        const auto number = fractionIn(cell);
         if (!number) {
             hash = checksum(cell.value_or(""), hash + (cell ? 1 : 2));
         } else if (std::abs(*number - std::round(*number)) <= 1e-11 * std::abs(*number)) {
@@ -72,7 +76,7 @@ std::string Answer::brief() const {
     if (rowCount == 1 && rows.size() == 1 && columns.size() <= 2) {
         std::vector<std::string> cells;
         for (const std::optional<std::string>& cell : rows.front()) {
-            const auto number = cell && hasFraction(*cell) ? numberIn(*cell) : std::nullopt;
+            const auto number = fractionIn(cell);
             cells.push_back(number ? fmt::format("{:.10g}", *number)
                                    : excerpt(cell.value_or("NULL")));
         }

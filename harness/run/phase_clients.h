@@ -27,8 +27,7 @@ public:
     /// Statements begin in their order, a few milliseconds apart.
     void start(TimePoint time);
     /// Whether the phase has ended, after waiting until this time at most. It ends with its first
-    /// group
-    /// if that is a mix, and else with its last statement. The other mixes end with it.
+    /// group if that is a mix, and else with its last statement. The other mixes end with it.
     bool waitUntil(TimePoint time);
     /// The same for all groups, since a statement may outlast the phase.
     bool waitForAll(TimePoint time);

@@ -118,7 +118,7 @@ public:
             count == 1
                 ? "It took the bulk load as one LOAD DATA"
                 : fmt::format("It took the bulk load as {} LOAD DATA statements at once", count);
-        // These modes sort the rows and build the trees from below, for one statement alone.
+        // These modes sort keys and build trees from below, for one statement alone.
         // They do not check a secondary index for duplicates.
         const bool maySort =
             count == 1 && (!setup_.settings.isOn("unique_checks") ||
