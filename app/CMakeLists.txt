@@ -6,6 +6,7 @@ fernbench_library(fernbench_app
     commands.cpp
     graphical.cpp
     progress.cpp
+    requests.cpp
     result_writer.cpp
     signals.cpp
     store_commands.cpp

@@ -38,12 +38,12 @@ void addRunOptions(CLI::App& command, Arguments& to) {
         .add_option("--target", to.targets,
                     "Targets between commas; 'fernbench targets' lists them")
         ->type_name("A,B")
-        ->capture_default_str();
+        ->default_str("ft,innodb");
     command.add_option("--rows", to.rows, "Size of the main phase, such as 2M")->type_name("N");
     command.add_option("--duration", to.duration, "Or its length, such as 90s")->type_name("TIME");
     command.add_option("--seed", to.seed, "Seed of the generated rows")
         ->type_name("N")
-        ->capture_default_str();
+        ->default_str("1");
     command
         .add_option(
             "--set", to.changes,
@@ -61,7 +61,61 @@ void addRunOptions(CLI::App& command, Arguments& to) {
     command
         .add_option("--my-cnf", to.optionFile, "Take tokudb_* and innodb_* settings from this file")
         ->type_name("FILE");
+    command
+        .add_option("--vary", to.varied,
+                    "Make a trial for each of these values of a setting or parameter")
+        ->type_name("KEY=V1,V2")
+        ->allow_extra_args(false);
+    command.add_option("--repeat", to.repeats, "Rounds of all trials, in alternating order")
+        ->type_name("N");
+    command.add_flag_callback(
+        "--recovery", [&to] { to.recovery = true; },
+        "End each trial with a kill, and time its recovery; a sweep does by default");
+    command.add_flag_callback(
+               "--no-recovery", [&to] { to.recovery = false; }, "Leave that out")
+        ->excludes("--recovery");
+    command.add_option("--at", to.schedule, "Change a setting at this time of the main phase")
+        ->type_name("TIME:KEY=VALUE")
+        ->allow_extra_args(false);
     command.add_flag("--json", to.json, "Print the result as JSON");
+}
+
+void addExportOptions(CLI::App& command, Arguments& to) {
+    const auto addChoice = [&](const char* name, std::string& value, const char* help,
+                               const std::vector<std::string>& choices) {
+        command.add_option(name, value, help)->check(CLI::IsMember(choices));
+    };
+    command.add_option("RUN", to.runs, "Numbers from the history, or 'last'; several are compared")
+        ->required();
+    command
+        .add_option("--out", to.outputFile,
+                    "A .png, .svg, .pdf, .html, .csv, .json or .fernrun file")
+        ->type_name("FILE")
+        ->required();
+    addChoice("--content", to.content,
+              "The whole report, one sheet around the view, or its chart alone",
+              {"report", "sheet", "chart"});
+    addChoice("--view", to.view, "What a sheet or a chart shows",
+              {"course", "cycles", "percentiles", "outcomes", "phases"});
+    addChoice("--size", to.size, "Of a chart alone: a paper's column or width, or a slide",
+              {"column", "page", "slide"});
+    addChoice("--theme", to.theme, "Colours; print reads in greyscale", {"light", "dark", "print"});
+    command.add_option("--dpi", to.dotsPerInch, "The resolution of a PNG")
+        ->type_name("N")
+        ->default_str("192")
+        ->check(CLI::Range(24, 4800));
+    command.add_option("--phase", to.phase, "The phase to chart, if not the main one")
+        ->type_name("NAME");
+    addChoice("--axis", to.axis, "Chart against time or rows", {"time", "rows"});
+    addChoice("--layout", to.layout, "Overlaid, or one row each on the same scales",
+              {"overlay", "rows"});
+    command
+        .add_option("--tracks", to.tracks, "The course's tracks, by their names in a CSV export")
+        ->type_name("A,B");
+    command.add_option("--average", to.average, "The width of the moving average; 0s for none")
+        ->type_name("TIME");
+    command.add_option("--index", to.index, "The tree to picture")->type_name("TABLE.INDEX");
+    command.add_flag("--log", to.logarithmic, "Chart throughput on a logarithmic scale");
 }
 
 } // namespace
@@ -104,14 +158,21 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
     app.add_flag("--start", to.start, "Begin the run as the window opens");
     addHistory(app);
 
-    CLI::App& run = addCommand(Command::Run, "run", "Run a profile, with no window");
-    run.add_option("PROFILE", to.profile,
-                   "A shipped profile's name, a .toml file, a YCSB property file, or a .sql schema")
-        ->required();
-    run.add_option("--data", to.dataFile, "The file for a profile that loads one")
-        ->type_name("FILE");
-    addRunOptions(run, to);
-    addFileOptions(run, to);
+    for (CLI::App* run :
+         {&addCommand(Command::Run, "run", "Run a profile, with no window"),
+          &addCommand(Command::Sweep, "sweep", "Run a profile with several values of a setting"),
+          &addCommand(Command::Repeat, "repeat", "Run a past run again")}) {
+        const bool isPast = run->get_name() == "repeat";
+        run->add_option(isPast ? "RUN" : "PROFILE", to.profile,
+                        isPast ? "A number from the history, 'last', or a .fernrun bundle"
+                               : "A shipped profile's name, a .toml file, a YCSB property file, a "
+                                 ".sql schema, or a .fernrun bundle")
+            ->required();
+        run->add_option("--data", to.dataFile, "The file for a profile that loads one")
+            ->type_name("FILE");
+        addRunOptions(*run, to);
+        addFileOptions(*run, to);
+    }
 
     CLI::App& load = addCommand(Command::Load, "load", "Load a CSV file into the targets");
     load.add_option("FILE", to.dataFile, "Delimited text, plain or packed with gzip or zstd")
@@ -134,20 +195,16 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
     addCommand(Command::History, "history", "List past runs")
         .add_flag("--json", to.json, "Print them as JSON");
 
-    CLI::App& exporting = addCommand(Command::Export, "export", "Write runs as a chart or as data");
-    exporting
-        .add_option("RUN", to.runs, "Numbers from the history, or 'last'; several are overlaid")
+    CLI::App& exporting =
+        addCommand(Command::Export, "export", "Write runs as a report, a chart, data or a bundle");
+    addExportOptions(exporting, to);
+    CLI::App& importing =
+        addCommand(Command::Import, "import", "Add a bundle or a sysbench log to the history");
+    importing.add_flag("--json", to.json, "Print the new runs as JSON");
+    importing
+        .add_option("FILE", to.dataFile,
+                    "A .fernrun file, or what sysbench printed with --report-interval")
         ->required();
-    exporting.add_option("--out", to.outputFile, "A .png, .svg, .pdf, .csv or .json file")
-        ->type_name("FILE")
-        ->required();
-    exporting.add_option("--phase", to.phase, "The phase to chart, if not the main one")
-        ->type_name("NAME");
-    exporting.add_option("--axis", to.axis, "Chart against time or rows")
-        ->check(CLI::IsMember({"time", "rows"}));
-    exporting.add_option("--view", to.view, "One phase's course, or all phases as bars and tables")
-        ->check(CLI::IsMember({"course", "phases"}));
-    exporting.add_flag("--log", to.logarithmic, "Chart throughput on a logarithmic scale");
 
     const auto addStoreCommand = [&](Command command, const char* name,
                                      const char* help) -> CLI::App& {

@@ -19,9 +19,12 @@ enum class Command {
     Settings,
     Targets,
     Run,
+    Sweep,
+    Repeat,
     Load,
     History,
     Export,
+    Import,
     Sql,
     Check,
     Optimize
@@ -35,15 +38,19 @@ struct Arguments {
     std::string profile;
     bool start = false;
 
-    std::string targets = "ft,innodb";
+    std::optional<std::string> targets;
     std::string rows;
     std::string duration;
-    std::string seed = "1";
+    std::optional<std::string> seed;
     std::vector<std::string> changes;
     std::string dataFile;
     std::string server;
     std::string optionFile;
     std::string keptStore;
+    std::vector<std::string> varied;
+    std::optional<std::string> repeats;
+    std::optional<bool> recovery;
+    std::vector<std::string> schedule;
 
     std::string schemaFile;
     std::string table;
@@ -60,6 +67,14 @@ struct Arguments {
     std::string axis;
     std::string view;
     bool logarithmic = false;
+    std::string layout;
+    std::string tracks;
+    std::string average;
+    std::string index;
+    std::string content;
+    std::string size;
+    std::string theme;
+    int dotsPerInch = 0;
 };
 
 /// Those of `--set`, as keys and values.

@@ -3,12 +3,14 @@
 #include "app/graphical.h"
 #include "app/output.h"
 #include "app/progress.h"
+#include "app/requests.h"
 #include "app/signals.h"
 #include "app/store_commands.h"
 #include "app/tables.h"
 #include "engine/base/text.h"
-#include "harness/results/comparison.h"
+#include "harness/results/analysis/findings.h"
 #include "harness/results/data_export.h"
+#include "harness/run/importing.h"
 #include "harness/run/runner.h"
 #include "harness/workload/files/option_file.h"
 #include "harness/workload/making/load_profile.h"
@@ -36,55 +38,19 @@ Result<ExitStatus> print(std::string_view text) {
     return ExitStatus::Done;
 }
 
-Result<run::Request> requestFrom(const Arguments& arguments, const run::Control& control) {
-    run::Request request{.targets = split(arguments.targets, ','),
-                         .keptStore = arguments.keptStore};
-    workload::Experiment& experiment = request.experiment;
-    experiment.rows = arguments.rows;
-    experiment.duration = arguments.duration;
-    experiment.dataFile = arguments.dataFile;
-    const char* seedEnd = arguments.seed.data() + arguments.seed.size();
-    if (std::from_chars(arguments.seed.data(), seedEnd, experiment.seed) !=
-        std::from_chars_result{seedEnd, std::errc()}) {
-        return invalid("--seed: '{}' is not a whole number from 0 up", arguments.seed);
-    }
-    if (!arguments.optionFile.empty()) {
-        const workload::TakenSettings taken =
-            FB_TRY(workload::readOptionFile(arguments.optionFile, arguments.server.empty()));
-        fmt::print(stderr, "{}\n", taken.describe());
-        experiment.changes = taken.changes;
-    }
-    std::ranges::copy(FB_TRY(changesIn(arguments)), std::back_inserter(experiment.changes));
-    if (arguments.command == Command::Run) {
-        experiment.fileChoices = arguments.fileChoices;
-    }
-    if (!arguments.server.empty()) {
-        request.server = FB_TRY(targets::ServerAddress::parse(arguments.server));
-        if (const char* password = std::getenv("MYSQL_PWD");
-            password != nullptr && request.server->password.empty()) {
-            request.server->password = password;
-        }
-    }
-    experiment.profile = FB_TRY(
-        arguments.command == Command::Run
-            ? workload::findProfile(arguments.profile)
-            : workload::profileForLoad({arguments.dataFile, arguments.schemaFile, arguments.table,
-                                        arguments.indexes, arguments.fileChoices, arguments.isBulk},
-                                       control.stop));
-    return request;
-}
-
 Result<ExitStatus> runExperiment(const Arguments& arguments) {
     run::Control& control = stopOnSignals();
-    const run::Request request = FB_TRY(requestFrom(arguments, control));
+    const run::Request request = FB_TRY(requestFrom(arguments, historyPath(arguments), control));
     results::History history = FB_TRY(results::History::open(historyPath(arguments)));
     if (arguments.command == Command::Load) {
         std::fputs(FB_TRY(loadSummary(request.experiment.profile)).c_str(), stderr);
     }
     ProgressLine progress;
-    const results::Run run = FB_TRY(run::execute(
-        request, ownProgram(), history, control,
-        [&](const results::Run&, const results::RunUpdate& update) { progress.show(update); }));
+    const results::Run run =
+        FB_TRY(run::execute(request, ownProgram(), history, control,
+                            [&](const results::Run& soFar, const results::RunUpdate& update) {
+                                progress.show(soFar, update);
+                            }));
     FB_TRY(print(arguments.json ? results::toJson(run) : runTable(run)));
     if (run.summary.state == results::State::Failed) {
         fmt::print(stderr, "fernbench: {}\n", results::whyFailed(run));
@@ -93,23 +59,32 @@ Result<ExitStatus> runExperiment(const Arguments& arguments) {
     return control.stop ? ExitStatus::Interrupted : ExitStatus::Done;
 }
 
-Result<ExitStatus> listHistory(const Arguments& arguments) {
-    const auto runs = FB_TRY(FB_TRY(results::History::open(historyPath(arguments))).list());
-    return print(arguments.json ? results::toJson(runs) : historyTable(runs));
+/// The JSON has each stall, so for that the runs are loaded, one at a time.
+Result<ExitStatus> printRuns(std::span<const results::Run> listed, results::History& history,
+                             bool asJson) {
+    if (!asJson) {
+        return print(historyTable(listed));
+    }
+    std::vector<std::string> objects;
+    for (const results::Run& run : listed) {
+        objects.emplace_back(trimmed(results::toJson(FB_TRY(history.load(run.summary.id)))));
+    }
+    return print("[" + join(objects, ",\n") + "]\n");
 }
 
-Result<std::int64_t> runNumber(const std::string& word, results::History& history) {
-    if (word == "last") {
-        const auto runs = FB_TRY(history.list());
-        return runs.empty() ? Result<std::int64_t>(invalid("the history has no runs yet"))
-                            : runs.back().summary.id;
-    }
-    std::int64_t number = 0;
-    const char* end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, number) != std::from_chars_result{end, std::errc()}) {
-        return invalid("'{}' is not a run's number; 'fernbench history' lists them", word);
-    }
-    return number;
+Result<ExitStatus> listHistory(const Arguments& arguments) {
+    results::History history = FB_TRY(results::History::open(historyPath(arguments)));
+    return printRuns(FB_TRY(history.list()), history, arguments.json);
+}
+
+Result<ExitStatus> importRuns(const Arguments& arguments) {
+    results::History history = FB_TRY(results::History::open(historyPath(arguments)));
+    const std::vector<std::int64_t> ids = FB_TRY(run::importFile(arguments.dataFile, history));
+    std::vector<results::Run> runs = FB_TRY(history.list());
+    std::erase_if(runs, [&](const results::Run& run) {
+        return std::ranges::count(ids, run.summary.id) == 0;
+    });
+    return printRuns(runs, history, arguments.json);
 }
 
 /// A CSV file that is not an earlier export is likely to be the user's data.
@@ -148,12 +123,16 @@ Result<ExitStatus> dispatch(const Arguments& arguments) {
     case Command::Targets:
         return print(targetTable());
     case Command::Run:
+    case Command::Sweep:
+    case Command::Repeat:
     case Command::Load:
         return runExperiment(arguments);
     case Command::History:
         return listHistory(arguments);
     case Command::Export:
         return exportRuns(arguments);
+    case Command::Import:
+        return importRuns(arguments);
     case Command::Sql:
         return runSql(arguments);
     case Command::Check:

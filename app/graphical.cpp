@@ -1,8 +1,10 @@
 #include "app/graphical.h"
 
 #include "app/signals.h"
-#include "charts/export.h"
+#include "charts/export/export.h"
+#include "engine/base/text.h"
 #include "harness/workload/profile_source.h"
+#include "harness/workload/units.h"
 #include "ui/appearance.h"
 #include "ui/main_window.h"
 
@@ -28,6 +30,74 @@ private:
     std::array<char*, 2> words_{name_.data(), nullptr};
     QApplication application_;
 };
+
+/// The position of a word among the choices, as an enum; empty for an option that was not given.
+template <typename Enum>
+std::optional<Enum> chosen(const std::string& word,
+                           std::initializer_list<std::string_view> choices) {
+    return word.empty() ? std::nullopt
+                        : std::optional(static_cast<Enum>(std::ranges::find(choices, word) -
+                                                          choices.begin()));
+}
+
+Result<std::vector<results::Metric>> tracksIn(const std::string& list) {
+    std::vector<std::string> names(results::metrics.size());
+    std::ranges::transform(results::metrics, names.begin(), &results::MetricInfo::name);
+    std::vector<results::Metric> tracks;
+    for (const std::string& name : list.empty() ? std::vector<std::string>() : split(list, ',')) {
+        const auto found = std::ranges::find(names, trimmed(name));
+        if (found == names.end()) {
+            return invalid("--tracks: there is no track '{}'; {}", name, suggestion(name, names));
+        }
+        tracks.push_back(static_cast<results::Metric>(found - names.begin()));
+    }
+    return tracks;
+}
+
+Result<charts::ExportOptions> exportOptionsFrom(const Arguments& arguments) {
+    using Content = charts::ExportOptions::Content;
+    charts::ExportOptions options{
+        {.phase = arguments.phase,
+         .axis = chosen<results::Axis>(arguments.axis, {"time", "rows"}),
+         .logarithmic = arguments.logarithmic,
+         .index = arguments.index,
+         .view = chosen<charts::View>(arguments.view,
+                                      {"course", "cycles", "percentiles", "outcomes", "phases"}),
+         .inRows = chosen<bool>(arguments.layout, {"overlay", "rows"}),
+         .tracks = FB_TRY(tracksIn(arguments.tracks))},
+        chosen<Content>(arguments.content, {"report", "sheet", "chart"})};
+    if (!arguments.average.empty()) {
+        options.figure.averageSeconds =
+            toSeconds(FB_TRY(within("--average", workload::parseDuration(arguments.average))));
+    }
+    if (!arguments.size.empty()) {
+        options.size =
+            *std::ranges::find(charts::sizePresets, arguments.size, &charts::SizePreset::name);
+        options.content = options.content.value_or(Content::Chart);
+        if (options.content != Content::Chart) {
+            return invalid("--size is for a chart alone, and does not go with --content {}",
+                           arguments.content);
+        }
+    }
+    if (!arguments.view.empty() || !arguments.layout.empty() || !arguments.tracks.empty()) {
+        options.content = options.content.value_or(Content::Sheet);
+        if (options.content == Content::Report) {
+            return invalid(
+                "a report has all the views, so it takes no --view, --layout or --tracks");
+        }
+    }
+    if (options.figure.tracks.size() > 1) {
+        options.figure.inRows = options.figure.inRows.value_or(false);
+        if (*options.figure.inRows) {
+            return invalid("--layout rows shows one track");
+        }
+    }
+    options.theme = arguments.theme == "print"
+                        ? charts::Theme::print()
+                        : (arguments.theme == "dark" ? charts::Theme::dark() : options.theme);
+    options.dotsPerInch = arguments.dotsPerInch > 0 ? arguments.dotsPerInch : options.dotsPerInch;
+    return options;
+}
 
 } // namespace
 
@@ -65,13 +135,7 @@ Result<ExitStatus> showWindow(const Arguments& arguments, const std::string& his
 }
 
 Status exportWithoutDisplay(std::span<const results::Run> runs, const Arguments& arguments) {
-    charts::FigureOptions options{.phase = arguments.phase, .logarithmic = arguments.logarithmic};
-    if (!arguments.axis.empty()) {
-        options.axis = arguments.axis == "rows" ? results::Axis::Rows : results::Axis::Seconds;
-    }
-    if (!arguments.view.empty()) {
-        options.view = arguments.view == "phases" ? charts::View::Phases : charts::View::Course;
-    }
+    const charts::ExportOptions options = FB_TRY(exportOptionsFrom(arguments));
     // Qt warns of a desktop's folders that a server lacks. An export's own failures are returned.
     QLoggingCategory::setFilterRules("default.warning=false");
     qputenv("QT_QPA_PLATFORM", "offscreen");

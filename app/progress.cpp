@@ -1,6 +1,8 @@
 #include "app/progress.h"
 
 #include "engine/base/text.h"
+#include "harness/results/analysis/entries.h"
+#include "harness/results/analysis/time_left.h"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
@@ -16,8 +18,9 @@ using results::Unit;
 
 constexpr int barWidth = 20;
 
-std::string barLine(const results::TrialSummary& trial) {
-    std::string line = fmt::format("{}: {}", trial.title, trial.message);
+std::string barLine(const results::TrialSummary& trial, const std::string& place) {
+    std::string line = fmt::format("{}{}: {}", place.empty() ? "" : "[" + place + "] ",
+                                   labelOf(trial), trial.message);
     if (!trial.phases.empty() && trial.phases.back().isOneOff &&
         trial.message == trial.phases.back().name) {
         line += fmt::format("  {:.0f} s", trial.phases.back().seconds);
@@ -45,7 +48,7 @@ void write(const std::string& text) {
 
 } // namespace
 
-void ProgressLine::show(const results::RunUpdate& update) {
+void ProgressLine::show(const results::Run& run, const results::RunUpdate& update) {
     if (!update.news || update.news->summary.state == State::Waiting) {
         return;
     }
@@ -53,15 +56,16 @@ void ProgressLine::show(const results::RunUpdate& update) {
     const bool onTerminal = ::isatty(STDERR_FILENO) != 0;
     const std::string clear = onTerminal ? "\r\x1b[K" : "";
     if (trial.state == State::Running && onTerminal) {
-        write(clear + barLine(trial));
+        write(clear + barLine(trial, sweepProgress(run)));
         return;
     }
     const std::string line = trial.state == State::Running
-                                 ? fmt::format("{}: {}\n", trial.title, trial.message)
-                                 : fmt::format("{}: {}{}{}\n", trial.title, nameOf(trial.state),
+                                 ? fmt::format("{}: {}\n", labelOf(trial), trial.message)
+                                 : fmt::format("{}: {}{}{}\n", labelOf(trial), nameOf(trial.state),
                                                trial.message.empty() ? "" : ": ", trial.message);
     if (line != lastLine_) {
-        write(clear + line);
+        const std::string place = trial.phases.empty() ? sweepProgress(run) : "";
+        write(clear + (place.empty() ? "" : "[" + place + "]\n") + line);
         lastLine_ = line;
     }
 }

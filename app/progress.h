@@ -7,7 +7,7 @@ namespace fernbench::app {
 
 class ProgressLine {
 public:
-    void show(const results::RunUpdate& update);
+    void show(const results::Run& run, const results::RunUpdate& update);
 
 private:
     std::string lastLine_;

@@ -1,8 +1,10 @@
 #include "app/tables.h"
 
 #include "engine/base/text.h"
-#include "harness/results/comparison.h"
-#include "harness/results/text_table.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/tables/figure_tables.h"
+#include "harness/results/tables/setup_tables.h"
+#include "harness/results/tables/text_table.h"
 #include "harness/targets/target.h"
 #include "harness/workload/profile.h"
 #include "harness/workload/profile_source.h"
@@ -49,63 +51,74 @@ std::string wrapped(const std::string& paragraph) {
     return out + "\n";
 }
 
+std::string textOf(results::TextTable table) {
+    std::string out = table.title + "\n";
+    if (!table.rows.empty()) {
+        table.rows.insert(table.rows.begin(), table.heads);
+        for (Line& row : table.rows) {
+            row.front().insert(0, "  ");
+        }
+        out += aligned(table.rows, table.wordColumns);
+    }
+    return out + (table.note.empty() ? "" : wrapped(table.note)) + "\n";
+}
+
+/// A column a trial.
+std::string mainPhaseText(std::span<const results::Run> runs) {
+    using results::Outcome;
+    const results::RunSummary& summary = runs.front().summary;
+    const std::vector<results::Entry> entries = results::entriesOf(runs);
+    std::vector<Line> lines;
+    const auto addLine = [&](std::string title, const auto& cellOf) {
+        std::ranges::transform(entries, std::back_inserter(lines.emplace_back(1, std::move(title))),
+                               cellOf);
+    };
+    addLine(summary.phases[summary.mainPhase].name, &results::Entry::label);
+    std::vector<Outcome> outcomes = results::summaryOutcomes(runs, "");
+    if (!results::isOneOff(runs, "")) {
+        outcomes.push_back(Outcome::Time);
+    }
+    for (const Outcome outcome : outcomes) {
+        addLine(fmt::format("  {}", infoOf(outcome).title), [&](const results::Entry& entry) {
+            return formatFigure(spreadOf({{entry}}, outcome, "").centre, infoOf(outcome).unit);
+        });
+    }
+    const auto figureOf = [](double results::PhaseSummary::* figure, Unit unit) {
+        return [=](const results::Entry& entry) {
+            return formatFigure(
+                entry.phase("") != nullptr ? entry.phase("")->*figure : results::absent, unit);
+        };
+    };
+    addLine("  Checkpoints", figureOf(&results::PhaseSummary::checkpoints, Unit::Exact));
+    addLine("  Written", figureOf(&results::PhaseSummary::writtenBytes, Unit::Bytes));
+    addLine("  Peak memory", [](const results::Entry& entry) {
+        return formatFigure(entry.trial->summary.peakMemoryBytes, Unit::Bytes);
+    });
+    return aligned(lines, 1) + "\n";
+}
+
 } // namespace
 
 std::string runTable(const results::Run& run) {
-    const results::RunSummary& summary = run.summary;
-    const std::vector<results::Entry> entries = results::entriesOf({&run, 1});
-    std::vector<Line> lines;
-    const auto addLine = [&](std::string title, const std::string& phaseName, const auto& textOf) {
-        Line& line = lines.emplace_back(Line{std::move(title)});
-        for (const results::Entry& entry : entries) {
-            const results::PhaseSummary* phase = entry.phase(phaseName);
-            line.push_back(phase != nullptr ? textOf(*phase, entry)
-                                            : formatFigure(results::absent, Unit::Count));
-        }
-    };
-    Line& heading = lines.emplace_back(Line{summary.phases[summary.mainPhase].name});
-    for (const results::Entry& entry : entries) {
-        heading.push_back(entry.label);
+    const std::span runs(&run, 1);
+    results::TextTable summary = results::summaryTable(runs, "");
+    summary.heads.front().clear();
+    std::string out = fmt::format("\nRun {}: {}, {}\n\n", run.summary.id, run.summary.profile,
+                                  nameOf(run.summary.state));
+    out += run.isSweep() ? textOf(summary) + textOf(results::trialTable(runs, ""))
+                         : mainPhaseText(runs);
+    for (const results::TextTable& table : results::tablesOf(runs)) {
+        out += textOf(table);
     }
-    for (const results::Outcome& outcome : results::outcomes({&run, 1}, "")) {
-        addLine(fmt::format("  {}", outcome.title), "",
-                [&](const auto& phase, const auto&) { return outcome.text(phase); });
+    for (const results::TextTable& table :
+         {results::causeTable(runs, ""), results::markTable(runs)}) {
+        out += table.rows.empty() ? "" : textOf(table);
     }
-    if (!results::isOneOff({&run, 1}, "")) {
-        addLine("  Time", "", [](const auto& phase, const auto&) {
-            return formatFigure(phase.seconds, Unit::Seconds);
-        });
+    for (const std::string& finding : results::findings(runs, "")) {
+        out += run.isSweep() ? wrapped(finding) + "\n" : finding + "\n";
     }
-    addLine("  Checkpoints", "", [](const auto& phase, const auto&) {
-        return results::formatExactly(phase.checkpoints);
-    });
-    addLine("  Written", "", [](const auto& phase, const auto&) {
-        return formatFigure(phase.writtenBytes, Unit::Bytes);
-    });
-    addLine("  Peak memory", "", [](const auto&, const auto& entry) {
-        return formatFigure(entry.trial->summary.peakMemoryBytes, Unit::Bytes);
-    });
-    std::string out = fmt::format("\nRun {}: {}, {}\n\n{}\n", summary.id, summary.profile,
-                                  nameOf(summary.state), aligned(lines, 1));
-    for (results::TextTable& table : results::tablesOf({&run, 1})) {
-        if (table.rows.size() == 1 && table.title == "Phases") {
-            continue;
-        }
-        out += table.title + "\n";
-        if (!table.rows.empty()) {
-            table.rows.insert(table.rows.begin(), table.heads);
-            for (Line& row : table.rows) {
-                row.front().insert(0, "  ");
-            }
-            out += aligned(table.rows, table.wordColumns);
-        }
-        out += (table.note.empty() ? "" : wrapped(table.note)) + "\n";
-    }
-    for (const std::string& finding : results::findings(run, "")) {
-        out += finding + "\n";
-    }
-    for (const std::string& note : results::notesOf({&run, 1})) {
-        out += "\n" + wrapped(note);
+    for (const std::string& note : results::notesOf(runs)) {
+        out += (out.ends_with("\n\n") ? "" : "\n") + wrapped(note);
     }
     return out;
 }
@@ -114,17 +127,8 @@ std::string historyTable(std::span<const results::Run> runs) {
     if (runs.empty()) {
         return "No runs yet.\n";
     }
-    std::vector<Line> lines{{"Run", "Started", "Profile", "Status", "Contents", "Rows/s"}};
+    std::vector<Line> lines{{"Run", "Started", "Profile", "Status", "Contents", "Result"}};
     for (const results::Run& run : runs) {
-        std::vector<std::string> rates;
-        for (const results::Trial& trial : run.trials) {
-            if (const results::PhaseSummary* main = trial.phase(run.summary.mainPhase)) {
-                rates.push_back(trial.summary.target + " " +
-                                (main->isOneOff
-                                     ? formatFigure(main->seconds, Unit::Seconds)
-                                     : formatFigure(main->rowsPerSecond(), Unit::Count)));
-            }
-        }
         const results::Contents contents = run.summary.contents;
         lines.push_back({std::to_string(run.summary.id),
                          results::formatMoment(run.summary.startedAt), run.summary.profile,
@@ -132,7 +136,7 @@ std::string historyTable(std::span<const results::Run> runs) {
                          contents == results::Contents::NotCompared
                              ? "–"
                              : (contents == results::Contents::Equal ? "equal" : "different"),
-                         join(rates, ", ")});
+                         results::headlineOf(run)});
     }
     return aligned(lines);
 }
@@ -171,8 +175,9 @@ std::string targetTable() {
 std::string settingsTable() {
     std::string out;
     for (const workload::SettingInfo& info : workload::settingTable()) {
-        out += fmt::format("{} = {}   ({})\n    {}\n", info.name, info.defaultValue,
-                           info.describeRange(), info.help);
+        out += fmt::format("{} = {}   ({}{})\n    {}\n", info.name, info.defaultValue,
+                           info.describeRange(), info.isLive ? "; can change during a run" : "",
+                           info.help);
     }
     return out + "server.VARIABLE\n    Any variable of the private server, such as "
                  "server.innodb_doublewrite=0.\n";

@@ -1,7 +1,8 @@
 #include "charts/bar_picture.h"
 
+#include "charts/figure.h"
 #include "charts/lettering.h"
-#include "harness/results/text_table.h"
+#include "harness/results/tables/text_table.h"
 
 #include <set>
 
@@ -32,9 +33,7 @@ BarPicture::BarPicture(std::span<const results::Run> runs) {
         }
         const bool isByOperation = amounts.size() > 1;
         for (const results::Entry& entry : entries) {
-            Bar& bar = row.bars.emplace_back(Bar{{entry.trial->summary.target, entry.variant},
-                                                 qt(entry.label),
-                                                 0,
+            Bar& bar = row.bars.emplace_back(Bar{identityOf(entry), qt(entry.label), 0,
                                                  figureText(results::absent, Unit::Seconds)});
             const results::PhaseSummary* phase = entry.phase(name);
             if (phase == nullptr) {

@@ -1,19 +1,14 @@
-// Paints all of a figure but its curves: grids, labels, bands and the cursor.
+// Paints a figure's grids, axes, titles and bands.
 #pragma once
 
 #include "charts/figure_layout.h"
-#include "charts/lettering.h"
+
+#include <QPainter>
 
 namespace fernbench::charts {
 
-struct FigureFrame {
-    const Figure& figure;
-    const FigureLayout& layout;
-    const Theme& theme;
+void paintFrame(QPainter& painter, const FigureFrame& frame);
 
-    void paintBehindCurves(QPainter& painter) const;
-    /// `cursor` is a position on the axis, at which each track then shows its values.
-    void paintOverCurves(QPainter& painter, std::optional<double> cursor) const;
-};
+QColor translucent(QColor color, int alpha);
 
 } // namespace fernbench::charts

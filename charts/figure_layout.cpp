@@ -1,37 +1,86 @@
 #include "charts/figure_layout.h"
 
-namespace fernbench::charts {
-namespace {
-constexpr double leftMargin = 66;
-constexpr double rightMargin = 18;
-constexpr double axisHeight = 40;
-constexpr double gap = 6;
-} // namespace
+#include <algorithm>
+#include <cmath>
 
-FigureLayout::FigureLayout(const Figure& figure, QSizeF size) {
-    const double width = std::max(size.width() - leftMargin - rightMargin, 10.0);
-    lanes = {leftMargin, headingHeight, width,
-             laneHeight * std::max(static_cast<double>(figure.lanes.size()), 2.0)};
+namespace fernbench::charts {
+
+namespace {
+
+constexpr double leftMargin = 70;
+constexpr double rightMargin = 22;
+constexpr double axisHeight = 38;
+constexpr double overviewHeight = 30;
+constexpr double caveatHeight = 16;
+constexpr double gap = 5;
+
+double lanesHeight(const Figure& figure) {
+    return figure.drawsLanes
+               ? FigureLayout::laneHeight * std::max(static_cast<double>(figure.lanes.size()), 2.0)
+               : 0;
+}
+
+double flagsHeight(const Figure& figure) {
+    return FigureLayout::flagHeight *
+           static_cast<double>(std::min<std::size_t>(figure.flags.size(), 2));
+}
+
+/// All but the plots themselves.
+double fixedHeight(const Figure& figure) {
+    return (figure.heading.empty() ? 0 : FigureLayout::headingHeight) + lanesHeight(figure) +
+           flagsHeight(figure) +
+           static_cast<double>(figure.tracks.size()) * (FigureLayout::headingHeight + gap) +
+           axisHeight + (figure.hasOverview ? overviewHeight + gap : 0) +
+           (figure.caveat.empty() ? 0 : caveatHeight);
+}
+
+double weightOf(const Figure& figure) {
     double weights = 0;
     for (const Track& track : figure.tracks) {
         weights += track.weight;
     }
-    const double spare = size.height() - lanes.bottom() - axisHeight -
-                         static_cast<double>(figure.tracks.size()) * (headingHeight + gap);
-    double top = lanes.bottom();
-    for (const Track& track : figure.tracks) {
-        plots.emplace_back(leftMargin, top + gap + headingHeight, width,
-                           std::max(std::floor(spare * track.weight / weights), 10.0));
-        top = plots.back().bottom();
-    }
-    axisLabels = {leftMargin, top + 3, width, 16};
+    return weights;
 }
 
-QRectF FigureLayout::rectOf(Stretch stretch, const Scale& axis, const QRectF& within) const {
+} // namespace
+
+double FigureLayout::leastHeight(const Figure& figure) {
+    return fixedHeight(figure) + 30 * weightOf(figure);
+}
+
+FigureLayout::FigureLayout(const Figure& figure, QSizeF size) {
+    const double width = std::max(size.width() - leftMargin - rightMargin, 10.0);
+    double top = figure.heading.empty() ? 0 : headingHeight;
+    const auto next = [&](double space, double height) {
+        top += space + height;
+        return QRectF(leftMargin, top - height, width, height);
+    };
+    lanes = next(0, lanesHeight(figure));
+    flags = next(0, flagsHeight(figure));
+    const double each = (size.height() - fixedHeight(figure)) / weightOf(figure);
+    for (const Track& track : figure.tracks) {
+        plots.push_back(next(gap + headingHeight, std::max(std::floor(each * track.weight), 10.0)));
+    }
+    axisLabels = next(3, 16);
+    overview = next(axisHeight - 19, figure.hasOverview ? overviewHeight : 0);
+    caveat = next(figure.hasOverview ? gap - 2 : -2, caveatHeight);
+}
+
+std::vector<Stretch> FigureLayout::columnsOf(std::span<const Stretch> stretches,
+                                             const Scale& axis) const {
     constexpr double leastWidth = 2;
-    const double left = std::min(xOf(axis.shareOf(stretch.start)), lanes.right() - leastWidth);
-    return {left, within.top(), std::max(xOf(axis.shareOf(stretch.end)) - left, leastWidth),
-            within.height()};
+    std::vector<Stretch> columns;
+    for (auto one = std::ranges::lower_bound(stretches, axis.low, {}, &Stretch::end);
+         one != stretches.end() && one->start <= axis.high; ++one) {
+        const double left = std::min(xOf(axis.shareOf(one->start)), lanes.right() - leastWidth);
+        const double right = std::max(xOf(axis.shareOf(one->end)), left + leastWidth);
+        if (!columns.empty() && left <= columns.back().end) {
+            columns.back().end = right;
+        } else {
+            columns.push_back({left, right});
+        }
+    }
+    return columns;
 }
 
 } // namespace fernbench::charts

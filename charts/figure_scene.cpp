@@ -1,5 +1,7 @@
 #include "charts/figure_scene.h"
 
+#include "charts/figure_cursor.h"
+#include "charts/figure_events.h"
 #include "charts/figure_frame.h"
 
 #include <QChart>
@@ -31,6 +33,15 @@ QChart* makeChart() {
     return chart;
 }
 
+void place(QChart& chart, const QRectF& plot) {
+    const QRectF area = plot.adjusted(-bleed, -bleed, bleed, bleed);
+    chart.setGeometry(area);
+    chart.setPlotArea({{0, 0}, area.size()});
+    chart.axes(Qt::Horizontal).front()->setRange(-bleed / plot.width(), 1 + bleed / plot.width());
+    chart.axes(Qt::Vertical).front()->setRange(-bleed / plot.height(), 1 + bleed / plot.height());
+    chart.layout()->activate();
+}
+
 QLineSeries& seriesAt(QChart& chart, qsizetype index) {
     if (index == chart.series().size()) {
         auto* series = new QLineSeries(&chart);
@@ -42,38 +53,83 @@ QLineSeries& seriesAt(QChart& chart, qsizetype index) {
     return *static_cast<QLineSeries*>(chart.series().at(index));
 }
 
+/// How far a line goes up and down, in widths of its plot.
+double roughnessOf(const QPolygonF& line, double width) {
+    double travel = 0;
+    for (qsizetype i = 1; i < line.size(); ++i) {
+        travel += std::abs(line[i].y() - line[i - 1].y());
+    }
+    return travel / width;
+}
+
+/// In shares of the plot, without the points that lie within a fraction of a pixel of the line
+/// through their neighbours.
+QList<QPointF> thinnedOut(const QPolygonF& line, const QRectF& plot) {
+    constexpr double tolerance = 0.3;
+    QList<QPointF> kept;
+    QPointF anchor;
+    Stretch slopes; // Those from the anchor that pass near all the points since.
+    for (qsizetype i = 0; i < line.size(); ++i) {
+        bool isNeeded = i == 0 || i + 1 == line.size();
+        if (!isNeeded) {
+            const auto slopeTo = [&](QPointF point, double shift) {
+                return (point.y() + shift - anchor.y()) / std::max(point.x() - anchor.x(), 1e-6);
+            };
+            slopes = {std::max(slopes.start, slopeTo(line[i], -tolerance)),
+                      std::min(slopes.end, slopeTo(line[i], tolerance))};
+            isNeeded =
+                slopeTo(line[i + 1], 0) < slopes.start || slopeTo(line[i + 1], 0) > slopes.end;
+        }
+        if (isNeeded) {
+            anchor = line[i];
+            slopes = {-INFINITY, INFINITY};
+            kept.append({(anchor.x() - plot.left()) / plot.width(),
+                         (plot.bottom() - anchor.y()) / plot.height()});
+        }
+    }
+    return kept;
+}
+
 } // namespace
 
-void FigureScene::showTrack(QChart& chart, const Track& track, const QRectF& plot) const {
-    const QRectF area = plot.adjusted(-bleed, -bleed, bleed, bleed);
-    chart.setGeometry(area);
-    chart.setPlotArea({{0, 0}, area.size()});
-    chart.axes(Qt::Horizontal).front()->setRange(-bleed / plot.width(), 1 + bleed / plot.width());
-    chart.axes(Qt::Vertical).front()->setRange(-bleed / plot.height(), 1 + bleed / plot.height());
+FigureScene::Hairline FigureScene::hairlineOf(const Curve& curve, const Scale& axis,
+                                              const Scale& scale, const QRectF& plot) const {
+    Hairline line{{},
+                  theme_.faded(theme_.colorOf(figure_.lanes[curve.lane].identity),
+                               curve.style == Curve::Style::Faint ? 0.33 : 1)};
+    for (const results::Point& point :
+         reduced(curve.points, {axis.low, axis.high}, static_cast<std::size_t>(plot.width()))) {
+        line.points.append({layout_.xOf(axis.shareOf(point.x)),
+                            plot.bottom() - scale.shareOf(point.y) * plot.height()});
+    }
+    return line;
+}
 
+void FigureScene::showTrack(QChart& chart, const Track& track, const QRectF& plot) {
+    constexpr double roughnessLimit = 5;
     qsizetype used = 0;
     for (const Curve& curve : track.curves) {
-        QList<QPointF> points;
-        for (const results::Point& point :
-             reduced(curve.points, figure_.axis.high, static_cast<std::size_t>(plot.width()))) {
-            points.append({figure_.axis.shareOf(point.x), track.scale.shareOf(point.y)});
+        Hairline line = hairlineOf(curve, figure_.axis, track.scale, plot);
+        // Dashes would hide spikes, and a bold line that rough would be a blot.
+        if (line.points.size() > 1 && (curve.style != Curve::Style::Bold ||
+                                       roughnessOf(line.points, plot.width()) > roughnessLimit)) {
+            hairlines_.push_back(std::move(line));
+            continue;
         }
-        const Identity& identity = figure_.lanes[curve.lane].identity;
+        const Lane& lane = figure_.lanes[curve.lane];
+        QPen pen = theme_.penOf(lane.identity, lane.repeat > 1 ? 1.2 : 2);
+        if (track.identity) {
+            pen.setStyle(Qt::SolidLine);
+        }
         QLineSeries& series = seriesAt(chart, used++);
-        // Dashes would hide the spikes of a line of raw maxima.
-        if (curve.faint || track.marksStalls) {
-            series.setPen(QPen(theme_.faded(theme_.colorOf(identity), curve.faint ? 0.35 : 1), 1));
-        } else {
-            series.setPen(theme_.penOf(identity, 2));
-        }
-        series.setPointsVisible(points.size() < 4);
+        series.setPen(pen);
+        series.setPointsVisible(curve.points.size() < 4);
         series.setMarkerSize(3);
-        series.replace(points);
+        series.replace(thinnedOut(line.points, plot));
     }
     while (used < chart.series().size()) {
         seriesAt(chart, used++).clear();
     }
-    chart.layout()->activate();
 }
 
 void FigureScene::show(Figure figure, const Theme& theme, QSizeF size) {
@@ -87,26 +143,65 @@ void FigureScene::show(Figure figure, const Theme& theme, QSizeF size) {
     for (std::size_t i = 0; i < charts_.size(); ++i) {
         charts_[i]->setVisible(i < figure_.tracks.size());
         if (i < figure_.tracks.size()) {
-            showTrack(*charts_[i], figure_.tracks[i], layout_.plots[i]);
+            place(*charts_[i], layout_.plots[i]);
         }
+    }
+    overview_.clear();
+    for (const Track& track : figure_.tracks) {
+        for (const Curve& curve : track.curves) {
+            if (figure_.hasOverview && (track.identity || &track == &figure_.tracks.front()) &&
+                (curve.style != Curve::Style::Bold || !track.isAveraged)) {
+                overview_.push_back(
+                    hairlineOf(curve, figure_.whole, track.scale, layout_.overview));
+            }
+        }
+    }
+    zoom(Stretch{figure_.axis.low, figure_.axis.high});
+}
+
+void FigureScene::zoom(std::optional<Stretch> range) {
+    figure_.axis.low = range ? range->start : figure_.whole.low;
+    figure_.axis.high = range ? range->end : figure_.whole.high;
+    hairlines_.clear();
+    for (std::size_t i = 0; i < figure_.tracks.size(); ++i) {
+        showTrack(*charts_[i], figure_.tracks[i], layout_.plots[i]);
     }
     update();
 }
 
-void FigureScene::pointAt(std::optional<QPointF> point) {
-    const double share = point ? (point->x() - layout_.lanes.left()) / layout_.lanes.width() : -1;
-    cursorShare_ = share >= 0 && share <= 1 ? std::optional(share) : std::nullopt;
+void FigureScene::setCursor(std::optional<double> position) {
+    cursor_ = position;
+    update();
+}
+
+void FigureScene::setSelection(std::optional<Stretch> selection) {
+    selection_ = selection;
     update();
 }
 
 void FigureScene::drawBackground(QPainter* painter, const QRectF& exposed) {
     painter->fillRect(exposed, theme_.background);
-    FigureFrame{figure_, layout_, theme_}.paintBehindCurves(*painter);
+    const FigureFrame frame{figure_, layout_, theme_};
+    paintFrame(*painter, frame);
+    paintEvents(*painter, frame);
+    painter->setBrush(Qt::NoBrush); // A PDF would fill the lines with it.
+    for (const std::vector<Hairline>* lines : {&hairlines_, &overview_}) {
+        for (const Hairline& line : *lines) {
+            // Where a line has a turn in each column, smoothing only blurs it.
+            painter->setRenderHint(QPainter::Antialiasing,
+                                   line.points.size() < layout_.lanes.width() ||
+                                       painter->deviceTransform().isScaling());
+            painter->setPen(QPen(line.color, 1, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+            painter->drawPolyline(line.points);
+        }
+    }
+    painter->setRenderHint(QPainter::Antialiasing);
 }
 
 void FigureScene::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
-    FigureFrame{figure_, layout_, theme_}.paintOverCurves(
-        *painter, cursorShare_ ? std::optional(*cursorShare_ * figure_.axis.high) : std::nullopt);
+    const FigureFrame frame{figure_, layout_, theme_};
+    paintFlags(*painter, frame);
+    paintCursor(*painter, frame, cursor_, selection_);
 }
 
 } // namespace fernbench::charts

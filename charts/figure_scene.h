@@ -15,22 +15,38 @@ public:
     using QGraphicsScene::QGraphicsScene;
 
     void show(Figure figure, const Theme& theme, QSizeF size);
-    /// Puts the cursor at a point of the scene, or takes it away.
-    void pointAt(std::optional<QPointF> point);
+    void resize(QSizeF size) { show(std::move(figure_), theme_, size); }
+    /// Shows a part of the axis, or all of it.
+    void zoom(std::optional<Stretch> range);
+    /// These are positions on the axis.
+    void setCursor(std::optional<double> position);
+    void setSelection(std::optional<Stretch> selection);
 
     const Figure& figure() const { return figure_; }
+    const FigureLayout& layout() const { return layout_; }
 
 protected:
     void drawBackground(QPainter* painter, const QRectF& exposed) override;
     void drawForeground(QPainter* painter, const QRectF& exposed) override;
 
 private:
-    void showTrack(QChart& chart, const Track& track, const QRectF& plot) const;
+    /// A line of raw samples. Qt Charts would take too long over so many turns.
+    struct Hairline {
+        QPolygonF points;
+        QColor color;
+    };
+
+    void showTrack(QChart& chart, const Track& track, const QRectF& plot);
+    Hairline hairlineOf(const Curve& curve, const Scale& axis, const Scale& scale,
+                        const QRectF& plot) const;
 
     Figure figure_;
     FigureLayout layout_;
     Theme theme_ = Theme::light();
-    std::optional<double> cursorShare_;
+    std::optional<double> cursor_;
+    std::optional<Stretch> selection_;
+    std::vector<Hairline> hairlines_;
+    std::vector<Hairline> overview_;
     std::vector<QChart*> charts_; ///< The scene owns them.
 };
 

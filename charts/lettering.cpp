@@ -1,6 +1,11 @@
 #include "charts/lettering.h"
 
+#include "engine/base/text.h"
+
 #include <QFontMetricsF>
+#include <QTextLayout>
+
+#include <cmath>
 
 namespace fernbench::charts {
 
@@ -21,16 +26,42 @@ double Lettering::draw(QPainter& painter, const QRectF& box, const QString& text
     return metrics.horizontalAdvance(shown);
 }
 
-double Lettering::heightOf(const QString& text, double width) const {
-    return QFontMetricsF(fontOf(pixels, strong))
-        .boundingRect(QRectF(0, 0, width, 0), Qt::TextWordWrap, text)
-        .height();
+namespace {
+
+/// Returns the height. A word that is too long for a line is broken.
+double wrap(QTextLayout& layout, double width, Qt::Alignment side) {
+    layout.setText(layout.text().replace('\n', QChar::LineSeparator));
+    QTextOption option(side);
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout.setTextOption(option);
+    layout.beginLayout();
+    double height = 0;
+    for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
+        line.setLineWidth(width);
+        line.setPosition({0, height});
+        height += std::round(1.35 * layout.font().pixelSize());
+    }
+    layout.endLayout();
+    return height;
 }
 
-void Lettering::drawWrapped(QPainter& painter, const QRectF& box, const QString& text) const {
-    painter.setFont(fontOf(pixels, strong));
+} // namespace
+
+double Lettering::heightOf(const QString& text, double width) const {
+    QTextLayout layout(text, fontOf(pixels, strong));
+    return wrap(layout, width, Qt::AlignLeft);
+}
+
+void Lettering::drawWrapped(QPainter& painter, const QRectF& box, const QString& text,
+                            Qt::Alignment side) const {
+    QTextLayout layout(text, fontOf(pixels, strong));
+    wrap(layout, box.width(), side);
     painter.setPen(color);
-    painter.drawText(box, Qt::TextWordWrap | Qt::TextDontClip, text);
+    layout.draw(&painter, box.topLeft());
+}
+
+QString joined(const std::vector<std::string>& parts, std::string_view separator) {
+    return qt(join(parts, separator));
 }
 
 void drawSwatch(QPainter& painter, QPointF middleLeft, const Identity& identity,

@@ -6,11 +6,15 @@
 
 #include <QPainter>
 
+#include <vector>
+
 namespace fernbench::charts {
 
 inline QString qt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
+
+QString joined(const std::vector<std::string>& parts, std::string_view separator);
 
 inline QString figureText(double figure, results::Unit unit) {
     return qt(results::formatFigure(figure, unit));
@@ -30,7 +34,8 @@ struct Lettering {
 
     /// Text that wraps at spaces.
     double heightOf(const QString& text, double width) const;
-    void drawWrapped(QPainter& painter, const QRectF& box, const QString& text) const;
+    void drawWrapped(QPainter& painter, const QRectF& box, const QString& text,
+                     Qt::Alignment side = Qt::AlignLeft) const;
 };
 
 /// A short stroke of a trial's line, centred on `middleLeft`'s height.

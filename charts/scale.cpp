@@ -7,8 +7,16 @@ namespace {
 
 /// The least of 1, 2 and 5 times a power of ten that is `least` or more; for bytes, a power of two.
 double roundStep(double least, results::Unit unit) {
-    if (unit == results::Unit::Bytes) {
+    if (unit == results::Unit::Bytes || unit == results::Unit::BytesPerSecond) {
         return std::exp2(std::ceil(std::log2(least)));
+    }
+    if (unit == results::Unit::Nines) {
+        return std::ceil(least);
+    }
+    for (const double step : {15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200}) {
+        if (unit == results::Unit::Seconds && least > 20 && step >= least) {
+            return step;
+        }
     }
     const double power = std::pow(10, std::floor(std::log10(least)));
     for (const double factor : {1, 2, 5}) {
@@ -39,16 +47,34 @@ double Scale::shareOf(double value) const {
                          : (value - low) / (high - low);
 }
 
+double Scale::valueAt(double share) const {
+    return isLogarithmic ? low * std::pow(high / low, share) : std::lerp(low, high, share);
+}
+
 std::vector<double> Scale::ticks(int limit) const {
     const double gaps = std::max(limit, 2) - 1;
-    const double range = isLogarithmic ? std::round(std::log10(high / low)) : high;
+    const double range = isLogarithmic ? std::round(std::log10(high / low)) : high - low;
     const double step = isLogarithmic ? std::ceil(range / gaps)
-                                      : std::min(high, roundStep(high / (gaps + 0.99), unit));
+                                      : std::min(range, roundStep(range / (gaps + 0.99), unit));
+    const double first = isLogarithmic ? 0 : std::ceil(low / step - 1e-9) * step + 0.0;
     std::vector<double> marks;
-    for (int i = 0; i * step <= range * (1 + 1e-9); ++i) {
-        marks.push_back(isLogarithmic ? low * std::pow(10, i * step) : i * step);
+    for (int i = 0; i <= gaps && first + i * step <= (isLogarithmic ? range : high) + range * 1e-9;
+         ++i) {
+        marks.push_back(isLogarithmic ? low * std::pow(10, i * step) : first + i * step);
     }
     return marks;
+}
+
+std::string Scale::label(double value, bool finely) const {
+    constexpr double clockFromSeconds = 600;
+    if (unit == results::Unit::Seconds && (finely || low > 0 || high >= clockFromSeconds)) {
+        return results::formatElapsed(value, (high - low) / (finely ? 300 : 12),
+                                      high >= clockFromSeconds);
+    }
+    if (unit == results::Unit::Count && !isLogarithmic && high > 5 * (high - low)) {
+        return results::formatExactly(value);
+    }
+    return finely ? formatFigure(value, unit) : formatTick(value, unit);
 }
 
 } // namespace fernbench::charts

@@ -15,8 +15,12 @@ struct Scale {
 
     /// From 0 at the low end to 1 at the high end. What lies beyond an end is drawn at it.
     double shareOf(double value) const;
+    double valueAt(double share) const;
     /// No more than `limit`, but at least two.
     std::vector<double> ticks(int limit) const;
+    /// A value with the digits that this range calls for, as a tick or, with `finely`, under the
+    /// cursor.
+    std::string label(double value, bool finely = false) const;
 
     double low = 0;
     double high = 1;

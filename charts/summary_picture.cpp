@@ -1,6 +1,7 @@
 #include "charts/summary_picture.h"
 
-#include "harness/results/comparison.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/tables/figure_tables.h"
 
 #include <fmt/format.h>
 
@@ -10,44 +11,54 @@ namespace fernbench::charts {
 namespace {
 
 constexpr double headHeight = 22;
-constexpr double lineHeight = 27;
+
 constexpr int headPixels = 11;
 constexpr int cellPixels = 13;
 
 } // namespace
 
-SummaryPicture::SummaryPicture(std::span<const results::Run> runs, std::string_view phase)
-    : outcomes_(results::outcomes(runs, phase)) {
-    if (runs.size() == 1) {
-        caption_ = qt(fmt::format("#{} {}", runs.front().summary.id, runs.front().summary.profile));
-    }
-    for (const results::Entry& entry : results::entriesOf(runs)) {
-        const results::TrialSummary& trial = entry.trial->summary;
+SummaryPicture::SummaryPicture(std::span<const results::Run> runs, const FigureOptions& options) {
+    const bool isSelection = options.range && viewFor(runs, options) == View::Course;
+    const results::TextTable table =
+        isSelection ? selectionTable(runs, options.phase, axisFor(runs, options), *options.range)
+                    : summaryTable(runs, options.phase);
+    caption_ = qt(table.heads.front());
+    std::transform(table.heads.begin() + 1, table.heads.end(), std::back_inserter(heads_), qt);
+    std::transform(table.helps.begin() + 1, table.helps.end(), std::back_inserter(helps_), qt);
+    strongColumn_ =
+        !isSelection && summaryOutcomes(runs, options.phase).front() == results::Outcome::Rate ? 0
+                                                                                               : 1;
+    for (const results::Variant& variant : variantsOf(runs)) {
+        const results::TrialSummary& trial = variant.first();
         const bool isPlain =
             trial.state == results::State::Finished || trial.state == results::State::Running;
-        Line line{{trial.target, entry.variant},
-                  qt(entry.label),
-                  qt(isPlain ? trial.version : nameOf(trial.state))};
-        const results::PhaseSummary* figures = entry.phase(phase);
-        for (const results::Outcome& outcome : outcomes_) {
-            line.cells += figures != nullptr ? qt(outcome.text(*figures))
-                                             : figureText(results::absent, results::Unit::Count);
-        }
+        Line line{identityOf(variant.entries.front()),
+                  qt(variant.label()),
+                  qt(isPlain ? (trial.variation.empty() ? std::string_view(trial.version) : "")
+                             : nameOf(trial.state)),
+                  {},
+                  options.hidden.contains(variant.label())};
+        const std::vector<std::string>& row = table.rows[lines_.size()];
+        std::transform(row.begin() + 1, row.end(), std::back_inserter(line.cells), qt);
         lines_.push_back(std::move(line));
     }
 }
 
+double SummaryPicture::lineHeight() const {
+    return lines_.size() > 4 ? 20 : 27;
+}
+
 double SummaryPicture::height() const {
-    return headHeight + lineHeight * static_cast<double>(lines_.size());
+    return headHeight + lineHeight() * static_cast<double>(lines_.size());
 }
 
 std::vector<double> SummaryPicture::edges(const QRectF& box) const {
     std::vector<double> widths;
     double labels = 0;
     double needed = 0;
-    for (const results::Outcome& outcome : outcomes_) {
-        // A floor keeps the columns still while their figures change.
-        double width = std::max(52.0, Lettering{{}, headPixels}.widthOf(qt(outcome.title)));
+    for (const QString& head :
+         heads_) { // A floor keeps the columns still while their figures change.
+        double width = std::max(52.0, Lettering{{}, headPixels}.widthOf(head));
         for (const Line& line : lines_) {
             width = std::max(
                 width, Lettering{{}, cellPixels, true}.widthOf(line.cells[std::ssize(widths)]));
@@ -70,31 +81,36 @@ void SummaryPicture::paint(QPainter& painter, const QRectF& box, const Theme& th
     const auto cell = [&](std::size_t column, double top, double height) {
         return QRectF(edge[column], top, edge[column + 1] - edge[column], height);
     };
-    for (std::size_t column = 0; column < outcomes_.size() && !lines_.empty(); ++column) {
+    for (std::size_t column = 0; column + 1 < edge.size() && !lines_.empty(); ++column) {
         Lettering{theme.mutedText, headPixels}.draw(painter, cell(column, box.top(), headHeight),
-                                                    qt(outcomes_[column].title), Qt::AlignRight);
+                                                    heads_[static_cast<qsizetype>(column)],
+                                                    Qt::AlignRight);
     }
     Lettering{theme.mutedText, headPixels}.draw(
         painter, {box.left(), box.top(), edge.front() - box.left(), headHeight}, caption_);
     double top = box.top() + headHeight;
     for (const Line& line : lines_) {
         painter.fillRect(QRectF(box.left(), top, box.width(), 1), theme.grid);
-        drawSwatch(painter, {box.left(), top + lineHeight / 2}, line.identity, theme);
+        const QColor ink = theme.faded(theme.text, line.isHidden ? 0.35 : 1);
+        if (!line.isHidden) {
+            drawSwatch(painter, {box.left(), top + lineHeight() / 2}, line.identity, theme);
+        }
         QRectF label(QPointF(box.left() + swatchWidth, top),
-                     QPointF(edge.front(), top + lineHeight));
-        label.adjust(Lettering{theme.text, cellPixels, true, Qt::ElideMiddle}.draw(painter, label,
-                                                                                   line.label) +
-                         8,
-                     0, 0, 0);
+                     QPointF(edge.front(), top + lineHeight()));
+        label.adjust(
+            Lettering{ink, lines_.size() > 4 ? 12 : cellPixels, true, Qt::ElideMiddle}.draw(
+                painter, label, line.label) +
+                8,
+            0, 0, 0);
         if (const Lettering detail{theme.mutedText, headPixels};
             detail.widthOf(line.detail) <= label.width()) {
             detail.draw(painter, label, line.detail);
         }
         for (qsizetype column = 0; column < line.cells.size(); ++column) {
-            Lettering{theme.text, cellPixels, column == 1}.draw(
-                painter, cell(column, top, lineHeight), line.cells[column], Qt::AlignRight);
+            Lettering{ink, cellPixels, column == strongColumn_}.draw(
+                painter, cell(column, top, lineHeight()), line.cells[column], Qt::AlignRight);
         }
-        top += lineHeight;
+        top += lineHeight();
     }
 }
 
@@ -103,19 +119,25 @@ QString SummaryPicture::helpAt(const QRectF& box, QPointF point) const {
     const auto column =
         static_cast<std::size_t>(std::ranges::lower_bound(edge, point.x()) - edge.begin());
     if (column > 0) {
-        return column < edge.size() ? qt(outcomes_[column - 1].help) : QString();
+        return column < edge.size() ? helps_[static_cast<qsizetype>(column) - 1] : QString();
     }
-    const auto line =
-        static_cast<std::size_t>(std::max(0.0, (point.y() - box.top() - headHeight) / lineHeight));
-    return line < lines_.size() ? lines_[line].label + " " + lines_[line].detail : QString();
+    const QString label = labelAt(box, point);
+    return label.isEmpty() ? label : label + "\nClick to hide or show it in the charts.";
+}
+
+QString SummaryPicture::labelAt(const QRectF& box, QPointF point) const {
+    const double line = (point.y() - box.top() - headHeight) / lineHeight();
+    return line >= 0 && line < static_cast<double>(lines_.size())
+               ? lines_[static_cast<std::size_t>(line)].label
+               : QString();
 }
 
 QString SummaryPicture::text() const {
-    QStringList sentences;
+    QStringList sentences{caption_};
     for (const Line& line : lines_) {
         QStringList parts;
-        for (const results::Outcome& outcome : outcomes_) {
-            parts += qt(outcome.title) + " " + line.cells[parts.size()];
+        for (const QString& head : heads_) {
+            parts += head + " " + line.cells[parts.size()];
         }
         sentences += line.label + ": " + parts.join(", ") + ".";
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "charts/theme.h"
-#include "harness/results/text_table.h"
+#include "harness/results/tables/text_table.h"
 
 #include <QPainter>
 
@@ -15,8 +15,7 @@ public:
 
     double height(double width) const;
     void paint(QPainter& painter, const QRectF& box, const Theme& theme) const;
-    /// The whole text of the row at a point, whose cells may be cut short.
-    QString helpAt(const QRectF& box, QPointF point) const;
+
     /// With tabs between the cells, for a screen reader and for the clipboard.
     QString text() const;
 

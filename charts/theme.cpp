@@ -21,7 +21,8 @@ constexpr auto peerHues = std::to_array<PeerHue>({{"innodb-compressed", 0xb08900
                                                   {"myisam-partitioned", 0x35459c},
                                                   {"aria", 0xc4679a},
                                                   {"archive", 0x7a8a1e},
-                                                  {"myrocks", 0x8047c2}});
+                                                  {"myrocks", 0x8047c2},
+                                                  {"sysbench", 0x5a4fcf}});
 
 } // namespace
 
@@ -35,10 +36,20 @@ Theme Theme::dark() {
             0xe4eaed, 0x97a5ad, 0x1fa981, 0xff6b8b, 0x56b4e9};
 }
 
+Theme Theme::print() {
+    return {false,    0xffffff,  0xf4f4f4,  0xbbbbbb, 0xe6e6e6, Qt::black,
+            0x4a4a4a, Qt::black, Qt::black, 0x8c8c8c, true};
+}
+
 QColor Theme::colorOf(const Identity& identity) const {
     // Bluish green and vermilion, after Okabe and Ito, stay apart in all common colour blindness.
     using Shades = std::array<QRgb, 3>;
     Shades shades{0x7d8790, 0x4a535a, 0xaab2b8};
+    if (isGrey) {
+        return QRgb{identity.target == "ft"
+                        ? 0x000000U
+                        : (identity.target == "innodb" ? 0x858585U : 0x555555U)};
+    }
     if (identity.target == "ft") {
         shades =
             isDark ? Shades{0x22c396, 0xb0f0dc, 0x1b8f8f} : Shades{0x009469, 0x063f3a, 0x45bdb0};
@@ -55,9 +66,15 @@ QColor Theme::colorOf(const Identity& identity) const {
 
 QPen Theme::penOf(const Identity& identity, double width) const {
     QPen pen(colorOf(identity), width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
-    if (identity.variant > 0) {
-        constexpr std::array styles{Qt::DashLine, Qt::DotLine, Qt::DashDotLine, Qt::DashDotDotLine};
-        pen.setStyle(styles[(identity.variant - 1) % styles.size()]);
+    // Without hues, the other targets need dashes to tell them from each other.
+    const auto* peer = std::ranges::find(peerHues, identity.target, &PeerHue::target);
+    const bool needsDashes = isGrey && identity.target != "ft" && identity.target != "innodb";
+    static const std::array<QList<qreal>, 7> dashes{
+        {{4, 2.5}, {0.3, 2}, {5, 2, 0.3, 2}, {9, 3}, {5, 2, 0.3, 2, 0.3, 2}, {2, 4}, {9, 2, 2, 2}}};
+    if (const std::size_t style =
+            identity.variant + (needsDashes ? 1 + (peer - peerHues.begin()) : 0);
+        style > 0) {
+        pen.setDashPattern(dashes[(style - 1) % dashes.size()]);
     }
     return pen;
 }

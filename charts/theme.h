@@ -13,11 +13,15 @@ namespace fernbench::charts {
 struct Identity {
     std::string target;
     std::size_t variant = 0;
+
+    bool operator==(const Identity&) const = default;
 };
 
 struct Theme {
     static Theme light();
     static Theme dark();
+    /// Black and greys, in which lines differ by their dashes.
+    static Theme print();
 
     QColor colorOf(const Identity& identity) const;
     QPen penOf(const Identity& identity, double width) const;
@@ -34,6 +38,7 @@ struct Theme {
     QColor accent;
     QColor alarm;
     QColor buffer; ///< Messages waiting in the tree.
+    bool isGrey = false;
 };
 
 /// Sizes are in pixels, so that a picture is laid out alike on the screen and in every export.

@@ -6,23 +6,33 @@ find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
 find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
 fernbench_library(fernbench_results
+    results/analysis/cycles.cpp
+    results/analysis/entries.cpp
+    results/analysis/findings.cpp
+    results/analysis/outcomes.cpp
+    results/analysis/overtaking.cpp
+    results/analysis/series.cpp
+    results/analysis/stall_list.cpp
+    results/analysis/time_left.cpp
     results/answer.cpp
-    results/comparison.cpp
     results/data_export.cpp
-    results/encoding.cpp
     results/format.cpp
     results/histogram.cpp
-    results/history.cpp
     results/index_shape.cpp
-    results/published_table.cpp
     results/record.cpp
-    results/series.cpp
-    results/sqlite.cpp
     results/stalls.cpp
-    results/text_table.cpp)
+    results/storage/bundle.cpp
+    results/storage/encoding.cpp
+    results/storage/history.cpp
+    results/storage/packing.cpp
+    results/storage/sqlite.cpp
+    results/tables/figure_tables.cpp
+    results/tables/published_table.cpp
+    results/tables/setup_tables.cpp
+    results/tables/text_table.cpp)
 target_link_libraries(fernbench_results
     PUBLIC fernbench_base
-    PRIVATE nlohmann_json::nlohmann_json SQLite::SQLite3)
+    PRIVATE nlohmann_json::nlohmann_json SQLite::SQLite3 PkgConfig::zstd)
 
 fernbench_library(fernbench_workload
     workload/equal_work.cpp
@@ -39,6 +49,7 @@ fernbench_library(fernbench_workload
     workload/files/csv_survey.cpp
     workload/files/option_file.cpp
     workload/files/schema_file.cpp
+    workload/files/sysbench_log.cpp
     workload/files/text_file.cpp
     workload/generators/expression.cpp
     workload/generators/group_functions.cpp
@@ -57,6 +68,7 @@ fernbench_library(fernbench_workload
     workload/profile_source.cpp
     workload/settings.cpp
     workload/sql_text.cpp
+    workload/sweep.cpp
     workload/toml/document.cpp
     workload/toml/operation_reader.cpp
     workload/toml/phase_reader.cpp
@@ -84,6 +96,7 @@ fernbench_library(fernbench_targets
     targets/ft_client.cpp
     targets/ft_target.cpp
     targets/mysql/connection.cpp
+    targets/mysql/innodb_pages.cpp
     targets/mysql/innodb_probe.cpp
     targets/mysql/load_client.cpp
     targets/mysql/private_server.cpp
@@ -108,18 +121,25 @@ fernbench_library(fernbench_run
     run/channel.cpp
     run/client_group.cpp
     run/contents.cpp
+    run/importing.cpp
     run/logical_size.cpp
+    run/mark_keeper.cpp
     run/observer.cpp
     run/outbox.cpp
+    run/pacer.cpp
     run/parameters.cpp
     run/phase_clients.cpp
     run/phase_recorder.cpp
     run/preflight.cpp
     run/read_back.cpp
+    run/recovery_step.cpp
     run/request.cpp
     run/runner.cpp
+    run/stall_recorder.cpp
     run/table_plans.cpp
     run/trial.cpp
+    run/trial_notes.cpp
+    run/trial_plan.cpp
     run/worker.cpp)
 target_link_libraries(fernbench_run
     PUBLIC fernbench_targets

@@ -17,7 +17,7 @@ if ! PATH=$PATH:/usr/sbin type -P mariadbd >/dev/null &&
     build_packages+=(mariadb-server-core mariadb-client-core)
 fi
 # shellcheck disable=SC2034
-test_packages=(libgtest-dev libgmock-dev xvfb xauth poppler-utils)
+test_packages=(libgtest-dev libgmock-dev xvfb xauth poppler-utils sysbench)
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck python3)
 

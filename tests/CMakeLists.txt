@@ -61,6 +61,7 @@ target_compile_definitions(fernbench_harness_test_support
     INTERFACE FERNBENCH_PROGRAM="${PROJECT_BINARY_DIR}/fernbench")
 
 fernbench_test(fernbench_harness_tests
+    harness/results/analysis_test.cpp
     harness/results/figures_test.cpp
     harness/results/history_test.cpp
     harness/results/tables_test.cpp
@@ -72,7 +73,8 @@ fernbench_test(fernbench_harness_tests
     harness/workload/draft_test.cpp
     harness/workload/option_file_test.cpp
     harness/workload/profile_test.cpp
-    harness/workload/settings_test.cpp)
+    harness/workload/settings_test.cpp
+    harness/workload/sysbench_log_test.cpp)
 target_link_libraries(fernbench_harness_tests PRIVATE fernbench_harness_test_support ZLIB::ZLIB)
 
 fernbench_test(fernbench_app_tests
@@ -80,13 +82,16 @@ fernbench_test(fernbench_app_tests
     app/engines_test.cpp
     app/experiments_test.cpp
     app/interruption_test.cpp
-    app/store_commands_test.cpp)
+    app/store_commands_test.cpp
+    app/sweep_test.cpp)
 target_link_libraries(fernbench_app_tests PRIVATE fernbench_harness_test_support)
 add_dependencies(fernbench_app_tests fernbench)
 
 find_package(Qt6 REQUIRED COMPONENTS Test)
 fernbench_test(fernbench_ui_tests
+    charts/export_test.cpp
     charts/figure_test.cpp
+    ui/lab_test.cpp
     ui/main.cpp
     ui/window_test.cpp)
 target_link_libraries(fernbench_ui_tests PRIVATE fernbench_harness_test_support fernbench_ui Qt6::Test)

@@ -15,6 +15,10 @@ fernbench_library(fernbench_ui
     run_controller.cpp
     run_view.cpp
     server_dialog.cpp
-    target_picker.cpp)
+    stall_panel.cpp
+    target_picker.cpp
+    tree_panel.cpp
+    tuning_bar.cpp
+    view_controls.cpp)
 target_link_libraries(fernbench_ui PUBLIC fernbench_charts fernbench_run Qt6::Concurrent)
 set_target_properties(fernbench_ui PROPERTIES AUTOMOC ON)

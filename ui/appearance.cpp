@@ -1,5 +1,7 @@
 #include "ui/appearance.h"
 
+#include "charts/lettering.h"
+
 #include <QApplication>
 #include <QPainter>
 #include <QPainterPath>
@@ -133,6 +135,48 @@ void showText(QLabel& label, const QString& text) {
 
 QString plainTip(const QString& text) {
     return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QComboBox* makeChoice(const QString& name, const QStringList& choices) {
+    auto* box = new QComboBox;
+    box->setObjectName(name.toLower());
+    box->setAccessibleName(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->addItems(choices);
+    return box;
+}
+
+/// Leaves the box alone where it can, so that an open list is not disturbed.
+void offer(QComboBox& box, const std::vector<std::string>& choices, const std::string& current) {
+    bool same = box.count() == std::ssize(choices);
+    for (int i = 0; same && i < box.count(); ++i) {
+        same = box.itemText(i) == charts::qt(choices[i]);
+    }
+    if (!same) {
+        box.clear();
+        for (const std::string& choice : choices) {
+            box.addItem(charts::qt(choice));
+        }
+    }
+    if (box.currentText() != charts::qt(current)) {
+        box.setCurrentText(charts::qt(current));
+    }
+}
+
+QWidget* makeSurface() {
+    auto* surface = new QWidget;
+    surface->setBackgroundRole(QPalette::Base);
+    surface->setAutoFillBackground(true);
+    return surface;
+}
+
+QScrollArea* scrolling(QWidget* page) {
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(page);
+    return scroller;
 }
 
 } // namespace fernbench::ui

@@ -3,8 +3,10 @@
 
 #include "charts/theme.h"
 
+#include <QComboBox>
 #include <QIcon>
 #include <QLabel>
+#include <QScrollArea>
 
 namespace fernbench::ui {
 
@@ -24,5 +26,23 @@ QLabel* plainLabel(Tone tone, const QString& text = {});
 void showText(QLabel& label, const QString& text);
 /// Text for a tooltip, which would otherwise be read as markup.
 QString plainTip(const QString& text);
+
+/// A widget with the charts' background.
+QWidget* makeSurface();
+/// Scrolls a page up and down only.
+QScrollArea* scrolling(QWidget* page);
+
+/// Opens a dialog without blocking, so that a run goes on being drawn behind it.
+template <typename Dialog>
+Dialog* opened(Dialog* dialog) {
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+    return dialog;
+}
+
+/// Its object name is its name in lower case.
+QComboBox* makeChoice(const QString& name, const QStringList& choices = {});
+/// Leaves the box alone where it can, so that an open list is not disturbed.
+void offer(QComboBox& box, const std::vector<std::string>& choices, const std::string& current);
 
 } // namespace fernbench::ui

@@ -14,7 +14,7 @@ void inBackground(QObject* owner, Work work, Done done) {
     QObject::connect(watcher, &QFutureWatcherBase::finished, owner,
                      [watcher, done = std::move(done)] {
                          watcher->deleteLater();
-                         done(watcher->result());
+                         done(watcher->future().takeResult());
                      });
     watcher->setFuture(QtConcurrent::run(std::move(work)));
 }

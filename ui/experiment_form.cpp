@@ -2,12 +2,15 @@
 
 #include "charts/lettering.h"
 #include "engine/base/text.h"
+#include "harness/results/analysis/entries.h"
 #include "ui/appearance.h"
 #include "ui/file_line.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QSpinBox>
 #include <QStyle>
 #include <QToolButton>
 
@@ -85,6 +88,7 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
         addSetting(usual, *std::ranges::find(table, name, &workload::SettingInfo::name),
                    settings.text(name));
     }
+    addSweep(profile);
     auto* more = new QWidget;
     (new QVBoxLayout(more))->setContentsMargins({});
     QFormLayout& others = *addSection(*more, {});
@@ -118,6 +122,69 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
                     : " After a run, the view of all phases sets its figures beside yours."))));
     }
     column->addStretch();
+    results::Choices lists;
+    for (const auto& [name, values] : profile.sweep.varied) {
+        lists.emplace_back(name, join(values, ", "));
+        if (std::ranges::count(fields_, name, &Field::key) == 0) {
+            serverSweep_.varied.emplace_back(name, values);
+        }
+    }
+    take(lists);
+}
+
+void ExperimentForm::addSweep(const workload::Profile& profile) {
+    QFormLayout& form = *addSection(*this, "Sweep");
+    sweepHint_ = plainLabel(Tone::Muted);
+    sweepHint_->setObjectName("sweepHint");
+    form.addRow(sweepHint_);
+    repeats_ = new QSpinBox;
+    repeats_->setObjectName("repeats");
+    repeats_->setRange(1, 20);
+    repeats_->setValue(static_cast<int>(profile.sweep.repeats));
+    addRow(
+        form, "Repeats",
+        "Rounds of all trials, in alternating order. They show how much of a difference is noise.",
+        repeats_);
+    recovery_ = new QCheckBox;
+    recovery_->setObjectName("recovery");
+    addRow(form, "Time recovery",
+           "Ends each trial by writing on, killing the engine late in a checkpoint cycle, and "
+           "opening it again.",
+           recovery_);
+}
+
+void ExperimentForm::showSweep() {
+    if (sweepHint_ == nullptr) {
+        return;
+    }
+    QStringList parts;
+    for (const Field& field : fields_) {
+        if (const std::size_t count = field.values().size(); count > 1) {
+            parts += qt(fmt::format("{} values of {}", count, results::shortName(field.key)));
+        }
+    }
+    showText(
+        *sweepHint_,
+        parts.isEmpty()
+            ? "Type several values into a setting, as in 5s, 20s, 60s, to run a trial for each."
+            : "A trial for each of " + parts.join(" and ") + ".");
+    if (const bool isSweep = !parts.isEmpty(); std::exchange(wasSweep_, isSweep) != isSweep) {
+        recovery_->setChecked(wasSweep_);
+    }
+}
+
+// "1,000" is one value, where that makes sense.
+std::vector<std::string> ExperimentForm::Field::values() const {
+    const std::string text = value();
+    const bool isList = text.find(", ") != std::string::npos || !normalise(text);
+    return takesList && isList ? workload::splitValues(text) : std::vector{text};
+}
+
+Status ExperimentForm::Field::check() const {
+    for (const std::string& one : values()) {
+        FB_TRY(within(key, normalise(one)));
+    }
+    return values().size() > 1 ? workload::Sweep().add(key, values()) : Status();
 }
 
 void ExperimentForm::addWorkload(const workload::Profile& profile) {
@@ -157,9 +224,12 @@ void ExperimentForm::addWorkload(const workload::Profile& profile) {
                  normaliseWeight});
     }
     for (const auto& [name, value] : profile.parameters) {
-        addLine(
-            work, qt(name), "A parameter of this profile.",
-            {name, value, {}, [](std::string_view text) { return std::string(trimmed(text)); }});
+        addLine(work, qt(name), "A parameter of this profile.",
+                {name,
+                 value,
+                 {},
+                 [](std::string_view text) { return std::string(trimmed(text)); },
+                 profile.sweep.valuesOf(name) != nullptr});
         findChild<QLineEdit*>(qt(name))->setPlaceholderText(
             profile.lookups.contains(name) ? "from the data" : "");
     }
@@ -193,8 +263,9 @@ void ExperimentForm::addLine(QFormLayout& form, const QString& title, const QStr
     auto* editor = new QLineEdit(qt(field.original));
     editor->setObjectName(qt(field.key));
     field.value = [editor] { return editor->text().toStdString(); };
-    connect(editor, &QLineEdit::editingFinished, this, [this, editor, normalise = field.normalise] {
-        editor->setProperty("invalid", !normalise(editor->text().toStdString()));
+    connect(editor, &QLineEdit::textChanged, this, &ExperimentForm::showSweep);
+    connect(editor, &QLineEdit::editingFinished, this, [this, editor, field] {
+        editor->setProperty("invalid", !field.check());
         editor->style()->polish(editor);
         showProblems();
     });
@@ -215,10 +286,16 @@ void ExperimentForm::addSetting(QFormLayout& form, const workload::SettingInfo& 
     auto* editor = new QComboBox;
     editor->setObjectName(qt(info.name));
     QStringList choices = qt(info.range).split(',') << qt(value);
+    if (choices.size() == 3) {
+        choices += choices[0] + ", " + choices[1];
+    }
     choices.removeDuplicates();
     editor->addItems(choices);
     editor->setCurrentText(qt(value));
-    editor->setEditable(info.kind == Kind::Compression);
+    editor->setEditable(true);
+    editor->setCompleter(nullptr);
+    editor->setInsertPolicy(QComboBox::NoInsert);
+    connect(editor, &QComboBox::currentTextChanged, this, &ExperimentForm::showSweep);
     field.value = [editor] { return editor->currentText().toStdString(); };
     addRow(form, qt(info.title), help, editor);
     fields_.push_back(std::move(field));
@@ -227,7 +304,7 @@ void ExperimentForm::addSetting(QFormLayout& form, const workload::SettingInfo& 
 void ExperimentForm::showProblems() {
     QStringList problems;
     for (const Field& field : fields_) {
-        if (const auto checked = within(field.key, field.normalise(field.value())); !checked) {
+        if (const auto checked = field.check(); !checked) {
             problems += qt(checked.error().message);
         }
     }
@@ -241,7 +318,7 @@ workload::Experiment ExperimentForm::experiment() const {
     }
     for (const Field& field : fields_) {
         if (const std::string value = field.normalise(field.value()).value_or(field.value());
-            value != field.original) {
+            value != field.original && field.values().size() == 1) {
             experiment.changes.emplace_back(field.key, value);
         }
     }
@@ -254,6 +331,20 @@ workload::Experiment ExperimentForm::experiment() const {
     return experiment;
 }
 
+Result<run::Request> ExperimentForm::request() const {
+    run::Request request{experiment()};
+    workload::Sweep& sweep = request.experiment.sweep;
+    sweep = serverSweep_;
+    sweep.repeats = repeats_->value();
+    for (const Field& field : fields_) {
+        if (const std::vector<std::string> values = field.values(); values.size() > 1) {
+            FB_TRY(sweep.add(field.key, values));
+        }
+    }
+    request.steering.measuresRecovery = recovery_->isChecked();
+    return request;
+}
+
 void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>& changes) {
     base_.changes.clear();
     QStringList others;
@@ -263,12 +354,15 @@ void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>
         } else if (auto* box = findChild<QComboBox*>(qt(key))) {
             box->setCurrentText(qt(value));
         } else {
-            base_.changes.emplace_back(key, value);
+            if (serverSweep_.valuesOf(key) == nullptr) {
+                base_.changes.emplace_back(key, value);
+            }
             others += qt(key) + "=" + qt(value);
         }
     }
     showText(*serverSettings_, others.isEmpty() ? "" : "Also:\n" + others.join("\n"));
     showProblems();
+    showSweep();
 }
 
 } // namespace fernbench::ui

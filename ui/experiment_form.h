@@ -1,6 +1,7 @@
 // The size, mix, parameters and settings of the chosen profile, ready to be changed.
 #pragma once
 
+#include "harness/run/request.h"
 #include "harness/workload/experiment.h"
 
 #include <QWidget>
@@ -9,6 +10,8 @@ class QComboBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QCheckBox;
+class QSpinBox;
 
 namespace fernbench::ui {
 
@@ -18,8 +21,11 @@ public:
     ExperimentForm(workload::ProfileSource source, const workload::Profile& profile,
                    std::string dataFile);
 
-    /// With a change for each field that differs from the profile. It is not yet checked.
+    /// With a change for each field that differs from the profile and holds one value. It is not
+    /// yet checked.
     workload::Experiment experiment() const;
+    /// The same, with a sweep of the fields that hold several values.
+    Result<run::Request> request() const;
     /// Puts the values into their fields. Those of `server.VARIABLE`s replace any from before.
     void take(const std::vector<std::pair<std::string, std::string>>& changes);
 
@@ -31,6 +37,11 @@ private:
         std::string original;
         std::function<std::string()> value;
         Check normalise;
+        bool takesList = true;
+
+        /// More than one if it holds a list.
+        std::vector<std::string> values() const;
+        Status check() const;
     };
 
     QFormLayout* addSection(QWidget& page, const QString& title);
@@ -39,15 +50,22 @@ private:
     void addLine(QFormLayout& form, const QString& title, const QString& help, Field field);
     void addSetting(QFormLayout& form, const workload::SettingInfo& info, const std::string& value);
     void showProblems();
+    void addSweep(const workload::Profile& profile);
+    void showSweep();
 
     workload::Experiment base_;
     std::vector<Field> fields_;
+    workload::Sweep serverSweep_; ///< What the profile varies that has no field.
     QLineEdit* dataFile_ = nullptr;
     QLineEdit* size_ = nullptr;
     QComboBox* sizeKind_ = nullptr;
     std::pair<int, QString> originalSize_;
     QLabel* problem_;
     QLabel* serverSettings_;
+    QSpinBox* repeats_ = nullptr;
+    QCheckBox* recovery_ = nullptr;
+    QLabel* sweepHint_ = nullptr;
+    bool wasSweep_ = false;
 };
 
 } // namespace fernbench::ui

@@ -1,14 +1,47 @@
-// Asks where to export, and in which format.
+// Chooses what to export and how it looks, with a preview.
 #pragma once
 
-#include <QFileDialog>
+#include "charts/export/export.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QLabel;
+class QSpinBox;
 
 namespace fernbench::ui {
 
-/// The name's extension follows the chosen format.
-class ExportDialog final : public QFileDialog {
+class ExportDialog final : public QDialog {
+    Q_OBJECT
+
 public:
-    ExportDialog(const QString& suggestedStem, QWidget* parent);
+    /// It keeps a copy of the runs, so that what is saved is what was previewed.
+    ExportDialog(std::span<const results::Run> runs, charts::FigureOptions shown, QWidget* parent);
+
+signals:
+    /// What was done, in words.
+    void exported(const QString& message);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    charts::ExportOptions options() const;
+    void makePages();
+    void showPage();
+    void askWhere();
+
+    std::vector<results::Run> runs_;
+    charts::FigureOptions shown_;
+    std::vector<charts::Drawing> pages_;
+    QComboBox* content_;
+    QComboBox* size_;
+    QComboBox* theme_;
+    QSpinBox* resolution_;
+    QSpinBox* page_;
+    QLabel* extent_;
+    QLabel* problem_;
+    QLabel* preview_;
 };
 
 } // namespace fernbench::ui

@@ -1,11 +1,13 @@
 #include "ui/history_panel.h"
 
 #include "charts/lettering.h"
-#include "harness/results/history.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/storage/history.h"
 #include "ui/appearance.h"
 #include "ui/background.h"
 
 #include <QListWidget>
+#include <QMenu>
 #include <QVBoxLayout>
 
 namespace fernbench::ui {
@@ -24,14 +26,9 @@ QString changesOf(const results::Run& run) {
 }
 
 QString textOf(const results::Run& run) {
-    QStringList details;
-    for (const results::Trial& trial : run.trials) {
-        if (const results::PhaseSummary* main = trial.phase(run.summary.mainPhase)) {
-            details += qt(trial.summary.target) + " " +
-                       (main->isOneOff
-                            ? charts::figureText(main->seconds, results::Unit::Seconds)
-                            : charts::figureText(main->rowsPerSecond(), results::Unit::PerSecond));
-        }
+    QStringList details{qt(results::headlineOf(run))};
+    if (run.summary.isImported) {
+        details.prepend("imported");
     }
     if (run.summary.state != results::State::Finished) {
         details.prepend(qt(nameOf(run.summary.state)));
@@ -70,6 +67,14 @@ HistoryPanel::HistoryPanel(std::string historyPath)
             toggle(list_->currentItem());
         }
     });
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    QAction* again = list_->addAction("Run again");
+    again->setObjectName("again");
+    connect(again, &QAction::triggered, this, [this] {
+        if (list_->currentRow() >= 0) {
+            emit repeatWanted(listed_[listed_.size() - 1 - list_->currentRow()]);
+        }
+    });
     connect(list_, &QListWidget::itemChanged, this, &HistoryPanel::loadTicked);
 }
 
@@ -83,25 +88,28 @@ std::vector<std::int64_t> HistoryPanel::tickedIds() const {
     return ids;
 }
 
-void HistoryPanel::refresh() {
+void HistoryPanel::refresh(std::vector<std::int64_t> wanted) {
     inBackground(
         this,
         [path = historyPath_]() -> Result<Runs> {
             return FB_TRY(results::History::open(path)).list();
         },
-        [this](const Result<Runs>& runs) {
+        [this, wanted = std::move(wanted)](const Result<Runs>& runs) {
             if (runs) {
-                fill(*runs);
+                fill(*runs, wanted);
             } else {
                 emit failed(qt(runs.error().message));
             }
         });
 }
 
-void HistoryPanel::fill(const Runs& runs) {
-    const std::vector<std::int64_t> ticked = tickedIds();
+void HistoryPanel::fill(const Runs& runs, const std::vector<std::int64_t>& wanted) {
+    std::vector<std::int64_t> ticked = tickedIds();
+    ticked.insert(ticked.end(), wanted.begin(), wanted.end());
     list_->clear();
+    listed_.clear();
     for (const results::Run& run : runs) {
+        listed_.push_back(run.summary);
         auto* item = new QListWidgetItem(textOf(run));
         item->setData(Qt::UserRole, qlonglong{run.summary.id});
         item->setToolTip(plainTip(qt(run.summary.command)));
@@ -110,8 +118,13 @@ void HistoryPanel::fill(const Runs& runs) {
                                                                            : Qt::Unchecked);
         list_->insertItem(0, item);
     }
-    showText(*hint_, runs.empty() ? "Each run is kept here."
-                                  : "Tick a run to reopen it, or several to overlay.");
+    showText(*hint_,
+             runs.empty()
+                 ? "Each run is kept here."
+                 : "Tick a run to reopen it, or several to compare. Right-click to run one again.");
+    if (!wanted.empty()) {
+        loadTicked();
+    }
 }
 
 void HistoryPanel::loadTicked() {

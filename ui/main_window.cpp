@@ -1,8 +1,11 @@
 #include "ui/main_window.h"
 
-#include "charts/export.h"
+#include "charts/export/export.h"
+#include "harness/results/analysis/time_left.h"
+#include "harness/run/importing.h"
 #include "harness/targets/mysql/private_server.h"
 #include "harness/workload/files/option_file.h"
+#include "ui/background.h"
 #include "ui/editor/profile_editor.h"
 #include "ui/export_dialog.h"
 #include "ui/history_panel.h"
@@ -12,6 +15,7 @@
 #include "ui/run_view.h"
 #include "ui/server_dialog.h"
 #include "ui/target_picker.h"
+#include "ui/tuning_bar.h"
 
 #include <QCloseEvent>
 #include <QMenuBar>
@@ -33,19 +37,12 @@ using results::State;
 
 constexpr int progressSteps = 1000;
 
-/// Opens a dialog without blocking, so that a run goes on being drawn behind it.
-template <typename Dialog>
-Dialog* opened(Dialog* dialog) {
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->open();
-    return dialog;
-}
-
 } // namespace
 
 MainWindow::MainWindow(const std::string& program, const std::string& historyPath)
-    : controller_(new RunController(program, historyPath, this)), formHost_(new QScrollArea),
-      profiles_(new ProfilePicker(*formHost_)), history_(new HistoryPanel(historyPath)) {
+    : controller_(new RunController(program, historyPath, this)), historyPath_(historyPath),
+      formHost_(new QScrollArea), profiles_(new ProfilePicker(*formHost_)),
+      history_(new HistoryPanel(historyPath)) {
     setWindowTitle("Fernbench");
     setWindowIcon(iconOf(Glyph::Fern, charts::Theme::light().accent));
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -65,6 +62,12 @@ MainWindow::MainWindow(const std::string& program, const std::string& historyPat
         tabs_->setCurrentWidget(compare_);
         showState();
     });
+    connect(history_, &HistoryPanel::repeatWanted, this,
+            [this](const results::RunSummary& run) { start(run::Request::of(run)); });
+    connect(tuning_, &TuningBar::changeWanted, controller_, &RunController::change);
+    for (RunView* view : {live_, compare_}) {
+        connect(view, &RunView::pinsChanged, this, &MainWindow::savePins);
+    }
     connect(tabs_, &QTabWidget::currentChanged, this, &MainWindow::showState);
     history_->refresh();
     showServerAdvice();
@@ -84,9 +87,9 @@ void MainWindow::buildCentre() {
     live_ = new RunView(
         "Press Run",
         "The chosen targets take the same workload in turn, and each is drawn here as it goes.");
-    compare_ =
-        new RunView("Nothing to compare yet", "Tick runs in the history. To compare two checkpoint "
-                                              "intervals, run once with each, and tick both.");
+    compare_ = new RunView(
+        "Nothing to compare yet",
+        "Tick runs in the history, or import a bundle or a sysbench log from the File menu.");
     live_->setObjectName("live");
     compare_->setObjectName("compare");
     tabs_ = new QTabWidget;
@@ -100,6 +103,8 @@ void MainWindow::buildCentre() {
     column->setSpacing(0);
     column->addWidget(problem_);
     column->addWidget(tabs_, 1);
+    tuning_ = new TuningBar;
+    tabs_->setCornerWidget(tuning_);
 
     auto* whole = new QSplitter;
     whole->addWidget(side);
@@ -141,6 +146,7 @@ void MainWindow::buildMenus() {
     add(file, "optionFile", "Take &settings from my.cnf…", {}, &MainWindow::askForOptionFile);
     file->addSeparator();
     load_ = add(file, "load", "&Load data…", {"Ctrl+L"}, &MainWindow::askForData);
+    add(file, "import", "&Import a run…", {"Ctrl+I"}, &MainWindow::askForImport);
     export_ = add(file, "export", "&Export…", {"Ctrl+E"}, &MainWindow::askForExport);
     file->addSeparator();
     add(file, "quit", "&Quit", {"Ctrl+Q"}, &QWidget::close);
@@ -207,13 +213,14 @@ void MainWindow::showServerAdvice() {
 
 void MainWindow::showState() {
     const bool running = controller_->isRunning();
-    const auto runs = controller_->runs();
+    const auto runs = std::as_const(*controller_).runs();
     const results::Trial* trial = running && !runs.empty() ? runs.front().runningTrial() : nullptr;
     run_->setEnabled(!running);
     load_->setEnabled(!running);
     stop_->setEnabled(running);
     checkpoint_->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand);
     export_->setEnabled(!shownView().runs().empty());
+    tuning_->follow(trial != nullptr ? &trial->summary : nullptr);
 
     const double progress = trial != nullptr ? trial->summary.progress : results::absent;
     progress_->setVisible(results::isKnown(progress));
@@ -221,8 +228,11 @@ void MainWindow::showState() {
     if (controller_->isStopping()) {
         status_->setText("Stopping… (Stop again to end it by force)");
     } else if (running) {
-        status_->setText(trial != nullptr ? qt(trial->summary.title + ": " + trial->summary.message)
-                                          : "Starting…");
+        const std::string place = trial != nullptr ? results::sweepProgress(runs.front()) : "";
+        status_->setText(trial != nullptr
+                             ? qt(labelOf(trial->summary) + ": " + trial->summary.message +
+                                  (place.empty() ? "" : "  ·  " + place))
+                             : "Starting…");
     }
 }
 
@@ -231,10 +241,43 @@ Status MainWindow::openProfile(const std::string& nameOrPath) {
 }
 
 void MainWindow::startRun() {
-    run::Request request{profiles_->form().experiment(), targets_->chosen(), server_};
+    Result<run::Request> request = profiles_->form().request();
+    if (request) {
+        request->targets = targets_->chosen();
+    }
+    start(std::move(request));
+}
+
+void MainWindow::start(Result<run::Request> request) {
+    if (!request || controller_->isRunning()) {
+        showProblem("The run did not start: " +
+                    (request ? "another is under way" : qt(request.error().message)));
+        return;
+    }
+    request->server = server_;
     showServerAdvice();
     tabs_->setCurrentWidget(live_);
-    controller_->start(std::move(request));
+    controller_->start(*std::move(request));
+}
+
+void MainWindow::savePins(std::int64_t run, std::size_t trial,
+                          const std::vector<results::Mark>& pins) {
+    const auto save = [&]() -> Status {
+        return FB_TRY(results::History::open(historyPath_)).savePins(run, trial, pins);
+    };
+    if (const Status saved = save(); !saved) {
+        showProblem(qt(saved.error().message));
+        return;
+    }
+    for (const std::span<results::Run> copies : {controller_->runs(), history_->chosen()}) {
+        for (results::Run& copy : copies) {
+            if (copy.summary.id == run && trial < copy.trials.size()) {
+                copy.trials[trial].pins = pins;
+            }
+        }
+    }
+    live_->redraw();
+    compare_->redraw();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -262,11 +305,31 @@ void MainWindow::onRunEnded(const QString& problem) {
     history_->refresh();
 }
 
-void MainWindow::askForProfile() {
-    auto* dialog = new QFileDialog(this, "Open profile", {},
-                                   "Profiles (*.toml *.sql *.properties workload*);;All files (*)");
+void MainWindow::askForFile(const QString& title, const QString& filter,
+                            const std::function<void(const QString&)>& use) {
+    auto* dialog = new QFileDialog(this, title, {}, filter + ";;All files (*)");
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(opened(dialog), &QFileDialog::fileSelected, this, &MainWindow::showProfile);
+    connect(opened(dialog), &QFileDialog::fileSelected, this, use);
+}
+
+void MainWindow::askForProfile() {
+    askForFile("Open profile", "Profiles (*.toml *.sql *.properties workload*)",
+               [this](const QString& path) { showProfile(path); });
+}
+
+void MainWindow::askForImport() {
+    askForFile("Import a run", "Bundles and sysbench logs (*.fernrun *.log *.txt *.out *.gz)",
+               [this](const QString& path) {
+                   using Ids = Result<std::vector<std::int64_t>>;
+                   const auto read = [history = historyPath_, file = path.toStdString()]() -> Ids {
+                       results::History open = FB_TRY(results::History::open(history));
+                       return run::importFile(file, open);
+                   };
+                   inBackground(this, read, [this](const Ids& ids) {
+                       showProblem(ids ? "" : qt(ids.error().message));
+                       history_->refresh(ids.value_or(std::vector<std::int64_t>()));
+                   });
+               });
 }
 
 void MainWindow::showProfile(const QString& path) {
@@ -280,10 +343,7 @@ void MainWindow::editProfile(const workload::Experiment& start) {
 }
 
 void MainWindow::askForOptionFile() {
-    auto* dialog =
-        new QFileDialog(this, "Take settings", {}, "Option files (*.cnf *.ini);;All files (*)");
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(opened(dialog), &QFileDialog::fileSelected, this, [this](const QString& path) {
+    askForFile("Take settings", "Option files (*.cnf *.ini)", [this](const QString& path) {
         const auto taken = workload::readOptionFile(path.toStdString(), !server_);
         showProblem(taken ? "" : qt(taken.error().message));
         if (taken) {
@@ -322,17 +382,8 @@ void MainWindow::askForServer() {
 }
 
 void MainWindow::askForExport() {
-    const results::RunSummary& first = shownView().runs().front().summary;
-    connect(opened(new ExportDialog(qt(fmt::format("{}-{}", first.profile, first.id)), this)),
-            &QFileDialog::fileSelected, this, [this](const QString& path) {
-                if (const Status status = charts::exportRuns(
-                        shownView().runs(), shownView().options(), path.toStdString());
-                    status) {
-                    status_->setText("Exported " + path);
-                } else {
-                    showProblem(qt(status.error().message));
-                }
-            });
+    connect(opened(new ExportDialog(shownView().runs(), shownView().options(), this)),
+            &ExportDialog::exported, status_, &QLabel::setText);
 }
 
 void MainWindow::setDark(bool dark) {

@@ -1,6 +1,7 @@
 // The window: it connects the panels to the controller, and neither measures nor computes.
 #pragma once
 
+#include "harness/run/request.h"
 #include "harness/targets/mysql/server_address.h"
 #include "harness/workload/experiment.h"
 
@@ -19,6 +20,7 @@ class ProfilePicker;
 class RunController;
 class RunView;
 class TargetPicker;
+class TuningBar;
 
 class MainWindow final : public QMainWindow {
     Q_OBJECT
@@ -53,9 +55,15 @@ private:
     void askForData();
     void askForServer();
     void askForExport();
+    void askForImport();
+    void start(Result<run::Request> request);
+    void savePins(std::int64_t run, std::size_t trial, const std::vector<results::Mark>& pins);
+    void askForFile(const QString& title, const QString& filter,
+                    const std::function<void(const QString&)>& use);
     void setDark(bool dark);
 
     RunController* controller_;
+    std::string historyPath_;
     QScrollArea* formHost_;
     ProfilePicker* profiles_;
     HistoryPanel* history_;
@@ -66,6 +74,7 @@ private:
     QLabel* status_ = nullptr;
     QProgressBar* progress_ = nullptr;
     TargetPicker* targets_ = nullptr;
+    TuningBar* tuning_ = nullptr;
     std::optional<targets::ServerAddress> server_;
 
     bool closesWhenStopped_ = false;

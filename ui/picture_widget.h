@@ -4,8 +4,11 @@
 #include "ui/appearance.h"
 
 #include <QHelpEvent>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
+
+#include <functional>
 
 namespace fernbench::ui {
 
@@ -14,11 +17,25 @@ class PictureWidget final : public QWidget {
 public:
     void setPicture(Picture picture) {
         picture_ = std::move(picture);
+        if constexpr (requires { picture_.text(); }) {
+            setAccessibleDescription(picture_.text());
+        }
         fit();
         update();
     }
 
+    const Picture& picture() const { return picture_; }
+
+    /// Called with the point of a left click.
+    std::function<void(QPointF)> onClick;
+
 protected:
+    void mousePressEvent(QMouseEvent* event) override {
+        if (onClick && event->button() == Qt::LeftButton) {
+            onClick(event->position());
+        }
+    }
+
     void resizeEvent(QResizeEvent* /*event*/) override { fit(); }
 
     void paintEvent(QPaintEvent* /*event*/) override {
@@ -28,12 +45,15 @@ protected:
     }
 
     bool event(QEvent* event) override {
-        if (event->type() != QEvent::ToolTip) {
-            return QWidget::event(event);
+        if constexpr (requires { picture_.helpAt(rect(), QPointF()); }) {
+            if (event->type() == QEvent::ToolTip) {
+                const auto* help = static_cast<QHelpEvent*>(event);
+                QToolTip::showText(help->globalPos(),
+                                   plainTip(picture_.helpAt(rect(), help->pos())), this);
+                return true;
+            }
         }
-        const auto* help = static_cast<QHelpEvent*>(event);
-        QToolTip::showText(help->globalPos(), plainTip(picture_.helpAt(rect(), help->pos())), this);
-        return true;
+        return QWidget::event(event);
     }
 
 private:

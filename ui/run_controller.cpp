@@ -2,15 +2,27 @@
 
 #include "harness/run/runner.h"
 
+#include <algorithm>
+#include <ctime>
+
 namespace fernbench::ui {
 namespace {
-/// Drawing takes processor time from the engine that is being measured, so it is kept this rare.
+/// Drawing takes processor time from the engine that is being measured, so it is kept this rare,
+/// and rarer where it would take more than a share of the time.
 constexpr std::chrono::milliseconds refreshPeriod{300};
+constexpr std::chrono::milliseconds longestPeriod{3000};
+constexpr int periodsPerDrawing = 30;
+
+std::chrono::milliseconds threadTime() {
+    timespec used{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return std::chrono::milliseconds(used.tv_sec * 1000 + used.tv_nsec / 1'000'000);
+}
 } // namespace
 
 RunController::RunController(std::string program, std::string historyPath, QObject* parent)
     : QObject(parent), program_(std::move(program)), historyPath_(std::move(historyPath)) {
-    timer_.setInterval(refreshPeriod);
+
     connect(&timer_, &QTimer::timeout, this, &RunController::collect);
 }
 
@@ -39,7 +51,7 @@ void RunController::start(run::Request request) {
         const std::lock_guard lock(mutex_);
         outcome_ = std::move(outcome);
     });
-    timer_.start();
+    timer_.start(refreshPeriod);
     emit changed();
 }
 
@@ -65,7 +77,13 @@ void RunController::collect() {
         thread_.join();
     }
     if (outcome || !updates.empty()) {
+        const std::chrono::milliseconds start = threadTime();
         emit changed();
+        // By then it has been painted.
+        QTimer::singleShot(1, this, [this, start] {
+            timer_.setInterval(std::clamp(periodsPerDrawing * (threadTime() - start), refreshPeriod,
+                                          longestPeriod));
+        });
     }
     if (outcome) {
         emit ended(*outcome ? QString() : QString::fromStdString(outcome->error().message));

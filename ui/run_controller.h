@@ -23,11 +23,15 @@ public:
     /// A second call does not wait for the trial to end by itself.
     void stop();
     void requestCheckpoint() { control_.checkpoint = true; }
+    void change(std::string name, std::string value) {
+        control_.change(std::move(name), std::move(value));
+    }
 
     bool isRunning() const { return thread_.joinable(); }
     bool isStopping() const { return isRunning() && control_.stop; }
     /// The run under way, or else the last one that began; none before the first.
     std::span<const results::Run> runs() const { return runs_; }
+    std::span<results::Run> runs() { return runs_; }
 
 signals:
     void changed();

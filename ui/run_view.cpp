@@ -1,61 +1,31 @@
 #include "ui/run_view.h"
 
-#include "harness/results/comparison.h"
+#include "charts/export/chart_drawing.h"
+#include "charts/lettering.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/tables/setup_tables.h"
+#include "ui/stall_panel.h"
+#include "ui/tree_panel.h"
+#include "ui/view_controls.h"
 
-#include <QAction>
-#include <QCheckBox>
 #include <QClipboard>
-#include <QComboBox>
 #include <QGuiApplication>
-#include <QScrollArea>
+#include <QInputDialog>
+#include <QMenu>
 #include <QSplitter>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
+#include <algorithm>
+
 namespace fernbench::ui {
+
 namespace {
 
 using charts::qt;
+using charts::View;
 
-QComboBox* makeChoice(const QString& name) {
-    auto* box = new QComboBox;
-    box->setObjectName(name.toLower());
-    box->setAccessibleName(name);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    return box;
-}
-
-/// Leaves the box alone where it can, so that an open list is not disturbed.
-void offer(QComboBox& box, const std::vector<std::string>& choices, const std::string& current) {
-    bool same = box.count() == std::ssize(choices);
-    for (int i = 0; same && i < box.count(); ++i) {
-        same = box.itemText(i) == qt(choices[i]);
-    }
-    if (!same) {
-        box.clear();
-        for (const std::string& choice : choices) {
-            box.addItem(qt(choice));
-        }
-    }
-    if (box.currentText() != qt(current)) {
-        box.setCurrentText(qt(current));
-    }
-}
-
-QWidget* makeSurface() {
-    auto* surface = new QWidget;
-    surface->setBackgroundRole(QPalette::Base);
-    surface->setAutoFillBackground(true);
-    return surface;
-}
-
-QScrollArea* scrolling(QWidget* page) {
-    auto* scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(page);
-    return scroller;
-}
+enum SidePage { TreePage, StallPage, NotePage };
 
 QWidget* makeEmptyPage(const QString& title, const QString& advice) {
     QWidget* page = makeSurface();
@@ -74,179 +44,309 @@ QWidget* makeEmptyPage(const QString& title, const QString& advice) {
     return page;
 }
 
+QWidget* scrollingColumn(std::initializer_list<QWidget*> parts) {
+    QWidget* page = makeSurface();
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(16, 8, 16, 10);
+    for (QWidget* part : parts) {
+        column->addWidget(part);
+    }
+    column->addStretch();
+    return scrolling(page);
+}
+
 } // namespace
 
 RunView::RunView(const QString& emptyTitle, const QString& emptyAdvice)
-    : view_(makeChoice("View")), phase_(makeChoice("Phase")), axis_(makeChoice("Axis")),
-      index_(makeChoice("Index")), logarithmic_(new QCheckBox("Log throughput")) {
+    : controls_(new ViewControls), side_(new QTabWidget), tree_(new TreePanel),
+      stalls_(new StallPanel) {
     auto* halves = new QSplitter;
     halves->setHandleWidth(1);
     halves->setChildrenCollapsible(false);
     halves->addWidget(makeCharts());
     halves->addWidget(makeSidePanel());
     halves->setStretchFactor(0, 1);
-    halves->setSizes({800, 310});
+    halves->setSizes({800, 320});
     addWidget(makeEmptyPage(emptyTitle, emptyAdvice));
     addWidget(halves);
 
-    connect(phase_, &QComboBox::textActivated, this, [this](const QString& name) {
-        chosenPhase_ = name.toStdString();
-        redraw();
+    settle_.setSingleShot(true);
+    connect(&settle_, &QTimer::timeout, this, [this] {
+        // Another width calls for another moving average; a pan changes only the figures.
+        if (std::abs(figure_->range().value_or(charts::Stretch()).length() - drawnLength_) >
+            1e-6 * drawnLength_) {
+            redraw();
+        } else {
+            summary_->setPicture({runs_, options()});
+        }
     });
-    connect(index_, &QComboBox::textActivated, this, [this](const QString& name) {
-        chosenIndex_ = name.toStdString();
-        redraw();
+    connect(figure_, &FigureView::rangeChanged, this,
+            [this] { settle_.start(std::chrono::milliseconds(120)); });
+    connect(figure_, &FigureView::cursorMoved, this, [this] {
+        if (side_->currentIndex() == TreePage) {
+            redrawSidePanel();
+        }
     });
-    connect(view_, &QComboBox::activated, this, [this](int view) {
-        chosenView_ = static_cast<charts::View>(view);
+    connect(figure_, &QWidget::customContextMenuRequested, this, &RunView::showChartMenu);
+    connect(controls_, &ViewControls::changed, this, &RunView::redraw);
+    connect(side_, &QTabWidget::currentChanged, this, &RunView::redrawSidePanel);
+    connect(tree_, &TreePanel::momentWanted, figure_, &FigureView::pinCursor);
+    connect(stalls_, &StallPanel::chosen, this, &RunView::showStall);
+    summary_->onClick = [this](QPointF point) {
+        if (const std::string label =
+                summary_->picture().labelAt(summary_->rect(), point).toStdString();
+            !label.empty() && hidden_.erase(label) == 0) {
+            hidden_.insert(label);
+        }
         redraw();
-    });
-    connect(axis_, &QComboBox::activated, this, &RunView::redraw);
-    connect(logarithmic_, &QCheckBox::toggled, this, &RunView::redraw);
+    };
 }
 
 QWidget* RunView::makeCharts() {
-    axis_->addItems({"Automatic", "Time", "Rows"});
-    findings_->setObjectName("findings");
-    summary_->setObjectName("summary");
-    summary_->setAccessibleName("Summary");
+    for (const auto& [widget, name, title] :
+         std::initializer_list<std::tuple<QWidget*, const char*, const char*>>{
+             {findings_, "findings", ""},
+             {allFindings_, "allFindings", ""},
+             {summary_, "summary", "Summary"},
+             {outcomes_, "outcomes", "Outcomes"},
+             {bars_, "bars", "Time of each phase"},
+             {tables_, "tables", "Tables"}}) {
+        widget->setObjectName(name);
+        widget->setAccessibleName(title);
+    }
+    QAction* copy =
+        addAction("Copy the chart", QKeySequence("Ctrl+Shift+C"), this, &RunView::copyView);
+    copy->setObjectName("copyChart");
+    for (QWidget* widget : std::initializer_list<QWidget*>{summary_, outcomes_, bars_, tables_}) {
+        widget->setContextMenuPolicy(Qt::ActionsContextMenu);
+        widget->addAction("Copy the figures", this, [widget] {
+            QGuiApplication::clipboard()->setText(widget->accessibleDescription());
+        });
+        widget->addAction(copy);
+    }
+    figure_->setContextMenuPolicy(Qt::CustomContextMenu);
+    views_->addWidget(scrolling(figure_));
+    views_->addWidget(scrollingColumn({allFindings_, outcomes_}));
+    views_->addWidget(scrollingColumn({bars_, tables_}));
+
     auto* head = new QVBoxLayout;
     head->setContentsMargins(18, 6, 18, 0);
     head->addWidget(summary_);
     head->addWidget(findings_);
-    auto* controls = new QHBoxLayout;
-    controls->setContentsMargins(18, 0, 18, 8);
-    for (QComboBox* box : {view_, phase_, axis_}) {
-        controls->addWidget(new QLabel(box->accessibleName()));
-        controls->addWidget(box);
-        controls->addSpacing(10);
-    }
-    controls->addWidget(logarithmic_);
-    controls->addStretch();
-
     QWidget* page = makeSurface();
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins({});
     column->addLayout(head);
-    view_->addItems({"Course of a phase", "All phases and tables"});
-    views_->addWidget(figure_);
-    views_->addWidget(makePhases());
     column->addWidget(views_, 1);
-    column->addLayout(controls);
+    column->addWidget(controls_);
     return page;
 }
 
-QWidget* RunView::makePhases() {
-    bars_->setObjectName("bars");
-    bars_->setAccessibleName("Time of each phase");
-    tables_->setObjectName("tables");
-    tables_->setAccessibleName("Tables");
-    tables_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(tables_->addAction("Copy the tables"), &QAction::triggered, this,
-            [this] { QGuiApplication::clipboard()->setText(tables_->accessibleDescription()); });
-    QWidget* page = makeSurface();
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(18, 6, 18, 10);
-    column->addWidget(bars_);
-    column->addWidget(tables_);
-    column->addStretch();
-    return scrolling(page);
-}
-
 QWidget* RunView::makeSidePanel() {
-    shapes_->setObjectName("shapes");
-    shapes_->setAccessibleName("Tree shape");
     notes_->setObjectName("notes");
-    index_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    auto* head = new QHBoxLayout;
-    QLabel* title = plainLabel(Tone::Heading, "Tree shape");
-    title->setWordWrap(false);
-    head->addWidget(title);
-    head->addWidget(index_, 1);
-
-    QWidget* page = makeSurface();
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(14, 10, 14, 10);
-    column->addLayout(head);
-    column->addWidget(shapes_);
-    column->addStretch();
-    column->addWidget(notes_);
-    QScrollArea* scroller = scrolling(page);
-    scroller->setMinimumWidth(270);
-    return scroller;
+    side_->setObjectName("side");
+    side_->addTab(tree_, "Tree");
+    side_->addTab(stalls_, "Stalls");
+    side_->addTab(scrollingColumn({notes_}), "Notes");
+    side_->setMinimumWidth(270);
+    return side_;
 }
 
 void RunView::setRuns(std::span<const results::Run> runs) {
     runs_ = runs;
-    if (!runs.empty() &&
-        std::exchange(firstRunId_, runs.front().summary.id) != runs.front().summary.id) {
-        chosenPhase_.clear();
-        chosenView_.reset();
+    std::vector<std::int64_t> ids(runs.size());
+    std::ranges::transform(runs, ids.begin(),
+                           [](const results::Run& run) { return run.summary.id; });
+    if (const std::vector<std::int64_t> before = std::exchange(runIds_, ids); before != ids) {
+        tree_->setRuns({}, {}, 0);
+        hidden_.clear();
+        course_.first = "drain"; // No phase has that name, so the zoom is let go.
+        if (before.empty() || ids.empty() || before.front() != ids.front()) {
+            controls_->reset();
+        }
     }
     redraw();
 }
 
 charts::FigureOptions RunView::options() const {
-    charts::FigureOptions options{chosenPhase_,
-                                  {},
-                                  logarithmic_->isChecked(),
-                                  index_->currentText().toStdString(),
-                                  chosenView_};
+    charts::FigureOptions options = controls_->chosen();
+    // Until the user chooses, a live view follows the phase under way. A sweep's stays on the main
+    // one.
     if (const results::Trial* trial = runs_.empty() ? nullptr : runs_.front().runningTrial();
-        options.phase.empty() && trial != nullptr && !trial->summary.phases.empty()) {
+        options.phase.empty() && trial != nullptr && !trial->summary.phases.empty() &&
+        (!runs_.front().isSweep() ||
+         trial->summary.phases.size() <= runs_.front().summary.mainPhase)) {
         options.phase = trial->summary.phases.back().name;
     }
-    if (axis_->currentIndex() > 0) {
-        options.axis = axis_->currentIndex() == 1 ? results::Axis::Seconds : results::Axis::Rows;
+    const std::vector<std::string> indexes = charts::indexNames(runs_);
+    options.index =
+        std::ranges::count(indexes, tree_->chosenIndex()) > 0 ? tree_->chosenIndex() : "";
+    options.hidden = hidden_;
+    if (charts::viewFor(runs_, options) == View::Course) {
+        options.range = figure_->range();
+        options.moment = figure_->cursorPosition();
     }
     return options;
 }
 
+void RunView::showEvent(QShowEvent* /*event*/) {
+    redraw();
+}
+
 void RunView::redraw() {
     setCurrentIndex(runs_.empty() ? 0 : 1);
-    if (runs_.empty()) {
+    if (runs_.empty() || !isVisible()) {
         return;
     }
-    const std::vector<std::string> indexes = charts::indexNames(runs_);
-    offer(*index_, indexes,
-          std::ranges::count(indexes, chosenIndex_) > 0 ? chosenIndex_
-                                                        : charts::tellingIndex(runs_));
+    const auto phase = results::Entry{&runs_.front()}.findPhase(options().phase);
+    if (const std::pair course(phase ? runs_.front().summary.phases[*phase].name : "",
+                               charts::axisFor(runs_, options()));
+        std::exchange(course_, course) != course) {
+        figure_->zoomTo(std::nullopt);
+        figure_->pinCursor(std::nullopt);
+    }
+    settle_.stop();
     const charts::FigureOptions shown = options();
-    const results::RunSummary& first = runs_.front().summary;
-    std::vector<std::string> phases(first.phases.size());
-    std::ranges::transform(first.phases, phases.begin(), &results::PhasePlan::name);
-    offer(*phase_, phases,
-          shown.phase.empty() && first.mainPhase < phases.size() ? phases[first.mainPhase]
-                                                                 : shown.phase);
+    const View view = charts::viewFor(runs_, shown);
+    drawnLength_ = shown.range.value_or(charts::Stretch()).length();
+    controls_->reflect(runs_, shown);
+    summary_->setPicture({runs_, shown});
 
-    charts::SummaryPicture summary(runs_, shown.phase);
-    summary_->setAccessibleDescription(summary.text());
-    summary_->setPicture(std::move(summary));
-    shapes_->setPicture({runs_, shown.index});
-    const charts::View view = charts::viewFor(runs_, shown);
-    view_->setCurrentIndex(static_cast<int>(view));
-    views_->setCurrentIndex(static_cast<int>(view));
-    axis_->setEnabled(view == charts::View::Course);
-    logarithmic_->setEnabled(view == charts::View::Course);
-    if (view == charts::View::Course) {
-        figure_->setFigure(charts::buildFigure(runs_, shown));
+    // The findings of many trials would leave the charts no room, so they stand with the outcomes.
+    std::vector<std::string> findings = results::findings(runs_, shown.phase);
+    const bool areMany = runs_.size() > 1 || runs_.front().isSweep();
+    showText(*allFindings_, areMany ? charts::joined(findings, "\n") : "");
+    showText(*findings_, areMany ? "" : charts::joined(findings, " "));
+    views_->setCurrentIndex(view == View::Outcomes ? 1 : (view == View::Phases ? 2 : 0));
+    if (view == View::Outcomes) {
+        outcomes_->setPicture({runs_, shown});
+    } else if (view == View::Phases) {
+        bars_->setPicture(charts::BarPicture(runs_));
+        tables_->setPicture(charts::TablePicture(results::tablesOf(runs_)));
     } else {
-        const auto show = [](auto& widget, auto picture) {
-            widget.setAccessibleDescription(picture.text());
-            widget.setPicture(std::move(picture));
-        };
-        show(*bars_, charts::BarPicture(runs_));
-        show(*tables_, charts::TablePicture(results::tablesOf(runs_)));
+        charts::Figure figure = charts::buildFigure(runs_, shown);
+        figure.hasOverview = view == View::Course;
+        figure_->setFigure(std::move(figure));
     }
 
-    const auto joined = [](const std::vector<std::string>& sentences, const QString& separator) {
-        QStringList parts;
-        std::ranges::transform(sentences, std::back_inserter(parts), qt);
-        return parts.join(separator);
-    };
-    showText(*findings_,
-             runs_.size() == 1 ? joined(results::findings(runs_.front(), shown.phase), " ") : "");
-    showText(*notes_, joined(results::notesOf(runs_), "\n\n"));
+    double stalls = 0;
+    for (const results::Entry& entry : results::entriesOf(runs_)) {
+        stalls += entry.phase(shown.phase) != nullptr
+                      ? std::fmax(entry.phase(shown.phase)->stalls, 0)
+                      : 0;
+    }
+    std::vector<std::string> notes = results::notesOf(runs_);
+    side_->setTabText(StallPage, stalls > 0 ? "Stalls (" + qt(results::formatExactly(stalls)) + ")"
+                                            : "Stalls");
+    side_->setTabText(NotePage, QString("Notes (%1)").arg(notes.size()));
+    if (const std::vector<std::string> differences = results::differences(runs_);
+        !differences.empty()) {
+        notes.insert(notes.begin(),
+                     "What differs:\n" + charts::joined(differences, "\n").toStdString());
+    }
+    if (areMany) {
+        notes.insert(notes.begin(), findings.begin(), findings.end());
+    }
+    showText(*notes_, charts::joined(notes, "\n\n"));
+    redrawSidePanel();
+}
+
+void RunView::redrawSidePanel() {
+    const charts::FigureOptions shown = options();
+    if (side_->currentIndex() == TreePage) {
+        tree_->setRuns(runs_, shown,
+                       charts::viewFor(runs_, shown) == View::Course ? figure_->figure().whole.high
+                                                                     : 0);
+    } else if (side_->currentIndex() == StallPage) {
+        stalls_->setRuns(runs_, shown);
+    }
+}
+
+std::optional<results::Entry> RunView::entryNamed(const std::string& label) const {
+    const std::vector<results::Entry> entries = results::entriesOf(runs_);
+    const auto found = std::ranges::find(entries, label, &results::Entry::label);
+    return found != entries.end() && found->phase(options().phase) != nullptr
+               ? std::optional(*found)
+               : std::nullopt;
+}
+
+void RunView::showStall(const std::string& label, charts::Stretch seconds) {
+    const auto entry = entryNamed(label);
+    if (!entry) {
+        return;
+    }
+    if (charts::viewFor(runs_, options()) != View::Course) {
+        controls_->choose(View::Course);
+        redraw();
+    }
+    const results::PhaseSeries series(*entry->trial, *entry->findPhase(options().phase),
+                                      course_.second);
+    const double around = std::max(2.0, 3 * seconds.length());
+    figure_->zoomTo(charts::Stretch{series.position(seconds.start - around),
+                                    series.position(seconds.end + around)});
+    figure_->pinCursor(series.position((seconds.start + seconds.end) / 2));
+}
+
+void RunView::askForNote(const std::string& label, double position) {
+    const auto entry = entryNamed(label);
+    if (!entry) {
+        return;
+    }
+    const double seconds =
+        results::PhaseSeries(*entry->trial, *entry->findPhase(options().phase), course_.second)
+            .secondsAt(position);
+    auto* dialog = new QInputDialog(this);
+    dialog->setWindowTitle("Pin a note");
+    dialog->setLabelText("A note at " + qt(figure_->figure().axis.label(position, true)) + ":");
+    connect(opened(dialog), &QInputDialog::textValueSelected, this,
+            [this, seconds, pins = entry->trial->pins, run = entry->run->summary.id,
+             trial = entry->trial - entry->run->trials.data()](const QString& text) mutable {
+                if (!text.trimmed().isEmpty()) {
+                    pins.push_back(
+                        {results::Mark::Kind::Note, seconds, text.trimmed().toStdString()});
+                    emit pinsChanged(run, trial, pins);
+                }
+            });
+}
+
+void RunView::showChartMenu(QPoint point) {
+    auto* menu = new QMenu(this);
+    menu->setObjectName("chartMenu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (const charts::Lane* lane = figure_->laneAt(point);
+        lane != nullptr && figure_->figure().hasOverview) {
+        menu->addAction("Pin a note here…", this,
+                        [this, label = lane->label, position = figure_->positionAt(point)] {
+                            askForNote(label, position);
+                        });
+    }
+    const charts::Flag* flag = figure_->flagAt(point);
+    if (const auto entry = flag != nullptr ? entryNamed(figure_->figure().lanes[flag->lane].label)
+                                           : std::nullopt) {
+        std::vector<results::Mark> pins = entry->trial->pins;
+        const results::PhaseSeries series(*entry->trial, *entry->findPhase(options().phase),
+                                          course_.second);
+        if (std::erase_if(pins, [&](const results::Mark& pin) {
+                return pin.text == flag->text && series.position(pin.seconds) == flag->position;
+            }) > 0) {
+            menu->addAction("Remove this note", this,
+                            [this, pins, run = entry->run->summary.id,
+                             trial = entry->trial - entry->run->trials.data()] {
+                                emit pinsChanged(run, trial, pins);
+                            });
+        }
+    }
+    menu->addAction("Zoom out", this, [this] { figure_->zoomTo(std::nullopt); })
+        ->setEnabled(figure_->range() && figure_->figure().hasOverview);
+    menu->addActions(actions());
+    menu->popup(figure_->mapToGlobal(point));
+}
+
+void RunView::copyView() const {
+    if (!runs_.empty()) {
+        QGuiApplication::clipboard()->setImage(toImage(
+            charts::chartDrawing(runs_, options(), views_->size(), charts::Theme::light()), 192));
+    }
 }
 
 } // namespace fernbench::ui

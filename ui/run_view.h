@@ -1,20 +1,24 @@
-// One or more runs: their table, their charts and their trees. The Live and Compare tabs are each
-// one of these.
+// One or more runs: their table, their charts, their trees and their stalls. The Live and Compare
+// tabs are each one of these.
 #pragma once
 
 #include "charts/bar_picture.h"
-#include "charts/shape_picture.h"
+#include "charts/outcome_picture.h"
 #include "charts/summary_picture.h"
 #include "charts/table_picture.h"
 #include "ui/figure_view.h"
 #include "ui/picture_widget.h"
 
 #include <QStackedWidget>
+#include <QTimer>
 
-class QCheckBox;
-class QComboBox;
+class QTabWidget;
 
 namespace fernbench::ui {
+
+class StallPanel;
+class TreePanel;
+class ViewControls;
 
 class RunView final : public QStackedWidget {
     Q_OBJECT
@@ -28,34 +32,48 @@ public:
     std::span<const results::Run> runs() const { return runs_; }
     /// What is on show, so that an export can show the same.
     charts::FigureOptions options() const;
-
+    /// While it is hidden, that waits.
     void redraw();
+
+signals:
+    /// The user has added or removed a note. It shows once the runs have it.
+    void pinsChanged(std::int64_t run, std::size_t trial, const std::vector<results::Mark>& pins);
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     QWidget* makeCharts();
-    QWidget* makePhases();
     QWidget* makeSidePanel();
+    void redrawSidePanel();
+    void showStall(const std::string& label, charts::Stretch seconds);
+    void showChartMenu(QPoint point);
+    void askForNote(const std::string& label, double position);
+    void copyView() const;
+    std::optional<results::Entry> entryNamed(const std::string& label) const;
 
     std::span<const results::Run> runs_;
-    std::int64_t firstRunId_ = 0;
-    /// Until the user chooses, a live view follows the phase under way.
-    std::string chosenPhase_;
-    std::string chosenIndex_;
-    std::optional<charts::View> chosenView_;
+    std::vector<std::int64_t> runIds_;
+    std::set<std::string> hidden_;
+    /// The phase and axis that the zoom and the cursor refer to.
+    std::pair<std::string, results::Axis> course_;
+    /// Figures for a selection are worked out once it holds still.
+    QTimer settle_;
+    double drawnLength_ = 0;
 
     PictureWidget<charts::SummaryPicture>* summary_ = new PictureWidget<charts::SummaryPicture>;
-    PictureWidget<charts::ShapePicture>* shapes_ = new PictureWidget<charts::ShapePicture>;
+    QLabel* findings_ = plainLabel(Tone::Normal);
+    QStackedWidget* views_ = new QStackedWidget;
     FigureView* figure_ = new FigureView;
+    PictureWidget<charts::OutcomePicture>* outcomes_ = new PictureWidget<charts::OutcomePicture>;
     PictureWidget<charts::BarPicture>* bars_ = new PictureWidget<charts::BarPicture>;
     PictureWidget<charts::TablePicture>* tables_ = new PictureWidget<charts::TablePicture>;
-    QStackedWidget* views_ = new QStackedWidget;
-    QLabel* findings_ = plainLabel(Tone::Normal);
-    QLabel* notes_ = plainLabel(Tone::Muted);
-    QComboBox* view_;
-    QComboBox* phase_;
-    QComboBox* axis_;
-    QComboBox* index_;
-    QCheckBox* logarithmic_;
+    QLabel* allFindings_ = plainLabel(Tone::Normal);
+    ViewControls* controls_;
+    QTabWidget* side_;
+    TreePanel* tree_;
+    StallPanel* stalls_;
+    QLabel* notes_ = plainLabel(Tone::Normal);
 };
 
 } // namespace fernbench::ui

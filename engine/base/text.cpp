@@ -134,4 +134,10 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
            (known.size() > most ? ", ..." : "");
 }
 
+void addOnce(std::vector<std::string>& list, const std::string& text) {
+    if (std::ranges::count(list, text) == 0) {
+        list.push_back(text);
+    }
+}
+
 } // namespace fernbench

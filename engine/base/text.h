@@ -36,4 +36,7 @@ std::string excerpt(std::string_view text);
 /// For a name that is not among `known`: "did you mean 'x'?", or else a list of the choices.
 std::string suggestion(std::string_view name, const std::vector<std::string>& known);
 
+/// Appends a text to a list that does not have it yet.
+void addOnce(std::vector<std::string>& list, const std::string& text);
+
 } // namespace fernbench

@@ -27,6 +27,7 @@ struct Statistics {
     std::uint64_t cacheMisses = 0;
     std::uint64_t droppedEvents = 0; ///< Lost because nobody took them in time.
     bool directIo = false;
+    Duration readWait{}; ///< What queries have spent reading the disk, added up over all threads.
 };
 
 enum class EventKind {
@@ -34,10 +35,13 @@ enum class EventKind {
     CheckpointEnded,
     Flushed,
     Split,
-    Joined,             ///< Two neighbours that had shrunk became one.
-    WaitedForFlush,     ///< A writer was held back by unflushed messages.
-    WaitedForWriteBack, ///< A writer was held back by unwritten data.
-    WaitedForLogSync,   ///< Only waits of a millisecond or more are reported.
+    Joined,              ///< Two neighbours that had shrunk became one.
+    WaitedForFlush,      ///< A writer was held back by unflushed messages.
+    WaitedForWriteBack,  ///< A writer was held back by unwritten data.
+    WaitedForLogSync,    ///< Only waits of a millisecond or more are reported.
+    WaitedForLogWrite,   ///< Likewise: for its turn at the log, and for the kernel to take its
+                         ///< record.
+    WaitedForCheckpoint, ///< A writer was held back while a checkpoint had the background threads.
 };
 
 struct Event {
@@ -57,6 +61,7 @@ struct NodeShape {
     std::uint64_t diskBytes = 0;      ///< What the bytes that are not dirty take on disk.
     std::uint64_t bytesAbove = 0;     ///< Waiting for this node in its parent's buffer.
     std::optional<TimePoint> flushed; ///< When that buffer was last flushed into it.
+    std::uint64_t cachedBytes = 0;    ///< About how much of what is not dirty is in the cache.
 };
 
 struct TreeShape {

@@ -20,6 +20,13 @@ Status refuseDrafted(const Version& version, const WriteBatch& batch) {
     return {};
 }
 
+void reportWait(StoreParts& parts, EventKind kind, TimePoint start) {
+    if (const Duration waited = parts.options.clock->now() - start;
+        waited >= std::chrono::milliseconds(1)) {
+        parts.events.push({kind, start, waited});
+    }
+}
+
 } // namespace
 
 Store::Store(std::unique_ptr<StoreParts> parts) : parts_(std::move(parts)) {}
@@ -50,12 +57,14 @@ Result<CommitId> Store::submit(const WriteBatch& batch) {
     FB_TRY(parts.upkeep->admit());
     Forest::Sorted sorted = parts.forest->sort(batch);
 
+    const TimePoint start = parts.options.clock->now();
     std::unique_lock lock(parts.commitMutex);
     FB_TRY(parts.upkeep->health());
     FB_TRY(parts.forest->check(batch));
     FB_TRY(refuseDrafted(*parts.forest->pin().version, batch));
     const std::uint64_t sequence =
         FB_TRY(parts.upkeep->watch(parts.log->append(record, payloadChecksum)));
+    reportWait(parts, EventKind::WaitedForLogWrite, start);
     const bool madeWork = parts.forest->apply(batch, std::move(sorted), sequence);
     lock.unlock();
 
@@ -72,10 +81,7 @@ Status Store::awaitDurability(CommitId commit) {
     }
     const TimePoint start = parts.options.clock->now();
     FB_TRY(parts.upkeep->watch(parts.log->syncThrough(static_cast<std::uint64_t>(commit))));
-    const Duration waited = parts.options.clock->now() - start;
-    if (waited >= std::chrono::milliseconds(1)) {
-        parts.events.push({EventKind::WaitedForLogSync, start, waited});
-    }
+    reportWait(parts, EventKind::WaitedForLogSync, start);
     return {};
 }
 
@@ -155,7 +161,8 @@ Statistics Store::statistics() const {
                        .cacheHits = cache.hits,
                        .cacheMisses = cache.misses,
                        .droppedEvents = parts.events.dropped(),
-                       .directIo = parts.data->file().isDirect()};
+                       .directIo = parts.data->file().isDirect(),
+                       .readWait = parts.pool->readWait()};
     const VersionPtr version = parts.forest->pin().version;
     for (const auto& [id, tree] : version->trees) {
         figures.bufferedBytes += tree->arena->bytes() + tree->totals().bufferedBytes;

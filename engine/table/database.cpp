@@ -240,7 +240,7 @@ ft::Store& Database::store() const {
 
 Statistics Database::statistics() const {
     return {parts_->blindUpserts, parts_->upsertsThatRead, parts_->conflicts,
-            parts_->locks.waiterCount()};
+            parts_->locks.waiterCount(), parts_->locks.waited()};
 }
 
 } // namespace fernbench::table

@@ -1,6 +1,7 @@
 #include "harness/results/data_export.h"
 
 #include "engine/base/text.h"
+#include "harness/results/analysis/stall_list.h"
 
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
@@ -65,12 +66,56 @@ Json jsonOf(const PhaseSummary& phase) {
             {"operations_per_second", phase.rowsPerSecond()},
             {"rows", whole(phase.rows)},
             {"drain_seconds", phase.drainSeconds},
+            {"warmup_seconds", phase.warmupSeconds},
+            {"transactions",
+             {{"attempts", whole(phase.attempts)},
+              {"commits", whole(phase.commits)},
+              {"failures", whole(phase.failures)},
+              {"unknown", whole(phase.unknownOutcomes())}}},
             {"latency_ms", latencyOf(phase)},
             {"disk_bytes", whole(phase.diskBytes)},
             {"skipped", textOrNull(phase.whySkipped)},
             {"answer", phase.answer() != nullptr ? jsonOf(*phase.answer()) : Json()},
             {"groups", phase.groups.size() > 1 ? groups : Json::array()},
             {"sizes", sizes}};
+}
+
+Json stallsOf(const Trial& trial) {
+    Json all = Json::array();
+    for (std::size_t phase = 0; phase < trial.summary.phases.size(); ++phase) {
+        for (const Span* span : stallSpans(trial, phase)) {
+            const Stall stall = explain(trial, phase, *span);
+            Json waits = Json::object();
+            for (std::size_t i = 0; i < waitNames.size(); ++i) {
+                if (span->waited[i] > 0) {
+                    waits[waitNames[i]] = span->waited[i];
+                }
+            }
+            all.push_back({{"phase", trial.summary.phases[phase].name},
+                           {"start", span->start},
+                           {"seconds", stall.seconds},
+                           {"lost_rows", whole(stall.lostRows)},
+                           {"cause", stall.cause},
+                           {"waited_seconds", waits},
+                           {"account", stall.account}});
+        }
+    }
+    return all;
+}
+
+Json marksOf(const Trial& trial) {
+    static constexpr std::array kinds{"change", "refused_change", "outgrew_memory", "overload",
+                                      "note"};
+    Json all = Json::array();
+    for (const std::vector<Mark>* marks : {&trial.summary.marks, &trial.pins}) {
+        for (const Mark& mark : *marks) {
+            all.push_back(
+                {{"kind", kinds[std::min(static_cast<std::size_t>(mark.kind), kinds.size() - 1)]},
+                 {"seconds", mark.seconds},
+                 {"text", mark.text}});
+        }
+    }
+    return all;
 }
 
 Json jsonOf(const Trial& trial, std::size_t mainPhase) {
@@ -94,6 +139,8 @@ Json jsonOf(const Trial& trial, std::size_t mainPhase) {
             {"message", textOrNull(summary.message)},
             {"version", textOrNull(summary.version)},
             {"settings", summary.settings},
+            {"varied", std::map(summary.variation.begin(), summary.variation.end())},
+            {"repeat", summary.repeat},
             {"rows", whole(main.rows)},
             {"seconds", main.seconds},
             {"rows_per_second", main.rowsPerSecond()},
@@ -106,10 +153,15 @@ Json jsonOf(const Trial& trial, std::size_t mainPhase) {
             {"disk_bytes", whole(main.diskBytes)},
             {"written_bytes", whole(main.writtenBytes)},
             {"peak_memory_bytes", whole(summary.peakMemoryBytes)},
+            {"peak_log_bytes", whole(main.peakLogBytes)},
+            {"recovery_seconds", summary.recovery.seconds},
+            {"recovery_log_bytes", whole(summary.recovery.logBytes)},
             {"phases", phases},
             {"tables", tables},
             {"server_variables", summary.serverVariables},
-            {"notes", summary.notes}};
+            {"notes", summary.notes},
+            {"marks", marksOf(trial)},
+            {"stall_list", stallsOf(trial)}};
 }
 
 Json jsonOf(const Run& run) {
@@ -151,15 +203,32 @@ std::string cell(double figure) {
     return fmt::format("{:.{}f}", figure, figure == std::floor(figure) ? 0 : 4);
 }
 
-/// Whether a span of this kind overlaps the time from `start` to `end`.
-bool overlaps(const Trial& trial, Span::Kind kind, double start, double end) {
-    return std::ranges::any_of(trial.spans, [&](const Span& span) {
-        return span.kind == kind && span.start < end && !(span.end <= start);
-    });
-}
+/// Tells, for intervals that come in order, whether a span of one kind overlaps each.
+class SpanWalk {
+public:
+    SpanWalk(const Trial& trial, Span::Kind kind) : rest_(trial.spans), kind_(kind) {}
+
+    bool overlaps(double start, double end) {
+        while (!rest_.empty() && (rest_.front().kind != kind_ || rest_.front().end <= start)) {
+            rest_ = rest_.subspan(1);
+        }
+        return !rest_.empty() && rest_.front().start < end;
+    }
+
+private:
+    std::span<const Span> rest_;
+    Span::Kind kind_;
+};
 
 void appendSamples(std::string& out, const Run& run, std::size_t trialIndex) {
     const Trial& trial = run.trials[trialIndex];
+    std::vector<std::string> varied;
+    varied.reserve(trial.summary.variation.size());
+    for (const auto& [name, value] : trial.summary.variation) {
+        varied.push_back(fmt::format("{}={}", name, value));
+    }
+    SpanWalk checkpoints(trial, Span::Kind::Checkpoint);
+    SpanWalk stalls(trial, Span::Kind::Stall);
     double previous = 0;
     for (const Sample& sample : trial.samples) {
         const PhaseSummary* phase = trial.phase(sample.phase);
@@ -172,11 +241,11 @@ void appendSamples(std::string& out, const Run& run, std::size_t trialIndex) {
         for (const double reading : sample.readings.all()) {
             out += "," + cell(reading);
         }
-        const bool checkpointing =
-            overlaps(trial, Span::Kind::Checkpoint, previous, sample.seconds);
-        out += fmt::format(",{},{:d}\n",
+        const bool checkpointing = checkpoints.overlaps(previous, sample.seconds);
+        out += fmt::format(",{},{:d},{},{}\n",
                            isKnown(phase->checkpoints) ? cell(checkpointing ? 1 : 0) : "",
-                           overlaps(trial, Span::Kind::Stall, previous, sample.seconds));
+                           stalls.overlaps(previous, sample.seconds), cell(join(varied, " ")),
+                           trial.summary.repeat);
         previous = sample.seconds;
     }
 }
@@ -200,7 +269,7 @@ std::string toCsv(std::span<const Run> runs) {
     for (const MetricInfo& metric : metrics) {
         out += fmt::format(",{}", metric.name);
     }
-    out += ",in_checkpoint,in_stall\n";
+    out += ",in_checkpoint,in_stall,varied,repeat\n";
     for (const Run& run : runs) {
         for (std::size_t trial = 0; trial < run.trials.size(); ++trial) {
             appendSamples(out, run, trial);

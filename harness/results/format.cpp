@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -43,6 +44,13 @@ std::string format(double figure, Unit unit, bool trim) {
     switch (unit) {
     case Unit::Count:
         return scaled(figure, 1000, counts, trim);
+    case Unit::Exact:
+        return formatExactly(figure);
+    case Unit::BytesPerSecond:
+        return scaled(figure, 1024, bytes, trim) + "/s";
+    case Unit::Nines:
+        return fmt::format("{:.{}f}%", 100 * (1 - std::pow(10, -figure)),
+                           std::max(0, static_cast<int>(std::ceil(figure)) - (trim ? 2 : 1)));
     case Unit::PerSecond:
         return scaled(figure, 1000, counts, trim) + "/s";
     case Unit::Bytes:
@@ -79,6 +87,18 @@ std::string formatExactly(double count) {
         text.insert(end - 3, ",");
     }
     return text;
+}
+
+std::string formatElapsed(double seconds, double step, bool onClock) {
+    const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(step) - 1e-9)), 0, 3);
+    if (!onClock) {
+        return fmt::format("{:.{}f} s", seconds, decimals);
+    }
+    const double unit = std::pow(10, decimals);
+    seconds = std::round(seconds * unit) / unit;
+    return fmt::format("{:.0f}:{:02.0f}:{:0{}.{}f}", std::floor(seconds / 3600),
+                       std::floor(std::fmod(seconds, 3600) / 60), std::fmod(seconds, 60),
+                       decimals > 0 ? decimals + 3 : 2, decimals);
 }
 
 } // namespace fernbench::results

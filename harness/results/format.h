@@ -14,7 +14,18 @@ inline bool isKnown(double figure) {
     return !std::isnan(figure);
 }
 
-enum class Unit { Count, PerSecond, Bytes, Seconds, Milliseconds, Ratio, Percent };
+enum class Unit {
+    Count,
+    Exact, ///< A count with all its digits.
+    PerSecond,
+    Bytes,
+    BytesPerSecond,
+    Seconds,
+    Milliseconds,
+    Ratio,
+    Percent,
+    Nines, ///< A percentile by its number of nines: 3 is 99.9%.
+};
 
 /// "1.25M/s", "12.5 MiB", "830 µs", "3.40×"; a dash for what is absent.
 std::string formatFigure(double figure, Unit unit);
@@ -24,5 +35,8 @@ std::string formatTick(double figure, Unit unit);
 
 /// A whole number with its thousands set apart: "4,999".
 std::string formatExactly(double count);
+
+/// A moment on a time axis, exact to `step`: "12.5 s", or "1:05:30" on a clock.
+std::string formatElapsed(double seconds, double step, bool onClock);
 
 } // namespace fernbench::results

@@ -1,5 +1,6 @@
 #include "harness/results/histogram.h"
 
+#include "engine/base/bytes.h"
 #include "harness/results/format.h"
 
 #include <algorithm>
@@ -53,6 +54,33 @@ double Histogram::percentile(double share) const {
 
 double Histogram::maximum() const {
     return count_ == 0 ? absent : static_cast<double>(longestNanoseconds_) / 1e6;
+}
+
+std::string Histogram::encode() const {
+    std::string out;
+    appendVarint(out, longestNanoseconds_);
+    for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
+        if (buckets_[bucket] > 0) {
+            appendVarint(out, bucket);
+            appendVarint(out, buckets_[bucket]);
+        }
+    }
+    return out;
+}
+
+Histogram Histogram::decode(std::string_view bytes) {
+    Histogram histogram;
+    ByteReader in(bytes);
+    histogram.longestNanoseconds_ = in.varint();
+    while (!in.atEnd()) {
+        const std::uint64_t bucket = in.varint();
+        if (bucket > bucketOf(INT64_MAX) || bucket < histogram.buckets_.size()) {
+            return {};
+        }
+        histogram.buckets_.resize(bucket + 1);
+        histogram.count_ += histogram.buckets_[bucket] = in.varint();
+    }
+    return in.ok() ? histogram : Histogram();
 }
 
 } // namespace fernbench::results

@@ -4,6 +4,8 @@
 #include "engine/base/clock.h"
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace fernbench::results {
@@ -17,6 +19,11 @@ public:
     double percentile(double share) const;
     /// Exact, in milliseconds.
     double maximum() const;
+    std::uint64_t count() const { return count_; }
+
+    std::string encode() const;
+    /// Empty if the bytes are not a histogram's.
+    static Histogram decode(std::string_view bytes);
 
 private:
     std::vector<std::uint64_t> buckets_;

@@ -2,17 +2,17 @@
 
 namespace fernbench::results {
 
-std::vector<ShapeCell> binned(const std::vector<ShapeCell>& cells, std::size_t limit) {
-    const std::size_t perBin = (cells.size() + limit - 1) / limit;
+std::vector<ShapeCell> binned(std::span<const ShapeCell> cells, std::size_t limit) {
+    const std::size_t perBin = cells.empty() ? 1 : (cells.size() - 1) / limit + 1;
     std::vector<ShapeCell> bins;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (i % perBin == 0) {
             bins.push_back(cells[i]);
             continue;
         }
-        for (const auto sum :
-             {&ShapeCell::width, &ShapeCell::nodes, &ShapeCell::bytes, &ShapeCell::capacity,
-              &ShapeCell::dirtyBytes, &ShapeCell::diskBytes, &ShapeCell::bytesAbove}) {
+        for (const auto sum : {&ShapeCell::width, &ShapeCell::nodes, &ShapeCell::bytes,
+                               &ShapeCell::capacity, &ShapeCell::dirtyBytes, &ShapeCell::diskBytes,
+                               &ShapeCell::bytesAbove, &ShapeCell::cachedBytes}) {
             bins.back().*sum += cells[i].*sum;
         }
         bins.back().secondsSinceFlush =

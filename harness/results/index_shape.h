@@ -4,6 +4,7 @@
 #include "harness/results/format.h"
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace fernbench::results {
@@ -20,6 +21,7 @@ struct ShapeCell {
     double diskBytes = absent;
     double bytesAbove = absent;        ///< Waiting for it in its parent's buffer.
     double secondsSinceFlush = absent; ///< Since that buffer was last flushed into it.
+    double cachedBytes = absent; ///< The part of `bytes` that is on disk and also in the cache.
 };
 
 struct IndexShape {
@@ -30,8 +32,14 @@ struct IndexShape {
     std::vector<std::vector<ShapeCell>> levels;
 };
 
+/// A trial's indexes at one moment, packed until they are looked at.
+struct ShapeFrame {
+    double seconds = 0;
+    std::string packed;
+};
+
 /// Merges neighbours until no more than `limit` cells are left.
-std::vector<ShapeCell> binned(const std::vector<ShapeCell>& cells, std::size_t limit);
+std::vector<ShapeCell> binned(std::span<const ShapeCell> cells, std::size_t limit);
 
 /// A whole level as one cell.
 ShapeCell totalOf(const std::vector<ShapeCell>& level);

@@ -24,6 +24,16 @@ enum class Metric {
     MemoryBytes,
     CheckpointAge,
     Backlog,
+    LatencyP95,
+    CacheHitRate,
+    CacheMisses,
+    WriteAmplification,
+    ReadRate,
+    WriteRate,
+    Cpu,
+    DirtyPages,
+    FreePageWaits,
+    LogWaits,
 };
 
 struct MetricInfo {
@@ -49,6 +59,19 @@ constexpr auto metrics = std::to_array<MetricInfo>({
     {"memory_bytes", "Memory", Unit::Bytes, "resident in the process that holds the engine"},
     {"checkpoint_age_percent", "InnoDB checkpoint age", Unit::Percent, "share of its limit"},
     {"backlog", "Backlog", Unit::Count, "operations that are due and not yet done"},
+    {"latency_p95_ms", "95th percentile latency", Unit::Milliseconds,
+     "of the sample's transactions"},
+    {"cache_hit_percent", "Cache hit rate", Unit::Percent, "of the blocks or pages asked for"},
+    {"cache_misses", "Cache misses", Unit::Count, "since the reading before"},
+    {"write_amplification", "Write amplification", Unit::Ratio,
+     "bytes written so far ÷ logical bytes"},
+    {"read_bytes_per_second", "Disk reads", Unit::BytesPerSecond, "from storage"},
+    {"written_bytes_per_second", "Disk writes", Unit::BytesPerSecond, "to data and logs"},
+    {"cpu_percent", "Processor", Unit::Percent,
+     "of one core, in the process that holds the engine"},
+    {"dirty_percent", "Dirty data", Unit::Percent, "share of the memory that is not yet written"},
+    {"free_page_waits", "InnoDB free-page waits", Unit::Count, "since the reading before"},
+    {"log_waits", "InnoDB log waits", Unit::Count, "for the log buffer, since the reading before"},
 });
 
 constexpr const MetricInfo& infoOf(Metric metric) {

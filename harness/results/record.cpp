@@ -13,6 +13,11 @@ std::string_view nameOf(State state) {
     return index < names.size() ? names[index] : "failed";
 }
 
+std::string PhaseSummary::headline() const {
+    return isOneOff ? formatFigure(seconds, Unit::Seconds)
+                    : formatFigure(rowsPerSecond(), Unit::PerSecond);
+}
+
 const PhaseSummary* Trial::phase(std::size_t index) const {
     return index < summary.phases.size() ? &summary.phases[index] : nullptr;
 }
@@ -21,10 +26,30 @@ std::span<const Sample> Trial::samplesOf(std::size_t phaseIndex) const {
     return std::ranges::equal_range(samples, phaseIndex, {}, &Sample::phase);
 }
 
+void Trial::add(const TrialUpdate& news) {
+    samples.insert(samples.end(), news.samples.begin(), news.samples.end());
+    replay.insert(replay.end(), news.replay.begin(), news.replay.end());
+    for (const Span& span : news.spans) {
+        // Spans of one kind come in the order of their starts.
+        const auto known = std::find_if(spans.rbegin(), spans.rend(), [&](const Span& other) {
+            return other.kind == span.kind && other.start <= span.start;
+        });
+        if (known != spans.rend() && known->start == span.start) {
+            *known = span;
+        } else {
+            spans.push_back(span);
+        }
+    }
+    if (!news.shapes.empty()) {
+        shapes = news.shapes;
+    }
+}
+
 void TrialUpdate::add(const TrialUpdate& later) {
     summary = later.summary;
     samples.insert(samples.end(), later.samples.begin(), later.samples.end());
     spans.insert(spans.end(), later.spans.begin(), later.spans.end());
+    replay.insert(replay.end(), later.replay.begin(), later.replay.end());
     if (!later.shapes.empty()) {
         shapes = later.shapes;
     }
@@ -38,22 +63,14 @@ void Run::apply(const RunUpdate& update) {
         return;
     }
     trials.resize(std::max(trials.size(), update.trial + 1));
-    Trial& trial = trials[update.trial];
-    const TrialUpdate& news = *update.news;
-    trial.summary = news.summary;
-    trial.samples.insert(trial.samples.end(), news.samples.begin(), news.samples.end());
-    for (const Span& span : news.spans) {
-        const auto known = std::find_if(trial.spans.rbegin(), trial.spans.rend(),
-                                        [&](const Span& other) { return other.kind == span.kind; });
-        if (known != trial.spans.rend() && known->start == span.start) {
-            *known = span;
-        } else {
-            trial.spans.push_back(span);
-        }
-    }
-    if (!news.shapes.empty()) {
-        trial.shapes = news.shapes;
-    }
+    trials[update.trial].summary = update.news->summary;
+    trials[update.trial].add(*update.news);
+}
+
+bool Run::isSweep() const {
+    return std::ranges::any_of(trials, [](const Trial& trial) {
+        return !trial.summary.variation.empty() || trial.summary.repeat > 1;
+    });
 }
 
 const Trial* Run::runningTrial() const {

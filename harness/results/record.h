@@ -3,10 +3,12 @@
 #pragma once
 
 #include "harness/results/answer.h"
+#include "harness/results/histogram.h"
 #include "harness/results/index_shape.h"
 #include "harness/results/metrics.h"
 #include "harness/results/published.h"
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -25,13 +27,33 @@ struct Sample {
     Readings readings;
 };
 
+/// What an engine made a client wait for.
+enum class Wait { Checkpoint, LogSync, LogWrite, FlushDebt, WriteBack, CacheMiss, Lock };
+constexpr std::array waitNames{"checkpoint", "log sync",   "log write", "flush debt",
+                               "write-back", "cache miss", "lock"};
+
 struct Span {
     enum class Kind { Checkpoint, Stall };
 
     Kind kind = Kind::Checkpoint;
     double start = 0;
     double end = absent; ///< Absent while it lasts.
+    /// Of a stall: the seconds of each kind of wait, and those for which the whole worker stood
+    /// still.
+    std::array<double, waitNames.size()> waited{};
+    double pausedSeconds = 0;
 };
+
+/// Something that happened at one moment.
+struct Mark {
+    enum class Kind { Change, RefusedChange, Outgrown, Overload, Note };
+    Kind kind = Kind::Note;
+    double seconds = 0;
+    std::string text;
+};
+
+/// Settings or parameters, with a value for each.
+using Choices = std::vector<std::pair<std::string, std::string>>;
 
 /// The bytes that a table's rows, or one of its indexes, take on disk.
 struct PartSize {
@@ -76,16 +98,34 @@ struct PhaseSummary {
     /// The figures above are those of the first.
     std::vector<GroupSummary> groups;
     std::vector<PartSize> sizes; ///< After the drain.
+    /// The start of the phase, which `rows` and `seconds` include and all else leaves out.
+    double warmupSeconds = 0;
+    double warmupRows = 0;
+    Histogram latencies;
+    double peakLogBytes = absent;
+    /// Transactions, the warm-up's too. One that is tried again is a failure and a new attempt.
+    double attempts = absent;
+    double commits = absent;
+    double failures = absent;
+
+    /// Attempts that were under way when the phase was cut off, or whose answer was lost.
+    double unknownOutcomes() const { return attempts - commits - failures; }
 
     /// Null unless it ran one statement, to its end.
     const Answer* answer() const {
         return groups.size() == 1 && groups.front().answer ? &*groups.front().answer : nullptr;
     }
 
-    double rowsPerSecond() const { return seconds > 0 && !isOneOff ? rows / seconds : absent; }
-    double drainedRowsPerSecond() const {
-        return isOneOff ? absent : rows / (seconds + drainSeconds);
+    double measuredSeconds() const { return seconds - warmupSeconds; }
+    double rowsPerSecond() const {
+        return measuredSeconds() > 0 && !isOneOff ? (rows - warmupRows) / measuredSeconds()
+                                                  : absent;
     }
+    double drainedRowsPerSecond() const {
+        return isOneOff ? absent : (rows - warmupRows) / (measuredSeconds() + drainSeconds);
+    }
+    /// Its time if it is one piece of work, and else its rate.
+    std::string headline() const;
     double compressionRatio() const { return diskBytes > 0 ? logicalBytes / diskBytes : absent; }
 };
 
@@ -96,6 +136,15 @@ struct TableContents {
     std::uint64_t digest = 0;
 
     bool operator==(const TableContents&) const = default;
+};
+
+/// The last step of a trial: writing on, a kill, and opening the data again.
+struct Recovery {
+    double wroteSeconds = absent;
+    double logBytes = absent; ///< At the kill.
+    double seconds = absent;
+    /// The worker is writing, and asks its parent to kill it.
+    bool awaitsKill = false;
 };
 
 struct TrialSummary {
@@ -114,21 +163,35 @@ struct TrialSummary {
     std::vector<std::string> notes;
     bool takesCheckpointCommand = false;
     bool storesRows = true;
+    bool isEmbedded = false; ///< It is called in the client's process, and not over a socket.
     std::vector<PhaseSummary> phases;
     double peakMemoryBytes = absent;
     std::vector<TableContents> contents;
+    /// In a sweep: its own values of what is varied, and its round, counted from 1.
+    Choices variation;
+    std::size_t repeat = 1;
+    double wallSeconds = 0;                ///< Since its worker was started.
+    std::vector<std::string> liveSettings; ///< Those that can be changed while it runs.
+    std::vector<Mark> marks;
+    Recovery recovery;
 };
+
+struct TrialUpdate;
 
 struct Trial {
     TrialSummary summary;
     std::vector<Sample> samples;
     std::vector<Span> spans;
     std::vector<IndexShape> shapes; ///< The latest.
+    std::vector<ShapeFrame> replay;
+    std::vector<Mark> pins; ///< The user's notes.
 
     /// Null if the trial never reached it.
     const PhaseSummary* phase(std::size_t index) const;
     /// A phase's samples, those of its drain included.
     std::span<const Sample> samplesOf(std::size_t phaseIndex) const;
+    /// Adds all of an update but its summary.
+    void add(const TrialUpdate& news);
 };
 
 enum class Contents { NotCompared, Equal, Different };
@@ -159,6 +222,10 @@ struct RunSummary {
     std::string machine;
     /// The process that runs it, by which to tell a run under way from one that was cut off.
     std::string owner;
+    std::string version; ///< Of the program that measured it.
+    std::string recipe;  ///< What was asked for, encoded, so that it can be run again.
+    bool isImported = false;
+    std::string description; ///< The profile's.
 };
 
 /// News of one trial. Samples add to those before; a span replaces one with the same start.
@@ -167,6 +234,7 @@ struct TrialUpdate {
     std::vector<Sample> samples;
     std::vector<Span> spans;
     std::vector<IndexShape> shapes; ///< Empty if there are no new ones.
+    std::vector<ShapeFrame> replay;
 
     /// Makes this say what it and a later update say together.
     void add(const TrialUpdate& later);
@@ -185,6 +253,8 @@ struct Run {
     void apply(const RunUpdate& update);
     /// Null between trials.
     const Trial* runningTrial() const;
+    /// Whether some target has several trials.
+    bool isSweep() const;
 };
 
 /// A time in the local zone: "2026-01-31 14:05".

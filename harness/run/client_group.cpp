@@ -9,12 +9,16 @@ namespace fernbench::run {
 
 ClientGroup::ClientGroup(std::vector<std::unique_ptr<targets::Client>> clients,
                          workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate)
-    : stream_(stream), size_(size), rate_(static_cast<double>(rate)) {
+    : stream_(stream), size_(size), pacer_(rate), working_(clients.size()) {
     for (auto& client : clients) {
         Member& member = members_.emplace_back();
         member.client = std::move(client);
         member.work = std::async(std::launch::async, [this, &member] {
             Status status = work(member);
+            --working_;
+            if (status) {
+                status = member.client->finish();
+            }
             if (!status) {
                 stop();
             }
@@ -36,13 +40,15 @@ void ClientGroup::count(Member& member, std::uint64_t rows, std::optional<TimePo
     const std::lock_guard lock(member.mutex);
     const TimePoint now = systemClock().now();
     const TimePoint previous = noteCompletion(now);
+    const std::uint64_t rowsBefore = rows_.fetch_add(rows);
     member.tally.rows += rows;
     member.tally.longestGap = std::max(member.tally.longestGap, now - previous);
     if (toSeconds(now - previous) >= results::StallDetector::leastSeconds) {
-        member.tally.longGaps.push_back({previous, now});
+        member.tally.longGaps.push_back({previous, now, rowsBefore});
     }
     if (start) {
         member.tally.latencies.add(now - *start);
+        ++member.commits;
     }
 }
 
@@ -67,19 +73,27 @@ Status ClientGroup::scan(Member& member, std::size_t table, TimePoint start) {
 }
 
 TimePoint ClientGroup::awaitTurn(std::uint64_t operations) {
-    if (rate_ == 0) {
-        return systemClock().now();
-    }
-    const TimePoint due =
-        start_ + fromSeconds(static_cast<double>(scheduled_ += operations) / rate_);
-    while (!stopping_ && systemClock().now() < due) {
-        std::this_thread::sleep_until(
-            std::min(due, systemClock().now() + std::chrono::milliseconds(20)));
+    Pacer::Turn turn = pacer_.take(operations);
+    for (TimePoint now = systemClock().now(); !stopping_ && now < turn.due;
+         now = systemClock().now()) {
         if (busy_ == 0) { // Time in which nothing was asked of the target is no gap.
-            noteCompletion(systemClock().now());
+            noteCompletion(now);
         }
+        std::this_thread::sleep_until(std::min(turn.due, now + std::chrono::milliseconds(20)));
+        turn = pacer_.holds(turn) ? turn : pacer_.take(operations);
     }
-    return due;
+    return turn.due;
+}
+
+Status ClientGroup::transact(Member& member, workload::Transaction& transaction, TimePoint start) {
+    const workload::Step& first = *transaction.statements.front().step;
+    if (first.action == workload::Action::Scan) {
+        return scan(member, first.table, start);
+    }
+    FB_TRY(member.client->execute(transaction));
+    count(member, transaction.operations, start);
+    size_.add(transaction);
+    return {};
 }
 
 Status ClientGroup::work(Member& member) {
@@ -89,18 +103,16 @@ Status ClientGroup::work(Member& member) {
             break;
         }
         ++busy_;
-        const workload::Step& first = *transaction.statements.front().step;
-        if (first.action == workload::Action::Scan) {
-            FB_TRY(scan(member, first.table, start));
-        } else {
-            FB_TRY(member.client->execute(transaction));
-            count(member, transaction.operations, start);
-            size_.add(transaction);
+        ++member.begun;
+        if (Status done = transact(member, transaction, start); !done) {
+            // After a failed connection or disk, it may have been committed or not.
+            member.failures += done.error().code == ErrorCode::Io ? 0 : 1;
+            return done;
         }
         --busy_;
-        done_ += transaction.operations;
+        pacer_.noteDone(transaction.operations);
     }
-    return member.client->finish();
+    return {};
 }
 
 bool ClientGroup::waitUntil(TimePoint time) {
@@ -126,15 +138,18 @@ Tally ClientGroup::takeTally() {
         all.latencies.merge(own.latencies);
         all.longestGap = std::max(all.longestGap, own.longestGap);
         all.longGaps.insert(all.longGaps.end(), own.longGaps.begin(), own.longGaps.end());
+        // The outcomes are read first, so that they never outnumber the attempts.
+        const std::uint64_t retries = member.client->retries();
+        all.commits += member.commits;
+        all.failures += member.failures + retries;
+        all.attempts += member.begun + retries;
     }
-    if (busy_ > 0) {
-        all.waitingSince = lastCompletion_;
+    if (working_ > 0) {
+        const TimePoint now = systemClock().now();
+        const std::uint64_t rows = rows_;
+        all.openGap = {lastCompletion_, now, rows};
     }
-    if (rate_ > 0) {
-        const double due = std::min(std::floor(rate_ * toSeconds(systemClock().now() - start_)),
-                                    static_cast<double>(stream_.limit().value_or(UINT64_MAX)));
-        all.backlog = std::max(0.0, due - static_cast<double>(done_));
-    }
+    all.backlog = pacer_.backlog(stream_.limit().value_or(UINT64_MAX));
     return all;
 }
 

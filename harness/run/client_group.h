@@ -3,6 +3,7 @@
 
 #include "harness/results/histogram.h"
 #include "harness/run/logical_size.h"
+#include "harness/run/pacer.h"
 #include "harness/targets/target.h"
 
 #include <deque>
@@ -15,6 +16,7 @@ struct Tally {
     struct Gap {
         TimePoint start;
         TimePoint end;
+        std::uint64_t rowsBefore = 0; ///< Since the phase began.
     };
 
     std::uint64_t rows = 0;
@@ -22,10 +24,14 @@ struct Tally {
     /// Times between completions: the longest, and those long enough to be stalls.
     Duration longestGap{};
     std::vector<Gap> longGaps;
-    /// Since when a transaction has been under way with none completing.
-    std::optional<TimePoint> waitingSince;
+    /// The gap that has not ended, so far. There is none once the clients have run out of work.
+    std::optional<Gap> openGap;
     /// At a fixed rate, the operations that are due and not done.
     double backlog = results::absent;
+    /// Transactions since the phase began.
+    std::uint64_t attempts = 0;
+    std::uint64_t commits = 0;
+    std::uint64_t failures = 0;
 };
 
 class ClientGroup {
@@ -38,6 +44,7 @@ public:
 
     /// Makes each client end after its current transaction.
     void stop() { stopping_ = true; }
+    void setRate(std::uint64_t rate) { pacer_.setRate(rate); }
     /// Whether all have done their timed work, after waiting until this time at most.
     bool waitUntil(TimePoint time);
     /// The first error of any client.
@@ -52,6 +59,9 @@ private:
         std::unique_ptr<targets::Client> client;
         std::mutex mutex;
         Tally tally;
+        std::atomic<std::uint64_t> begun = 0;
+        std::atomic<std::uint64_t> commits = 0;
+        std::atomic<std::uint64_t> failures = 0;
         /// Before its thread ends, if it has the rest of an unwanted result to discard.
         std::once_flag once;
         std::promise<void> timedWork;
@@ -64,6 +74,7 @@ private:
     };
 
     Status work(Member& member);
+    Status transact(Member& member, workload::Transaction& transaction, TimePoint start);
     /// Returns the time from which the transaction's latency counts: when its last operation is
     /// due.
     TimePoint awaitTurn(std::uint64_t operations);
@@ -75,13 +86,12 @@ private:
 
     workload::PhaseStream& stream_;
     LogicalSize& size_;
-    const double rate_;
-    const TimePoint start_ = systemClock().now();
-    std::atomic<std::uint64_t> scheduled_ = 0;
-    std::atomic<std::uint64_t> done_ = 0;
+    Pacer pacer_;
+    std::atomic<std::uint64_t> rows_ = 0;
+    std::atomic<std::size_t> working_; ///< Clients that have not run out of work.
     std::atomic<int> busy_ = 0;
     std::atomic<bool> stopping_ = false;
-    std::atomic<TimePoint> lastCompletion_ = start_;
+    std::atomic<TimePoint> lastCompletion_ = systemClock().now();
     std::deque<Member> members_;
 };
 

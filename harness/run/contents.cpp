@@ -1,5 +1,6 @@
 #include "harness/run/contents.h"
 
+#include "harness/results/analysis/entries.h"
 #include "harness/workload/equal_work.h"
 
 #include <fmt/core.h>
@@ -21,11 +22,11 @@ std::string difference(const TrialSummary& a, const TrialSummary& b) {
         const results::TableContents& theirs = b.contents.at(i);
         if (ours.rows != theirs.rows) {
             return fmt::format("table {} has {} in {} and {} in {}", ours.table,
-                               rowsText(ours.rows), a.title, rowsText(theirs.rows), b.title);
+                               rowsText(ours.rows), labelOf(a), rowsText(theirs.rows), labelOf(b));
         }
         if (ours.digest != theirs.digest) {
-            return fmt::format("table {} has other values in {} than in {}", ours.table, a.title,
-                               b.title);
+            return fmt::format("table {} has other values in {} than in {}", ours.table, labelOf(a),
+                               labelOf(b));
         }
     }
     return {};
@@ -33,18 +34,19 @@ std::string difference(const TrialSummary& a, const TrialSummary& b) {
 
 } // namespace
 
-void compareContents(results::Run& run, const std::string& whyTheyMayDiffer) {
+void compareContents(results::RunSummary& summary, const Peers& trials,
+                     const std::string& whyTheyMayDiffer) {
     std::vector<const TrialSummary*> read;
-    for (const results::Trial& trial : run.trials) {
-        if (!trial.summary.contents.empty()) {
-            read.push_back(&trial.summary);
+    for (const results::Trial* trial : trials) {
+        if (!trial->summary.contents.empty()) {
+            read.push_back(&trial->summary);
         }
     }
-    results::RunSummary& summary = run.summary;
-    if (read.size() < 2) {
+    if (read.size() < 2 || summary.contents == Contents::Different) {
         return;
     }
     if (!whyTheyMayDiffer.empty()) {
+        summary.contents = Contents::NotCompared;
         summary.contentsNote = fmt::format("Contents were not compared: {}.", whyTheyMayDiffer);
         return;
     }
@@ -62,19 +64,22 @@ void compareContents(results::Run& run, const std::string& whyTheyMayDiffer) {
     summary.contents = Contents::Equal;
     summary.contentsNote =
         fmt::format("The contents are equal: {} read back from each target{}.", rowsText(rows),
-                    read.size() < run.trials.size() ? " that holds them" : "");
+                    read.size() < trials.size() ? " that holds them" : "");
 }
 
-void compareAnswers(results::Run& run, const workload::Profile& profile) {
-    results::RunSummary& summary = run.summary;
+void compareAnswers(results::RunSummary& summary, const Peers& trials,
+                    const workload::Profile& profile) {
+    if (summary.answers == Contents::Different) {
+        return;
+    }
     std::size_t compared = 0;
     std::string whyNot;
     for (std::size_t index = 0; index < profile.phases.size(); ++index) {
         std::vector<const results::Trial*> answered;
-        for (const results::Trial& trial : run.trials) {
-            if (trial.phase(index) != nullptr && !trial.phase(index)->groups.empty() &&
-                trial.summary.storesRows) {
-                answered.push_back(&trial);
+        for (const results::Trial* trial : trials) {
+            if (trial->phase(index) != nullptr && !trial->phase(index)->groups.empty() &&
+                trial->summary.storesRows) {
+                answered.push_back(trial);
             }
         }
         for (std::size_t group = 0;
@@ -92,8 +97,8 @@ void compareAnswers(results::Run& run, const workload::Profile& profile) {
                     summary.answers = Contents::Different;
                     summary.answersNote =
                         fmt::format("The answers to {} differ: {} in {}, and {} in {}.", first.name,
-                                    first.answer->brief(), answered.front()->summary.title,
-                                    answer.brief(), other->summary.title);
+                                    first.answer->brief(), labelOf(answered.front()->summary),
+                                    answer.brief(), labelOf(other->summary));
                     return;
                 }
             }
@@ -106,8 +111,9 @@ void compareAnswers(results::Run& run, const workload::Profile& profile) {
                                           compared == 1 ? "" : "s");
     }
     if (!whyNot.empty()) {
-        summary.answersNote += fmt::format("{} were not compared: {}.",
-                                           compared > 0 ? " The others" : "The answers", whyNot);
+        summary.answersNote =
+            fmt::format("{} were not compared: {}.",
+                        compared > 0 ? summary.answersNote + " The others" : "The answers", whyNot);
     }
 }
 

@@ -6,10 +6,16 @@
 
 namespace fernbench::run {
 
-/// Sets the run's verdict and its note. `whyTheyMayDiffer` is empty if the work was equal.
-void compareContents(results::Run& run, const std::string& whyTheyMayDiffer);
+/// Trials that were given the same work.
+using Peers = std::vector<const results::Trial*>;
 
-/// The same for the statements, as far as the targets must have held the same rows.
-void compareAnswers(results::Run& run, const workload::Profile& profile);
+// Each sets the run's verdict and its note, unless an earlier call has found a difference.
+
+/// `whyTheyMayDiffer` is empty if that work must leave the same rows.
+void compareContents(results::RunSummary& summary, const Peers& trials,
+                     const std::string& whyTheyMayDiffer);
+/// The answers to the statements, as far as the targets must have held the same rows.
+void compareAnswers(results::RunSummary& summary, const Peers& trials,
+                    const workload::Profile& profile);
 
 } // namespace fernbench::run

@@ -1,7 +1,11 @@
 // Requests to a run, or to a trial, from another thread or from a signal handler.
 #pragma once
 
+#include "harness/results/record.h"
+
 #include <atomic>
+#include <mutex>
+#include <utility>
 
 namespace fernbench::run {
 
@@ -12,6 +16,20 @@ struct Control {
     std::atomic<bool> abandon = false;
     /// Cleared when it has been passed on.
     std::atomic<bool> checkpoint = false;
+
+    /// Asks the trial under way to change a setting. Not for a signal handler.
+    void change(std::string name, std::string value) {
+        const std::lock_guard lock(mutex_);
+        changes_.emplace_back(std::move(name), std::move(value));
+    }
+    results::Choices takeChanges() {
+        const std::lock_guard lock(mutex_);
+        return std::exchange(changes_, {});
+    }
+
+private:
+    std::mutex mutex_;
+    results::Choices changes_;
 };
 
 } // namespace fernbench::run

@@ -1,15 +1,53 @@
 #include "harness/run/observer.h"
 
+#include "engine/base/text.h"
+
 #include <algorithm>
 
 namespace fernbench::run {
 namespace {
 constexpr std::chrono::milliseconds period{100};
 constexpr int periodsPerShape = 3;
+/// Enough to draw any level at the width of a panel.
+constexpr std::size_t cellsPerLevel = 512;
+constexpr std::size_t cellsPerFullLevel = 250'000;
+
+/// Turns the growth of the counters since `earlier` into readings and waits.
+void addDifferences(targets::Observation& seen, const targets::Observation& earlier) {
+    using results::Metric;
+    using targets::Counters;
+    const auto growth = [&](double Counters::* counter) {
+        const double difference = seen.counters.*counter - earlier.counters.*counter;
+        return difference >= 0 ? difference : results::absent;
+    };
+    const double seconds = toSeconds(seen.time - earlier.time);
+    if (seconds >= toSeconds(period) / 2) {
+        seen.readings[Metric::Cpu] = 100 * growth(&Counters::cpuSeconds) / seconds;
+        seen.readings[Metric::ReadRate] = growth(&Counters::readBytes) / seconds;
+        seen.readings[Metric::WriteRate] = growth(&Counters::writtenBytes) / seconds;
+    }
+    seen.readings[Metric::CacheMisses] = growth(&Counters::cacheMisses);
+    seen.readings[Metric::FreePageWaits] = growth(&Counters::freePageWaits);
+    seen.readings[Metric::LogWaits] = growth(&Counters::logWaits);
+    if (const double requests = growth(&Counters::cacheRequests); requests > 0) {
+        seen.readings[Metric::CacheHitRate] =
+            100 * std::max(1 - growth(&Counters::cacheMisses) / requests, 0.0);
+    }
+    for (const auto& [kind, counter] :
+         {std::pair(results::Wait::CacheMiss, &Counters::readWaitSeconds),
+          std::pair(results::Wait::Lock, &Counters::lockWaitSeconds)}) {
+        // A wait is counted when it ends, so a long one began before the earlier reading.
+        if (const double waited = growth(counter); waited > 0) {
+            seen.waits.push_back(
+                {kind, std::min(earlier.time, seen.time - fromSeconds(waited)), seen.time, waited});
+        }
+    }
+}
 } // namespace
 
-Observer::Observer(targets::Target& target, Control& control)
-    : target_(target), control_(control),
+Observer::Observer(targets::Target& target, Control& control, workload::Settings settings,
+                   std::vector<std::string> live)
+    : target_(target), control_(control), settings_(std::move(settings)), live_(std::move(live)),
       thread_([this](const std::stop_token& stop) { loop(stop); }) {}
 
 void Observer::loop(const std::stop_token& stop) {
@@ -22,6 +60,9 @@ void Observer::loop(const std::stop_token& stop) {
             if (control_.checkpoint.exchange(false)) {
                 target_.requestCheckpoint();
             }
+            for (const auto& [name, value] : control_.takeChanges()) {
+                change(name, value);
+            }
             read(round % periodsPerShape == 0);
         }
         // A target that is slow to answer is asked less often, so that asking stays a small load.
@@ -32,13 +73,34 @@ void Observer::loop(const std::stop_token& stop) {
     }
 }
 
-void Observer::read(bool withShapes) {
-    const targets::Observation fresh = target_.observe();
-    auto shapes = withShapes ? target_.shapes() : std::vector<results::IndexShape>();
+void Observer::change(const std::string& name, const std::string& value) {
+    const TimePoint time = systemClock().now();
+    const auto apply = [&]() -> Status {
+        if (std::ranges::count(live_, name) == 0) {
+            return invalid("this target can change only {} while it runs", join(live_, ", "));
+        }
+        workload::Settings next = settings_;
+        FB_TRY(next.set(name, value));
+        FB_TRY(name == "rate" ? Status() : target_.change(next, name));
+        settings_ = std::move(next);
+        return {};
+    };
+    const Status outcome = apply();
     const std::lock_guard lock(seenMutex_);
-    auto& checkpoints = seen_.observation.checkpoints;
-    checkpoints.insert(checkpoints.end(), fresh.checkpoints.begin(), fresh.checkpoints.end());
-    seen_.observation.readings = fresh.readings;
+    seen_.changes.push_back({time, name, outcome ? settings_.text(name) : value, outcome});
+}
+
+void Observer::read(bool withShapes) {
+    const TimePoint time = systemClock().now();
+    targets::Observation fresh = target_.observe();
+    fresh.time = time;
+    auto shapes = withShapes ? target_.shapes(cellsPerLevel) : std::vector<results::IndexShape>();
+    const std::lock_guard lock(seenMutex_);
+    const targets::Observation& untaken = seen_.observation;
+    fresh.checkpoints.insert(fresh.checkpoints.begin(), untaken.checkpoints.begin(),
+                             untaken.checkpoints.end());
+    fresh.waits.insert(fresh.waits.end(), untaken.waits.begin(), untaken.waits.end());
+    seen_.observation = std::move(fresh);
     if (withShapes) {
         seen_.shapes = std::move(shapes);
     }
@@ -46,7 +108,16 @@ void Observer::read(bool withShapes) {
 
 Observer::Seen Observer::take() {
     const std::lock_guard lock(seenMutex_);
+    if (seen_.observation.time > taken_.time) {
+        addDifferences(seen_.observation, taken_);
+        taken_ = {.counters = seen_.observation.counters, .time = seen_.observation.time};
+    }
     return std::exchange(seen_, {});
+}
+
+std::vector<results::IndexShape> Observer::shapesInFull() {
+    const std::lock_guard lock(targetMutex_);
+    return target_.shapes(cellsPerFullLevel);
 }
 
 void Observer::refresh() {

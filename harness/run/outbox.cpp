@@ -1,6 +1,6 @@
 #include "harness/run/outbox.h"
 
-#include "harness/results/encoding.h"
+#include "harness/results/storage/encoding.h"
 
 namespace fernbench::run {
 

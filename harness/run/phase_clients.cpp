@@ -82,7 +82,7 @@ void PhaseClients::start(TimePoint time) {
         if (member->stream) {
             const bool hasRate = member == members_.front() && index_ == profile.mainPhase;
             member->mix.emplace(std::move(member->clients), *member->stream, shared_.size,
-                                hasRate ? profile.settings.count("rate") : 0);
+                                hasRate ? shared_.rate : 0);
             continue;
         }
         if (member->group.sql && member->group.sql->writes()) {
@@ -119,6 +119,12 @@ void PhaseClients::stop() {
         if (member->mix) {
             member->mix->stop();
         }
+    }
+}
+
+void PhaseClients::followRate() {
+    if (members_.front()->mix && index_ == shared_.workload.profile.mainPhase) {
+        members_.front()->mix->setRate(shared_.rate);
     }
 }
 

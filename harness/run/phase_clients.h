@@ -11,12 +11,14 @@ public:
     /// What carries over from phase to phase. It must outlive the clients.
     struct Shared {
         explicit Shared(const workload::Workload& of)
-            : workload(of), numbering(of.profile.tables.size()), size(of), parameters(of.profile) {}
+            : workload(of), numbering(of.profile.tables.size()), size(of), parameters(of.profile),
+              rate(of.profile.settings.count("rate")) {}
 
         const workload::Workload& workload;
         workload::RowNumbering numbering;
         LogicalSize size;
         Parameters parameters;
+        std::uint64_t rate; ///< Offered in the main phase.
     };
 
     /// Does all that is not to be timed.
@@ -33,6 +35,8 @@ public:
     bool waitForAll(TimePoint time);
     /// Makes each mix end after its current transaction.
     void stop();
+    /// Takes on a change of the shared rate.
+    void followRate();
     /// Also interrupts the statements.
     void cancel();
 

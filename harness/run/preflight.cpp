@@ -36,7 +36,7 @@ Status checkStatements(const workload::Profile& profile, const std::string& scra
     if (statements.empty()) {
         return {};
     }
-    const auto database = FB_TRY(table::Database::open(scratch + "/store"));
+    const auto database = FB_TRY(table::Database::open(scratch));
     for (const schema::TableSchema& table : profile.tables) {
         FB_TRY(database->createTable(table));
     }

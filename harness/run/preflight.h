@@ -10,8 +10,8 @@ namespace fernbench::run {
 /// notes.
 Status checkDataFile(Request& request, workload::Workload& workload, const Control& control);
 
-/// Has our engine plan each statement, on empty tables in this folder. That also keeps a statement
-/// from reaching anything on a server but the profile's own tables.
+/// Has our engine plan each statement, on empty tables in this new folder. That also keeps a
+/// statement from reaching anything on a server but the profile's own tables.
 Status checkStatements(const workload::Profile& profile, const std::string& scratch);
 
 } // namespace fernbench::run

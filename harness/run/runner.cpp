@@ -2,6 +2,7 @@
 
 #include "harness/run/contents.h"
 #include "harness/run/preflight.h"
+#include "harness/run/trial_plan.h"
 #include "harness/run/worker.h"
 #include "harness/targets/process/process_figures.h"
 #include "harness/targets/process/scratch_folder.h"
@@ -15,36 +16,6 @@ namespace fernbench::run {
 namespace {
 
 using results::State;
-
-Result<std::vector<results::TrialSummary>> planTrials(const Request& request,
-                                                      const workload::Workload& workload) {
-    const targets::TargetSetup setup{workload.profile.settings, "", request.server,
-                                     request.keptStore};
-    std::vector<results::TrialSummary> trials;
-    for (const std::string& name : request.targets) {
-        const targets::TargetInfo target = FB_TRY(targets::findTarget(name));
-        if (std::ranges::count(request.targets, name) > 1) {
-            return invalid("the target '{}' is named twice", name);
-        }
-        results::TrialSummary& trial = trials.emplace_back(plannedTrial(target, setup.settings));
-        if (const Status checked = target.check(setup); !checked) {
-            if (checked.error().code != ErrorCode::Unavailable || request.targets.size() == 1) {
-                return Failure(checked.error());
-            }
-            trial.state = State::Skipped;
-            trial.message = checked.error().message;
-        }
-    }
-    if (trials.empty()) {
-        return invalid("choose at least one target");
-    }
-    if (!request.keptStore.empty() && std::ranges::count(request.targets, "ft") == 0) {
-        return invalid("--keep keeps the store of the ft target, which is not among the targets");
-    }
-    const auto scratch = FB_TRY(targets::ScratchFolder::create());
-    FB_TRY(checkStatements(workload.profile, scratch.path()));
-    return trials;
-}
 
 /// With only those conditions that this run does not meet.
 results::Published publishedFor(const workload::Profile& profile) {
@@ -69,7 +40,10 @@ results::RunSummary planRun(const Request& request, const workload::Profile& pro
                                 .command = request.command(),
                                 .profileText = request.experiment.profile.text,
                                 .machine = targets::describeMachine(),
-                                .owner = results::History::thisOwner()};
+                                .owner = results::History::thisOwner(),
+                                .version = FERNBENCH_VERSION,
+                                .recipe = request.encode(),
+                                .description = profile.description};
     for (const workload::Phase& phase : profile.phases) {
         summary.phases.push_back(
             {phase.name, phase.rows ? static_cast<double>(*phase.rows) : results::absent,
@@ -123,6 +97,21 @@ private:
     Status saved_;
 };
 
+void compare(results::Run& run, const std::vector<EqualWork>& groups) {
+    for (const EqualWork& group : groups) {
+        Peers peers;
+        for (const std::size_t trial : group.trials) {
+            peers.push_back(&run.trials[trial]);
+        }
+        compareContents(run.summary, peers, whyContentsMayDiffer(group.profile));
+        compareAnswers(run.summary, peers, group.profile);
+    }
+    if (groups.size() > 1 && run.summary.contents == results::Contents::Equal) {
+        run.summary.contentsNote =
+            "The contents are equal among the trials that did the same work.";
+    }
+}
+
 State stateOf(const results::Run& run) {
     const auto any = [&](State state) {
         return std::ranges::any_of(
@@ -142,10 +131,13 @@ State stateOf(const results::Run& run) {
 
 Result<results::Run> execute(Request request, const std::string& program, results::History& history,
                              Control& control, const RunListener& listener) {
+    const std::vector<std::string> sweepNotes = FB_TRY(completeSweep(request));
     workload::Workload workload = FB_TRY(prepare(request.experiment));
-    std::vector<results::TrialSummary> trials = FB_TRY(planTrials(request, workload));
+    TrialPlan plan = FB_TRY(planTrials(request, workload));
+    std::vector<results::TrialSummary>& trials = plan.trials;
     FB_TRY(checkDataFile(request, workload, control));
     results::RunSummary summary = planRun(request, workload.profile);
+    summary.notes.insert(summary.notes.end(), sweepNotes.begin(), sweepNotes.end());
     summary.id = FB_TRY(history.add(summary));
 
     Recorder recorder(history, listener);
@@ -163,14 +155,14 @@ Result<results::Run> execute(Request request, const std::string& program, result
             recorder.record(i, {trials[i]});
         } else {
             control.checkpoint = false;
+            control.takeChanges();
             runInWorker(program, request, trials[i], control,
                         [&](const results::TrialUpdate& news) { recorder.record(i, news); });
         }
     }
 
     results::Run& run = recorder.run();
-    compareContents(run, whyContentsMayDiffer(workload.profile));
-    compareAnswers(run, workload.profile);
+    compare(run, plan.groups);
     summary = run.summary;
     summary.state = stateOf(run);
     if (!recorder.saved()) {

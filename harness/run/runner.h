@@ -2,7 +2,7 @@
 // comparison of their contents. All of it is saved to the history as it goes.
 #pragma once
 
-#include "harness/results/history.h"
+#include "harness/results/storage/history.h"
 #include "harness/run/control.h"
 #include "harness/run/request.h"
 

@@ -1,10 +1,15 @@
 #include "harness/run/trial.h"
 
+#include "engine/base/text.h"
+#include "harness/results/storage/packing.h"
+#include "harness/run/mark_keeper.h"
 #include "harness/run/observer.h"
 #include "harness/run/phase_clients.h"
 #include "harness/run/phase_recorder.h"
 #include "harness/run/read_back.h"
+#include "harness/run/recovery_step.h"
 #include "harness/run/table_plans.h"
+#include "harness/run/trial_notes.h"
 
 #include <algorithm>
 
@@ -12,8 +17,6 @@ namespace fernbench::run {
 namespace {
 
 using results::State;
-
-constexpr std::chrono::milliseconds samplePeriod{100};
 
 TimePoint now() {
     return systemClock().now();
@@ -26,19 +29,28 @@ TimePoint nextTick(TimePoint start) {
 
 class TrialRunner {
 public:
-    TrialRunner(const workload::Workload& workload, const targets::TargetInfo& info,
-                Control& control, const TrialListener& listener)
-        : workload_(workload), info_(info), control_(control), listener_(listener),
-          update_{plannedTrial(info, workload.profile.settings)}, shared_(workload) {}
+    TrialRunner(const workload::Workload& workload, const Steering& steering,
+                const targets::TargetInfo& info, Control& control, const TrialListener& listener)
+        : workload_(workload), steering_(steering), info_(info), control_(control),
+          listener_(listener), update_{plannedTrial(info, workload.profile.settings)},
+          shared_(workload), marks_(workload.profile, steering.schedule, info, control) {}
 
     void run(const targets::TargetSetup& setup) {
         summary().state = State::Running;
         announce("starting");
         Status outcome = runPhases(setup);
         if (observer_) {
-            observer_->describe(summary());
+            describe();
+            update_.shapes = observer_->shapesInFull();
             observer_.reset();
-            addNotes();
+            summary().notes.insert(summary().notes.end(), drainNotes_.begin(), drainNotes_.end());
+            addNotes(summary(), workload_.profile, shared_.size);
+        }
+        if (outcome && steering_.measuresRecovery) {
+            outcome = within(
+                "measuring recovery",
+                measureRecovery({shared_, *target_, marks_.settings(), control_, summary(),
+                                 [this](std::string message) { announce(std::move(message)); }}));
         }
         if (const Status closed = target_ ? target_->close() : Status(); !closed) {
             outcome = fail(ErrorCode::Io, "{}{}", outcome ? "" : outcome.error().message + "; ",
@@ -68,6 +80,21 @@ private:
         publish();
     }
 
+    void describe() {
+        observer_ ? observer_->describe(summary()) : target_->describe(summary());
+        addOnce(summary().liveSettings, "rate");
+    }
+
+    /// Pictures for the replay grow sparser as the trial goes on, so that a long one has a few
+    /// hundred.
+    void keepShapes(std::vector<results::IndexShape> shapes, double seconds) {
+        if (!shapes.empty() && seconds >= nextFrameSeconds_) {
+            update_.replay.push_back({seconds, packShapes(shapes)});
+            nextFrameSeconds_ = seconds + std::max(0.5, seconds / 60);
+        }
+        update_.shapes = std::move(shapes);
+    }
+
     Status unlessStopped() const {
         return control_.stop ? Status(fail(ErrorCode::Cancelled, "stopped")) : Status();
     }
@@ -75,8 +102,8 @@ private:
     Status runPhases(const targets::TargetSetup& setup) {
         target_ = FB_TRY(info_.start(setup));
         FB_TRY(target_->createTables(planTables(workload_)));
-        observer_.emplace(*target_, control_);
-        observer_->describe(summary());
+        describe();
+        observer_.emplace(*target_, control_, setup.settings, summary().liveSettings);
         for (std::size_t phase = 0; phase < workload_.profile.phases.size(); ++phase) {
             FB_TRY(unlessStopped());
             FB_TRY(runPhase(phase));
@@ -88,9 +115,8 @@ private:
         Observer::Seen seen = observer_->take();
         recorder.addSample(time, tally, seen.observation,
                            info_.storesRows ? shared_.size.bytes() : results::absent);
-        const results::PhaseSummary& phase = summary().phases.back();
-        mostDataBytes_ = std::fmax(mostDataBytes_, std::fmax(phase.logicalBytes, phase.diskBytes));
-        update_.shapes = std::move(seen.shapes);
+        marks_.follow(summary(), update_.samples.back(), seen.changes, origin_);
+        keepShapes(std::move(seen.shapes), toSeconds(time - origin_));
         publish();
     }
 
@@ -109,7 +135,11 @@ private:
         summary().message = phase.name;
         const TimePoint start = now();
         origin_ = std::min(origin_, start);
-        PhaseRecorder recorder(update_, phase.name, origin_, start, phase.isOneOff());
+        PhaseRecorder recorder(update_, phase.name, origin_, start, phase.isOneOff(),
+                               index == workload_.profile.mainPhase
+                                   ? workload_.profile.settings.duration("warmup")
+                                   : Duration());
+        shared_.rate = marks_.settings().count("rate");
         clients->start(start);
         follow(*clients, recorder, start,
                phase.duration ? start + *phase.duration : TimePoint::max());
@@ -153,6 +183,10 @@ private:
                 observer_->refresh();
             }
             sample(recorder, time, tally);
+            if (const std::uint64_t rate = marks_.settings().count("rate");
+                std::exchange(shared_.rate, rate) != rate) {
+                clients.followRate();
+            }
         }
     }
 
@@ -172,8 +206,8 @@ private:
         if (const Status drained = work.get(); drained) {
             summary().phases.back().drainSeconds = toSeconds(end - start);
         } else if (drained.error().code == ErrorCode::Unsupported) {
-            drainNote_ =
-                fmt::format("Its deferred work could not be drained: {}.", drained.error().message);
+            addOnce(drainNotes_, fmt::format("Its deferred work could not be drained: {}.",
+                                             drained.error().message));
         } else {
             return within("the drain", drained);
         }
@@ -199,46 +233,17 @@ private:
         return {};
     }
 
-    void addNotes() {
-        const workload::Profile& profile = workload_.profile;
-        const auto noteIf = [&](bool condition, std::string note) {
-            if (condition) {
-                summary().notes.push_back(std::move(note));
-            }
-        };
-        noteIf(!drainNote_.empty(), drainNote_);
-        if (!info_.storesRows || summary().phases.size() <= profile.mainPhase) {
-            return;
-        }
-        const results::PhaseSummary& main = summary().phases[profile.mainPhase];
-        const auto& tables = summary().contents;
-        noteIf(!tables.empty() && std::ranges::none_of(tables, &results::TableContents::rows),
-               "Its tables ended with no rows.");
-        noteIf(main.seconds < 1 && !main.isOneOff,
-               "The main phase took under a second, too short to plot or to judge by.");
-        noteIf(main.rowsPerSecond() < 0.95 * static_cast<double>(profile.settings.count("rate")),
-               "It fell behind the offered rate, so its latency is mostly time in the queue.");
-        noteIf(mostDataBytes_ < static_cast<double>(profile.settings.bytes("memory")),
-               "The data never outgrew the memory.");
-        noteIf(main.checkpoints < 2 && writes(profile, profile.phases[profile.mainPhase]) &&
-                   !profile.phases[profile.mainPhase].isBulk && !main.isOneOff,
-               "The main phase saw fewer than two checkpoints, too few to show their cost.");
-        const double hitRate = shared_.size.upsertHitRate();
-        noteIf(results::isKnown(hitRate),
-               fmt::format("About {:.0f}% of the upserts met a row.", 100 * hitRate));
-        noteIf(shared_.size.isEstimate(),
-               "Its plotted compression ratio is an estimate, since rows were changed or deleted.");
-    }
-
     const workload::Workload& workload_;
+    const Steering& steering_;
     const targets::TargetInfo& info_;
     Control& control_;
     const TrialListener& listener_;
     results::TrialUpdate update_;
     PhaseClients::Shared shared_;
+    MarkKeeper marks_;
     TimePoint origin_ = TimePoint::max();
-    std::string drainNote_;
-    double mostDataBytes_ = 0;
+    std::vector<std::string> drainNotes_;
+    double nextFrameSeconds_ = 0;
     std::unique_ptr<targets::Target> target_;
     std::optional<Observer> observer_;
 };
@@ -253,9 +258,10 @@ results::TrialSummary plannedTrial(const targets::TargetInfo& target,
             .storesRows = target.storesRows};
 }
 
-void runTrial(const workload::Workload& workload, const targets::TargetInfo& target,
-              const targets::TargetSetup& setup, Control& control, const TrialListener& listener) {
-    TrialRunner(workload, target, control, listener).run(setup);
+void runTrial(const workload::Workload& workload, const Steering& steering,
+              const targets::TargetInfo& target, const targets::TargetSetup& setup,
+              Control& control, const TrialListener& listener) {
+    TrialRunner(workload, steering, target, control, listener).run(setup);
 }
 
 } // namespace fernbench::run

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/run/control.h"
+#include "harness/run/request.h"
 #include "harness/targets/target.h"
 
 namespace fernbench::run {
@@ -14,7 +15,8 @@ results::TrialSummary plannedTrial(const targets::TargetInfo& target,
                                    const workload::Settings& settings);
 
 /// The last update has the trial's final state, and comes after the target has been removed.
-void runTrial(const workload::Workload& workload, const targets::TargetInfo& target,
-              const targets::TargetSetup& setup, Control& control, const TrialListener& listener);
+void runTrial(const workload::Workload& workload, const Steering& steering,
+              const targets::TargetInfo& target, const targets::TargetSetup& setup,
+              Control& control, const TrialListener& listener);
 
 } // namespace fernbench::run

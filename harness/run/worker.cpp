@@ -1,6 +1,6 @@
 #include "harness/run/worker.h"
 
-#include "harness/results/encoding.h"
+#include "harness/results/storage/encoding.h"
 #include "harness/run/channel.h"
 #include "harness/run/outbox.h"
 #include "harness/targets/process/scratch_folder.h"
@@ -31,26 +31,16 @@ struct Order {
     Request request; ///< With one target.
     std::string scratch;
     std::string schemaName;
+    bool onlyRecovers = false;
 };
 
-/// Calls `field` for each part of an order, so that writing and reading cannot disagree.
+/// Calls `field` for each part of an order that is not in the request's own encoding.
 template <typename Field>
-void forEachField(Order& order, const Field& field) {
-    workload::Experiment& experiment = order.request.experiment;
-    field("name", experiment.profile.name);
-    field("command", experiment.profile.command);
-    field("text", experiment.profile.text);
-    field("changes", experiment.changes);
-    field("rows", experiment.rows);
-    field("duration", experiment.duration);
-    field("seed", experiment.seed);
-    field("data", experiment.dataFile);
-    field("choices", experiment.fileChoices);
-    field("notations", experiment.profile.notations);
-    field("targets", order.request.targets);
+void forEachPart(Order& order, const Field& field) {
     field("keep", order.request.keptStore);
     field("scratch", order.scratch);
     field("schema", order.schemaName);
+    field("recover", order.onlyRecovers);
     if (auto& server = order.request.server) {
         field("user", server->user);
         field("password", server->password);
@@ -61,8 +51,8 @@ void forEachField(Order& order, const Field& field) {
 }
 
 std::string encodeOrder(Order order) {
-    nlohmann::json json;
-    forEachField(order, [&](const char* name, const auto& value) { json[name] = value; });
+    nlohmann::json json{{"request", order.request.encode()}};
+    forEachPart(order, [&](const char* name, const auto& value) { json[name] = value; });
     std::string bytes;
     nlohmann::json::to_cbor(json, bytes);
     return bytes;
@@ -71,11 +61,11 @@ std::string encodeOrder(Order order) {
 Result<Order> decodeOrder(const std::string& bytes) {
     try {
         const nlohmann::json json = nlohmann::json::from_cbor(bytes);
-        Order order;
+        Order order{FB_TRY(Request::decode(json.at("request").get<std::string>()))};
         if (json.contains("user")) {
             order.request.server.emplace();
         }
-        forEachField(order, [&](const char* name, auto& value) { json.at(name).get_to(value); });
+        forEachPart(order, [&](const char* name, auto& value) { json.at(name).get_to(value); });
         return order;
     } catch (const nlohmann::json::exception&) {
         return invalid("{} is for Fernbench's own use", workerArgument);
@@ -86,7 +76,11 @@ void obeyCommands(const std::stop_token& done, Channel& channel, const Order& or
                   Control& control) {
     while (!done.stop_requested() && !channel.isClosed()) {
         if (const auto command = channel.receive(pollPeriod)) {
-            (*command == "checkpoint" ? control.checkpoint : control.stop) = true;
+            if (const std::size_t equals = command->find('='); equals != std::string::npos) {
+                control.change(command->substr(0, equals), command->substr(equals + 1));
+            } else {
+                (*command == "checkpoint" ? control.checkpoint : control.stop) = true;
+            }
         }
     }
     control.stop = true;
@@ -110,17 +104,24 @@ Status serve(Channel& channel) {
     const std::jthread commands(
         [&](const std::stop_token& done) { obeyCommands(done, channel, order, control); });
     Outbox outbox(channel);
-    runTrial(workload, target,
-             {workload.profile.settings, order.scratch, order.request.server,
-              order.request.keptStore, order.schemaName},
-             control, [&](const results::TrialUpdate& update) { outbox.post(update); });
+    const targets::TargetSetup setup{workload.profile.settings, order.scratch, order.request.server,
+                                     order.request.keptStore, order.schemaName};
+    if (order.onlyRecovers) {
+        const Result<double> seconds = target.recover(setup);
+        outbox.post(
+            {{.state = seconds ? State::Finished : State::Failed,
+              .message = seconds ? "" : "the store did not recover: " + seconds.error().message,
+              .recovery = {.seconds = seconds.value_or(results::absent)}}});
+        return {};
+    }
+    runTrial(workload, order.request.steering, target, setup, control,
+             [&](const results::TrialUpdate& update) { outbox.post(update); });
     return {};
 }
 
-/// `last` follows the worker's updates. An error means that it did not end properly.
-Status supervise(const std::string& program, Request request, const std::string& schemaName,
-                 Control& control, const TrialListener& listener, results::TrialSummary& last) {
-    const auto scratch = FB_TRY(targets::ScratchFolder::create());
+/// An error means that the worker neither ended properly nor asked to be killed.
+Status supervise(const std::string& program, const Order& order, Control& control,
+                 const TrialListener& listener) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         return fail(ErrorCode::Io, "cannot make a socket: {}", systemMessage(errno));
@@ -133,14 +134,17 @@ Status supervise(const std::string& program, Request request, const std::string&
                                              .output = STDERR_FILENO,
                                              .ownGroup = true}));
     theirs = Descriptor();
-    request.targets = {last.target};
-    channel.send(encodeOrder({request, scratch.path(), schemaName}));
+    channel.send(encodeOrder(order));
 
     std::optional<TimePoint> deadline;
+    bool isOver = false;
     while (true) {
         if (const auto message = channel.receive(pollPeriod)) {
             const results::TrialUpdate update = FB_TRY(results::decodeTrialUpdate(*message));
-            last = update.summary;
+            if (update.summary.recovery.awaitsKill) {
+                worker->kill();
+            }
+            isOver = update.summary.state > State::Running || update.summary.recovery.awaitsKill;
             listener(update);
         } else if (channel.isClosed()) {
             break;
@@ -148,20 +152,44 @@ Status supervise(const std::string& program, Request request, const std::string&
         if (control.checkpoint.exchange(false)) {
             channel.send("checkpoint");
         }
+        for (const auto& [name, value] : control.takeChanges()) {
+            channel.send(fmt::format("{}={}", name, value));
+        }
         if (control.stop && !deadline) {
             channel.send("stop");
-            deadline = systemClock().now() + stopPatience(request);
+            deadline = systemClock().now() + stopPatience(order.request);
         }
         if (control.abandon || (deadline && systemClock().now() > *deadline)) {
             worker->kill();
         }
     }
     const bool ended = worker->waitFor(std::chrono::seconds(10));
-    if (last.state > State::Running) {
+    return isOver ? Status()
+                  : fail(ErrorCode::Io, "the worker {}",
+                         ended ? worker->describeEnd() : "stopped answering");
+}
+
+/// `last` follows the updates.
+Status runAndRecover(const std::string& program, Order order, Control& control,
+                     const TrialListener& listener, const results::TrialSummary& last) {
+    const auto scratch = FB_TRY(targets::ScratchFolder::create());
+    order.scratch = scratch.path();
+    FB_TRY(supervise(program, order, control, listener));
+    if (!last.recovery.awaitsKill) {
         return {};
     }
-    return fail(ErrorCode::Io, "the worker {}",
-                ended ? worker->describeEnd() : "stopped answering");
+    if (control.stop) {
+        return fail(ErrorCode::Cancelled, "stopped");
+    }
+    order.onlyRecovers = true;
+    return supervise(program, order, control, [&](const results::TrialUpdate& reopened) {
+        results::TrialSummary whole = last;
+        whole.state = reopened.summary.state;
+        whole.message = reopened.summary.message;
+        whole.recovery.seconds = reopened.summary.recovery.seconds;
+        whole.recovery.awaitsKill = false;
+        listener({whole});
+    });
 }
 
 } // namespace
@@ -184,16 +212,25 @@ void runInWorker(const std::string& program, const Request& request,
                  const TrialListener& listener) {
     results::TrialSummary last = planned;
     const targets::TargetSetup setup{.server = request.server};
-    if (const Status status =
-            supervise(program, request, setup.schemaName, control, listener, last);
-        !status) {
+    const TimePoint start = systemClock().now();
+    const auto pass = [&](results::TrialUpdate update) {
+        update.summary.variation = planned.variation;
+        update.summary.repeat = planned.repeat;
+        update.summary.wallSeconds = toSeconds(systemClock().now() - start);
+        last = update.summary;
+        listener(update);
+    };
+    Order order{request, "", setup.schemaName};
+    order.request.targets = {planned.target};
+    std::ranges::copy(planned.variation, std::back_inserter(order.request.experiment.changes));
+    if (const Status status = runAndRecover(program, order, control, pass, last); !status) {
         last.state = control.stop ? State::Stopped : State::Failed;
         last.message = control.stop ? "" : status.error().message;
         const auto cleanUp = targets::findTarget(last.target)->cleanUp;
         if (const Status cleaned = cleanUp != nullptr ? cleanUp(setup) : Status(); !cleaned) {
             last.message += (last.message.empty() ? "" : "; ") + cleaned.error().message;
         }
-        listener({last});
+        pass({last});
     }
 }
 

@@ -13,8 +13,26 @@ namespace {
 
 using results::Metric;
 
-/// Enough to draw any level at the width of a panel.
-constexpr std::size_t cellsPerLevel = 256;
+std::optional<results::Wait> waitIn(ft::EventKind kind) {
+    switch (kind) {
+    case ft::EventKind::WaitedForCheckpoint:
+        return results::Wait::Checkpoint;
+    case ft::EventKind::WaitedForLogSync:
+        return results::Wait::LogSync;
+    case ft::EventKind::WaitedForLogWrite:
+        return results::Wait::LogWrite;
+    case ft::EventKind::WaitedForFlush:
+        return results::Wait::FlushDebt;
+    case ft::EventKind::WaitedForWriteBack:
+        return results::Wait::WriteBack;
+    default:
+        return std::nullopt;
+    }
+}
+
+std::string storeFolder(const TargetSetup& setup) {
+    return setup.keptStore.empty() ? setup.scratch + "/store" : setup.keptStore;
+}
 
 class FtTarget final : public Target {
 public:
@@ -29,6 +47,9 @@ public:
 
     void describe(results::TrialSummary& summary) override {
         summary.takesCheckpointCommand = true;
+        summary.isEmbedded = true;
+        summary.liveSettings = {"ft.checkpoint_interval", "ft.checkpoint_pacing", "memory",
+                                "ft.compression", "durability"};
         summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
         summary.notes = {"It is called within the client's process, with no socket, and with SQL "
                          "only for a profile's statements."};
@@ -88,25 +109,40 @@ public:
         seen.readings[Metric::WrittenBytes] =
             static_cast<double>(figures.writtenBytes - writtenAtStart_);
         seen.readings[Metric::BufferedBytes] = static_cast<double>(figures.bufferedBytes);
-        seen.readings[Metric::MemoryBytes] = figuresOfProcess(::getpid()).residentBytes;
+        seen.readings[Metric::DirtyPages] =
+            100 * static_cast<double>(figures.dirtyBytes) /
+            static_cast<double>(shared_.database->store().options().memoryBytes);
+        const ProcessFigures process = figuresOfProcess(::getpid());
+        seen.readings[Metric::MemoryBytes] = process.residentBytes;
+        seen.counters = {.cpuSeconds = process.cpuSeconds,
+                         .readBytes = static_cast<double>(figures.readBytes),
+                         .writtenBytes = static_cast<double>(figures.writtenBytes),
+                         .cacheRequests =
+                             static_cast<double>(figures.cacheHits + figures.cacheMisses),
+                         .cacheMisses = static_cast<double>(figures.cacheMisses),
+                         .readWaitSeconds = toSeconds(figures.readWait),
+                         .lockWaitSeconds = toSeconds(shared_.database->statistics().lockWait)};
         for (const ft::Event& event : shared_.database->store().takeEvents()) {
             if (event.kind == ft::EventKind::CheckpointBegan) {
                 seen.checkpoints.push_back({event.start});
             } else if (event.kind == ft::EventKind::CheckpointEnded) {
                 seen.checkpoints.push_back({event.start, event.start + event.duration});
+            } else if (const auto wait = waitIn(event.kind)) {
+                seen.waits.push_back(
+                    {*wait, event.start, event.start + event.duration, toSeconds(event.duration)});
             }
         }
         return seen;
     }
 
-    std::vector<results::IndexShape> shapes() override {
+    std::vector<results::IndexShape> shapes(std::size_t cellLimit) override {
         std::vector<results::IndexShape> all;
         for (const table::TablePtr& table : shared_.database->tables()) {
             const schema::TableSchema& definition = table->schema();
-            all.push_back(shapeOf(definition.name + ".PRIMARY", table->rowTree()));
+            all.push_back(shapeOf(definition.name + ".PRIMARY", table->rowTree(), cellLimit));
             for (std::size_t i = 0; i < definition.indexes.size(); ++i) {
                 all.push_back(shapeOf(definition.name + "." + definition.indexes[i].name,
-                                      table->indexTrees()[i].id));
+                                      table->indexTrees()[i].id, cellLimit));
             }
         }
         return all;
@@ -116,7 +152,7 @@ public:
         std::vector<results::PartSize> parts;
         const auto add = [&](const std::string& table, const std::string& index, ft::TreeId tree) {
             results::PartSize& part = parts.emplace_back(results::PartSize{table, index});
-            for (const results::IndexShape shape = shapeOf({}, tree);
+            for (const results::IndexShape shape = shapeOf({}, tree, 1);
                  const auto& level : shape.levels) {
                 part.bytes += results::totalOf(level).diskBytes;
             }
@@ -131,12 +167,16 @@ public:
         return parts;
     }
 
+    Status change(const workload::Settings& settings, const std::string& /*name*/) override {
+        return shared_.database->store().changeOptions(ftOptionsFrom(settings));
+    }
+    Kill howToKill() const override { return Kill::WithWorker; }
     void requestCheckpoint() override { shared_.database->store().requestCheckpoint(); }
     Status drain() override { return shared_.database->store().drain(); }
     Status close() override { return shared_.database->store().checkpoint(); }
 
 private:
-    results::IndexShape shapeOf(std::string name, ft::TreeId tree) const {
+    results::IndexShape shapeOf(std::string name, ft::TreeId tree, std::size_t cellLimit) const {
         results::IndexShape picture{std::move(name), true};
         const ft::TreeShape shape = *shared_.database->store().shape(tree);
         const TimePoint now = options_.clock->now();
@@ -149,9 +189,10 @@ private:
                 cells.push_back({node.start, node.width, 1, real(node.bytes),
                                  real(isLeaves ? options_.leafBytes : options_.nodeBytes),
                                  real(node.dirtyBytes), real(node.diskBytes), real(node.bytesAbove),
-                                 node.flushed ? toSeconds(now - *node.flushed) : results::absent});
+                                 node.flushed ? toSeconds(now - *node.flushed) : results::absent,
+                                 real(node.cachedBytes)});
             }
-            picture.levels.push_back(results::binned(cells, cellsPerLevel));
+            picture.levels.push_back(results::binned(cells, cellLimit));
         }
         return picture;
     }
@@ -209,10 +250,16 @@ Status checkFractalTree(const TargetSetup& setup) {
 }
 
 Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup) {
-    const std::string directory =
-        setup.keptStore.empty() ? setup.scratch + "/store" : setup.keptStore;
     return std::make_unique<FtTarget>(
-        FB_TRY(table::Database::open(directory, ftOptionsFrom(setup.settings))), setup);
+        FB_TRY(table::Database::open(storeFolder(setup), ftOptionsFrom(setup.settings))), setup);
+}
+
+Result<double> recoverFractalTree(const TargetSetup& setup) {
+    ft::Options options = ftOptionsFrom(setup.settings);
+    options.create = false;
+    const TimePoint start = systemClock().now();
+    const auto database = FB_TRY(table::Database::open(storeFolder(setup), options));
+    return toSeconds(systemClock().now() - start);
 }
 
 } // namespace fernbench::targets

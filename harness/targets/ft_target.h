@@ -10,5 +10,6 @@ ft::Options ftOptionsFrom(const workload::Settings& settings);
 
 Status checkFractalTree(const TargetSetup& setup);
 Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup);
+Result<double> recoverFractalTree(const TargetSetup& setup);
 
 } // namespace fernbench::targets

@@ -36,6 +36,7 @@ bool Client::pauseToRetry(int attempts) {
     thread_local std::minstd_rand random(std::random_device{}());
     std::this_thread::sleep_for(
         std::chrono::microseconds(random() % (50U << std::min(attempts, 10))));
+    retries_ += attempts < attemptLimit ? 1 : 0;
     return attempts < attemptLimit;
 }
 
@@ -52,10 +53,24 @@ Result<Clients> Target::connectForLoad(std::size_t /*table*/, std::size_t count)
     return clients;
 }
 
+Status Target::change(const workload::Settings& /*settings*/, const std::string& name) {
+    return fail(ErrorCode::Unsupported, "this target cannot change {} while it runs", name);
+}
+
+Result<double> Target::killAndRecover() {
+    return fail(ErrorCode::Unsupported, "this target has no process of its own");
+}
+
 std::span<const TargetInfo> allTargets() {
     static const std::vector<TargetInfo> targets = [] {
-        std::vector<TargetInfo> all{
-            {"ft", "Fractal tree", {"", "ft"}, true, checkFractalTree, startFractalTree}};
+        std::vector<TargetInfo> all{{"ft",
+                                     "Fractal tree",
+                                     {"", "ft"},
+                                     true,
+                                     checkFractalTree,
+                                     startFractalTree,
+                                     nullptr,
+                                     recoverFractalTree}};
         std::ranges::transform(serverEngines(), std::back_inserter(all), serverTarget);
         all.push_back({"null",
                        "Generator alone",
@@ -83,6 +98,11 @@ Result<TargetInfo> findTarget(std::string_view name) {
     }
     names.emplace_back("engine:NAME");
     return invalid("there is no target '{}'; {}", name, suggestion(name, names));
+}
+
+bool TargetInfo::takes(std::string_view key) const {
+    return !workload::Settings::isSetting(key) ||
+           std::ranges::count(settingGroups, workload::Settings::groupOf(key)) > 0;
 }
 
 } // namespace fernbench::targets

@@ -5,6 +5,8 @@
 #include "harness/targets/mysql/server_address.h"
 #include "harness/workload/phase_stream.h"
 
+#include <atomic>
+
 namespace fernbench::targets {
 
 /// One thread at a time may use a client. It must end before its target does.
@@ -25,11 +27,16 @@ public:
     virtual void cancel() {}
     /// Ends a phase's work, within its time.
     virtual Status finish() { return {}; }
+    /// How often it has tried a transaction again. Any thread may ask.
+    std::uint64_t retries() const { return retries_; }
 
 protected:
     /// After a transaction's `attempts`th deadlock, waits for a random and growing time, so that
     /// the winner can finish. False if it is time to give up.
-    static bool pauseToRetry(int attempts);
+    bool pauseToRetry(int attempts);
+
+private:
+    std::atomic<std::uint64_t> retries_ = 0;
 };
 
 using Clients = std::vector<std::unique_ptr<Client>>;
@@ -48,14 +55,38 @@ struct CheckpointMark {
     std::optional<TimePoint> end; ///< A checkpoint is reported as it begins, and again as it ends.
 };
 
-struct Observation {
-    results::Readings readings;
-    /// Since the last observation.
-    std::vector<CheckpointMark> checkpoints;
+/// Clients waited for `seconds` in all, at some time between `start` and `end`.
+struct TimedWait {
+    results::Wait kind;
+    TimePoint start;
+    TimePoint end;
+    double seconds;
 };
 
-/// `observe`, `shapes` and `requestCheckpoint` come from one thread at a time, beside the clients'
-/// work and `drain`.
+/// Totals that only grow. Their differences become readings and waits.
+struct Counters {
+    double cpuSeconds = results::absent;
+    double readBytes = results::absent;
+    double writtenBytes = results::absent;
+    double cacheRequests = results::absent;
+    double cacheMisses = results::absent;
+    double freePageWaits = results::absent;
+    double logWaits = results::absent;
+    double readWaitSeconds = results::absent;
+    double lockWaitSeconds = results::absent;
+};
+
+struct Observation {
+    results::Readings readings;
+    /// These two are since the last observation.
+    std::vector<CheckpointMark> checkpoints;
+    std::vector<TimedWait> waits;
+    Counters counters;
+    TimePoint time; ///< When it was asked for. The caller sets this.
+};
+
+/// `observe`, `shapes`, `change` and `requestCheckpoint` come from one thread at a time, beside the
+/// clients' work and `drain`.
 class Target {
 public:
     virtual ~Target() = default;
@@ -70,13 +101,23 @@ public:
 
     /// What cannot be read stays absent.
     virtual Observation observe() { return {}; }
-    virtual std::vector<results::IndexShape> shapes() { return {}; }
+    /// With no more than so many cells in a level.
+    virtual std::vector<results::IndexShape> shapes(std::size_t /*cellLimit*/) { return {}; }
+    /// Takes on the new value of one of the settings that `describe` lists as live.
+    virtual Status change(const workload::Settings& settings, const std::string& name);
     virtual void requestCheckpoint() {}
 
     /// Finishes the work that writes have deferred. This is timed.
     virtual Status drain() { return {}; }
     /// Takes the measurements that would disturb a phase. This is not timed.
     virtual std::vector<results::PartSize> inspect() { return {}; }
+
+    /// How the process that holds the engine can be killed, to measure recovery.
+    enum class Kill { Never, WithWorker, OnItsOwn };
+    virtual Kill howToKill() const { return Kill::Never; }
+    /// For `OnItsOwn`: kills it amid the clients' work, and returns the seconds that it takes to
+    /// come back. Only `close` may follow.
+    virtual Result<double> killAndRecover();
     /// Removes what the target made outside the scratch folder, or makes a kept store whole.
     virtual Status close() { return {}; }
 };
@@ -105,6 +146,11 @@ struct TargetInfo {
     /// Removes what a killed trial may have left outside its scratch folder; null if it can leave
     /// nothing.
     Status (*cleanUp)(const TargetSetup&) = nullptr;
+    /// For `Kill::WithWorker`: the seconds that it takes to open what a killed worker left.
+    Result<double> (*recover)(const TargetSetup&) = nullptr;
+
+    /// Whether a setting applies to it. A profile's parameter applies to all.
+    bool takes(std::string_view key) const;
 };
 
 std::span<const TargetInfo> allTargets();

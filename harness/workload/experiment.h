@@ -18,6 +18,8 @@ struct Experiment {
     std::uint64_t seed = 1;
     std::string dataFile;
     CsvChoices fileChoices;
+    /// The runner makes a trial of each of its points; `prepare` takes no notice of it.
+    Sweep sweep;
 };
 
 struct Workload {

@@ -7,6 +7,7 @@
 #include "harness/workload/files/csv_options.h"
 #include "harness/workload/settings.h"
 #include "harness/workload/sql_text.h"
+#include "harness/workload/sweep.h"
 
 #include <optional>
 
@@ -128,6 +129,11 @@ struct Profile {
     /// How the data file is read.
     CsvOptions file;
     Published published;
+    /// What `sweep` varies unless it is told otherwise.
+    Sweep sweep;
+    /// A timed main phase of a sweep is made long enough for so many of the longest checkpoint
+    /// interval.
+    std::uint64_t sweepCycles = 0;
 };
 
 /// Errors start with `origin` and the line.

@@ -14,27 +14,31 @@ constexpr std::string_view serverPrefix = "server.";
 
 constexpr auto table = std::to_array<SettingInfo>({
     {"memory", "Memory", Kind::Bytes, "128MiB", "16MiB,1TiB",
-     "The engine's whole budget, and InnoDB's buffer pool."},
+     "The engine's whole budget, and InnoDB's buffer pool.", true},
     {"durability", "Durability", Kind::Choice, "1s", "commit,1s,none",
-     "When the log is synced: at each commit, each second, or never."},
+     "When the log is synced: at each commit, each second, or never.", true},
     {"direct_io", "Direct I/O", Kind::Switch, "on", "on,off",
      "Bypass the kernel's cache, so that it cannot hide reads and writes."},
     {"threads", "Threads", Kind::Count, "1", "1,256", "Clients that work at the same time."},
     {"batch", "Batch", Kind::Count, "1000", "1,100K", "Writes in each transaction."},
     {"rate", "Offered rate", Kind::Count, "0", "0,1G",
      "Operations offered each second in the main phase, timed from when each is due; 0 for no "
-     "limit."},
+     "limit.",
+     true},
+    {"warmup", "Warm-up", Kind::Duration, "0s", "0s,24h",
+     "The start of the main phase that is shaded, and left out of its figures."},
     {"unique_checks", "Unique checks", Kind::Switch, "on", "on,off",
      "Off lets a target trust that no key is a duplicate, as MySQL's variable does."},
     {"indexes", "Indexes", Kind::Choice, "during", "during,after,none",
      "Keep the secondary indexes up during the load, build them after it, or leave them out."},
     {"ft.checkpoint_interval", "Checkpoint every", Kind::Duration, "10s", "100ms,24h",
-     "Longer intervals write less, and leave more log to replay after a crash."},
+     "Longer intervals write less, and leave more log to replay after a crash.", true},
     {"ft.checkpoint_pacing", "Pacing", Kind::Choice, "paced", "paced,eager",
-     "Spread a checkpoint's writes over half the interval, or do them at once on all threads."},
+     "Spread a checkpoint's writes over half the interval, or do them at once on all threads.",
+     true},
     {"ft.compression", "Compression", Kind::Compression, "zstd:1",
      "none,lz4,zstd:1,zstd:3,zstd:9,zlib,lzma",
-     "The codec of each block. Higher zstd levels, zlib and lzma trade speed for space."},
+     "The codec of each block. Higher zstd levels, zlib and lzma trade speed for space.", true},
     {"ft.upsert", "Upserts", Kind::Choice, "blind", "blind,read",
      "Send an upsert down as a message, or read the row first."},
     {"ft.node_size", "Node size", Kind::Bytes, "4MiB", "64KiB,256MiB",
@@ -153,12 +157,16 @@ Status Settings::set(const std::string& name, std::string_view value) {
     return {};
 }
 
+std::string_view Settings::groupOf(std::string_view name) {
+    const std::size_t dot = name.find('.');
+    return name.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
 std::map<std::string, std::string>
 Settings::inGroups(const std::vector<std::string_view>& groups) const {
     std::map<std::string, std::string> chosen;
     for (const auto& [name, value] : values_) {
-        const std::size_t dot = name.find('.');
-        if (std::ranges::count(groups, name.substr(0, dot == std::string::npos ? 0 : dot)) > 0) {
+        if (std::ranges::count(groups, groupOf(name)) > 0) {
             chosen.emplace(name, value);
         }
     }

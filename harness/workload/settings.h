@@ -20,6 +20,7 @@ struct SettingInfo {
     /// The least and the greatest value, or else the choices; separated by commas.
     std::string_view range;
     std::string_view help;
+    bool isLive = false; ///< It can change during a run, on a target that allows that.
 
     /// Checks a value, and returns its one spelling.
     Result<std::string> normalise(std::string_view text) const;
@@ -45,6 +46,8 @@ public:
     Duration duration(const std::string& name) const { return *parseDuration(text(name)); }
     bool isOn(const std::string& name) const { return text(name) == "on"; }
 
+    /// What stands before the dot; empty for a setting of all targets.
+    static std::string_view groupOf(std::string_view name);
     /// The settings whose name has one of these groups before its dot; "" is those without a dot.
     std::map<std::string, std::string> inGroups(const std::vector<std::string_view>& groups) const;
 

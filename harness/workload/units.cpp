@@ -113,8 +113,10 @@ std::string spellBytes(std::uint64_t bytes) {
 }
 
 std::string spellDuration(Duration duration) {
-    return spell(std::chrono::duration_cast<std::chrono::milliseconds>(duration).count(),
-                 millisecondSuffixes);
+    return duration == Duration::zero()
+               ? "0s"
+               : spell(std::chrono::duration_cast<std::chrono::milliseconds>(duration).count(),
+                       millisecondSuffixes);
 }
 
 std::string spellCount(std::uint64_t count) {

@@ -1,5 +1,5 @@
 // However a run ends, what was measured stays and nothing else does.
-#include "harness/results/history.h"
+#include "harness/results/storage/history.h"
 #include "tests/app/command_line.h"
 
 #include <csignal>

@@ -1,10 +1,7 @@
-#include "charts/export.h"
+#include "charts/export/chart_drawing.h"
+#include "charts/shape_picture.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
-#include "tests/support/sandbox.h"
-
-#include <QImage>
-#include <QXmlStreamReader>
 
 namespace fernbench::test {
 namespace {
@@ -35,68 +32,62 @@ TEST(Figure, BandsAndStallsLieWhereTheyHappenedOnEitherAxis) {
     EXPECT_DOUBLE_EQ(byTime.lanes[1].stalls.at(0).end, 4.5);
 }
 
-class Export : public testing::Test {
-protected:
-    Export() { runs[0].summary.profile = runs[1].summary.profile = "<b>R&D</b> %1"; }
+TEST(Scale, AZoomedAxisHasTicksThatCanBeToldApart) {
+    const charts::Scale late{7199.2, 7201.1, false, Unit::Seconds};
+    EXPECT_THAT(late.ticks(5), ElementsAre(7199.5, 7200, 7200.5, 7201));
+    EXPECT_EQ(late.label(7199.5), "1:59:59.5");
+    EXPECT_EQ((charts::Scale{1'200'000, 1'201'000}).label(1'200'500), "1,200,500");
+    EXPECT_EQ((charts::Scale{0, 5, false, Unit::Nines}).label(3), "99.9%");
+}
 
-    std::string written(const std::string& name) const {
-        must(charts::exportRuns(runs, {}, box / name));
-        return box / name;
-    }
+TEST(Figure, ASweepHasARowForEachVariantOnOneScale) {
+    const std::array runs{exampleSweep()};
+    const charts::Figure figure = charts::buildFigure(runs, {});
+    ASSERT_EQ(figure.tracks.size(), 2U);
+    EXPECT_EQ(figure.tracks[1].title, "ft, interval 9s");
+    EXPECT_EQ(figure.tracks[0].scale.high, figure.tracks[1].scale.high);
+    EXPECT_TRUE(figure.tracks[1].shows(2) && figure.tracks[1].shows(3) &&
+                !figure.tracks[1].shows(0));
+    EXPECT_EQ(charts::buildFigure(runs, {.hidden = {"ft, interval 2s"}}).tracks.size(), 1U);
+}
 
-    static auto readsWell() {
-        return AllOf(HasSubstr("<b>R&D</b> %1"), HasSubstr("Throughput"),
-                     HasSubstr("Compression ratio"), HasSubstr("checkpoint interval 5s"),
-                     HasSubstr("5.00×"), HasSubstr("fernbench run example"));
-    }
-
-    Sandbox box;
-    std::array<results::Run, 2> runs{exampleRun(1, "5s"), exampleRun(2, "1m")};
-};
-
-TEST_F(Export, APngShowsEachTrialsCurves) {
-    const QImage image(QString::fromStdString(written("a.png")));
-    ASSERT_GT(image.width(), 2000);
-    for (const charts::Identity& identity :
-         {charts::Identity{"ft"}, {"innodb"}, {"ft", 1}, {"innodb", 1}}) {
-        const QRgb color = charts::Theme::light().colorOf(identity).rgb();
-        int columns = 0;
-        for (int x = 0; x < image.width() * 2 / 3; ++x) {
-            int y = image.height() / 3;
-            while (y < image.height() && image.pixel(x, y) != color) {
-                ++y;
-            }
-            columns += y < image.height() ? 1 : 0;
+TEST(Figure, AStallOfHalfASecondInFiveHoursIsStillDrawn) {
+    std::vector<double> rates(180'000, 1000);
+    std::array runs{exampleSweep()};
+    const auto inkNearZero = [&] {
+        runs[0].trials = {trialAt("ft", rates)};
+        const QImage image =
+            toImage(charts::chartDrawing(runs, {.tracks = {results::Metric::RowsPerSecond}},
+                                         {900, 400}, charts::Theme::light(), false),
+                    96);
+        int green = 0;
+        for (int x = 100; x < 850; ++x) {
+            green += qGreen(image.pixel(x, 330)) > qRed(image.pixel(x, 330)) + 15 ? 1 : 0;
         }
-        EXPECT_GT(columns, 200) << identity.target << identity.variant;
+        return green;
+    };
+    EXPECT_EQ(inkNearZero(), 0);
+    std::fill_n(rates.begin() + 77'777, 5, 0);
+    EXPECT_GT(inkNearZero(), 0);
+}
+
+TEST(ShapePicture, ZoomingReachesOneLeafAmongAHundredThousand) {
+    std::array runs{exampleRun()};
+    std::vector<results::ShapeCell>& leaves = runs[0].trials[0].shapes[0].levels[1];
+    leaves.clear();
+    for (int i = 0; i < 100'000; ++i) {
+        leaves.push_back({i / 1e5, 1e-5, 1, 50, 90});
     }
-}
-
-TEST_F(Export, AnSvgIsWellFormedVectorsWithRealText) {
-    const std::string svg = contentsOf(written("a.svg"));
-    QXmlStreamReader reader(QByteArray::fromStdString(svg));
-    reader.readNextStartElement();
-    EXPECT_THAT(reader.readElementText(QXmlStreamReader::IncludeChildElements).toStdString(),
-                readsWell());
-    EXPECT_FALSE(reader.hasError());
-    EXPECT_THAT(svg, Not(HasSubstr("<image")));
-}
-
-TEST_F(Export, APdfIsOnePageWithRealText) {
-    const std::string text = box.run({"pdftotext", written("a.pdf"), "-"}).output;
-    EXPECT_THAT(text, readsWell());
-    EXPECT_EQ(std::ranges::count(text, '\f'), 1);
-}
-
-TEST_F(Export, AFailureNamesTheFileAndSparesWhatIsThere) {
-    const std::string notes = box.write("notes.txt", "mine");
-    EXPECT_THAT(errorOf(charts::exportRuns(runs, {}, notes)),
-                HasSubstr("notes.txt: the name must end in .png"));
-    EXPECT_EQ(contentsOf(notes), "mine");
-    EXPECT_THAT(errorOf(charts::exportRuns(runs, {}, box / "no/a.png")),
-                HasSubstr("cannot write " + box / "no/a.png"));
-    EXPECT_THAT(errorOf(charts::exportRuns(runs, {"insrt"}, box / "a.png")),
-                HasSubstr("did you mean 'insert'?"));
+    const QRectF box(0, 0, 300, 600);
+    const QPointF onLeaves(150.2, 140);
+    charts::ShapePicture picture(runs, {});
+    EXPECT_THAT(picture.helpAt(box, onLeaves).toStdString(), HasSubstr("334 leaves holding"));
+    for (int clicks = 0; clicks < 2; ++clicks) {
+        picture = {runs, {}, picture.zoomAt(box, onLeaves).value()};
+    }
+    EXPECT_THAT(picture.helpAt(box, onLeaves).toStdString(),
+                testing::ContainsRegex("^[12] lea(f|ves) holding"));
+    EXPECT_THAT(picture.text().toStdString(), HasSubstr("100,000 leaves"));
 }
 
 } // namespace

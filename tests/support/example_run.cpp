@@ -20,6 +20,8 @@ Trial steadyTrial(const std::string& target, const std::string& title, int sampl
                                     .logicalBytes = logicalBytes,
                                     .diskBytes = diskBytes});
     trial.summary.contents = {{"t", 2000, 42}};
+    trial.summary.isEmbedded = trial.summary.takesCheckpointCommand = target == "ft";
+    trial.summary.phases[0].latencies.add(fromSeconds(seconds / 1000));
     for (int i = 1; i <= samples; ++i) {
         Readings& readings = trial.samples.emplace_back(Sample{i / 10.0}).readings;
         readings[Metric::Rows] = rows * i / samples;
@@ -51,6 +53,42 @@ Run exampleRun(std::int64_t id, const std::string& checkpointInterval) {
     run.trials[0].summary.phases[0].checkpoints = 1;
     run.trials[0].spans = {{Span::Kind::Checkpoint, 0.5, 1}};
     run.trials[1].spans = {{Span::Kind::Stall, 4, 4.5}};
+    return run;
+}
+
+Trial trialAt(const std::string& target, const std::vector<double>& rates) {
+    Trial trial{{.target = target,
+                 .title = target,
+                 .state = State::Finished,
+                 .isEmbedded = target == "ft"}};
+    PhaseSummary& phase =
+        trial.summary.phases.emplace_back(PhaseSummary{.name = "insert", .drainSeconds = 0});
+    for (const double rate : rates) {
+        phase.seconds = static_cast<double>(trial.samples.size() + 1) / 10;
+        Readings& readings = trial.samples.emplace_back(Sample{phase.seconds}).readings;
+        readings[Metric::RowsPerSecond] = rate;
+        readings[Metric::Rows] = phase.rows += rate / 10;
+    }
+    return trial;
+}
+
+Run exampleSweep() {
+    Run run{{.id = 1,
+             .profile = "example",
+             .state = State::Finished,
+             .phases = {{"insert", absent, 2}},
+             .command = "fernbench sweep example"}};
+    for (const auto& [interval, repeat, rate, recovery] : {std::tuple("2s", 1, 1000, 1.0),
+                                                           {"9s", 1, 1050, 4.0},
+                                                           {"9s", 2, 1150, 4.2},
+                                                           {"2s", 2, 1100, 1.2}}) {
+        Trial& trial = run.trials.emplace_back(trialAt("ft", std::vector<double>(20, rate)));
+        trial.summary.variation = {{"ft.checkpoint_interval", interval}};
+        trial.summary.repeat = repeat;
+        trial.summary.recovery.seconds = recovery;
+        trial.summary.phases[0].latencies.add(fromSeconds(1.0 / rate));
+        trial.spans = {{Span::Kind::Checkpoint, 0.5, 0.8}};
+    }
     return run;
 }
 

@@ -10,4 +10,11 @@ namespace fernbench::test {
 /// at 400 MiB.
 results::Run exampleRun(std::int64_t id = 1, const std::string& checkpointInterval = "10s");
 
+/// A finished trial with a sample of 100 ms at each of these rates.
+results::Trial trialAt(const std::string& target, const std::vector<double>& rates);
+
+/// The intervals 2s and 9s, twice each: 1,000 and 1,100 rows a second against 1,050 and 1,150, with
+/// recoveries of 1 and 1.2 s against 4 and 4.2 s.
+results::Run exampleSweep();
+
 } // namespace fernbench::test

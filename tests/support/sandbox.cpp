@@ -49,11 +49,11 @@ std::vector<pid_t> Sandbox::processes() const {
     return found;
 }
 
-void Sandbox::kill(const std::string& commandPart) const {
+void Sandbox::kill(const std::string& commandPart, int signal) const {
     for (const pid_t id : processes()) {
         if (contentsOf(fmt::format("/proc/{}/cmdline", id)).find(commandPart) !=
             std::string::npos) {
-            ::kill(id, SIGKILL);
+            ::kill(id, signal);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "harness/targets/process/child_process.h"
 #include "tests/support/temp_folder.h"
 
+#include <csignal>
 #include <functional>
 
 namespace fernbench::test {
@@ -28,8 +29,8 @@ public:
     std::string scratch() const { return *this / "scratch"; }
     /// The living processes that were started here, and those that they started.
     std::vector<pid_t> processes() const;
-    /// Kills those of them that have this in their command.
-    void kill(const std::string& commandPart) const;
+    /// Signals those of them that have this in their command.
+    void kill(const std::string& commandPart, int signal = SIGKILL) const;
     /// Whether no process and no scratch file is left.
     bool isClean() const;
 };

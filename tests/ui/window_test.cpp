@@ -1,118 +1,9 @@
-// Drives the real window, with real workers and a real server.
-#include "harness/results/history.h"
-#include "tests/support/expect.h"
-#include "tests/support/sandbox.h"
-#include "ui/main_window.h"
-#include "ui/run_view.h"
-
-#include <QAction>
-#include <QCheckBox>
-#include <QComboBox>
-#include <QDialog>
-#include <QDialogButtonBox>
-#include <QLabel>
-#include <QLineEdit>
-#include <QListWidget>
-#include <QMessageBox>
-#include <QPlainTextEdit>
-#include <QPushButton>
-#include <QRadioButton>
-#include <QTabWidget>
-#include <QTableWidget>
-#include <QTest>
-#include <QToolButton>
+#include "tests/ui/window_fixture.h"
 
 namespace fernbench::test {
 namespace {
 
 using results::State;
-
-class Window : public testing::Test {
-protected:
-    Window() {
-        qputenv("FERNBENCH_SCRATCH", box.scratch().c_str());
-        qputenv("XDG_CONFIG_HOME", box.path().c_str());
-        open();
-    }
-
-    void open() {
-        window.reset();
-        window = std::make_unique<ui::MainWindow>(FERNBENCH_PROGRAM, box / "history");
-        window->show();
-    }
-
-    /// Each profile has a form of its own, so the widget on show comes first.
-    template <typename T>
-    T& find(const QString& name) const {
-        const QList<T*> all = window->findChildren<T*>(name);
-        for (T* one : all) {
-            if (one->isVisible()) {
-                return *one;
-            }
-        }
-        return all.isEmpty() ? throw std::runtime_error("no widget " + name.toStdString())
-                             : *all.front();
-    }
-
-    static void await(const std::function<bool()>& condition) {
-        if (!QTest::qWaitFor(condition, 60'000)) {
-            throw std::runtime_error("the window never got there");
-        }
-    }
-
-    void type(const QString& name, const std::string& text) const {
-        auto& editor = find<QLineEdit>(name);
-        editor.selectAll();
-        QTest::keyClicks(&editor, QString::fromStdString(text));
-    }
-
-    void trigger(const QString& name) const {
-        auto* action = window->findChild<QAction*>(name);
-        ASSERT_TRUE(action->isEnabled()) << name.toStdString();
-        action->trigger();
-    }
-
-    std::string text(const QString& name) const { return find<QLabel>(name).text().toStdString(); }
-    void pressRun() const { QTest::mouseClick(&find<QToolButton>("runButton"), Qt::LeftButton); }
-    void awaitEnd() const {
-        await([this] { return find<QToolButton>("runButton").isEnabled(); });
-    }
-    ui::RunView& view(const QString& name = "live") const {
-        return *window->findChild<ui::RunView*>(name);
-    }
-    const charts::Figure& figure(const QString& name = "live") const {
-        return view(name).findChild<ui::FigureView*>()->figure();
-    }
-
-    /// How many points a trial has in a track.
-    std::size_t points(const std::string& title, std::size_t lane) const {
-        for (const charts::Track& track : figure().tracks) {
-            const auto curve = std::ranges::find(track.curves, lane, &charts::Curve::lane);
-            if (track.title == title && curve != track.curves.end()) {
-                return curve->points.size();
-            }
-        }
-        return 0;
-    }
-
-    void chooseFile(const std::string& path) const {
-        find<QLineEdit>("fileNameEdit").setText(QString::fromStdString(path));
-        QTest::keyClick(&find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
-    }
-
-    std::string description(const QString& name) const {
-        return find<QWidget>(name).accessibleDescription().toStdString();
-    }
-
-    void exportTo(const std::string& name) const {
-        trigger("export");
-        chooseFile(box / name);
-        await([&] { return text("status") == "Exported " + box / name; });
-    }
-
-    Sandbox box;
-    std::unique_ptr<ui::MainWindow> window;
-};
 
 TEST_F(Window, RunsBothTargetsAndExports) {
     find<QComboBox>("sizeKind").setCurrentText("Rows");
@@ -192,8 +83,8 @@ TEST_F(Window, TwoCheckpointIntervalsAreOverlaidAfterARestart) {
     await([&] { return view("compare").runs().size() == 2; });
     const auto& lanes = figure("compare").lanes;
     ASSERT_EQ(lanes.size(), 2U);
-    EXPECT_EQ(lanes[0].label, "Fractal tree #1, checkpoint interval 200ms");
-    EXPECT_EQ(lanes[1].label, "Fractal tree #2, checkpoint interval 1m");
+    EXPECT_EQ(lanes[0].label, "Fractal tree #1, interval 200ms");
+    EXPECT_EQ(lanes[1].label, "Fractal tree #2, interval 1m");
     exportTo("both.svg");
     EXPECT_THAT(contentsOf(box / "both.svg"), HasSubstr("runs #1, #2"));
 }

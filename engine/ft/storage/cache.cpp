@@ -21,11 +21,15 @@ void Cache::insert(Key key, std::shared_ptr<const void> item, std::size_t bytes)
         entries_.push_front({key, std::move(item), bytes + bookkeepingBytes});
         slot->second = entries_.begin();
         figures_.bytes += entries_.front().bytes;
+        bytesByRun_[key.run] += entries_.front().bytes;
     }
 }
 
 void Cache::drop(Entries::iterator entry, Entries& dropped) {
     figures_.bytes -= entry->bytes;
+    if (const auto total = bytesByRun_.find(entry->key.run); (total->second -= entry->bytes) == 0) {
+        bytesByRun_.erase(total);
+    }
     byKey_.erase(entry->key);
     dropped.splice(dropped.end(), entries_, entry);
 }
@@ -51,6 +55,12 @@ void Cache::shrinkTo(std::uint64_t capacityBytes) {
 Cache::Figures Cache::figures() const {
     const std::lock_guard lock(mutex_);
     return figures_;
+}
+
+std::uint64_t Cache::bytesOf(std::uint64_t run) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = bytesByRun_.find(run);
+    return found != bytesByRun_.end() ? found->second : 0;
 }
 
 } // namespace fernbench::ft

@@ -29,6 +29,7 @@ public:
     /// Drops the least recently used items until the rest fit.
     void shrinkTo(std::uint64_t capacityBytes);
     Figures figures() const;
+    std::uint64_t bytesOf(std::uint64_t run) const;
 
 private:
     struct Entry {
@@ -47,6 +48,7 @@ private:
     mutable std::mutex mutex_;
     Entries entries_; ///< Most recently used first.
     std::unordered_map<Key, Entries::iterator, Hash> byKey_;
+    std::unordered_map<std::uint64_t, std::uint64_t> bytesByRun_;
     Figures figures_;
 };
 

@@ -36,6 +36,9 @@ public:
     /// Caches an item in the memory that is left.
     void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes);
 
+    void addReadWait(Duration time) { readWaitTicks_ += time.count(); }
+    Duration readWait() const { return Duration(readWaitTicks_); }
+
     std::uint64_t dirtyBytes() const { return dirtyBytes_; }
     std::uint64_t residentBytes() const { return residentBytes_; }
     std::uint64_t memoryBytes() const;
@@ -50,6 +53,7 @@ private:
     std::atomic<std::uint64_t> lastRunId_ = 0;
     std::atomic<std::uint64_t> dirtyBytes_ = 0;
     std::atomic<std::int64_t> residentBytes_ = 0;
+    std::atomic<Duration::rep> readWaitTicks_ = 0;
 
     std::mutex mutex_;
     std::map<Rank, std::weak_ptr<const Run>> dirty_;

@@ -45,7 +45,11 @@ Result<BlockPtr> RunReader::load(std::size_t block) {
                                          : std::min(readAheadLimitBytes, 4 * ahead_.bytes.size());
         const std::uint64_t length = std::max(
             location.length, std::min(wanted, last.offset + last.length - location.offset));
+        const TimePoint start = pool.options().clock->now();
         ahead_ = FB_TRY(pool.file().read({location.offset, length}));
+        if (purpose_ == ReadPurpose::Query) {
+            pool.addReadWait(pool.options().clock->now() - start);
+        }
         aheadOffset_ = location.offset;
     }
     const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);

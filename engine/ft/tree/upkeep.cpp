@@ -79,11 +79,14 @@ Status Upkeep::admit() {
     const bool shortOfMemory = dirtyOver(softDirtyPercent);
     if (shortOfMemory || inboxOver(softInboxNodes)) {
         const TimePoint start = options_.clock->now();
+        const EventKind cause =
+            checkpointer_ != nullptr && checkpointer_->isHurrying()
+                ? EventKind::WaitedForCheckpoint
+                : (shortOfMemory ? EventKind::WaitedForWriteBack : EventKind::WaitedForFlush);
         do {
             FB_TRY(workOrWait(false));
         } while (dirtyOver(hardDirtyPercent) || inboxOver(hardInboxNodes));
-        events_.push({shortOfMemory ? EventKind::WaitedForWriteBack : EventKind::WaitedForFlush,
-                      start, options_.clock->now() - start});
+        events_.push({cause, start, options_.clock->now() - start});
     }
     return health();
 }

@@ -64,8 +64,8 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
         return {};
     }
     constexpr Duration longest = std::chrono::hours(24 * 365);
-    const TimePoint deadline =
-        systemClock().now() + std::clamp(owner.patience_, Duration::zero(), longest);
+    const TimePoint start = systemClock().now();
+    const TimePoint deadline = start + std::clamp(owner.patience_, Duration::zero(), longest);
     owner.waitingFor_ = wish;
     waiters_.push_back(&owner);
     Status outcome;
@@ -81,6 +81,7 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
         }
     }
     std::erase(waiters_, &owner);
+    waited_ += systemClock().now() - start;
     owner.waitingFor_.reset();
     owner.isVictim_ = false;
     return outcome;
@@ -146,6 +147,11 @@ void LockTable::releaseAll(Owner& owner) {
 std::size_t LockTable::waiterCount() const {
     const std::lock_guard lock(mutex_);
     return waiters_.size();
+}
+
+Duration LockTable::waited() const {
+    const std::lock_guard lock(mutex_);
+    return waited_;
 }
 
 } // namespace fernbench::table

@@ -48,6 +48,8 @@ public:
     void releaseKeys(Owner& owner);
     void releaseAll(Owner& owner);
     std::size_t waiterCount() const;
+    /// The time of the waits that have ended.
+    Duration waited() const;
 
 private:
     using Owners = std::vector<Owner*>;
@@ -68,6 +70,7 @@ private:
     /// By a 64-bit hash. Two keys with one hash would only wait for each other needlessly.
     std::unordered_map<std::uint64_t, Owner*> keys_;
     std::unordered_map<ft::TreeId, TableLock> tables_;
+    Duration waited_{};
     Owners waiters_; ///< In the order of their coming.
 };
 

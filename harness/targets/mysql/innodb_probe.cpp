@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 #include <set>
 
 namespace fernbench::targets {
@@ -11,11 +12,6 @@ namespace {
 
 using results::absent;
 using results::Metric;
-
-constexpr std::size_t innodbPageBytes = 16384;
-// Big-endian 16-bit fields in the header of an index page.
-constexpr std::size_t entriesOffset = 54;
-constexpr std::size_t levelOffset = 64;
 
 double figureIn(const std::map<std::string, double>& figures, const std::string& name) {
     const auto found = figures.find(name);
@@ -64,9 +60,7 @@ results::Readings InnodbProbe::read() {
         readings[Metric::DiskBytes] = numberIn(row[0]);
     }
     std::map<std::string, double> status;
-    for (const auto& row : ask(fmt::format("SHOW GLOBAL STATUS LIKE 'Innodb_{}%'",
-                                           setup().isMariaDb ? "checkpoint" : "redo_log"),
-                               "The checkpoint age")) {
+    for (const auto& row : ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "The checkpoint age")) {
         status[lowered(row[0].value_or(""))] = numberIn(row[1]);
     }
     const double age = setup().isMariaDb ? figureIn(status, "innodb_checkpoint_age")
@@ -77,6 +71,14 @@ results::Readings InnodbProbe::read() {
         100 * age /
         figureIn(status, setup().isMariaDb ? "innodb_checkpoint_max_age"
                                            : "innodb_redo_log_capacity_resized");
+    readings[Metric::DirtyPages] = 100 * figureIn(status, "innodb_buffer_pool_pages_dirty") /
+                                   figureIn(status, "innodb_buffer_pool_pages_total");
+    counters_ = {.readBytes = figureIn(status, "innodb_data_read"),
+                 .cacheRequests = figureIn(status, "innodb_buffer_pool_read_requests"),
+                 .cacheMisses = figureIn(status, "innodb_buffer_pool_reads"),
+                 .freePageWaits = figureIn(status, "innodb_buffer_pool_wait_free"),
+                 .logWaits = figureIn(status, "innodb_log_waits"),
+                 .lockWaitSeconds = figureIn(status, "innodb_row_lock_time") / 1000};
     return readings;
 }
 
@@ -98,28 +100,24 @@ results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::
                                          const schema::ColumnList& key,
                                          const std::map<std::string, double>& figures) const {
     std::vector<double> pages{figureIn(figures, "n_leaf_pages")}; // From the leaves up.
-    const auto root = roots_.find(name);
-    const bool measured = root != roots_.end() && root->second.leafPages == pages.front();
-    if (!measured &&
-        pages.front() == 1) { // MariaDB says 1 for any index of under about a mebibyte.
-        pages.front() = std::fmax(1, figureIn(figures, "size") - 1);
-    }
-    if (measured && root->second.level == 1) { // Exact, where the statistic can be far off.
-        pages.front() = root->second.entries;
-    }
-    if (measured && root->second.level > 0) {
-        const auto between = static_cast<double>(root->second.level - 1);
-        for (std::size_t level = 1; level < root->second.level; ++level) {
-            const double share = static_cast<double>(level) / between;
-            pages.push_back(std::round(std::pow(pages.front(), 1 - share) *
-                                       std::pow(root->second.entries, share)));
+    if (const auto census = censuses_.find(name);
+        census != censuses_.end() && census->second.leafPages == pages.front()) {
+        results::IndexShape shape{name};
+        for (const PageLevel& level : census->second.levels | std::views::reverse) {
+            shape.levels.push_back({{.nodes = level.pages,
+                                     .bytes = level.usedBytes,
+                                     .capacity = level.pages * innodbPageBytes,
+                                     .diskBytes = level.pages * pageBytes()}});
         }
-        pages.push_back(1);
+        return shape;
+    }
+    if (pages.front() == 1) { // MariaDB says 1 for any index of under about a mebibyte.
+        pages.front() = std::fmax(1, figureIn(figures, "size") - 1);
     }
     while (pages.back() > 1) {
         pages.push_back(std::ceil(pages.back() / fanoutOf(table, key)));
     }
-    results::IndexShape shape{name, false, !measured};
+    results::IndexShape shape{name, false, true};
     for (const double count : pages) {
         shape.levels.insert(shape.levels.begin(),
                             {{.nodes = count, .diskBytes = count * pageBytes()}});
@@ -151,7 +149,7 @@ std::vector<results::PartSize> InnodbProbe::inspect() {
     Statistics all = statistics();
     const bool hasHoles = layout_ == ServerEngine::Layout::PageCompressed;
     if (!setup().dataDirectory.empty() && !hasHoles) {
-        readRoots(all);
+        takeCensus(all);
     }
     std::vector<results::PartSize> parts;
     for (const schema::TableSchema& table : setup().tables) {
@@ -170,25 +168,26 @@ std::vector<results::PartSize> InnodbProbe::inspect() {
     return parts;
 }
 
-void InnodbProbe::readRoots(Statistics all) {
+void InnodbProbe::takeCensus(Statistics all) {
     // These are file names, with special characters encoded, so tables are known by their order.
-    std::set<std::string> files;
+    std::map<std::string, PageCensus> files;
     for (const auto& row :
-         ask(fmt::format("SELECT t.NAME, i.NAME, i.PAGE_NO FROM {} t JOIN {} i USING (TABLE_ID) "
+         ask(fmt::format("SELECT t.NAME, i.NAME, i.INDEX_ID FROM {} t JOIN {} i USING (TABLE_ID) "
                          "WHERE t.NAME LIKE '{}/%' ORDER BY TABLE_ID",
                          systemTable("TABLES"), systemTable("INDEXES"), setup().schemaName),
              "The height of its indexes")) {
-        const std::string table = *files.insert(row[0].value_or("")).first;
-        std::ifstream file(fmt::format("{}/{}.ibd", setup().dataDirectory, table),
-                           std::ios::binary);
-        std::string header(levelOffset + 2, '\0');
-        file.seekg(static_cast<std::streamoff>(std::fmax(numberIn(row[2]), 0) * pageBytes()));
-        if (file.read(header.data(), std::ssize(header)) && files.size() <= setup().tables.size()) {
+        const auto [file, isNew] = files.try_emplace(row[0].value_or(""));
+        if (isNew) {
+            file->second = countPages(fmt::format("{}/{}.ibd", setup().dataDirectory, file->first),
+                                      static_cast<std::size_t>(pageBytes()));
+        }
+        const auto index =
+            file->second.find(static_cast<std::uint64_t>(std::fmax(numberIn(row[2]), 0)));
+        if (index != file->second.end() && index->second.back().pages == 1 &&
+            files.size() <= setup().tables.size()) {
             const std::string name =
                 shapeName(setup().tables[files.size() - 1].name, row[1].value_or(""));
-            roots_[name] = {figureIn(all[name], "n_leaf_pages"),
-                            loadBigEndian(&header[levelOffset], 2),
-                            static_cast<double>(loadBigEndian(&header[entriesOffset], 2))};
+            censuses_[name] = {figureIn(all[name], "n_leaf_pages"), index->second};
         }
     }
 }

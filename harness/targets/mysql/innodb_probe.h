@@ -1,6 +1,7 @@
 // Reads InnoDB's sizes, checkpoint age and index shapes, on MariaDB and on MySQL.
 #pragma once
 
+#include "harness/targets/mysql/innodb_pages.h"
 #include "harness/targets/mysql/probe.h"
 #include "harness/targets/mysql/server_engine.h"
 
@@ -12,23 +13,23 @@ public:
         : Probe(std::move(connection), std::move(setup)), layout_(layout) {}
 
     results::Readings read() override;
+    Counters counters() const override { return counters_; }
     /// From the statistics that InnoDB keeps by itself, which lag behind a growing table.
     std::vector<results::IndexShape> shapes() override;
     /// Writes the tables' dirty pages, and merges their buffered changes.
     Status drain(Connection& connection) const override;
-    /// Brings those statistics up to date, and on our own server reads each root page.
+    /// Brings those statistics up to date, and on our own server counts the pages in the files.
     std::vector<results::PartSize> inspect() override;
 
 private:
-    struct RootPage {
-        double leafPages = 0; ///< The statistic when it was read, to tell when it is out of date.
-        std::size_t level = 0;
-        double entries = 0;
+    struct Census {
+        double leafPages = 0; ///< The statistic when it was taken, to tell when it is out of date.
+        std::vector<PageLevel> levels;
     };
     /// By "table.index", and then by the statistic's name.
     using Statistics = std::map<std::string, std::map<std::string, double>>;
 
-    void readRoots(Statistics all);
+    void takeCensus(Statistics all);
     double pageBytes() const;
     Statistics statistics();
     results::IndexShape shapeOf(const std::string& name, const schema::TableSchema& table,
@@ -37,7 +38,8 @@ private:
     std::string systemTable(std::string_view name) const;
 
     ServerEngine::Layout layout_;
-    std::map<std::string, RootPage> roots_;
+    std::map<std::string, Census> censuses_;
+    Counters counters_;
 };
 
 } // namespace fernbench::targets

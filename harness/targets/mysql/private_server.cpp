@@ -165,9 +165,19 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& f
     options.insert(options.end(),
                    {"--socket=" + server->address_.socket, "--pid-file=" + alias + "/server.pid",
                     "--secure-file-priv=" + server->loadDirectory(), "--skip-networking"});
-    server->process_ = FB_TRY(server->launch(command(program, std::move(options))));
+    server->command_ = command(program, std::move(options));
+    server->process_ = FB_TRY(server->launch(server->command_));
     FB_TRY(server->awaitConnections());
     return server;
+}
+
+Result<double> PrivateServer::killAndRestart() {
+    process_->kill();
+    process_->waitFor(startPatience);
+    const TimePoint start = systemClock().now();
+    process_ = FB_TRY(launch(command_));
+    FB_TRY(awaitConnections());
+    return toSeconds(systemClock().now() - start);
 }
 
 } // namespace fernbench::targets

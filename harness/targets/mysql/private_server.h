@@ -24,6 +24,10 @@ public:
     start(const std::string& folder, const workload::Settings& settings,
           const ServerEngine& engine = serverEngines().front());
 
+    /// Kills it, starts it again on the same files, and returns the seconds until it took a
+    /// connection.
+    Result<double> killAndRestart();
+
     const ServerAddress& address() const { return address_; }
     pid_t processId() const { return process_->id(); }
     std::string dataDirectory() const { return folder_ + "/data"; }
@@ -42,6 +46,7 @@ private:
     std::string folder_;
     Descriptor folderHandle_;
     ServerAddress address_;
+    std::vector<std::string> command_;
     std::unique_ptr<ChildProcess> process_;
 };
 

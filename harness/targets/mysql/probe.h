@@ -4,6 +4,7 @@
 #include "engine/schema/table_schema.h"
 #include "harness/results/record.h"
 #include "harness/targets/mysql/connection.h"
+#include "harness/targets/target.h"
 
 namespace fernbench::targets {
 
@@ -24,6 +25,8 @@ public:
     virtual ~Probe() = default;
 
     virtual results::Readings read();
+    /// As of the last `read`.
+    virtual Counters counters() const { return {}; }
     virtual std::vector<results::IndexShape> shapes() { return {}; }
     /// Writes what the engine has deferred for these tables, and for nothing else on a user's
     /// server.

@@ -35,7 +35,11 @@ Words innodbTuning(const workload::Settings& settings, bool isMariaDb) {
 
         // Or else loads into one table would take turns.
         "--innodb-autoinc-lock-mode=2"};
-    if (!isMariaDb) {
+    if (isMariaDb) {
+        // Address space alone, into which the pool can grow if the memory is changed in mid-run.
+        options.push_back(fmt::format("--loose-innodb-buffer-pool-size-max={}",
+                                      std::max(2 * memory, 4 * gibibyte)));
+    } else {
         options.push_back(
             fmt::format("--loose-innodb-ddl-buffer-size={}", std::min(1024 * mebibyte, memory)));
         // MySQL rounds the pool up to whole chunks, of 128 MiB unless told.
@@ -149,6 +153,13 @@ Words tuningFor(const ServerEngine& engine, const workload::Settings& settings, 
         options.push_back(fmt::format("--{}={}", name.substr(name.find('.') + 1), value));
     }
     return options;
+}
+
+std::pair<std::string, std::string> liveVariable(const workload::Settings& settings,
+                                                 const std::string& name) {
+    return name == "memory"
+               ? std::pair("innodb_buffer_pool_size", std::to_string(settings.bytes(name)))
+               : std::pair("innodb_flush_log_at_trx_commit", std::to_string(flushMode(settings)));
 }
 
 Result<Variables> readVariables(Connection& connection, Family family,

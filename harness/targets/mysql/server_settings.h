@@ -13,6 +13,10 @@ using Variables = std::map<std::string, std::string>;
 std::vector<std::string> tuningFor(const ServerEngine& engine, const workload::Settings& settings,
                                    bool isMariaDb);
 
+/// The variable and the value that give a running InnoDB the settings' `memory` or `durability`.
+std::pair<std::string, std::string> liveVariable(const workload::Settings& settings,
+                                                 const std::string& name);
+
 /// The server's version, and the variables that bear on the engine's speed.
 Result<Variables> readVariables(Connection& connection, ServerEngine::Family family,
                                 const workload::Settings& settings);

@@ -68,6 +68,9 @@ public:
             (isMariaDb_ ? "MariaDB " : "MySQL ") + version.substr(0, version.find('-'));
         summary.serverVariables = variables_;
         summary.notes = notes_;
+        if (isOwnInnodb()) {
+            summary.liveSettings = {"memory", "durability"};
+        }
         if (!loadNote_.empty()) {
             summary.notes.push_back(loadNote_);
         }
@@ -146,10 +149,34 @@ public:
         const ProcessFigures figures = serverFigures();
         seen.readings[results::Metric::WrittenBytes] = figures.writtenBytes - writtenAtStart_;
         seen.readings[results::Metric::MemoryBytes] = figures.residentBytes;
+        seen.counters = probe_->counters();
+        seen.counters.cpuSeconds = figures.cpuSeconds;
+        seen.counters.writtenBytes = figures.writtenBytes;
+        seen.counters.readBytes = server_ ? figures.readBytes : seen.counters.readBytes;
         return seen;
     }
 
-    std::vector<results::IndexShape> shapes() override { return probe_->shapes(); }
+    std::vector<results::IndexShape> shapes(std::size_t /*cellLimit*/) override {
+        return probe_->shapes();
+    }
+
+    Status change(const workload::Settings& settings, const std::string& name) override {
+        if (!isOwnInnodb()) {
+            return Target::change(settings, name);
+        }
+        const auto [variable, value] = liveVariable(settings, name);
+        Connection connection = FB_TRY(Connection::open(address_));
+        FB_TRY(connection.execute(fmt::format("SET GLOBAL {} = {}", variable, value)));
+        const std::string taken =
+            FB_TRY(connection.query("SELECT @@" + variable)).at(0).at(0).value_or("0");
+        if (std::abs(std::stod(taken) - std::stod(value)) > 0.1 * std::stod(value)) {
+            return invalid("the server made {} {} instead", variable, taken);
+        }
+        return {};
+    }
+
+    Kill howToKill() const override { return isOwnInnodb() ? Kill::OnItsOwn : Kill::Never; }
+    Result<double> killAndRecover() override { return server_->killAndRestart(); }
 
     Status drain() override {
         Status drained = probe_->drain(connection_);
@@ -163,6 +190,8 @@ public:
     }
 
 private:
+    bool isOwnInnodb() const { return server_ && engine_.family == Family::Innodb; }
+
     Status checkEngine() {
         std::vector<std::string> present;
         for (const auto rows = FB_TRY(connection_.query("SHOW ENGINES")); const auto& row : rows) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <thread>
 
@@ -30,12 +31,22 @@ double bytesIn(const std::string& path, std::string_view name) {
                         : std::strtod(text.c_str(), nullptr) * (text.ends_with("kB") ? 1024 : 1);
 }
 
+double cpuSecondsOf(pid_t process) {
+    clockid_t clock{};
+    timespec used{};
+    if (::clock_getcpuclockid(process, &clock) != 0 || ::clock_gettime(clock, &used) != 0) {
+        return results::absent;
+    }
+    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
 } // namespace
 
 ProcessFigures figuresOfProcess(pid_t process) {
     const std::string folder = fmt::format("/proc/{}/", process);
     return {bytesIn(folder + "status", "VmRSS"), bytesIn(folder + "status", "VmHWM"),
-            bytesIn(folder + "io", "write_bytes")};
+            bytesIn(folder + "io", "write_bytes"), bytesIn(folder + "io", "read_bytes"),
+            cpuSecondsOf(process)};
 }
 
 std::string describeMachine() {

@@ -12,6 +12,8 @@ struct ProcessFigures {
     double residentBytes = results::absent;
     double peakResidentBytes = results::absent;
     double writtenBytes = results::absent; ///< Sent on to storage.
+    double readBytes = results::absent;    ///< Fetched from storage.
+    double cpuSeconds = results::absent;
 };
 
 ProcessFigures figuresOfProcess(pid_t process);

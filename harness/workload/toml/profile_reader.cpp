@@ -20,7 +20,7 @@ public:
         }
         FB_TRY(root.allowKeys({"format", "title", "description", "notes", "schema", "parameters",
                                "settings", "file", "aliases", "columns", "operations", "phases",
-                               "published"}));
+                               "published", "sweep"}));
         if (const auto title = root.find("title")) {
             profile_.title = FB_TRY(title->text());
         }
@@ -38,6 +38,9 @@ public:
         FB_TRY(readEach(root, "columns", &ProfileReader::readGenerators));
         FB_TRY(readEach(root, "operations", &ProfileReader::addOperation));
         FB_TRY(readPhases(FB_TRY(root.require("phases")), profile_));
+        if (const auto sweep = root.find("sweep")) {
+            FB_TRY(readSweep(*sweep));
+        }
         if (const auto published = root.find("published")) {
             profile_.published = FB_TRY(readPublished(*published, profile_));
         }
@@ -93,6 +96,32 @@ private:
         for (const Item& one : items) {
             const std::string name = (item.isTable() ? item.key() + "." : "") + one.key();
             FB_TRY(within(one.place(), profile_.settings.set(name, FB_TRY(one.text()))));
+        }
+        return {};
+    }
+
+    Status readSweep(const Item& section) {
+        FB_TRY(section.allowKeys({"vary", "repeat", "cycles"}));
+        FB_TRY(readEach(section, "vary", &ProfileReader::readVaried));
+        if (const auto repeat = section.find("repeat")) {
+            profile_.sweep.repeats = FB_TRY(repeat->as(parseRepeats));
+        }
+        if (const auto cycles = section.find("cycles")) {
+            profile_.sweepCycles = FB_TRY(cycles->as(parseRepeats));
+        }
+        return {};
+    }
+
+    Status readVaried(const Item& item) {
+        const std::vector<Item> items = item.isTable() ? FB_TRY(item.entries()) : std::vector{item};
+        for (const Item& one : items) {
+            std::vector<std::string> values;
+            for (const Item& value : one.elements()) {
+                values.push_back(FB_TRY(value.text()));
+            }
+            FB_TRY(within(
+                one.place(),
+                profile_.sweep.add((item.isTable() ? item.key() + "." : "") + one.key(), values)));
         }
         return {};
     }

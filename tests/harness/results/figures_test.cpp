@@ -1,9 +1,9 @@
 // The arithmetic behind every number that is shown.
 #include "engine/base/text.h"
-#include "harness/results/comparison.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/series.h"
 #include "harness/results/data_export.h"
 #include "harness/results/histogram.h"
-#include "harness/results/series.h"
 #include "harness/results/stalls.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
@@ -56,10 +56,17 @@ TEST(Series, ReducingKeepsASingleDipAndSpike) {
     }
     points[31'337].y = 0;
     points[31'338].y = 900;
-    const std::vector<Point> kept = reduced(points, 100'000, 200);
+    const std::vector<Point> kept = reduced(points, {0, 100'000}, 200);
     EXPECT_LE(kept.size(), 404U);
     EXPECT_EQ(std::ranges::min(kept, {}, &Point::y).x, 31'337);
     EXPECT_EQ(std::ranges::max(kept, {}, &Point::y).x, 31'338);
+}
+
+TEST(Series, ALineIsCutAtTheEndsOfTheRange) {
+    const std::vector<Point> kept =
+        reduced(std::vector<Point>{{0, 0}, {10, 100}, {20, 0}}, {5, 12}, 100);
+    EXPECT_THAT(kept, ElementsAre(testing::FieldsAre(5, 50), testing::FieldsAre(10, 100),
+                                  testing::FieldsAre(12, 80)));
 }
 
 TEST(Series, TheAverageOfASteadyRateIsThatRateToBothEnds) {
@@ -76,32 +83,32 @@ TEST(Series, TheAverageOfASteadyRateIsThatRateToBothEnds) {
 TEST(Comparison, ALossIsReportedLikeAWin) {
     results::Run run = exampleRun();
     EXPECT_THAT(
-        findings(run, ""),
+        findings({&run, 1}, ""),
         ElementsAre("Fractal tree ran at 5.00× the rate of InnoDB, in 25.0% of its disk space."));
     std::swap(run.trials[0].summary.phases, run.trials[1].summary.phases);
     EXPECT_THAT(
-        findings(run, ""),
+        findings({&run, 1}, ""),
         ElementsAre("Fractal tree ran at 0.200× the rate of InnoDB, in 400% of its disk space."));
     run.trials[1].summary.state = State::Stopped;
-    EXPECT_THAT(findings(run, ""), ElementsAre());
+    EXPECT_THAT(findings({&run, 1}, ""), ElementsAre());
 }
 
 TEST(Comparison, UnequalDataAndTinyFilesAreNotPassedOffAsAFairRatio) {
     results::Run run = exampleRun();
     PhaseSummary& ours = run.trials[0].summary.phases[0];
     ours.logicalBytes *= 2;
-    EXPECT_THAT(findings(run, "")[0],
+    EXPECT_THAT(findings({&run, 1}, "")[0],
                 testing::EndsWith("12.5% of its disk space for each byte of data; it held 400 MiB "
                                   "of data against 200 MiB."));
     ours.diskBytes = run.trials[1].summary.phases[0].diskBytes = 1e6;
-    EXPECT_THAT(findings(run, "")[0], Not(HasSubstr("disk space")));
+    EXPECT_THAT(findings({&run, 1}, "")[0], Not(HasSubstr("disk space")));
 }
 
 TEST(Comparison, OverlaidTrialsAreLabelledByWhatDiffers) {
     const std::array runs{exampleRun(1, "5s"), exampleRun(2, "1m")};
     const auto entries = entriesOf(runs);
-    EXPECT_EQ(entries[0].label, "Fractal tree #1, checkpoint interval 5s");
-    EXPECT_EQ(entries[2].label, "Fractal tree #2, checkpoint interval 1m");
+    EXPECT_EQ(entries[0].label, "Fractal tree #1, interval 5s");
+    EXPECT_EQ(entries[2].label, "Fractal tree #2, interval 1m");
     EXPECT_EQ(entries[3].label, "InnoDB #2");
 }
 
@@ -112,8 +119,9 @@ TEST(CsvExport, HasARowASampleAndLeavesWhatIsAbsentEmpty) {
     EXPECT_THAT(
         lines[0],
         testing::StartsWith("run,trial,target,phase,seconds,phase_seconds,rows,rows_per_second,"));
-    EXPECT_EQ(lines[10], "1,1,ft,insert,1,1,1000,1000,,,2,,52428800,2,,,,,,,1,0");
-    EXPECT_THAT(lines[20 + 42], testing::EndsWith(",,1"));
+    EXPECT_EQ(lines[10],
+              "1,1,ft,insert,1,1,1000,1000,,,2,,52428800,2" + std::string(17, ',') + "1,0,,1");
+    EXPECT_THAT(lines[20 + 42], testing::EndsWith(",,1,,1"));
 }
 
 TEST(CsvExport, AUsersTextCannotBecomeAFormula) {

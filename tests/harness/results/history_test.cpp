@@ -1,5 +1,7 @@
 #include "harness/results/data_export.h"
-#include "harness/results/history.h"
+#include "harness/results/storage/bundle.h"
+#include "harness/results/storage/history.h"
+#include "harness/results/storage/packing.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
 #include "tests/support/temp_folder.h"
@@ -69,6 +71,53 @@ TEST(History, AFileThatItCannotUseIsLeftUntouched) {
                     AllOf(HasSubstr(folder / name), HasSubstr(error)));
         EXPECT_EQ(contentsOf(folder / name), before);
     }
+}
+
+results::Run runWithEverything() {
+    results::Run run = exampleRun(9);
+    results::Trial& trial = run.trials[1];
+    trial.spans[0].waited[2] = 0.25;
+    trial.replay = {{1.5, results::packShapes(trial.shapes)}};
+    trial.pins = {{results::Mark::Kind::Note, 2, "backup <began>"}};
+    return run;
+}
+
+TEST(Bundle, ARunCrossesWholeIntoAnotherHistory) {
+    const TempFolder folder;
+    results::Run run = runWithEverything();
+    History history = must(History::open(folder / "history"));
+    EXPECT_THAT(must(history.adopt(must(
+                    results::readBundle(folder.write("a.fernrun", results::toBundle({&run, 1})))))),
+                ElementsAre(1));
+    results::Run loaded = must(history.load(1));
+    EXPECT_TRUE(std::exchange(loaded.summary.isImported, false));
+    loaded.summary.id = 9;
+    EXPECT_EQ(results::toBundle({&loaded, 1}), results::toBundle({&run, 1}));
+    EXPECT_THAT(toJson(loaded),
+                AllOf(HasSubstr("backup <began>"), HasSubstr("\"log write\": 0.25")));
+    EXPECT_EQ(loaded.trials[1].phase(0)->latencies.maximum(), 10);
+    EXPECT_EQ(must(results::unpackShapes(loaded.trials[1].replay.at(0).packed)).at(0).name,
+              "t.PRIMARY");
+}
+
+TEST(Bundle, DamageIsNamedAndNeverReadAsFigures) {
+    const TempFolder folder;
+    results::Run run = runWithEverything();
+    const std::string whole = results::toBundle({&run, 1});
+    const auto read = [&](const std::string& bytes) {
+        return results::readBundle(folder.write("a.fernrun", bytes));
+    };
+    for (std::size_t i = 0; i < whole.size(); i += 7) {
+        std::string changed = whole;
+        changed[i] ^= 4;
+        const auto runs = read(changed);
+        EXPECT_TRUE(!runs || results::toBundle(*runs) == whole) << i;
+        EXPECT_THAT(errorOf(read(whole.substr(0, i))), HasSubstr("a.fernrun: it is")) << i;
+    }
+    EXPECT_THAT(errorOf(read("fernrun\n\x07")), HasSubstr("format version 7"));
+    run.trials[0].samples[3].phase = 5;
+    EXPECT_THAT(errorOf(read(results::toBundle({&run, 1}))),
+                HasSubstr("the samples of trial 1 do not fit its phases"));
 }
 
 } // namespace

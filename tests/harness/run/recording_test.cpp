@@ -20,7 +20,7 @@ TEST(PhaseRecorder, ASampleWithoutCommitsHasZeroThroughputAndNoLatency) {
     busy.latencies.add(2ms);
     recorder.addSample(start + 100ms, busy, {}, 0);
     recorder.addSample(start + 200ms, {}, {}, 0);
-    busy.longGaps = {{start + 100ms, start + 250ms}};
+    busy.longGaps = {{start + 100ms, start + 250ms, 50}};
     recorder.addSample(start + 400ms, busy, {}, 0);
     recorder.beginDrain();
     recorder.addSample(start + 900ms, {}, {}, 0);
@@ -43,11 +43,78 @@ TEST(PhaseRecorder, AStallCountsWhileItLastsAndOnlyOnce) {
     run::PhaseRecorder recorder(update, "work", start, start);
     const results::PhaseSummary& phase = update.summary.phases[0];
     recorder.addSample(start + 100ms, {.rows = 1, .longestGap = 1ms}, {}, 0);
-    recorder.addSample(start + 1100ms, {.waitingSince = start + 100ms}, {}, 0);
+    recorder.addSample(start + 1100ms, {.openGap = {{start + 100ms, start + 1100ms}}}, {}, 0);
     EXPECT_DOUBLE_EQ(phase.stalledSeconds, 1);
     recorder.addSample(start + 3s, {.longGaps = {{start + 100ms, start + 2100ms}}}, {}, 0);
     EXPECT_DOUBLE_EQ(phase.stalledSeconds, 2);
     EXPECT_EQ(phase.stalls, 1);
+}
+
+TEST(PhaseRecorder, TheSamplesThatAFrozenWorkerMissedAreZero) {
+    results::TrialUpdate update;
+    const TimePoint start;
+    run::PhaseRecorder recorder(update, "work", start, start);
+    recorder.addSample(start + 100ms, {.rows = 100, .longestGap = 1ms}, {}, 0);
+    const targets::Observation seen{
+        .waits = {{results::Wait::FlushDebt, start + 139ms, start + 690ms, 0.551}}};
+    recorder.addSample(start + 700ms,
+                       {.rows = 50, .longGaps = {{start + 140ms, start + 690ms, 140}}}, seen, 0);
+    std::vector<long> rates;
+    rates.reserve(update.samples.size());
+    for (const results::Sample& sample : update.samples) {
+        rates.push_back(std::lround(sample.readings[Metric::RowsPerSecond]));
+    }
+    EXPECT_THAT(rates, ElementsAre(1000, 400, 0, 0, 0, 0, 100));
+    EXPECT_EQ(update.summary.phases[0].rows, 150);
+    EXPECT_NEAR(update.spans.at(0).pausedSeconds, 0.49, 1e-9);
+    EXPECT_THAT(update.spans[0].waited, testing::Each(0))
+        << "a wait that was frozen too explains nothing";
+}
+
+TEST(PhaseRecorder, AWaitThatIsReportedLateStillExplainsItsStall) {
+    results::TrialUpdate update;
+    const TimePoint start;
+    run::PhaseRecorder recorder(update, "work", start, start);
+    recorder.addSample(start + 100ms, {.rows = 100, .longestGap = 1ms}, {}, 0);
+    recorder.addSample(start + 300ms,
+                       {.rows = 1, .longGaps = {{start + 100ms, start + 290ms, 100}}}, {}, 0);
+    recorder.addSample(start + 400ms, {.rows = 100},
+                       {.waits = {{results::Wait::LogSync, start + 50ms, start + 250ms, 0.2}},
+                        .time = start + 350ms},
+                       0);
+    results::Trial trial;
+    trial.add(update);
+    ASSERT_EQ(trial.spans.size(), 1U);
+    EXPECT_NEAR(trial.spans[0].waited[static_cast<std::size_t>(results::Wait::LogSync)], 0.15,
+                1e-9);
+}
+
+TEST(PhaseRecorder, TheWarmupCountsInTheRowsAndInNothingElse) {
+    results::TrialUpdate update;
+    const TimePoint start;
+    run::PhaseRecorder recorder(update, "work", start, start, false, 100ms);
+    const results::PhaseSummary& phase = update.summary.phases[0];
+    for (const auto& [end, rows, latency] :
+         {std::tuple(100ms, 10U, 50ms), std::tuple(200ms, 100U, 2ms)}) {
+        run::Tally tally{.rows = rows};
+        tally.latencies.add(latency);
+        recorder.addSample(start + end, tally, {}, 0);
+        EXPECT_NEAR(phase.rowsPerSecond(), 10 * rows, 1e-6);
+    }
+    EXPECT_EQ(phase.rows, 110);
+    EXPECT_EQ(phase.latencyMaxMs, 2);
+}
+
+TEST(Pacer, DueTimesKeepToTheScheduleUntilTheRateChanges) {
+    run::Pacer pacer(1000);
+    const run::Pacer::Turn first = pacer.take(500);
+    EXPECT_NEAR(toSeconds(pacer.take(250).due - first.due), 0.25, 1e-6);
+    EXPECT_TRUE(pacer.holds(first));
+    pacer.setRate(0);
+    EXPECT_FALSE(pacer.holds(first));
+    const TimePoint due = pacer.take(1'000'000).due;
+    EXPECT_LE(due, systemClock().now());
+    EXPECT_FALSE(results::isKnown(pacer.backlog(UINT64_MAX)));
 }
 
 TEST(PhaseRecorder, ALastSliverOfTimeIsNoBurstOfSpeed) {
@@ -88,7 +155,7 @@ TEST(Contents, AnyDifferenceIsNamed) {
     const auto verdict = [](std::uint64_t rows, std::uint64_t digest, const std::string& excuse) {
         results::Run record = exampleRun();
         record.trials[1].summary.contents = {{"t", rows, digest}};
-        run::compareContents(record, excuse);
+        run::compareContents(record.summary, {record.trials.data(), &record.trials[1]}, excuse);
         return std::pair(record.summary.contents, record.summary.contentsNote);
     };
     using testing::Pair;

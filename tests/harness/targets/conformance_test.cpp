@@ -172,11 +172,19 @@ TEST_P(TargetTest, ReportsItsSizeAndTheShapeOfEachIndex) {
     EXPECT_EQ(parts[1].index, "by v");
     EXPECT_GT(parts[1].bytes, 8 * 70'000);
     EXPECT_GT(target->observe().readings[Metric::DiskBytes], empty + 16 * 70'000);
-    const auto shapes = target->shapes();
+    const auto shapes = target->shapes(1000);
     ASSERT_EQ(shapes.size(), 2U);
     EXPECT_EQ(shapes[1].name, "my-täble.by v");
     EXPECT_EQ(shapes[1].levels.size(), 2U);
     EXPECT_FALSE(shapes[1].estimated);
+    if (GetParam() == "innodb") {
+        // An entry has a header of 6 bytes, a key of 8, and the primary key; the directory adds a
+        // little.
+        const results::ShapeCell leaves = shapes[1].levels[1].at(0);
+        EXPECT_THAT(leaves.bytes / 70'000, AllOf(testing::Gt(17), testing::Lt(24)));
+        EXPECT_THAT(leaves.bytes / leaves.capacity, AllOf(testing::Gt(0.5), testing::Lt(0.95)));
+        EXPECT_LE(leaves.diskBytes, parts[1].bytes);
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, TargetTest, testing::Values("ft", "innodb"),

@@ -1,0 +1,6 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+add_executable(fernbench_window_benchmark window_benchmark.cpp)
+target_link_libraries(fernbench_window_benchmark PRIVATE fernbench_ui Qt6::Test)
+target_compile_definitions(fernbench_window_benchmark PRIVATE FERNBENCH_PROGRAM="${PROJECT_BINARY_DIR}/fernbench")
+add_dependencies(fernbench_window_benchmark fernbench)

@@ -1,0 +1,118 @@
+#include "charts/export/export.h"
+
+#include "charts/export/chart_drawing.h"
+#include "charts/export/report.h"
+#include "charts/shape_picture.h"
+#include "engine/base/text.h"
+#include "harness/results/data_export.h"
+#include "harness/results/storage/bundle.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+
+#include <algorithm>
+
+namespace fernbench::charts {
+
+namespace {
+
+using Content = ExportOptions::Content;
+
+Status checkNames(std::span<const results::Run> runs, const FigureOptions& options) {
+    const std::vector<std::string> phases = results::phaseNames(runs.first(1));
+    if (!options.phase.empty() && std::ranges::count(phases, options.phase) == 0) {
+        return invalid("run {} has no phase '{}'; {}", runs.front().summary.id, options.phase,
+                       suggestion(options.phase, phases));
+    }
+    const std::vector<std::string> indexes = indexNames(runs);
+    if (!options.index.empty() && std::ranges::count(indexes, options.index) == 0) {
+        return invalid("there is no picture of an index '{}'; {}", options.index,
+                       indexes.empty() ? "these runs have none"
+                                       : suggestion(options.index, indexes));
+    }
+    return {};
+}
+
+Result<QByteArray> renderImage(std::span<const results::Run> runs, ExportOptions options,
+                               bool isPng) {
+    constexpr double pixelLimit = 250e6;
+    constexpr double sideLimit = 32'000;
+    options.content = options.content.value_or(Content::Sheet);
+    if (options.content == Content::Report) {
+        return invalid("a whole report has several pages, so its name must end in .pdf or .html");
+    }
+    const Drawing page = pagesOf(runs, options).front();
+    const QSizeF pixels = page.size * options.dotsPerInch / page.unitsPerInch;
+    if (isPng && (pixels.width() * pixels.height() > pixelLimit ||
+                  std::max(pixels.width(), pixels.height()) > sideLimit)) {
+        return invalid(
+            "an image of {:.0f} by {:.0f} pixels is too large; choose a lower resolution, or SVG",
+            pixels.width(), pixels.height());
+    }
+    return isPng ? toPng(page, options.dotsPerInch) : toSvg(page);
+}
+
+Result<QByteArray> render(std::span<const results::Run> runs, const ExportOptions& options,
+                          const std::string& path) {
+    const QString extension = QFileInfo(qt(path)).suffix().toLower();
+    if (extension == "csv") {
+        return QByteArray::fromStdString(results::toCsv(runs));
+    }
+    if (extension == "json") {
+        return QByteArray::fromStdString(runs.size() == 1 ? results::toJson(runs.front())
+                                                          : results::toJson(runs));
+    }
+    if (extension == "fernrun") {
+        return QByteArray::fromStdString(results::toBundle(runs));
+    }
+    if (extension == "pdf") {
+        return toPdf(pagesOf(runs, options), titleOf(runs));
+    }
+    if (extension == "png" || extension == "svg") {
+        return within(path, renderImage(runs, options, extension == "png"));
+    }
+    if (extension != "html" && extension != "htm") {
+        return invalid("{}: the name must end in .png, .svg, .pdf, .html, .csv, .json or .fernrun",
+                       path);
+    }
+    if (options.content.value_or(Content::Report) == Content::Report) {
+        return toHtml(buildReport(runs, options.figure, options.theme));
+    }
+    return toHtml({titleOf(runs),
+                   subtitleOf(runs),
+                   options.theme,
+                   {Report::Chart{{}, {}, pagesOf(runs, options).front()}}});
+}
+
+} // namespace
+
+std::vector<Drawing> pagesOf(std::span<const results::Run> runs, const ExportOptions& options) {
+    if (options.content == Content::Sheet) {
+        return {sheetDrawing(runs, options.figure, options.theme)};
+    }
+    if (options.content == Content::Chart) {
+        Drawing chart = chartDrawing(runs, options.figure, options.size.size, options.theme);
+        chart.unitsPerInch = chart.size.width() / options.size.inchesWide;
+        return {chart};
+    }
+    return paginate(buildReport(runs, options.figure, options.theme));
+}
+
+Status exportRuns(std::span<const results::Run> runs, const ExportOptions& options,
+                  const std::string& path) {
+    if (runs.empty()) {
+        return invalid("there is no run to export");
+    }
+    FB_TRY(checkNames(runs, options.figure));
+    const QByteArray bytes = FB_TRY(render(runs, options, path));
+    QSaveFile file(QFile::decodeName(path.c_str()));
+    if (!file.open(QIODevice::WriteOnly)) {
+        return invalid("cannot write {}: {}", path, file.errorString().toStdString());
+    }
+    if (file.write(bytes) != bytes.size() || !file.commit()) {
+        return fail(ErrorCode::Io, "cannot write {}: {}", path, file.errorString().toStdString());
+    }
+    return {};
+}
+
+} // namespace fernbench::charts

@@ -1,0 +1,314 @@
+#include "charts/export/report.h"
+
+#include "charts/export/chart_drawing.h"
+#include "charts/shape_picture.h"
+#include "engine/base/text.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/overtaking.h"
+#include "harness/results/tables/figure_tables.h"
+#include "harness/results/tables/setup_tables.h"
+
+#include <algorithm>
+
+namespace fernbench::charts {
+
+namespace {
+
+using Kind = Report::Text::Kind;
+using results::Metric;
+
+/// A long, narrow table with its second half beside its first.
+results::TextTable inTwoHalves(results::TextTable table) {
+    const std::size_t half = (table.rows.size() + 1) / 2;
+    table.rows.resize(2 * half, std::vector<std::string>(table.heads.size()));
+    for (std::size_t row = 0; row < half; ++row) {
+        std::ranges::copy(table.rows[half + row], std::back_inserter(table.rows[row]));
+    }
+    table.rows.resize(half);
+    std::ranges::copy(std::vector(table.heads), std::back_inserter(table.heads));
+    table.wordColumns = table.heads.size();
+    return table;
+}
+
+class ReportBuilder {
+public:
+    ReportBuilder(std::span<const results::Run> runs, const FigureOptions& options,
+                  const Theme& theme)
+        : runs_(runs), options_{.phase = options.phase,
+                                .axis = options.axis,
+                                .logarithmic = options.logarithmic,
+                                .index = options.index,
+                                .inRows = false,
+                                .hidden = options.hidden},
+          variants_(shownVariants(runs, options_)),
+          report_{titleOf(runs), subtitleOf(runs), theme} {}
+
+    Report build() && {
+        addSummary();
+        if (!results::isOneOff(runs_, options_.phase)) {
+            addCourse();
+            addStalls();
+        }
+        addDetails();
+        addMethod();
+        return std::move(report_);
+    }
+
+private:
+    void add(Kind kind, const std::string& text) {
+        if (!text.empty()) {
+            report_.blocks.emplace_back(Report::Text{kind, qt(text)});
+        }
+    }
+
+    void add(results::TextTable table) {
+        if (!table.rows.empty()) {
+            report_.blocks.emplace_back(std::move(table));
+        }
+    }
+
+    void add(const QString& title, const QString& caption, FigureOptions options, View view) {
+        options.view = view;
+        options.tracks = tracksFor(runs_, options);
+        const auto draw = [runs = runs_, options, theme = report_.theme](double height) {
+            return chartDrawing(runs, options, {Report::width, height}, theme);
+        };
+        report_.blocks.emplace_back(Report::Chart{title, caption, draw(0), draw});
+    }
+
+    bool hasVariants() const {
+        return std::ranges::any_of(variants_, [](const results::Variant& variant) {
+            return variant.entries.front().variant > 0 || variant.entries.size() > 1;
+        });
+    }
+
+    /// Among many trials, it hides all but the first repeat of each target's fastest.
+    FigureOptions leadersOnly() const {
+        FigureOptions options = options_;
+        const std::vector<results::Variant> fastest = fastestVariants(runs_, options.phase);
+        for (const results::Entry& entry :
+             isCrowded() && !fastest.empty() ? entriesOf(runs_) : std::vector<results::Entry>()) {
+            if (std::ranges::count(fastest, entry.variantLabel, &results::Variant::label) == 0) {
+                options.hidden.insert(entry.variantLabel);
+            } else if (entry.trial->summary.repeat > 1) {
+                options.hidden.insert(entry.label);
+            }
+        }
+        return options;
+    }
+
+    bool isCrowded() const { return hasVariants() && entriesOf(runs_).size() > 4; }
+
+    void addSummary() {
+        std::vector<std::string> descriptions;
+        for (const results::Run& run : runs_) {
+            addOnce(descriptions, run.summary.description);
+        }
+        add(Kind::Body, join(descriptions, " "));
+        const std::vector<std::string> differences = results::differences(runs_);
+        add(Kind::Body,
+            differences.empty() ? "" : "What differs: " + join(differences, "; ") + ".");
+        add(Kind::Heading, "Findings");
+        for (const std::string& finding : results::findings(runs_, options_.phase)) {
+            add(Kind::Body, finding);
+        }
+        if (fastestVariants(runs_, options_.phase).size() > 1 &&
+            overtakingsIn(runs_, options_.phase).empty() &&
+            !results::isOneOff(runs_, options_.phase)) {
+            add(Kind::Body, "Over the rows that both did, the first target neither overtook "
+                            "another nor was overtaken.");
+        }
+        results::TextTable summary = results::summaryTable(runs_, options_.phase);
+        summary.heads.front().clear();
+        add(std::move(summary));
+        if (hasVariants() && !results::isOneOff(runs_, options_.phase)) {
+            FigureOptions rows = options_;
+            rows.inRows = true;
+            add("The course of each trial",
+                "All rows have the same scales. Later repeats have thinner lines.", rows,
+                View::Course);
+        }
+        if (hasVariants()) {
+            add("What was varied, against each outcome", "", options_, View::Outcomes);
+        }
+    }
+
+    void addCourse() {
+        const QString leaders =
+            isCrowded() ? "The first repeat of each target's fastest settings." : "";
+        add("Throughput, latency and size", leaders, leadersOnly(), View::Course);
+        FigureOptions cycles = options_;
+        cycles.view = View::Cycles;
+        cycles.inRows = true;
+        if (!buildFigure(runs_, cycles).lanes.empty()) {
+            add("All checkpoint cycles, folded onto one",
+                "Only the fractal tree has cycles: InnoDB flushes all the time.", cycles,
+                View::Cycles);
+        }
+        FigureOptions percentiles = options_;
+        percentiles.view = View::Percentiles;
+        if (!buildFigure(runs_, percentiles).lanes.empty()) {
+            add("Latency percentiles",
+                "Whole transactions, from the merged histograms of the repeats.", percentiles,
+                View::Percentiles);
+        }
+        FigureOptions resources = leadersOnly();
+        resources.tracks = {Metric::Cpu, Metric::MemoryBytes, Metric::WriteRate,
+                            Metric::WriteAmplification, Metric::LogBytes};
+        if (std::ranges::any_of(
+                runs_, [](const results::Run& run) { return !run.summary.recipe.empty(); })) {
+            add("Resources", leaders, resources, View::Course);
+        }
+    }
+
+    void addStalls() {
+        constexpr std::size_t listed = 18;
+        results::TextTable causes = results::causeTable(runs_, options_.phase);
+        add(Kind::Heading, "Stalls");
+        add(Kind::Body, fmt::format("A stall is a gap of 100 ms or more between two commits, and "
+                                    "at least four times the usual gap. {}",
+                                    causes.rows.empty() ? "There were none."
+                                                        : "A trial that is not listed had none."));
+        add(std::move(causes));
+        add(results::stallTable(runs_, options_.phase, listed));
+        add(results::markTable(runs_));
+    }
+
+    /// Two abreast.
+    void addTrees() {
+        constexpr double gap = 40;
+        const FigureOptions options = leadersOnly();
+        std::vector<ShapePicture> trees;
+        for (const results::Variant& variant : shownVariants(runs_, options)) {
+            FigureOptions alone = options;
+            for (const results::Variant& other : variantsOf(runs_)) {
+                alone.hidden.insert(other.label());
+            }
+            alone.hidden.erase(variant.label());
+            if (ShapePicture tree(runs_, alone); !tree.isEmpty()) {
+                trees.push_back(std::move(tree));
+            }
+        }
+        for (std::size_t first = 0; first < trees.size(); first += 2) {
+            const std::array pair{trees[first],
+                                  first + 1 < trees.size() ? trees[first + 1] : ShapePicture()};
+            const QSizeF half((Report::width - gap) / 2,
+                              std::max(pair[0].height(), pair[1].height()));
+            report_.blocks.emplace_back(Report::Chart{
+                first == 0 ? "The shape of " + qt(indexFor(runs_, options)) + " at the end" : "",
+                "",
+                {{Report::width, half.height()},
+                 [pair, half, theme = report_.theme](QPainter& painter) {
+                     pair[0].paint(painter, {{0, 0}, half}, theme);
+                     pair[1].paint(painter, {{half.width() + gap, 0}, half}, theme);
+                 }}});
+        }
+    }
+
+    void addDetails() {
+        constexpr std::size_t barLimit = 40;
+        addTrees();
+        add(Kind::Heading, "Figures");
+        if (hasVariants()) {
+            add(results::trialTable(runs_, options_.phase));
+        }
+        add(results::transactionTable(runs_, options_.phase));
+        const std::size_t phases = results::phaseNames(runs_).size();
+        if (phases > 1 && phases * entriesOf(runs_).size() <= barLimit) {
+            add("", "", options_, View::Phases);
+        }
+        for (results::TextTable& table : results::tablesOf(runs_)) {
+            report_.blocks.emplace_back(std::move(table));
+        }
+    }
+
+    void addMethod() {
+        add(Kind::Heading, "Fairness");
+        add(Kind::Body, results::caveatOf(runs_));
+        for (const std::string& note : results::notesOf(runs_)) {
+            add(Kind::Body, note);
+        }
+        add(Kind::Heading, "Method");
+        results::TextTable versions{
+            .title = "Machine and versions", .heads = {"What", "Which"}, .wordColumns = 2};
+        const auto addVersion = [&](const std::string& what, const std::string& which) {
+            if (!which.empty() &&
+                std::ranges::count(versions.rows, std::vector{what, which}) == 0) {
+                versions.rows.push_back({what, which});
+            }
+        };
+        for (const results::Entry& entry : entriesOf(runs_)) {
+            addVersion("Machine", entry.run->summary.machine);
+            addVersion("Fernbench", entry.run->summary.version);
+            addVersion(entry.trial->summary.title, entry.trial->summary.version);
+        }
+        if (std::ranges::any_of(
+                runs_, [](const results::Run& run) { return !run.summary.recipe.empty(); })) {
+            add(Kind::Body,
+                "Fernbench runs its trials in turn, each in a new process on empty tables and with "
+                "the same stream of transactions; every other round of repeats goes backwards. It "
+                "samples the clients every 100 ms by the clock. Rates leave out the warm-up, and "
+                "the drain is the timed finishing of deferred work.");
+        }
+        for (const results::Run& run : runs_) {
+            add(Kind::Aside,
+                run.summary.command.empty()
+                    ? ""
+                    : (runs_.size() > 1 ? fmt::format("To repeat run {}:", run.summary.id)
+                                        : "To repeat it:"));
+            add(Kind::Command, run.summary.command);
+        }
+        add(std::move(versions));
+        add(inTwoHalves(results::settingTable(runs_)));
+        add(inTwoHalves(results::serverTable(runs_)));
+    }
+
+    std::span<const results::Run> runs_;
+    FigureOptions options_;
+    std::vector<results::Variant> variants_;
+    Report report_;
+};
+
+} // namespace
+
+Report buildReport(std::span<const results::Run> runs, const FigureOptions& options,
+                   const Theme& theme) {
+    return ReportBuilder(runs, options, theme).build();
+}
+
+QString titleOf(std::span<const results::Run> runs) {
+    std::vector<std::string> profiles;
+    std::vector<std::string> targets;
+    for (const results::Run& run : runs) {
+        addOnce(profiles, run.summary.profile);
+    }
+    for (const results::Entry& entry : results::entriesOf(runs)) {
+        addOnce(targets, entry.trial->summary.title);
+    }
+    QString title = joined(profiles, ", ");
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        title += (i == 0 ? ": " : (i == 1 ? " against " : ", ")) + qt(targets[i]);
+    }
+    return title;
+}
+
+QString subtitleOf(std::span<const results::Run> runs) {
+    std::vector<std::string> numbers;
+    std::vector<std::string> machines;
+    for (const results::Run& run : runs) {
+        numbers.push_back(fmt::format("#{}", run.summary.id));
+        addOnce(machines, run.summary.machine);
+    }
+    std::erase(machines, "");
+    return qt(fmt::format("Fernbench {} {} · {}{}{}", runs.size() > 1 ? "runs" : "run",
+                          join(numbers, ", "),
+                          results::formatMoment(runs.front().summary.startedAt),
+                          machines.empty() ? "" : " · ", join(machines, "; ")));
+}
+
+Drawing textDrawing(const QString& text, const Lettering& lettering, double width) {
+    return {{width, text.isEmpty() ? 0 : lettering.heightOf(text, width)},
+            [=](QPainter& painter) { lettering.drawWrapped(painter, {0, 0, width, 0}, text); }};
+}
+
+} // namespace fernbench::charts

@@ -1,0 +1,52 @@
+// The whole comparison as a document, which becomes HTML or pages.
+#pragma once
+
+#include "charts/export/drawing.h"
+#include "charts/figure.h"
+#include "charts/lettering.h"
+#include "harness/results/tables/text_table.h"
+
+#include <variant>
+
+namespace fernbench::charts {
+
+struct Report {
+    static constexpr double width = 780;
+
+    struct Text {
+        enum class Kind { Heading, Body, Aside, Command };
+        Kind kind = Kind::Body;
+        QString text;
+    };
+    struct Chart {
+        QString title;
+        QString caption;
+        Drawing drawing;
+        /// Set if it can be drawn at another height, to suit a page.
+        std::function<Drawing(double height)> redraw;
+    };
+    using Block = std::variant<Text, Chart, results::TextTable>;
+
+    QString title;
+    QString subtitle;
+    Theme theme;
+    std::vector<Block> blocks;
+};
+
+/// Of the options it takes the phase, the axis, the scale, the index and what is hidden. The runs
+/// must outlive the report.
+Report buildReport(std::span<const results::Run> runs, const FigureOptions& options,
+                   const Theme& theme);
+
+/// One file that loads nothing and runs nothing.
+QByteArray toHtml(const Report& report);
+/// On A4.
+std::vector<Drawing> paginate(const Report& report);
+
+/// "iibench: Fractal tree against InnoDB"
+QString titleOf(std::span<const results::Run> runs);
+/// The runs' numbers, date and machine.
+QString subtitleOf(std::span<const results::Run> runs);
+Drawing textDrawing(const QString& text, const Lettering& lettering, double width);
+
+} // namespace fernbench::charts

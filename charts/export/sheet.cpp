@@ -1,0 +1,104 @@
+#include "charts/export/chart_drawing.h"
+#include "charts/export/report.h"
+#include "charts/lettering.h"
+#include "charts/shape_picture.h"
+#include "charts/summary_picture.h"
+#include "charts/table_picture.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/tables/setup_tables.h"
+
+#include <algorithm>
+
+namespace fernbench::charts {
+
+namespace {
+
+constexpr double sheetWidth = 1280;
+constexpr double sheetMargin = 36;
+constexpr double innerWidth = sheetWidth - 2 * sheetMargin;
+constexpr double sectionGap = 14;
+
+std::string settingsLine(const results::Run& run) {
+    std::vector<std::string> parts;
+    for (const std::vector<std::string>& row : results::settingTable({&run, 1}).rows) {
+        parts.push_back(row[0] + "=" + row[1]);
+    }
+    return joined(parts, "; ").toStdString();
+}
+
+QString footerOf(std::span<const results::Run> runs) {
+    std::vector<std::string> lines = results::notesOf(runs);
+    for (const results::Run& run : runs) {
+        if (const std::string prefix = runs.size() > 1 ? fmt::format("#{}: ", run.summary.id) : "";
+            !run.summary.command.empty()) {
+            lines.push_back(prefix + "Settings: " + settingsLine(run));
+            lines.push_back(prefix + "To repeat: " + run.summary.command);
+        }
+    }
+    return joined(lines, "\n");
+}
+
+Drawing bodyOf(std::span<const results::Run> runs, const FigureOptions& options,
+               const Theme& theme) {
+    constexpr double shapeWidth = 290;
+    constexpr double shapeHeadHeight = 28;
+    const View view = viewFor(runs, options);
+    const ShapePicture shapes = view == View::Course ? ShapePicture(runs, options) : ShapePicture();
+    const TablePicture tables(view == View::Phases ? results::tablesOf(runs)
+                                                   : std::vector<results::TextTable>());
+    const double height = view == View::Course
+                              ? std::clamp(shapes.height() + shapeHeadHeight, 700.0, 1100.0)
+                              : (view <= View::Percentiles ? 600 : 0);
+    const Drawing chart = chartDrawing(
+        runs, options,
+        {innerWidth + 2 * sectionGap - (shapes.isEmpty() ? 0 : shapeWidth + 2 * sectionGap),
+         height},
+        theme, false);
+    return {{innerWidth, chart.size.height() + tables.height(innerWidth)},
+            [=, index = qt(indexFor(runs, options))](QPainter& painter) {
+                chart.paintAt(painter, {-sectionGap, 0});
+                tables.paint(painter, {0, chart.size.height(), innerWidth, 0}, theme);
+                if (!shapes.isEmpty()) {
+                    Lettering{theme.text, 12, true}.draw(
+                        painter, {innerWidth - shapeWidth, 0, shapeWidth, 21}, "Shape of " + index);
+                    shapes.paint(painter,
+                                 {innerWidth - shapeWidth, shapeHeadHeight, shapeWidth,
+                                  chart.size.height() - shapeHeadHeight},
+                                 theme);
+                }
+            }};
+}
+
+} // namespace
+
+Drawing sheetDrawing(std::span<const results::Run> runs, const FigureOptions& options,
+                     const Theme& theme) {
+    const SummaryPicture summary(runs, options);
+    const std::vector<Drawing> parts{
+        textDrawing(titleOf(runs), {theme.text, 22, true}, innerWidth),
+        textDrawing(subtitleOf(runs), {theme.mutedText, 12}, innerWidth),
+        {{innerWidth, summary.height()},
+         [=](QPainter& painter) {
+             summary.paint(painter, {0, 0, innerWidth, summary.height()}, theme);
+         }},
+        textDrawing(joined(results::findings(runs, options.phase), " "), {theme.text, 13},
+                    innerWidth),
+        bodyOf(runs, options, theme),
+        {{innerWidth, 1},
+         [=](QPainter& painter) { painter.fillRect(QRectF(0, 0, innerWidth, 1), theme.border); }},
+        textDrawing(footerOf(runs), {theme.mutedText, 11}, innerWidth)};
+    QSizeF size(sheetWidth, 2 * sheetMargin - sectionGap);
+    for (const Drawing& part : parts) {
+        size.rheight() += std::round(part.size.height()) + sectionGap;
+    }
+    return {size, [=](QPainter& painter) {
+                painter.fillRect(QRectF({0, 0}, size), theme.background);
+                double top = sheetMargin;
+                for (const Drawing& part : parts) {
+                    part.paintAt(painter, {sheetMargin, top});
+                    top += std::round(part.size.height()) + sectionGap;
+                }
+            }};
+}
+
+} // namespace fernbench::charts

@@ -1,0 +1,200 @@
+#include "charts/figure_events.h"
+
+#include "charts/figure_frame.h"
+#include "charts/lettering.h"
+
+#include <algorithm>
+
+namespace fernbench::charts {
+
+namespace {
+
+void fillColumns(QPainter& painter, const std::vector<Stretch>& columns, const QRectF& within,
+                 const QColor& color) {
+    for (const Stretch column : columns) {
+        painter.fillRect(QRectF(column.start, within.top(), column.length(), within.height()),
+                         color);
+    }
+}
+
+void fillStretch(QPainter& painter, const FigureFrame& frame, Stretch stretch, const QRectF& within,
+                 const QColor& color) {
+    if (stretch.length() > 0) {
+        fillColumns(painter, frame.layout.columnsOf({&stretch, 1}, frame.figure.axis), within,
+                    color);
+    }
+}
+
+void drawPointer(QPainter& painter, QPointF tip, const QColor& color) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawPolygon(QPolygonF({tip, tip + QPointF(-4, -6), tip + QPointF(4, -6)}));
+}
+
+/// A variant's darker shade would pass for the warm-up's grey.
+QColor checkpointColor(const Lane& lane, const Theme& theme) {
+    return theme.isGrey ? theme.buffer : theme.colorOf({lane.identity.target});
+}
+
+/// It has an entry for each kind of event that there is.
+void paintEventKey(QPainter& painter, const FigureFrame& frame) {
+    const Theme& theme = frame.theme;
+    const Lettering muted{theme.mutedText, 11};
+    const auto any = [&](const auto& has) { return std::ranges::any_of(frame.figure.lanes, has); };
+    QRectF box = FigureLayout::headingOf(frame.layout.lanes);
+    const auto add = [&](bool isThere, const QString& name, const QColor& color, QSizeF size) {
+        if (!isThere) {
+            return;
+        }
+        box.adjust(0, 0, -muted.draw(painter, box, name, Qt::AlignRight) - size.width() - 5, 0);
+        if (size.height() > 0) {
+            painter.fillRect(QRectF({box.right(), box.center().y() - size.height() / 2}, size),
+                             color);
+        } else {
+            drawPointer(painter, {box.right() + size.width() / 2, box.center().y() + 3}, color);
+        }
+        box.adjust(0, 0, -12, 0);
+    };
+    const bool inLanes = frame.figure.drawsLanes;
+    const QColor checkpoint = checkpointColor({{"ft"}}, theme);
+    add(any([](const Lane& lane) { return results::isKnown(lane.outgrown); }), "outgrows memory",
+        theme.mutedText, {8, 0});
+    add(inLanes && any([](const Lane& lane) { return lane.drain.length() > 0; }), "drain",
+        theme.faded(theme.mutedText, 0.4), {14, 3});
+    add(any([](const Lane& lane) { return lane.warmup.length() > 0; }), "warm-up",
+        theme.faded(theme.mutedText, 0.2), {10, 10});
+    add(any([](const Lane& lane) { return !lane.stalls.empty(); }), "stall", theme.alarm, {3, 10});
+    add(any([](const Lane& lane) { return !lane.checkpoints.empty(); }), "checkpoint",
+        theme.faded(checkpoint, inLanes ? 1 : 0.3), {14, inLanes ? 7.0 : 10.0});
+    (inLanes ? Lettering{theme.text, 12, true} : Lettering{theme.text, 11})
+        .draw(painter, box.adjusted(inLanes ? 0 : 14 - box.left(), 0, 0, 0),
+              qt(frame.figure.heading));
+}
+
+void paintLane(QPainter& painter, const FigureFrame& frame, const Lane& lane, const QRectF& row) {
+    const Theme& theme = frame.theme;
+    const auto inset = [&](double by) { return row.adjusted(0, by, 0, -by); };
+    drawSwatch(painter, {row.left() - swatchWidth, row.center().y()}, lane.identity, theme);
+    fillStretch(painter, frame, lane.work, inset(5),
+                theme.faded(theme.colorOf(lane.identity), 0.5));
+    fillStretch(painter, frame, lane.drain, inset(4), theme.faded(theme.mutedText, 0.4));
+    fillColumns(painter, frame.layout.columnsOf(lane.checkpoints, frame.figure.axis), inset(2),
+                checkpointColor(lane, theme));
+    fillColumns(painter, frame.layout.columnsOf(lane.stalls, frame.figure.axis), inset(0.5),
+                theme.alarm);
+}
+
+void paintBands(QPainter& painter, const FigureFrame& frame, std::size_t index) {
+    const auto& [figure, layout, theme] = frame;
+    const Lane& lane = figure.lanes[index];
+    const std::vector<Stretch> checkpoints = layout.columnsOf(lane.checkpoints, figure.axis);
+    const std::vector<Stretch> stalls = layout.columnsOf(lane.stalls, figure.axis);
+    // Bands that crowd each other would only darken the plots; a strip still shows them.
+    const auto areSparse = [&](const std::vector<Stretch>& all) {
+        const double shown = static_cast<double>(
+            std::ranges::count_if(all, [&](Stretch one) { return frame.isOnShow(one.start); }));
+        return shown < frame.layout.lanes.width() / 8;
+    };
+    const bool bandsCheckpoints = areSparse(lane.checkpoints);
+    const bool bandsStalls = areSparse(lane.stalls);
+    const auto isRepeat = [&](const Lane& other) { return other.identity == lane.identity; };
+    const auto sharing =
+        static_cast<int>(figure.drawsLanes ? (std::ssize(figure.lanes) + 1) / 2
+                                           : std::ranges::count_if(figure.lanes, isRepeat));
+    for (std::size_t i = 0; i < figure.tracks.size(); ++i) {
+        const Track& track = figure.tracks[i];
+        const QRectF& plot = layout.plots[i];
+        if (!track.shows(index)) {
+            continue;
+        }
+        fillStretch(painter, frame, lane.warmup, plot,
+                    translucent(theme.mutedText, 4 + 22 / sharing));
+        if (bandsCheckpoints || track.identity) {
+            fillColumns(
+                painter, checkpoints,
+                bandsCheckpoints ? plot : plot.adjusted(0, 0, 0, 3 - plot.height()),
+                translucent(checkpointColor(lane, theme),
+                            bandsCheckpoints ? (theme.isGrey ? 16 : 6) + 22 / sharing : 120));
+        }
+        if (track.identity) {
+            fillColumns(painter, stalls, {plot.bottomLeft() + QPointF(0, 1), QSizeF(1, 4)},
+                        theme.alarm);
+        } else if (track.marksStalls && bandsStalls) {
+            fillColumns(painter, stalls, plot,
+                        translucent(theme.alarm, (theme.isGrey ? 8 : 20) + 36 / sharing));
+        }
+        if (frame.isOnShow(lane.outgrown) && (track.identity || i == 0)) {
+            drawPointer(painter, {frame.xOf(lane.outgrown), plot.top() + 3},
+                        theme.colorOf(lane.identity));
+        }
+    }
+    if (figure.hasOverview) {
+        fillColumns(painter, layout.columnsOf(lane.stalls, figure.whole),
+                    {layout.overview.bottomLeft(), QSizeF(1, 2)}, theme.alarm);
+    }
+}
+
+} // namespace
+
+void paintEvents(QPainter& painter, const FigureFrame& frame) {
+    if (frame.figure.heading.empty()) {
+        return;
+    }
+    paintEventKey(painter, frame);
+    QRectF row(frame.layout.lanes.topLeft(),
+               QSizeF(frame.layout.lanes.width(), FigureLayout::laneHeight));
+    for (std::size_t lane = 0; lane < frame.figure.lanes.size();
+         ++lane, row.translate(0, FigureLayout::laneHeight)) {
+        if (frame.figure.drawsLanes) {
+            paintLane(painter, frame, frame.figure.lanes[lane], row);
+        }
+        paintBands(painter, frame, lane);
+    }
+}
+
+void paintFlags(QPainter& painter, const FigureFrame& frame) {
+    constexpr double nearPixels = 12;
+    const auto& [figure, layout, theme] = frame;
+    std::vector<const Flag*> labelled;
+    for (const Flag& flag : figure.flags) {
+        if (!frame.isOnShow(flag.position)) {
+            continue;
+        }
+        const double x = frame.xOf(flag.position);
+        painter.setPen(QPen(theme.text, 1, Qt::DashLine));
+        for (std::size_t i = 0; i < figure.tracks.size(); ++i) {
+            if (figure.tracks[i].shows(flag.lane)) {
+                painter.drawLine(QPointF(x, layout.plots[i].top()),
+                                 QPointF(x, layout.plots[i].bottom()));
+            }
+        }
+        // The trials of a sweep may all have had the same change.
+        if (std::ranges::none_of(labelled, [&](const Flag* other) {
+                return other->text == flag.text && x - frame.xOf(other->position) < nearPixels;
+            })) {
+            labelled.push_back(&flag);
+        }
+    }
+    for (std::size_t i = 0; i < labelled.size(); ++i) {
+        const double x = frame.xOf(labelled[i]->position);
+        const Lettering lettering{theme.text, 11};
+        const QString text = qt(labelled[i]->text);
+        QRectF box(QPointF(x + 6, layout.flags.top() +
+                                      FigureLayout::flagHeight * static_cast<double>(i % 2) + 2),
+                   QSizeF(0, FigureLayout::flagHeight));
+        box.setRight(i + 2 < labelled.size() ? frame.xOf(labelled[i + 2]->position) - 4
+                                             : layout.flags.right());
+        painter.fillRect(QRectF(x - 1.5, box.top() + 1, 3, box.height() - 2),
+                         theme.colorOf(figure.lanes[labelled[i]->lane].identity));
+        if (i < 2 && lettering.widthOf(text) > box.width() &&
+            x - layout.flags.left() > box.width()) {
+            lettering.draw(painter,
+                           {QPointF(layout.flags.left(), box.top()), QPointF(x - 6, box.bottom())},
+                           text, Qt::AlignRight);
+        } else {
+            lettering.draw(painter, box, text);
+        }
+    }
+}
+
+} // namespace fernbench::charts

@@ -1,0 +1,121 @@
+#include "harness/results/analysis/entries.h"
+
+#include "engine/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fernbench::results {
+
+namespace {
+
+/// Its sweep's values, and then the settings in which it differs from its target's other trials.
+Choices differingValues(const Entry& entry, const std::vector<Entry>& all) {
+    const TrialSummary& own = entry.trial->summary;
+    Choices values = own.variation;
+    for (const auto& setting : own.settings) {
+        const auto differs = [&](const Entry& other) {
+            const TrialSummary& summary = other.trial->summary;
+            const auto same = summary.settings.find(setting.first);
+            return other.run != entry.run && summary.target == own.target &&
+                   other.run->summary.profile == entry.run->summary.profile &&
+                   (same == summary.settings.end() || same->second != setting.second);
+        };
+        if (std::ranges::count(values, setting.first, &Choices::value_type::first) == 0 &&
+            std::ranges::any_of(all, differs)) {
+            values.emplace_back(setting);
+        }
+    }
+    return values;
+}
+
+bool areRepeats(const Entry& a, const Entry& b) {
+    const TrialSummary& first = a.trial->summary;
+    const TrialSummary& second = b.trial->summary;
+    return a.run == b.run && first.target == second.target && first.title == second.title &&
+           first.variation == second.variation;
+}
+
+} // namespace
+
+std::string shortName(const std::string& setting) {
+    constexpr std::string_view usual = "checkpoint_";
+    std::string name = setting.substr(setting.find('.') + 1);
+    name.erase(0, name.starts_with(usual) ? usual.size() : 0);
+    std::ranges::replace(name, '_', ' ');
+    return name;
+}
+
+std::string describe(const Choices& values) {
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : values) {
+        parts.push_back(name == "ft.checkpoint_pacing" ? value : shortName(name) + " " + value);
+    }
+    return join(parts, ", ");
+}
+
+std::string labelOf(const TrialSummary& trial) {
+    return trial.title + (trial.variation.empty() ? "" : ", " + describe(trial.variation)) +
+           (trial.repeat > 1 ? fmt::format(", repeat {}", trial.repeat) : "");
+}
+
+std::optional<std::size_t> Entry::findPhase(std::string_view name) const {
+    const std::vector<PhasePlan>& plans = run->summary.phases;
+    const auto found = std::ranges::find(plans, name, &PhasePlan::name);
+    const std::size_t index = name.empty() ? run->summary.mainPhase : found - plans.begin();
+    return index < plans.size() ? std::optional(index) : std::nullopt;
+}
+
+const PhaseSummary* Entry::phase(std::string_view name) const {
+    const auto index = findPhase(name);
+    return index ? trial->phase(*index) : nullptr;
+}
+
+std::vector<Entry> entriesOf(std::span<const Run> runs) {
+    std::vector<Entry> entries;
+    for (const Run& run : runs) {
+        for (const Trial& trial : run.trials) {
+            if (trial.summary.state != State::Skipped) {
+                entries.push_back({&run, &trial});
+            }
+        }
+    }
+    const bool oneProfile = std::ranges::all_of(
+        runs, [&](const Run& run) { return run.summary.profile == runs.front().summary.profile; });
+    std::map<std::string, std::size_t> variants;
+    for (Entry& entry : entries) {
+        const TrialSummary& trial = entry.trial->summary;
+        const auto isRepeat = [&](const Entry& other) { return areRepeats(entry, other); };
+        const Entry& first = *std::ranges::find_if(entries, isRepeat);
+        entry.variant = &first == &entry ? variants[trial.target]++ : first.variant;
+        entry.values = runs.size() > 1 ? differingValues(entry, entries) : trial.variation;
+        entry.variantLabel =
+            fmt::format("{}{}{}{}", trial.title,
+                        runs.size() > 1 ? fmt::format(" #{}", entry.run->summary.id) : "",
+                        oneProfile ? "" : ", " + entry.run->summary.profile,
+                        entry.values.empty() ? "" : ", " + describe(entry.values));
+        entry.label = entry.variantLabel + (std::ranges::count_if(entries, isRepeat) > 1
+                                                ? fmt::format(", repeat {}", trial.repeat)
+                                                : "");
+    }
+    return entries;
+}
+
+std::vector<Variant> variantsOf(std::span<const Run> runs) {
+    std::vector<Variant> variants;
+    for (const Entry& entry : entriesOf(runs)) {
+        const auto known = std::ranges::find_if(variants, [&](const Variant& variant) {
+            return areRepeats(variant.entries.front(), entry);
+        });
+        (known != variants.end() ? *known : variants.emplace_back()).entries.push_back(entry);
+    }
+    return variants;
+}
+
+bool isOneOff(std::span<const Run> runs, std::string_view phase) {
+    const auto index = runs.empty() ? std::nullopt : Entry{&runs.front()}.findPhase(phase);
+    return index && runs.front().summary.phases[*index].isOneOff;
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,136 @@
+#include "harness/results/analysis/outcomes.h"
+
+#include "harness/results/analysis/series.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace fernbench::results {
+
+namespace {
+
+template <auto figure>
+double ofPhase(const TrialSummary& /*trial*/, const PhaseSummary& phase) {
+    return std::invoke(figure, phase);
+}
+
+constexpr auto outcomeTable = std::to_array<OutcomeInfo>({
+    {"Rows", "Operations done, or a statement's rows; a full scan counts its rows", Unit::Exact,
+     ofPhase<&PhaseSummary::rows>},
+    {"Rows/s", "Over the phase, without its warm-up and drain", Unit::Count,
+     ofPhase<&PhaseSummary::rowsPerSecond>},
+    {"With drain", "Rows a second, counting the time to finish the deferred work", Unit::Count,
+     ofPhase<&PhaseSummary::drainedRowsPerSecond>},
+    {"Time", "Without the drain", Unit::Seconds, ofPhase<&PhaseSummary::seconds>},
+    {"With drain", "Counting the time to finish the deferred work", Unit::Seconds,
+     [](const TrialSummary&, const PhaseSummary& phase) {
+         return phase.seconds + phase.drainSeconds;
+     }},
+    {"p99", "The 99th percentile of the transactions' latency", Unit::Milliseconds,
+     ofPhase<&PhaseSummary::latencyP99Ms>},
+    {"Slowest", "The longest transaction", Unit::Milliseconds,
+     ofPhase<&PhaseSummary::latencyMaxMs>},
+    {"Stalled", "Time in which no transaction completed, for far longer than usual", Unit::Seconds,
+     ofPhase<&PhaseSummary::stalledSeconds>},
+    {"On disk", "Allocated to tables and indexes, without logs", Unit::Bytes,
+     ofPhase<&PhaseSummary::diskBytes>},
+    {"Compression", "Logical bytes ÷ bytes on disk", Unit::Ratio,
+     ofPhase<&PhaseSummary::compressionRatio>},
+    {"Written a row", "Bytes written to data and logs, the drain included, for each row done",
+     Unit::Bytes,
+     [](const TrialSummary&, const PhaseSummary& phase) {
+         return phase.rows > 0 ? phase.writtenBytes / phase.rows : absent;
+     }},
+    {"Largest log", "The most log that recovery would have had to read", Unit::Bytes,
+     ofPhase<&PhaseSummary::peakLogBytes>},
+    {"Recovery", "The time to open the data again after a kill late in a checkpoint cycle",
+     Unit::Seconds,
+     [](const TrialSummary& trial, const PhaseSummary&) { return trial.recovery.seconds; }},
+    {"Data", "The logical bytes of all rows and index entries", Unit::Bytes,
+     ofPhase<&PhaseSummary::logicalBytes>},
+});
+
+std::vector<Entry> countedRepeats(const Variant& variant, std::string_view phase) {
+    const auto isFinished = [](const Entry& entry) {
+        return entry.trial->summary.state == State::Finished;
+    };
+    const bool anyFinished = std::ranges::any_of(variant.entries, isFinished);
+    std::vector<Entry> counted;
+    std::ranges::copy_if(variant.entries, std::back_inserter(counted), [&](const Entry& entry) {
+        return entry.phase(phase) != nullptr && entry.phase(phase)->whySkipped.empty() &&
+               (!anyFinished || isFinished(entry));
+    });
+    return counted;
+}
+
+std::vector<Outcome> withRecovery(std::vector<Outcome> outcomes, std::span<const Run> runs) {
+    if (std::ranges::any_of(entriesOf(runs), [](const Entry& entry) {
+            return isKnown(entry.trial->summary.recovery.seconds);
+        })) {
+        outcomes.push_back(Outcome::Recovery);
+    }
+    return outcomes;
+}
+
+} // namespace
+
+const OutcomeInfo& infoOf(Outcome outcome) {
+    return outcomeTable[static_cast<std::size_t>(outcome)];
+}
+
+std::vector<Outcome> summaryOutcomes(std::span<const Run> runs, std::string_view phase) {
+    using enum Outcome;
+    if (isOneOff(runs, phase)) {
+        return {Rows, Time, DrainedTime, Disk, Compression};
+    }
+    // A sweep's labels are long, and its other figures have charts of their own.
+    return withRecovery(
+        std::ranges::any_of(runs, &Run::isSweep)
+            ? std::vector{Rate, DrainedRate, P99, Slowest, Stalled, Disk}
+            : std::vector{Rows, Rate, DrainedRate, P99, Slowest, Stalled, Disk, Compression},
+        runs);
+}
+
+std::vector<Outcome> sweepOutcomes(std::span<const Run> runs, std::string_view phase) {
+    using enum Outcome;
+    return isOneOff(runs, phase)
+               ? std::vector{Time, Disk, Compression}
+               : withRecovery({Rate, Stalled, P99, Written, Disk, Compression, Log}, runs);
+}
+
+Histogram latenciesOf(const Variant& variant, std::string_view phase) {
+    Histogram merged;
+    for (const Entry& entry : countedRepeats(variant, phase)) {
+        merged.merge(entry.phase(phase)->latencies);
+    }
+    return merged;
+}
+
+Spread spreadOf(const Variant& variant, Outcome outcome, std::string_view phase) {
+    Spread spread;
+    for (const Entry& entry : countedRepeats(variant, phase)) {
+        if (const double value = infoOf(outcome).of(entry.trial->summary, *entry.phase(phase));
+            std::isfinite(value)) {
+            spread.values.push_back(value);
+        }
+    }
+    if (spread.values.empty()) {
+        return spread;
+    }
+    spread.least = std::ranges::min(spread.values);
+    spread.most = std::ranges::max(spread.values);
+    if (outcome == Outcome::P99 && spread.values.size() > 1) {
+        spread.centre = latenciesOf(variant, phase).percentile(0.99);
+    } else {
+        spread.centre = outcome == Outcome::Slowest ? spread.most : quantile(spread.values, 0.5);
+    }
+    return spread;
+}
+
+bool isWithinSpread(const Spread& a, const Spread& b) {
+    return a.values.size() > 1 && b.values.size() > 1 &&
+           ((a.least <= b.most && b.least <= a.most) ||
+            std::abs(a.centre - b.centre) <= std::max(a.most - a.least, b.most - b.least));
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,82 @@
+#include "harness/results/analysis/overtaking.h"
+
+#include "harness/results/analysis/outcomes.h"
+#include "harness/results/analysis/series.h"
+
+#include <algorithm>
+
+namespace fernbench::results {
+
+std::optional<Overtaking> findOvertaking(const Entry& a, const Entry& b, std::string_view phase) {
+    constexpr int stretches = 40;
+    constexpr double margin = 1.05;
+    constexpr double leastSeconds = 0.5;
+    if (a.phase(phase) == nullptr || b.phase(phase) == nullptr || a.phase(phase)->isOneOff) {
+        return std::nullopt;
+    }
+    const double rows = std::min(a.phase(phase)->rows, b.phase(phase)->rows);
+    const auto time = [&](const Entry& entry, int from, int to) {
+        const PhaseSeries series(*entry.trial, *entry.findPhase(phase), Axis::Rows);
+        return series.secondsAt(rows * to / stretches) - series.secondsAt(rows * from / stretches);
+    };
+    const bool aEndsFaster = time(a, stretches - 1, stretches) < time(b, stretches - 1, stretches);
+    const Entry& winner = aEndsFaster ? a : b;
+    const Entry& loser = aEndsFaster ? b : a;
+    int turn = stretches;
+    while (turn > 0 && time(winner, turn - 1, turn) < time(loser, turn - 1, turn)) {
+        --turn;
+    }
+    const auto isClearlySlower = [&](const Entry& slow, const Entry& fast, int from, int to) {
+        return to - from >= 2 &&
+               time(slow, from, to) >= std::max(leastSeconds, margin * time(fast, from, to));
+    };
+    if (!isClearlySlower(winner, loser, 0, turn) ||
+        !isClearlySlower(loser, winner, turn, stretches)) {
+        return std::nullopt;
+    }
+    return Overtaking{winner, loser, rows * turn / stretches};
+}
+
+std::vector<Variant> fastestVariants(std::span<const Run> runs, std::string_view phase) {
+    const bool byTime = isOneOff(runs, phase);
+    const auto speedOf = [&](const Variant& variant) {
+        const double centre =
+            spreadOf(variant, byTime ? Outcome::Time : Outcome::Rate, phase).centre;
+        return byTime ? 1 / centre : centre;
+    };
+    std::vector<Variant> fastest;
+    for (Variant& variant : variantsOf(runs)) {
+        std::erase_if(variant.entries, [](const Entry& entry) {
+            return entry.trial->summary.state != State::Finished;
+        });
+        if (variant.entries.empty() || !isKnown(speedOf(variant)) ||
+            (byTime && !variant.first().storesRows)) {
+            continue;
+        }
+        const auto known = std::ranges::find_if(fastest, [&](const Variant& other) {
+            return other.first().target == variant.first().target;
+        });
+        if (known == fastest.end()) {
+            fastest.push_back(variant);
+        } else if (speedOf(variant) > speedOf(*known)) {
+            *known = variant;
+        }
+    }
+    return fastest;
+}
+
+std::vector<Overtaking> overtakingsIn(std::span<const Run> runs, std::string_view phase) {
+    const std::vector<Variant> fastest = fastestVariants(runs, phase);
+    std::vector<Overtaking> found;
+    for (std::size_t i = 1; i < fastest.size(); ++i) {
+        const Entry& first = fastest[0].entries.front();
+        const Entry& other = fastest[i].entries.front();
+        if (auto one = findOvertaking(first, other, phase);
+            one && first.run->summary.profile == other.run->summary.profile) {
+            found.push_back(*std::move(one));
+        }
+    }
+    return found;
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,25 @@
+// Where one engine becomes faster than another as their tables grow.
+#pragma once
+
+#include "harness/results/analysis/entries.h"
+
+namespace fernbench::results {
+
+struct Overtaking {
+    Entry winner;
+    Entry loser;
+    double rows = 0;
+};
+
+/// The rows that both trials did are cut into 40 equal stretches. One overtakes the other where,
+/// having been at least 5% slower so far, it is faster in every later stretch and by 5% over them
+/// all. Each side needs two stretches and half a second.
+std::optional<Overtaking> findOvertaking(const Entry& a, const Entry& b, std::string_view phase);
+
+/// Each other target's fastest variant against the first target's, by their first repeats.
+std::vector<Overtaking> overtakingsIn(std::span<const Run> runs, std::string_view phase);
+
+/// The fastest variant of each target that has finished the phase, in the targets' order.
+std::vector<Variant> fastestVariants(std::span<const Run> runs, std::string_view phase);
+
+} // namespace fernbench::results

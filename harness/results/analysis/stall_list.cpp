@@ -1,0 +1,149 @@
+#include "harness/results/analysis/stall_list.h"
+
+#include "engine/base/text.h"
+#include "harness/results/analysis/series.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace fernbench::results {
+
+namespace {
+
+/// A server does not time its waits, so a reading counts as a sign of strain from some level on.
+struct Sign {
+    Metric metric;
+    std::string_view name;
+    double level;
+    bool isCounted; ///< The readings add up, where others are levels.
+    bool isPerSecond = false;
+};
+
+constexpr auto signs = std::to_array<Sign>({
+    {Metric::CheckpointAge, "checkpoint age", 70, false},
+    {Metric::FreePageWaits, "free-page waits", 1, true},
+    {Metric::LogWaits, "log waits", 1, true},
+    {Metric::DirtyPages, "dirty pages", 75, false},
+    {Metric::CacheMisses, "page reads", 1000, true, true},
+});
+
+/// Over the readings during the stall and the first after it.
+double readingDuring(std::span<const Sample> samples, const Sign& sign, const Span& span) {
+    constexpr double patience = 1;
+    double found = absent;
+    for (auto sample = std::ranges::upper_bound(samples, span.start, {}, &Sample::seconds);
+         sample != samples.end() && sample->seconds < span.end + patience; ++sample) {
+        if (const double reading = sample->readings[sign.metric]; isKnown(reading)) {
+            found = sign.isCounted ? std::fmax(found, 0) + reading : std::fmax(found, reading);
+            if (sample->seconds >= span.end) {
+                break;
+            }
+        }
+    }
+    return found;
+}
+
+bool isInCheckpoint(const Trial& trial, const Span& stall) {
+    return trial.summary.takesCheckpointCommand &&
+           std::ranges::any_of(trial.spans, [&](const Span& span) {
+               return span.kind == Span::Kind::Checkpoint && span.start < stall.end &&
+                      !(span.end <= stall.start);
+           });
+}
+
+} // namespace
+
+std::vector<const Span*> stallSpans(const Trial& trial, std::size_t phase) {
+    const PhaseSummary& summary = *trial.phase(phase);
+    std::vector<const Span*> found;
+    for (const Span& span : trial.spans) {
+        if (span.kind == Span::Kind::Stall && span.end > summary.start + summary.warmupSeconds &&
+            span.start < summary.start + summary.seconds) {
+            found.push_back(&span);
+        }
+    }
+    return found;
+}
+
+Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
+    constexpr double lookBackSeconds = 5;
+    constexpr double leastShownSeconds = 0.001;
+    const auto time = [](double seconds) { return formatFigure(seconds, Unit::Seconds); };
+    const PhaseSeries rows(trial, phase, Axis::Rows);
+    const double from = std::max(trial.phase(phase)->start, span.start - lookBackSeconds);
+    Stall stall{span.start, span.end - span.start};
+    if (span.start > from) {
+        stall.lostRows =
+            stall.seconds * (rows.position(span.start) - rows.position(from)) / (span.start - from);
+    }
+
+    std::vector<std::size_t> order(waitNames.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t wait) { return span.waited[wait]; });
+    std::vector<std::string> parts;
+    double left = stall.seconds;
+    for (const std::size_t wait : order) {
+        left -= span.waited[wait];
+        if (span.waited[wait] >= leastShownSeconds) {
+            parts.push_back(fmt::format("{} {}", waitNames[wait], time(span.waited[wait])));
+        }
+    }
+    stall.cause = left <= stall.seconds / 2 ? waitNames[order.front()] : "";
+
+    std::vector<std::string> circumstances;
+    const bool wasPaused = span.pausedSeconds >= stall.seconds / 2;
+    if (span.pausedSeconds > 0) {
+        circumstances.push_back("the whole worker stood still for at least " +
+                                time(span.pausedSeconds));
+    }
+    if (isInCheckpoint(trial, span)) {
+        circumstances.emplace_back("a checkpoint was under way");
+    }
+    bool hasSign = false;
+    for (const Sign& sign : signs) {
+        const double reading =
+            trial.summary.isEmbedded ? absent : readingDuring(rows.samples(), sign, span);
+        const bool isStrained =
+            !wasPaused && reading >= sign.level * (sign.isPerSecond ? stall.seconds : 1);
+        if (reading > 0) {
+            (isStrained ? parts : circumstances)
+                .push_back(fmt::format("{} {}", sign.name,
+                                       sign.isCounted ? formatExactly(reading)
+                                                      : fmt::format("{:.0f}%", reading)));
+        }
+        hasSign = hasSign || isStrained;
+        stall.cause = stall.cause.empty() && isStrained ? sign.name : stall.cause;
+    }
+    if (!hasSign && left >= leastShownSeconds) {
+        parts.push_back(parts.empty() ? "unexplained" : "unexplained " + time(left));
+    }
+    stall.cause = stall.cause.empty() ? "unexplained" : stall.cause;
+    stall.account =
+        join(parts, ", ") + (circumstances.empty() ? "" : " (" + join(circumstances, ", ") + ")");
+    return stall;
+}
+
+std::vector<ListedStall> longestStalls(const std::vector<Entry>& entries, std::string_view phase,
+                                       std::size_t limit) {
+    std::vector<ListedStall> all;
+    for (const Entry& entry : entries) {
+        if (entry.phase(phase) == nullptr) {
+            continue;
+        }
+        std::vector<const Span*> spans = stallSpans(*entry.trial, *entry.findPhase(phase));
+        std::ranges::stable_sort(spans, std::greater(),
+                                 [](const Span* span) { return span->end - span->start; });
+        spans.resize(std::min(spans.size(), limit));
+        for (const Span* span : spans) {
+            all.push_back({entry, explain(*entry.trial, *entry.findPhase(phase), *span)});
+        }
+    }
+    std::ranges::stable_sort(all, std::greater(),
+                             [](const ListedStall& listed) { return listed.stall.seconds; });
+    return all;
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,77 @@
+#include "harness/results/analysis/time_left.h"
+
+#include "harness/results/analysis/series.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fernbench::results {
+
+namespace {
+
+double expectedSeconds(const Run& run, const TrialSummary& trial) {
+    constexpr double usualOverheadSeconds = 5;
+    const auto usualOf = [&](const auto& isAlike) {
+        std::vector<double> times;
+        for (const Trial& other : run.trials) {
+            if (other.summary.state == State::Finished && isAlike(other.summary)) {
+                times.push_back(other.summary.wallSeconds);
+            }
+        }
+        return times.empty() ? absent : quantile(times, 0.5);
+    };
+    double planned = usualOverheadSeconds;
+    for (const PhasePlan& phase : run.summary.phases) {
+        planned += phase.seconds;
+    }
+    const Trial* running = run.runningTrial();
+    for (const double guess :
+         {usualOf([&](const TrialSummary& other) {
+              return other.target == trial.target && other.variation == trial.variation;
+          }),
+          usualOf([&](const TrialSummary& other) { return other.target == trial.target; }), planned,
+          running != nullptr && running->summary.progress > 0.02 &&
+                  (running->summary.target == trial.target)
+              ? running->summary.wallSeconds / running->summary.progress
+              : absent,
+          usualOf([](const TrialSummary&) { return true; })}) {
+        if (isKnown(guess)) {
+            return guess;
+        }
+    }
+    return running != nullptr && running->summary.target != trial.target
+               ? expectedSeconds(run, running->summary)
+               : absent;
+}
+
+} // namespace
+
+double secondsLeft(const Run& run) {
+    double left = 0;
+    for (const Trial& trial : run.trials) {
+        if (trial.summary.state <= State::Running) {
+            left += std::max(expectedSeconds(run, trial.summary) - trial.summary.wallSeconds, 1.0);
+        }
+    }
+    return left;
+}
+
+std::string sweepProgress(const Run& run) {
+    const Trial* running = run.runningTrial();
+    if (running == nullptr || !run.isSweep()) {
+        return {};
+    }
+    const std::string place =
+        fmt::format("trial {} of {}", running - run.trials.data() + 1, run.trials.size());
+    const double left = secondsLeft(run);
+    if (!isKnown(left)) {
+        return place;
+    }
+    return fmt::format("{}, about {} left", place,
+                       left < 55 ? fmt::format("{:.0f} s", 5 * std::ceil(left / 5))
+                                 : (left < 5400 ? fmt::format("{:.0f} min", left / 60)
+                                                : fmt::format("{:.1f} h", left / 3600)));
+}
+
+} // namespace fernbench::results

@@ -1,0 +1,15 @@
+// How far a sweep has come.
+#pragma once
+
+#include "harness/results/record.h"
+
+namespace fernbench::results {
+
+/// An estimate from the trials that have ended, or else from the plan; absent while there is
+/// nothing to go by.
+double secondsLeft(const Run& run);
+
+/// "trial 3 of 12, about 7 min left"; empty unless a sweep's trial is running.
+std::string sweepProgress(const Run& run);
+
+} // namespace fernbench::results

@@ -1,0 +1,124 @@
+#include "harness/results/storage/encoding.h"
+
+#include "engine/base/bytes.h"
+#include "harness/results/storage/packing.h"
+
+#include <nlohmann/json.hpp>
+
+// NOLINTBEGIN(readability-identifier-naming): the library finds these by name.
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+    static void to_json(json& out, const std::optional<T>& value) {
+        out = value ? json(*value) : json();
+    }
+    static void from_json(const json& in, std::optional<T>& value) {
+        value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+    }
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace fernbench::results {
+
+// NOLINTBEGIN(readability-identifier-naming): the library finds these by name.
+void to_json(nlohmann::json& out, const Histogram& histogram) {
+    const std::string bytes = histogram.encode();
+    out = nlohmann::json::binary({bytes.begin(), bytes.end()});
+}
+
+void from_json(const nlohmann::json& in, Histogram& histogram) {
+    histogram = Histogram::decode(std::string(in.get_binary().begin(), in.get_binary().end()));
+}
+
+#define FB_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+FB_FIELDS(Mark, kind, seconds, text)
+FB_FIELDS(Recovery, wroteSeconds, logBytes, seconds, awaitsKill)
+FB_FIELDS(Answer, statement, columns, rows, rowCount, digest, fractionSum, fractionSize)
+FB_FIELDS(PartSize, table, index, bytes)
+FB_FIELDS(GroupSummary, name, start, end, rows, latencyP99Ms, latencyMaxMs, answer)
+FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianMs, latencyP99Ms,
+          latencyMaxMs, checkpoints, stalls, stalledSeconds, logicalBytes, diskBytes, writtenBytes,
+          isOneOff, whySkipped, groups, sizes, warmupSeconds, warmupRows, latencies, peakLogBytes,
+          attempts, commits, failures)
+FB_FIELDS(TableContents, table, rows, digest)
+FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settings, serverVariables,
+          notes, takesCheckpointCommand, storesRows, isEmbedded, phases, peakMemoryBytes, contents,
+          variation, repeat, wallSeconds, liveSettings, marks, recovery)
+FB_FIELDS(PhasePlan, name, rows, seconds, isOneOff)
+FB_FIELDS(PublishedFigure::Value, target, least, most)
+FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)
+FB_FIELDS(Published, source, summary, figures)
+FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,
+          answers, answersNote, notes, published, command, profileText, machine, owner, version,
+          recipe, isImported, description)
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+std::string toCbor(const nlohmann::json& value) {
+    std::string bytes;
+    nlohmann::json::to_cbor(value, bytes);
+    return bytes;
+}
+
+template <typename T>
+Result<T> fromCbor(std::string_view bytes) {
+    try {
+        return nlohmann::json::from_cbor(bytes).get<T>();
+    } catch (const nlohmann::json::exception& error) {
+        return fail(ErrorCode::Damaged, "a record cannot be read: {}", error.what());
+    }
+}
+
+} // namespace
+
+std::string encode(const RunSummary& summary) {
+    return toCbor(summary);
+}
+
+std::string encode(const TrialSummary& summary) {
+    return toCbor(summary);
+}
+
+std::string encode(const std::vector<Mark>& marks) {
+    return toCbor(marks);
+}
+
+std::string encode(const TrialUpdate& update) {
+    std::string out;
+    appendSized(out, encode(update.summary));
+    appendSized(out, packCourse(update.samples, update.spans));
+    appendSized(out, packShapes(update.shapes));
+    for (const ShapeFrame& frame : update.replay) {
+        appendFixed(out, frame.seconds);
+        appendSized(out, frame.packed);
+    }
+    return out;
+}
+
+Result<RunSummary> decodeRunSummary(std::string_view bytes) {
+    return fromCbor<RunSummary>(bytes);
+}
+
+Result<TrialSummary> decodeTrialSummary(std::string_view bytes) {
+    return fromCbor<TrialSummary>(bytes);
+}
+
+Result<std::vector<Mark>> decodeMarks(std::string_view bytes) {
+    return fromCbor<std::vector<Mark>>(bytes);
+}
+
+Result<TrialUpdate> decodeTrialUpdate(std::string_view bytes) {
+    ByteReader in(bytes);
+    TrialUpdate update{FB_TRY(decodeTrialSummary(in.sized()))};
+    FB_TRY(unpackCourse(in.sized(), update.samples, update.spans));
+    update.shapes = FB_TRY(unpackShapes(in.sized()));
+    while (!in.atEnd()) {
+        update.replay.push_back({in.fixed<double>(), std::string(in.sized())});
+    }
+    if (!in.ok()) {
+        return fail(ErrorCode::Damaged, "a trial's record is cut short");
+    }
+    return update;
+}
+
+} // namespace fernbench::results

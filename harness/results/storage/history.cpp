@@ -1,0 +1,254 @@
+#include "harness/results/storage/history.h"
+
+#include "engine/base/bytes.h"
+#include "engine/base/text.h"
+#include "harness/results/storage/encoding.h"
+#include "harness/results/storage/packing.h"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+namespace fernbench::results {
+namespace {
+
+constexpr std::int64_t applicationId = 0x4665726e; // "Fern"
+
+constexpr std::array schema{
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, summary BLOB NOT NULL)",
+    "CREATE TABLE trials (run INTEGER NOT NULL REFERENCES runs, trial INTEGER NOT NULL,"
+    " summary BLOB NOT NULL, shapes BLOB, pins BLOB, PRIMARY KEY (run, trial))",
+    "CREATE TABLE chunks (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs,"
+    " trial INTEGER NOT NULL, course BLOB NOT NULL)",
+    "CREATE INDEX chunks_by_run ON chunks (run)",
+    "CREATE TABLE frames (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs,"
+    " trial INTEGER NOT NULL, microseconds INTEGER NOT NULL, shapes BLOB NOT NULL)",
+    "CREATE INDEX frames_by_run ON frames (run)",
+};
+
+/// A process's id with the time at which it started, which no later one will share; empty if it has
+/// ended.
+std::string identityOf(long process) {
+    constexpr std::size_t startField = 19; // Counted from the state, which follows the name.
+    std::string line;
+    std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
+    const std::vector<std::string> fields = split(trimmed(line.substr(line.rfind(')') + 1)), ' ');
+    return fields.size() > startField && fields[0] != "Z"
+               ? fmt::format("{} {}", process, fields[startField])
+               : "";
+}
+
+State settled(State state, const RunSummary& run) {
+    const bool isOpen = state == State::Running || state == State::Waiting;
+    return isOpen && (run.owner.empty() ||
+                      identityOf(std::strtol(run.owner.c_str(), nullptr, 10)) != run.owner)
+               ? State::Interrupted
+               : state;
+}
+
+} // namespace
+
+std::string History::thisOwner() {
+    return identityOf(::getpid());
+}
+
+std::string History::defaultPath() {
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return std::filesystem::path(value != nullptr ? value : "");
+    };
+    const std::filesystem::path data = variable("XDG_DATA_HOME");
+    return (data.is_absolute() ? data : variable("HOME") / ".local/share") /
+           "fernbench/history.sqlite";
+}
+
+Result<History> History::open(const std::string& path) {
+    std::error_code error;
+    const std::filesystem::path absolute = std::filesystem::absolute(path, error);
+    std::filesystem::create_directories(absolute.parent_path(), error);
+    if (error) {
+        return invalid("the history {}: {}", path, error.message());
+    }
+    History history(FB_TRY(within("the history " + path, Sqlite::open(absolute))), path);
+    FB_TRY(within(history.place_, history.prepare()));
+    return history;
+}
+
+Status History::prepare() {
+    const auto isNew = [this]() -> Result<bool> {
+        return FB_TRY(database_.integer("SELECT count(*) FROM sqlite_master")) == 0;
+    };
+    if (FB_TRY(isNew())) {
+        // Readers then never wait for a run that is being saved. If another process is making the
+        // same file, the switch fails here and that one makes it.
+        static_cast<void>(database_.run("PRAGMA journal_mode = WAL"));
+        FB_TRY(database_.transaction([&]() -> Status {
+            if (!FB_TRY(isNew())) {
+                return {};
+            }
+            for (const char* statement : schema) {
+                FB_TRY(database_.run(statement));
+            }
+            FB_TRY(database_.run(fmt::format("PRAGMA application_id = {}", applicationId)));
+            return database_.run(fmt::format("PRAGMA user_version = {}", formatVersion));
+        }));
+    }
+    if (FB_TRY(database_.integer("PRAGMA application_id")) != applicationId) {
+        return invalid("this database is not a Fernbench history");
+    }
+    if (const auto version = FB_TRY(database_.integer("PRAGMA user_version"));
+        version != formatVersion) {
+        return fail(ErrorCode::Unsupported,
+                    "it has format version {}, and this Fernbench reads version {}", version,
+                    formatVersion);
+    }
+    return database_.run("PRAGMA synchronous = NORMAL");
+}
+
+Result<std::int64_t> History::add(const RunSummary& summary) {
+    FB_TRY(
+        within(place_, database_.run("INSERT INTO runs (summary) VALUES (?)", {encode(summary)})));
+    return database_.integer("SELECT last_insert_rowid()");
+}
+
+Status History::save(const RunSummary& summary) {
+    return within(place_, database_.run("UPDATE runs SET summary = ? WHERE id = ?",
+                                        {encode(summary), summary.id}));
+}
+
+Status History::write(std::int64_t run, std::int64_t trial, const TrialUpdate& update) {
+    FB_TRY(database_.run("INSERT INTO trials (run, trial, summary) VALUES (?1, ?2, ?3)"
+                         " ON CONFLICT DO UPDATE SET summary = ?3",
+                         {run, trial, encode(update.summary)}));
+    if (!update.shapes.empty()) {
+        FB_TRY(database_.run("UPDATE trials SET shapes = ? WHERE run = ? AND trial = ?",
+                             {packShapes(update.shapes), run, trial}));
+    }
+    for (const ShapeFrame& frame : update.replay) {
+        FB_TRY(database_.run(
+            "INSERT INTO frames (run, trial, microseconds, shapes) VALUES (?, ?, ?, ?)",
+            {run, trial, std::int64_t{std::llround(frame.seconds * 1e6)}, frame.packed}));
+    }
+    if (update.samples.empty() && update.spans.empty()) {
+        return {};
+    }
+    return database_.run("INSERT INTO chunks (run, trial, course) VALUES (?, ?, ?)",
+                         {run, trial, packCourse(update.samples, update.spans)});
+}
+
+Status History::save(std::int64_t run, std::size_t trial, const TrialUpdate& update) {
+    return within(place_, database_.transaction([&] {
+        return write(run, static_cast<std::int64_t>(trial), update);
+    }));
+}
+
+Status History::savePins(std::int64_t run, std::size_t trial, const std::vector<Mark>& pins) {
+    return within(place_, database_.run("UPDATE trials SET pins = ? WHERE run = ? AND trial = ?",
+                                        {encode(pins), run, static_cast<std::int64_t>(trial)}));
+}
+
+Result<std::vector<std::int64_t>> History::adopt(std::span<const Run> runs) {
+    std::vector<std::int64_t> ids;
+    FB_TRY(database_.transaction([&]() -> Status {
+        for (const Run& run : runs) {
+            RunSummary summary = run.summary;
+            summary.isImported = true;
+            summary.owner.clear();
+            const std::int64_t id = FB_TRY(add(summary));
+            ids.push_back(id);
+            for (std::int64_t i = 0; const Trial& trial : run.trials) {
+                FB_TRY(within(place_, write(id, i,
+                                            {trial.summary, trial.samples, trial.spans,
+                                             trial.shapes, trial.replay})));
+                FB_TRY(savePins(id, i++, trial.pins));
+            }
+        }
+        return {};
+    }));
+    return ids;
+}
+
+Result<std::vector<Run>> History::summaries(std::int64_t first, std::int64_t last) {
+    std::vector<Run> runs;
+    const auto addRow = [&](const Sqlite::Row& row) -> Status {
+        if (runs.empty() || runs.back().summary.id != row.integer(0)) {
+            RunSummary summary = FB_TRY(decodeRunSummary(row.bytes(1)));
+            summary.id = row.integer(0);
+            summary.state = settled(summary.state, summary);
+            runs.push_back({std::move(summary)});
+        }
+        if (!row.bytes(2).empty()) {
+            TrialSummary summary = FB_TRY(decodeTrialSummary(row.bytes(2)));
+            if (const State state = settled(summary.state, runs.back().summary);
+                state != summary.state) {
+                summary.state = state;
+                summary.message.clear();
+            }
+            runs.back().trials.push_back({std::move(summary)});
+        }
+        return {};
+    };
+    FB_TRY(within(place_, database_.run("SELECT id, runs.summary, trials.summary FROM runs"
+                                        " LEFT JOIN trials ON run = id"
+                                        " WHERE id BETWEEN ? AND ? ORDER BY id, trial",
+                                        {first, last}, addRow)));
+    return runs;
+}
+
+Result<std::vector<Run>> History::list() {
+    return summaries(0, INT64_MAX);
+}
+
+Status History::loadCourses(Run& run) {
+    using Row = Sqlite::Row;
+    const auto forEach = [&](const char* query,
+                             const std::function<Status(Trial&, const Row&)>& read) {
+        return database_.run(query, {run.summary.id}, [&](const Row& row) {
+            const auto trial = static_cast<std::size_t>(row.integer(0));
+            return trial < run.trials.size() ? read(run.trials[trial], row) : Status();
+        });
+    };
+    for (Trial& trial : run.trials) { // Growing by steps would copy a long run many times.
+        const PhaseSummary last =
+            trial.summary.phases.empty() ? PhaseSummary() : trial.summary.phases.back();
+        const double seconds = last.start + last.seconds + std::fmax(last.drainSeconds, 0);
+        trial.samples.reserve(
+            static_cast<std::size_t>(std::fmin(std::fmax(seconds, 0) * 10.1 + 100, 1e7)));
+    }
+    TrialUpdate news;
+    FB_TRY(forEach("SELECT trial, course FROM chunks WHERE run = ? ORDER BY id",
+                   [&](Trial& trial, const Row& row) -> Status {
+                       news.spans.clear();
+                       FB_TRY(unpackCourse(row.bytes(1), trial.samples, news.spans));
+                       trial.add(news);
+                       return {};
+                   }));
+    FB_TRY(forEach("SELECT trial, microseconds, shapes FROM frames WHERE run = ? ORDER BY id",
+                   [](Trial& trial, const Row& row) {
+                       trial.replay.push_back(
+                           {static_cast<double>(row.integer(1)) / 1e6, std::string(row.bytes(2))});
+                       return Status();
+                   }));
+    return forEach("SELECT trial, shapes, pins FROM trials WHERE run = ?",
+                   [](Trial& trial, const Row& row) -> Status {
+                       trial.shapes = FB_TRY(unpackShapes(row.bytes(1)));
+                       if (!row.bytes(2).empty()) {
+                           trial.pins = FB_TRY(decodeMarks(row.bytes(2)));
+                       }
+                       return {};
+                   });
+}
+
+Result<Run> History::load(std::int64_t run) {
+    std::vector<Run> found = FB_TRY(summaries(run, run));
+    if (found.empty()) {
+        return invalid("{} has no run {}", place_, run);
+    }
+    FB_TRY(within(place_, loadCourses(found.front())));
+    return std::move(found.front());
+}
+
+} // namespace fernbench::results

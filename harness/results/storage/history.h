@@ -1,0 +1,48 @@
+// Past runs, in an SQLite file. docs/format.md has its tables.
+#pragma once
+
+#include "harness/results/record.h"
+#include "harness/results/storage/sqlite.h"
+
+namespace fernbench::results {
+
+/// One thread at a time may use an instance; any number of instances may share a file. What is
+/// saved as running reads as interrupted once its owner has gone.
+class History {
+public:
+    static constexpr int formatVersion = 2;
+
+    /// `$XDG_DATA_HOME/fernbench/history.sqlite`
+    static std::string defaultPath();
+    /// For the `owner` of a run that this process makes.
+    static std::string thisOwner();
+    /// Makes the file if need be. One that is damaged, newer or not a history is left untouched.
+    static Result<History> open(const std::string& path);
+
+    /// Returns the new run's id.
+    Result<std::int64_t> add(const RunSummary& summary);
+    Status save(const RunSummary& summary);
+    Status save(std::int64_t run, std::size_t trial, const TrialUpdate& update);
+    /// Replaces the user's notes on a trial.
+    Status savePins(std::int64_t run, std::size_t trial, const std::vector<Mark>& pins);
+    /// Adds runs from elsewhere, all or none, and returns their new ids.
+    Result<std::vector<std::int64_t>> adopt(std::span<const Run> runs);
+
+    /// Oldest first, with their trials' summaries but no samples.
+    Result<std::vector<Run>> list();
+    Result<Run> load(std::int64_t run);
+
+private:
+    History(Sqlite database, const std::string& path)
+        : database_(std::move(database)), place_("the history " + path) {}
+
+    Status prepare();
+    Status write(std::int64_t run, std::int64_t trial, const TrialUpdate& update);
+    Status loadCourses(Run& run);
+    Result<std::vector<Run>> summaries(std::int64_t first, std::int64_t last);
+
+    Sqlite database_;
+    std::string place_;
+};
+
+} // namespace fernbench::results

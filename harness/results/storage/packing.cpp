@@ -1,0 +1,180 @@
+#include "harness/results/storage/packing.h"
+
+#include "engine/base/bytes.h"
+
+#include <zstd.h>
+
+#include <bit>
+#include <memory>
+
+namespace fernbench::results {
+
+namespace {
+
+constexpr std::size_t unsqueezedLimitBytes = 4 * gibibyte;
+
+constexpr std::array cellFigures{
+    &ShapeCell::start,      &ShapeCell::width,      &ShapeCell::nodes,
+    &ShapeCell::bytes,      &ShapeCell::capacity,   &ShapeCell::dirtyBytes,
+    &ShapeCell::diskBytes,  &ShapeCell::bytesAbove, &ShapeCell::secondsSinceFlush,
+    &ShapeCell::cachedBytes};
+
+/// A mask of the figures that are kept, and then those.
+void appendFigures(std::string& out, std::span<const double> figures, bool (*isKept)(double)) {
+    std::uint64_t mask = 0;
+    for (std::size_t i = 0; i < figures.size(); ++i) {
+        mask |= isKept(figures[i]) ? std::uint64_t{1} << i : 0;
+    }
+    appendVarint(out, mask);
+    for (; mask != 0; mask &= mask - 1) {
+        appendFixed(out, figures[std::countr_zero(mask)]);
+    }
+}
+
+void readFigures(ByteReader& in, std::span<double> figures) {
+    for (std::uint64_t mask = in.varint(); mask != 0; mask &= mask - 1) {
+        const auto figure = in.fixed<double>();
+        if (const std::size_t i = std::countr_zero(mask); i < figures.size()) {
+            figures[i] = figure;
+        }
+    }
+}
+
+} // namespace
+
+std::string packCourse(std::span<const Sample> samples, std::span<const Span> spans) {
+    static_assert(metrics.size() <= 64);
+    std::string out;
+    appendVarint(out, samples.size());
+    for (const Sample& sample : samples) {
+        appendFixed(out, sample.seconds);
+        appendVarint(out, 2 * sample.phase + (sample.inDrain ? 1 : 0));
+        appendFigures(out, sample.readings.all(),
+                      [](double figure) { return std::isfinite(figure); });
+    }
+    for (const Span& span : spans) {
+        appendVarint(out, static_cast<std::uint64_t>(span.kind));
+        for (const double time : {span.start, span.end, span.pausedSeconds}) {
+            appendFixed(out, time);
+        }
+        appendFigures(out, span.waited, [](double seconds) { return seconds > 0; });
+    }
+    return out;
+}
+
+Status unpackCourse(std::string_view bytes, std::vector<Sample>& samples,
+                    std::vector<Span>& spans) {
+    ByteReader in(bytes);
+    for (std::uint64_t left = in.varint(); left > 0 && in.ok(); --left) {
+        Sample& sample = samples.emplace_back();
+        sample.seconds = in.fixed<double>();
+        const std::uint64_t place = in.varint();
+        sample.phase = place / 2;
+        sample.inDrain = place % 2 == 1;
+        readFigures(in, sample.readings.all());
+    }
+    while (!in.atEnd()) {
+        Span& span =
+            spans.emplace_back(Span{in.varint() == 0 ? Span::Kind::Checkpoint : Span::Kind::Stall,
+                                    in.fixed<double>(), in.fixed<double>()});
+        span.pausedSeconds = in.fixed<double>();
+        readFigures(in, span.waited);
+    }
+    return in.ok() ? Status() : fail(ErrorCode::Damaged, "a record of samples is cut short");
+}
+
+std::string packShapes(const std::vector<IndexShape>& shapes) {
+    std::string out;
+    appendVarint(out, cellFigures.size());
+    for (const IndexShape& shape : shapes) {
+        appendSized(out, shape.name);
+        appendVarint(out, (shape.buffered ? 1 : 0) + (shape.estimated ? 2 : 0));
+        appendVarint(out, shape.levels.size());
+        for (const std::vector<ShapeCell>& level : shape.levels) {
+            appendVarint(out, level.size());
+            for (const auto figure : cellFigures) {
+                for (const ShapeCell& cell : level) {
+                    appendFixed(out, static_cast<float>(cell.*figure));
+                }
+            }
+        }
+    }
+    return shapes.empty() ? "" : squeezed(out);
+}
+
+Result<std::vector<IndexShape>> unpackShapes(std::string_view bytes) {
+    constexpr std::uint64_t levelLimit = 64;
+    const std::string raw = bytes.empty() ? "" : FB_TRY(unsqueezed(bytes));
+    ByteReader in(raw);
+    const std::uint64_t figures = in.varint();
+    const auto damaged = [] {
+        return fail(ErrorCode::Damaged, "the picture of a tree is damaged");
+    };
+    std::vector<IndexShape> shapes;
+    while (!in.atEnd()) {
+        IndexShape& shape = shapes.emplace_back(IndexShape{std::string(in.sized())});
+        const std::uint64_t flags = in.varint();
+        shape.buffered = (flags & 1) != 0;
+        shape.estimated = (flags & 2) != 0;
+        const std::uint64_t levels = in.varint();
+        if (levels > levelLimit || figures == 0) {
+            return damaged();
+        }
+        shape.levels.resize(levels);
+        for (std::vector<ShapeCell>& level : shape.levels) {
+            const std::uint64_t cells = in.varint();
+            if (!in.ok() || cells > in.rest().size() / sizeof(float) / figures) {
+                return damaged();
+            }
+            level.resize(cells);
+            for (std::uint64_t i = 0; i < figures && cells > 0; ++i) {
+                for (ShapeCell& cell : level) {
+                    if (const auto figure = in.fixed<float>(); i < cellFigures.size()) {
+                        cell.*cellFigures[i] = figure;
+                    }
+                }
+            }
+        }
+    }
+    return shapes;
+}
+
+std::string squeezed(std::string_view bytes) {
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                       ZSTD_freeCCtx);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    std::string out(ZSTD_compressBound(bytes.size()), '\0');
+    const std::size_t size =
+        ZSTD_compress2(context.get(), out.data(), out.size(), bytes.data(), bytes.size());
+    FB_CHECK(ZSTD_isError(size) == 0);
+    return out.substr(0, size);
+}
+
+// The size that the frame states is not trusted: the result grows only as real bytes arrive.
+Result<std::string> unsqueezed(std::string_view bytes) {
+    const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                       ZSTD_freeDCtx);
+    std::string out;
+    ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
+    for (std::size_t used = 0; out.size() < unsqueezedLimitBytes;) {
+        out.resize(std::max(2 * out.size(), 4 * bytes.size() + 64));
+        ZSTD_outBuffer output{out.data(), out.size(), used};
+        const std::size_t left = ZSTD_decompressStream(context.get(), &output, &input);
+        used = output.pos;
+        if (ZSTD_isError(left) != 0) {
+            return fail(ErrorCode::Damaged, "it is damaged: {}", ZSTD_getErrorName(left));
+        }
+        if (left == 0 && input.pos == input.size) {
+            out.resize(used);
+            return out;
+        }
+        if (used < out.size()) {
+            return fail(ErrorCode::Damaged, "it is {}",
+                        left == 0 ? "followed by other bytes" : "cut short");
+        }
+    }
+    return fail(ErrorCode::Unsupported, "it unpacks to more than 4 GiB");
+}
+
+} // namespace fernbench::results

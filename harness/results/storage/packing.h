@@ -1,0 +1,21 @@
+// The bulky parts of a record, in forms that are quick to read. docs/format.md has the layouts.
+#pragma once
+
+#include "engine/base/result.h"
+#include "harness/results/record.h"
+
+namespace fernbench::results {
+
+std::string packCourse(std::span<const Sample> samples, std::span<const Span> spans);
+/// Appends to both lists. Metrics and waits that this version does not know are passed over.
+Status unpackCourse(std::string_view bytes, std::vector<Sample>& samples, std::vector<Span>& spans);
+
+/// Figures keep seven digits. No shapes give no bytes.
+std::string packShapes(const std::vector<IndexShape>& shapes);
+Result<std::vector<IndexShape>> unpackShapes(std::string_view bytes);
+
+/// One zstd frame, with a checksum.
+std::string squeezed(std::string_view bytes);
+Result<std::string> unsqueezed(std::string_view bytes);
+
+} // namespace fernbench::results

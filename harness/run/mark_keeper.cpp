@@ -1,0 +1,54 @@
+#include "harness/run/mark_keeper.h"
+
+#include "harness/results/analysis/entries.h"
+
+#include <algorithm>
+
+namespace fernbench::run {
+
+MarkKeeper::MarkKeeper(const workload::Profile& profile, std::vector<TimedChange> schedule,
+                       const targets::TargetInfo& target, Control& control)
+    : settings_(profile.settings), mainPhase_(profile.mainPhase), schedule_(std::move(schedule)),
+      control_(control) {
+    std::erase_if(schedule_, [&](const TimedChange& change) { return !target.takes(change.name); });
+    std::ranges::stable_sort(schedule_, {}, &TimedChange::seconds);
+    std::ranges::reverse(schedule_);
+}
+
+void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sample,
+                        const std::vector<Observer::Change>& changes, TimePoint origin) {
+    using Kind = results::Mark::Kind;
+    for (const Observer::Change& change : changes) {
+        const std::string text = results::shortName(change.name) + " to " + change.value;
+        const double seconds = std::max(0.0, toSeconds(change.time - origin));
+        if (change.outcome && settings_.set(change.name, change.value)) {
+            trial.marks.push_back({Kind::Change, seconds, text});
+        } else {
+            trial.marks.push_back(
+                {Kind::RefusedChange, seconds,
+                 fmt::format("{} was refused: {}", text, change.outcome.error().message)});
+        }
+    }
+    const results::PhaseSummary& phase = trial.phases.back();
+    for (; sample.phase == mainPhase_ && !sample.inDrain && !schedule_.empty() &&
+           phase.seconds >= schedule_.back().seconds;
+         schedule_.pop_back()) {
+        control_.change(schedule_.back().name, schedule_.back().value);
+    }
+    if (!hasOutgrown_ && std::fmax(phase.logicalBytes, phase.diskBytes) >=
+                             static_cast<double>(settings_.bytes("memory"))) {
+        hasOutgrown_ = true;
+        trial.marks.push_back({Kind::Outgrown, sample.seconds, "data outgrows memory"});
+    }
+    // Overload begins a second's work behind, and ends when that has been made up.
+    const auto batch = static_cast<double>(settings_.count("batch") * settings_.count("threads"));
+    const double behind = sample.readings[results::Metric::Backlog] - batch;
+    if (!isOverloaded_ && behind > static_cast<double>(settings_.count("rate")) &&
+        settings_.count("rate") > 0) {
+        isOverloaded_ = true;
+        trial.marks.push_back({Kind::Overload, sample.seconds, "overloaded"});
+    }
+    isOverloaded_ = isOverloaded_ && !(behind <= 0);
+}
+
+} // namespace fernbench::run

@@ -1,0 +1,30 @@
+// Follows a trial's settings as they change, and marks the moments that a reader should see.
+#pragma once
+
+#include "harness/run/observer.h"
+#include "harness/run/request.h"
+
+namespace fernbench::run {
+
+class MarkKeeper {
+public:
+    /// Of the schedule it keeps what applies to the target. The control must outlive it.
+    MarkKeeper(const workload::Profile& profile, std::vector<TimedChange> schedule,
+               const targets::TargetInfo& target, Control& control);
+
+    /// Call it after each sample. It also asks for the scheduled changes that are due.
+    void follow(results::TrialSummary& trial, const results::Sample& sample,
+                const std::vector<Observer::Change>& changes, TimePoint origin);
+    /// With the changes so far.
+    const workload::Settings& settings() const { return settings_; }
+
+private:
+    workload::Settings settings_;
+    std::size_t mainPhase_;
+    std::vector<TimedChange> schedule_; ///< The latest first.
+    Control& control_;
+    bool hasOutgrown_ = false;
+    bool isOverloaded_ = false;
+};
+
+} // namespace fernbench::run

@@ -1,0 +1,113 @@
+#include "harness/run/recovery_step.h"
+
+#include "harness/run/phase_recorder.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace fernbench::run {
+
+namespace {
+
+using Kill = targets::Target::Kill;
+
+constexpr double lateShare = 0.9;
+
+std::string whyNoRecovery(const RecoveryStep& step) {
+    const workload::Profile& profile = step.shared.workload.profile;
+    const workload::Phase& main = profile.phases[profile.mainPhase];
+    if (step.target.howToKill() == Kill::Never) {
+        return "only the fractal tree and InnoDB on the private server are killed";
+    }
+    const bool hasStatement = std::ranges::any_of(
+        main.groups(), [](const workload::Group* group) { return group->sql.has_value(); });
+    return !writes(profile, main) || main.isOneOff() || hasStatement || main.isBulk ||
+                   main.loadsFile
+               ? "the main phase is not a mix of writes that can go on"
+               : "";
+}
+
+/// The main phase's clients, started again whenever they come to their end.
+class WritingOn {
+public:
+    explicit WritingOn(const RecoveryStep& step) : step_(step) {}
+
+    /// Returns the log's size after a while.
+    Result<double> next() {
+        if (step_.control.stop) {
+            return fail(ErrorCode::Cancelled, "stopped");
+        }
+        for (const TimePoint end = systemClock().now() + samplePeriod / 2;
+             systemClock().now() < end;) {
+            if (!clients_) {
+                clients_ = FB_TRY(PhaseClients::connect(
+                    step_.shared, step_.shared.workload.profile.mainPhase, step_.target));
+                clients_->start(systemClock().now());
+            }
+            if (clients_->waitUntil(end)) {
+                FB_TRY(std::exchange(clients_, nullptr)->outcome());
+            }
+        }
+        if (clients_) {
+            clients_->takeTally();
+        }
+        return step_.target.observe().readings[results::Metric::LogBytes];
+    }
+
+private:
+    const RecoveryStep& step_;
+    std::unique_ptr<PhaseClients> clients_;
+};
+
+} // namespace
+
+Status measureRecovery(const RecoveryStep& step) {
+    results::TrialSummary& trial = step.trial;
+    if (const std::string why = whyNoRecovery(step); !why.empty()) {
+        if (trial.storesRows) {
+            trial.notes.push_back("Recovery was not measured: " + why + ".");
+        }
+        return {};
+    }
+    // The drain has just ended a cycle. One with no interval is late when its log is nearly as long
+    // as it ever was.
+    const results::PhaseSummary& main = trial.phases[step.shared.workload.profile.mainPhase];
+    const bool hasInterval = trial.takesCheckpointCommand;
+    const double late =
+        hasInterval ? lateShare * toSeconds(step.settings.duration("ft.checkpoint_interval"))
+                    : INFINITY;
+    const double limit = std::max(main.seconds, 2.0);
+    step.announce("writing on, to be killed");
+    WritingOn writing(step);
+    FB_TRY(writing.next());
+    step.target.requestCheckpoint();
+    const TimePoint start = systemClock().now();
+    results::Recovery& recovery = trial.recovery;
+    bool isLate = false;
+    do {
+        recovery.logBytes = FB_TRY(writing.next());
+        recovery.wroteSeconds = toSeconds(systemClock().now() - start);
+        isLate = recovery.wroteSeconds >= late ||
+                 (!hasInterval && recovery.logBytes >= lateShare * main.peakLogBytes);
+    } while (!isLate && recovery.wroteSeconds < limit);
+
+    trial.notes.push_back(fmt::format(
+        "Recovery is the time to {} after a kill -9, with the kernel's cache still warm.",
+        hasInterval ? "open the store" : "start the server, its ordinary start-up included,"));
+    if (!isLate) {
+        trial.notes.emplace_back("It was killed after writing on for as long as the main phase, "
+                                 "before its log was at its longest.");
+    }
+    recovery.awaitsKill = step.target.howToKill() == Kill::WithWorker;
+    step.announce("recovering");
+    while (recovery.awaitsKill) {
+        if (const Result<double> going = writing.next(); !going) {
+            recovery.awaitsKill = false;
+            return Failure(going.error());
+        }
+    }
+    recovery.seconds = FB_TRY(step.target.killAndRecover());
+    return {};
+}
+
+} // namespace fernbench::run

@@ -1,0 +1,164 @@
+// Sweeps, tuning and the reading of charts, in the real window.
+#include "harness/results/storage/bundle.h"
+#include "harness/results/storage/packing.h"
+#include "tests/support/example_run.h"
+#include "tests/ui/window_fixture.h"
+
+#include <QClipboard>
+#include <QInputDialog>
+#include <QMenu>
+#include <QSlider>
+#include <QSpinBox>
+
+namespace fernbench::test {
+
+namespace {
+
+class Lab : public Window {
+protected:
+    /// The example run, against time, with two pictures of its tree.
+    void importExample() const {
+        results::Run run = exampleRun();
+        results::Trial& trial = run.trials[0];
+        for (const double leaves : {2, 5}) {
+            std::vector<results::IndexShape> shapes = trial.shapes;
+            shapes[0].levels[1][0].nodes = leaves;
+            trial.replay.push_back({leaves / 5, results::packShapes(shapes)});
+        }
+        trigger("import");
+        chooseFile(box.write("a.fernrun", results::toBundle({&run, 1})));
+        await([&] { return view("compare").isVisible() && !figure("compare").lanes.empty(); });
+        choose("axis", "Against time");
+    }
+
+    ui::FigureView& charts() const { return *view("compare").findChild<ui::FigureView*>(); }
+
+    QPoint pointAt(double seconds) const {
+        const charts::FigureLayout& layout = charts().figureLayout();
+        return QPointF(layout.xOf(charts().figure().axis.shareOf(seconds)),
+                       layout.plots[0].center().y())
+            .toPoint();
+    }
+
+    void drag(QPoint from, QPoint to) const {
+        QTest::mousePress(charts().viewport(), Qt::LeftButton, {}, from);
+        QTest::mouseMove(charts().viewport(), to);
+        QTest::mouseRelease(charts().viewport(), Qt::LeftButton, {}, to);
+    }
+
+    void pickFromMenu(QPoint point, const QString& text) const {
+        emit charts().customContextMenuRequested(point);
+        auto& menu = find<QMenu>("chartMenu");
+        const QList<QAction*> actions = menu.actions();
+        const auto action = std::ranges::find(actions, text, &QAction::text);
+        ASSERT_NE(action, actions.end()) << text.toStdString();
+        (*action)->trigger();
+        menu.close();
+    }
+};
+
+TEST_F(Lab, SeveralValuesInASettingMakeASweepAndItsReport) {
+    find<QCheckBox>("innodb").setChecked(false);
+    type("size", "1s");
+    type("ft.checkpoint_interval", "200ms, 400ms");
+    find<QSpinBox>("repeats").setValue(2);
+    EXPECT_EQ(text("sweepHint"), "A trial for each of 2 values of interval.");
+    pressRun();
+    await([&] { return text("status").find(" of 4, about ") != std::string::npos; });
+    awaitEnd();
+    EXPECT_EQ(view().runs()[0].summary.command,
+              "fernbench sweep mixed --target ft --duration 1s --vary "
+              "ft.checkpoint_interval=200ms,400ms --repeat 2");
+    ASSERT_EQ(figure().tracks.size(), 2U);
+    EXPECT_EQ(figure().tracks[1].title, "Fractal tree, interval 400ms");
+    choose("view", "Checkpoint cycles");
+    EXPECT_FALSE(figure().tracks.at(0).curves.at(0).high.empty());
+    choose("view", "Latency percentiles");
+    EXPECT_EQ(figure().tracks.at(0).curves.size(), 2U);
+    choose("view", "Setting against outcomes");
+    EXPECT_THAT(description("outcomes"), HasSubstr("after a kill"));
+    exportTo("report.pdf", "Whole report");
+    EXPECT_THAT(box.run({"pdftotext", "report.pdf", "-"}).output,
+                AllOf(HasSubstr("Recovery went from"), HasSubstr("folded onto one")));
+    EXPECT_TRUE(box.isClean());
+}
+
+TEST_F(Lab, AChangeInMidRunTakesEffectAndIsMarkedAndSaved) {
+    type("size", "1h");
+    type("ft.checkpoint_interval", "1h");
+    pressRun();
+    await([&] { return points("Throughput", 0) > 0; });
+    find<QComboBox>("value").setCurrentText("soon");
+    find<QPushButton>("change").click();
+    EXPECT_THAT(text("tuningOutcome"), HasSubstr("is not a time"));
+    find<QComboBox>("value").setCurrentText("0.3s");
+    find<QPushButton>("change").click();
+    await([&] { return figure().lanes[0].checkpoints.size() > 1; });
+    EXPECT_EQ(figure().flags.at(0).text, "interval to 300ms");
+    trigger("cpu_percent");
+    EXPECT_GT(points("Processor", 0), 0U);
+    trigger("stop");
+    awaitEnd();
+    EXPECT_THAT(must(must(results::History::open(box / "history")).load(1)).trials[0].summary.marks,
+                testing::Contains(testing::Field(&results::Mark::text, "interval to 300ms")));
+}
+
+TEST_F(Lab, DraggingZoomsAndGivesTheSelectionsFigures) {
+    importExample();
+    drag(pointAt(3), pointAt(5));
+    EXPECT_NEAR(charts().figure().axis.low, 3, 0.02);
+    await([&] { return description("summary").starts_with("From "); });
+    EXPECT_THAT(description("summary"),
+                testing::ContainsRegex("InnoDB: .*Rows/s 200,.*Stalled 500 ms"));
+    const QRectF overview = charts().figureLayout().overview;
+    drag((overview.center() - QPointF(overview.width() / 10, 0)).toPoint(),
+         overview.center().toPoint());
+    EXPECT_NEAR(charts().figure().axis.low, 4, 0.05);
+    QTest::keyClick(&charts(), Qt::Key_Escape);
+    EXPECT_EQ(charts().figure().axis.high, 10);
+
+    QTest::mouseClick(&find<QWidget>("summary"), Qt::LeftButton, {}, {60, 35});
+    EXPECT_THAT(figure("compare").lanes,
+                ElementsAre(testing::Field(&charts::Lane::label, "InnoDB")));
+    pickFromMenu(pointAt(1), "Copy the chart");
+    EXPECT_GT(QGuiApplication::clipboard()->image().width(), 1000);
+}
+
+TEST_F(Lab, AStallInTheListIsShownInTheCharts) {
+    importExample();
+    find<QTabWidget>("side").setCurrentIndex(1);
+    auto& stalls = find<QListWidget>("stalls");
+    ASSERT_EQ(stalls.count(), 1);
+    EXPECT_EQ(stalls.item(0)->text().toStdString(),
+              "500 ms at 4.0 s, 100 rows lost\nInnoDB\nunexplained");
+    stalls.setCurrentRow(0);
+    EXPECT_EQ(charts().range(), (charts::Stretch{2, 6.5}));
+    EXPECT_EQ(charts().cursorPosition(), 4.25);
+}
+
+TEST_F(Lab, TheTreeOfAReopenedRunFollowsTheCursor) {
+    importExample();
+    EXPECT_THAT(description("shapes"), HasSubstr("9 leaves"));
+    QTest::mouseClick(charts().viewport(), Qt::LeftButton, {}, pointAt(0.7));
+    EXPECT_THAT(description("shapes"), testing::ContainsRegex("at 0.4 s: .*; 2 leaves"));
+    find<QSlider>("replay").setValue(find<QSlider>("replay").maximum() / 8);
+    EXPECT_THAT(description("shapes"), HasSubstr("5 leaves"));
+}
+
+TEST_F(Lab, APinnedNoteIsSavedUntilItIsRemoved) {
+    importExample();
+    const auto saved = [&] {
+        return must(must(results::History::open(box / "history")).load(1)).trials[1].pins;
+    };
+    pickFromMenu(pointAt(7), "Pin a note here…");
+    window->findChild<QInputDialog*>()->setTextValue("<b>backup");
+    window->findChild<QInputDialog*>()->accept();
+    EXPECT_EQ(figure("compare").flags.at(0).text, "<b>backup");
+    EXPECT_NEAR(saved().at(0).seconds, 7, 0.02);
+    pickFromMenu(pointAt(7), "Remove this note");
+    EXPECT_TRUE(saved().empty());
+}
+
+} // namespace
+
+} // namespace fernbench::test

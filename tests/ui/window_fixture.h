@@ -1,0 +1,126 @@
+// Drives the real window, with real workers and a real server.
+#pragma once
+
+#include "harness/results/storage/history.h"
+#include "tests/support/expect.h"
+#include "tests/support/sandbox.h"
+#include "ui/main_window.h"
+#include "ui/run_view.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QRadioButton>
+#include <QTabWidget>
+#include <QTableWidget>
+#include <QTest>
+#include <QToolButton>
+
+namespace fernbench::test {
+
+class Window : public testing::Test {
+protected:
+    Window() {
+        qputenv("FERNBENCH_SCRATCH", box.scratch().c_str());
+        qputenv("XDG_CONFIG_HOME", box.path().c_str());
+        open();
+    }
+
+    void open() {
+        window.reset();
+        window = std::make_unique<ui::MainWindow>(FERNBENCH_PROGRAM, box / "history");
+        window->show();
+    }
+
+    /// Each profile has a form of its own, so the widget on show comes first.
+    template <typename T>
+    T& find(const QString& name) const {
+        const QList<T*> all = window->findChildren<T*>(name);
+        for (T* one : all) {
+            if (one->isVisible()) {
+                return *one;
+            }
+        }
+        return all.isEmpty() ? throw std::runtime_error("no widget " + name.toStdString())
+                             : *all.front();
+    }
+
+    static void await(const std::function<bool()>& condition) {
+        if (!QTest::qWaitFor(condition, 60'000)) {
+            throw std::runtime_error("the window never got there");
+        }
+    }
+
+    void type(const QString& name, const std::string& text) const {
+        auto& editor = find<QLineEdit>(name);
+        editor.selectAll();
+        QTest::keyClicks(&editor, QString::fromStdString(text));
+    }
+
+    void trigger(const QString& name) const {
+        auto* action = window->findChild<QAction*>(name);
+        ASSERT_TRUE(action->isEnabled()) << name.toStdString();
+        action->trigger();
+    }
+
+    std::string text(const QString& name) const { return find<QLabel>(name).text().toStdString(); }
+    void pressRun() const { QTest::mouseClick(&find<QToolButton>("runButton"), Qt::LeftButton); }
+    void awaitEnd() const {
+        await([this] { return find<QToolButton>("runButton").isEnabled(); });
+    }
+    ui::RunView& view(const QString& name = "live") const {
+        return *window->findChild<ui::RunView*>(name);
+    }
+    const charts::Figure& figure(const QString& name = "live") const {
+        return view(name).findChild<ui::FigureView*>()->figure();
+    }
+
+    /// How many points a trial has in a track.
+    std::size_t points(const std::string& title, std::size_t lane) const {
+        for (const charts::Track& track : figure().tracks) {
+            const auto curve = std::ranges::find(track.curves, lane, &charts::Curve::lane);
+            if (track.title == title && curve != track.curves.end()) {
+                return curve->points.size();
+            }
+        }
+        return 0;
+    }
+
+    void chooseFile(const std::string& path) const {
+        find<QLineEdit>("fileNameEdit").setText(QString::fromStdString(path));
+        QTest::keyClick(&find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
+    }
+
+    std::string description(const QString& name) const {
+        return find<QWidget>(name).accessibleDescription().toStdString();
+    }
+
+    void choose(const QString& name, const QString& text) const {
+        auto& choice = find<QComboBox>(name);
+        ASSERT_GE(choice.findText(text), 0) << text.toStdString();
+        choice.setCurrentText(text);
+        emit choice.activated(choice.currentIndex());
+    }
+
+    void exportTo(const std::string& name,
+                  const QString& content = "One sheet with this view") const {
+        trigger("export");
+        choose("content", content);
+        find<QPushButton>("save").click();
+        chooseFile(box / name);
+        await([&] { return text("status") == "Exported " + box / name; });
+    }
+
+    Sandbox box;
+    std::unique_ptr<ui::MainWindow> window;
+};
+
+} // namespace fernbench::test
