@@ -117,7 +117,7 @@ void paintBands(QPainter& painter, const FigureFrame& frame, std::size_t index) 
                             bandsCheckpoints ? (theme.isGrey ? 16 : 6) + 22 / sharing : 120));
         }
         if (track.identity) {
-            fillColumns(painter, stalls, {plot.bottomLeft() + QPointF(0, 1), QSizeF(1, 4)},
+            fillColumns(painter, stalls, {plot.topLeft() + QPointF(0, 4), QSizeF(1, 6)},
                         theme.alarm);
         } else if (track.marksStalls && bandsStalls) {
             fillColumns(painter, stalls, plot,

@@ -16,7 +16,7 @@ void paintGrid(QPainter& painter, const FigureFrame& frame, const Track& track, 
                          theme.grid);
     }
     for (const double tick :
-         track.scale.ticks(std::min(static_cast<int>(plot.height() / 20) + 1, 9))) {
+         track.scale.ticks(std::clamp(static_cast<int>(plot.height() / 22) + 1, 3, 9))) {
         const double y = std::round(plot.bottom() - track.scale.shareOf(tick) * plot.height());
         painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme.grid);
         if (!track.curves.empty()) {

@@ -70,6 +70,11 @@ OutcomePicture::OutcomePicture(std::span<const results::Run> runs, const FigureO
     for (const results::Variant& variant : variants) {
         addDot(variant.entries.front());
         hasRepeats_ = hasRepeats_ || variant.entries.size() > 1;
+        const auto heldBy = [&](const results::Variant& one) {
+            return spreadOf(one, results::Outcome::Logical, options.phase).centre;
+        };
+        holdUnequally_ =
+            holdUnequally_ || std::abs(heldBy(variant) / heldBy(variants.front()) - 1) > 0.02;
     }
     for (const results::Outcome outcome : sweepOutcomes(runs, options.phase)) {
         Panel panel{outcome};
@@ -158,8 +163,12 @@ void OutcomePicture::paintAxes(QPainter& painter, const QRectF& plot, const Pane
     const QString title =
         panel.outcome == results::Outcome::Rate ? "Throughput" : qt(infoOf(panel.outcome).title);
     heading.adjust(Lettering{theme.text, 12, true}.draw(painter, heading, title) + 8, 0, 0, 0);
-    muted.draw(painter, heading, panel.scale.isLogarithmic ? "log scale" : "");
-    for (const double tick : panel.scale.ticks(static_cast<int>(plot.height() / 22) + 1)) {
+    muted.draw(painter, heading,
+               QString(panel.scale.isLogarithmic ? "log scale  " : "") +
+                   (panel.outcome == results::Outcome::Disk && holdUnequally_
+                        ? "for unequal amounts of data"
+                        : ""));
+    for (const double tick : panel.scale.ticks(static_cast<int>(plot.height() / 26) + 1)) {
         const double y = std::round(plot.bottom() - panel.scale.shareOf(tick) * plot.height());
         painter.fillRect(QRectF(plot.left(), y, plot.width(), 1),
                          tick == panel.scale.low ? theme.border : theme.grid);
@@ -244,11 +253,13 @@ void OutcomePicture::paintDots(QPainter& painter, const QRectF& plot, const Pane
         const double x =
             plot.left() + shareOf(place.first, static_cast<double>(place.second)) * plot.width();
         for (std::size_t i = 0; i < column.size() && column.size() <= 3; ++i) {
-            Lettering{theme.isGrey ? theme.text : theme.colorOf(identityOfDot(dots_[column[i]])),
-                      10}
-                .draw(painter, {x - 30, y -= 12, 60, 12},
-                      figureText(panel.spreads[column[i]].centre, panel.scale.unit),
-                      Qt::AlignHCenter);
+            const Lettering lettering{
+                theme.isGrey ? theme.text : theme.colorOf(identityOfDot(dots_[column[i]])), 10};
+            const QString text = figureText(panel.spreads[column[i]].centre, panel.scale.unit);
+            const QRectF box(x - lettering.widthOf(text) / 2 - 1, y -= 12,
+                             lettering.widthOf(text) + 2, 12);
+            painter.fillRect(box, theme.background);
+            lettering.draw(painter, box, text, Qt::AlignHCenter);
         }
     }
 }

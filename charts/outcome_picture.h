@@ -60,6 +60,7 @@ private:
     std::vector<Panel> panels_;
     QString caveat_;
     bool hasRepeats_ = false;
+    bool holdUnequally_ = false;
 };
 
 } // namespace fernbench::charts

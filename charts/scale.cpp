@@ -5,9 +5,17 @@
 namespace fernbench::charts {
 namespace {
 
+bool isOfBytes(results::Unit unit) {
+    return unit == results::Unit::Bytes || unit == results::Unit::BytesPerSecond;
+}
+
+double baseFor(results::Unit unit) {
+    return isOfBytes(unit) ? 4 : 10;
+}
+
 /// The least of 1, 2 and 5 times a power of ten that is `least` or more; for bytes, a power of two.
 double roundStep(double least, results::Unit unit) {
-    if (unit == results::Unit::Bytes || unit == results::Unit::BytesPerSecond) {
+    if (isOfBytes(unit)) {
         return std::exp2(std::ceil(std::log2(least)));
     }
     if (unit == results::Unit::Nines) {
@@ -36,9 +44,11 @@ Scale Scale::linear(double most, results::Unit unit) {
 }
 
 Scale Scale::logarithmic(double least, double most, results::Unit unit) {
-    const double low = std::floor(std::log10(least));
-    return {std::pow(10, low), std::pow(10, std::max(low + 1, std::ceil(std::log10(most)))), true,
-            unit};
+    const double base = baseFor(unit);
+    const double low = std::floor(std::log(least) / std::log(base) + 1e-9);
+    return {std::pow(base, low),
+            std::pow(base, std::max(low + 1, std::ceil(std::log(most) / std::log(base) - 1e-9))),
+            true, unit};
 }
 
 double Scale::shareOf(double value) const {
@@ -53,14 +63,15 @@ double Scale::valueAt(double share) const {
 
 std::vector<double> Scale::ticks(int limit) const {
     const double gaps = std::max(limit, 2) - 1;
-    const double range = isLogarithmic ? std::round(std::log10(high / low)) : high - low;
+    const double range =
+        isLogarithmic ? std::round(std::log(high / low) / std::log(baseFor(unit))) : high - low;
     const double step = isLogarithmic ? std::ceil(range / gaps)
                                       : std::min(range, roundStep(range / (gaps + 0.99), unit));
     const double first = isLogarithmic ? 0 : std::ceil(low / step - 1e-9) * step + 0.0;
     std::vector<double> marks;
     for (int i = 0; i <= gaps && first + i * step <= (isLogarithmic ? range : high) + range * 1e-9;
          ++i) {
-        marks.push_back(isLogarithmic ? low * std::pow(10, i * step) : first + i * step);
+        marks.push_back(isLogarithmic ? low * std::pow(baseFor(unit), i * step) : first + i * step);
     }
     return marks;
 }

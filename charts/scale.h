@@ -10,7 +10,7 @@ namespace fernbench::charts {
 struct Scale {
     /// From zero to a round number at or above `most`.
     static Scale linear(double most, results::Unit unit);
-    /// Over whole powers of ten. `least` is above zero.
+    /// Over whole powers of ten, or for bytes of four. `least` is above zero.
     static Scale logarithmic(double least, double most, results::Unit unit);
 
     /// From 0 at the low end to 1 at the high end. What lies beyond an end is drawn at it.

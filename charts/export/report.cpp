@@ -115,8 +115,7 @@ private:
         if (fastestVariants(runs_, options_.phase).size() > 1 &&
             overtakingsIn(runs_, options_.phase).empty() &&
             !results::isOneOff(runs_, options_.phase)) {
-            add(Kind::Body, "Over the rows that both did, the first target neither overtook "
-                            "another nor was overtaken.");
+            add(Kind::Body, "No overtaking was found as the tables grew.");
         }
         results::TextTable summary = results::summaryTable(runs_, options_.phase);
         summary.heads.front().clear();
@@ -224,7 +223,7 @@ private:
 
     void addMethod() {
         add(Kind::Heading, "Fairness");
-        add(Kind::Body, results::caveatOf(runs_));
+
         for (const std::string& note : results::notesOf(runs_)) {
             add(Kind::Body, note);
         }

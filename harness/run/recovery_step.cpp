@@ -69,8 +69,7 @@ Status measureRecovery(const RecoveryStep& step) {
         }
         return {};
     }
-    // The drain has just ended a cycle. One with no interval is late when its log is nearly as long
-    // as it ever was.
+    // A cycle with no interval is late when the log is nearly as long as before it last fell.
     const results::PhaseSummary& main = trial.phases[step.shared.workload.profile.mainPhase];
     const bool hasInterval = trial.takesCheckpointCommand;
     const double late =
@@ -84,11 +83,14 @@ Status measureRecovery(const RecoveryStep& step) {
     const TimePoint start = systemClock().now();
     results::Recovery& recovery = trial.recovery;
     bool isLate = false;
+    double lastPeak = main.peakLogBytes;
     do {
+        const double before = recovery.logBytes;
         recovery.logBytes = FB_TRY(writing.next());
         recovery.wroteSeconds = toSeconds(systemClock().now() - start);
+        lastPeak = recovery.logBytes < 0.8 * before ? before : lastPeak;
         isLate = recovery.wroteSeconds >= late ||
-                 (!hasInterval && recovery.logBytes >= lateShare * main.peakLogBytes);
+                 (!hasInterval && recovery.logBytes >= lateShare * lastPeak);
     } while (!isLate && recovery.wroteSeconds < limit);
 
     trial.notes.push_back(fmt::format(
@@ -96,7 +98,7 @@ Status measureRecovery(const RecoveryStep& step) {
         hasInterval ? "open the store" : "start the server, its ordinary start-up included,"));
     if (!isLate) {
         trial.notes.emplace_back("It was killed after writing on for as long as the main phase, "
-                                 "before its log was at its longest.");
+                                 "which was not yet late in a cycle.");
     }
     recovery.awaitsKill = step.target.howToKill() == Kill::WithWorker;
     step.announce("recovering");

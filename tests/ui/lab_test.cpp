@@ -95,7 +95,7 @@ TEST_F(Lab, AChangeInMidRunTakesEffectAndIsMarkedAndSaved) {
     find<QPushButton>("change").click();
     await([&] { return figure().lanes[0].checkpoints.size() > 1; });
     EXPECT_EQ(figure().flags.at(0).text, "interval to 300ms");
-    trigger("cpu_percent");
+    view().findChild<QAction*>("cpu_percent")->trigger();
     EXPECT_GT(points("Processor", 0), 0U);
     trigger("stop");
     awaitEnd();

@@ -59,6 +59,15 @@ std::string duel(const Variant& first, const Variant& other, std::string_view ph
             fmt::format("; it held {} of data against {}", formatFigure(heldBy(first), Unit::Bytes),
                         formatFigure(heldBy(other), Unit::Bytes));
     }
+    if (const auto recoveryOf =
+            [&](const Variant& variant) {
+                return formatFigure(spreadOf(variant, Outcome::Recovery, phase).centre,
+                                    Unit::Seconds);
+            };
+        isKnown(ratioOf(Outcome::Recovery))) {
+        text += fmt::format(". After a kill, it recovered in {} against {}", recoveryOf(first),
+                            recoveryOf(other));
+    }
     return text + ".";
 }
 

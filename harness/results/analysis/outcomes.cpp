@@ -46,6 +46,8 @@ constexpr auto outcomeTable = std::to_array<OutcomeInfo>({
     {"Recovery", "The time to open the data again after a kill late in a checkpoint cycle",
      Unit::Seconds,
      [](const TrialSummary& trial, const PhaseSummary&) { return trial.recovery.seconds; }},
+    {"Log at kill", "The log that the timed recovery had to read", Unit::Bytes,
+     [](const TrialSummary& trial, const PhaseSummary&) { return trial.recovery.logBytes; }},
     {"Data", "The logical bytes of all rows and index entries", Unit::Bytes,
      ofPhase<&PhaseSummary::logicalBytes>},
 });

@@ -23,6 +23,7 @@ enum class Outcome {
     Written,
     Log,
     Recovery,
+    LogAtKill,
     Logical
 };
 

@@ -14,20 +14,45 @@ namespace {
 
 /// A server does not time its waits, so a reading counts as a sign of strain from some level on.
 struct Sign {
+    /// The level is that of the highest reading, of their sum, of their sum for each second, or of
+    /// the highest as a multiple of what was usual before.
+    enum class Kind { Level, Count, Rate, Burst };
+
     Metric metric;
     std::string_view name;
+    Kind kind;
     double level;
-    bool isCounted; ///< The readings add up, where others are levels.
-    bool isPerSecond = false;
+
+    bool isCounted() const { return kind == Kind::Count || kind == Kind::Rate; }
 };
 
 constexpr auto signs = std::to_array<Sign>({
-    {Metric::CheckpointAge, "checkpoint age", 70, false},
-    {Metric::FreePageWaits, "free-page waits", 1, true},
-    {Metric::LogWaits, "log waits", 1, true},
-    {Metric::DirtyPages, "dirty pages", 75, false},
-    {Metric::CacheMisses, "page reads", 1000, true, true},
+    {Metric::CheckpointAge, "checkpoint age", Sign::Kind::Level, 70},
+    {Metric::FreePageWaits, "free-page waits", Sign::Kind::Count, 1},
+    {Metric::LogWaits, "log waits", Sign::Kind::Count, 1},
+    {Metric::WriteRate, "flush burst", Sign::Kind::Burst, 4},
+    {Metric::DirtyPages, "dirty pages", Sign::Kind::Level, 75},
+    {Metric::CacheMisses, "page reads", Sign::Kind::Rate, 1000},
 });
+
+constexpr double lookBackSeconds = 5;
+
+/// What the sign's level comes to for this stall.
+double thresholdFor(std::span<const Sample> samples, const Sign& sign, const Span& span) {
+    if (sign.kind != Sign::Kind::Burst) {
+        return sign.level * (sign.kind == Sign::Kind::Rate ? span.end - span.start : 1);
+    }
+    std::vector<double> before;
+    for (auto sample =
+             std::ranges::upper_bound(samples, span.start - lookBackSeconds, {}, &Sample::seconds);
+         sample != samples.end() && sample->seconds <= span.start; ++sample) {
+        if (sample->readings[sign.metric] > 0) {
+            before.push_back(sample->readings[sign.metric]);
+        }
+    }
+    // The lower quartile, since earlier bursts may fill half of that time.
+    return before.empty() ? absent : sign.level * quantile(before, 0.25);
+}
 
 /// Over the readings during the stall and the first after it.
 double readingDuring(std::span<const Sample> samples, const Sign& sign, const Span& span) {
@@ -36,7 +61,7 @@ double readingDuring(std::span<const Sample> samples, const Sign& sign, const Sp
     for (auto sample = std::ranges::upper_bound(samples, span.start, {}, &Sample::seconds);
          sample != samples.end() && sample->seconds < span.end + patience; ++sample) {
         if (const double reading = sample->readings[sign.metric]; isKnown(reading)) {
-            found = sign.isCounted ? std::fmax(found, 0) + reading : std::fmax(found, reading);
+            found = sign.isCounted() ? std::fmax(found, 0) + reading : std::fmax(found, reading);
             if (sample->seconds >= span.end) {
                 break;
             }
@@ -68,8 +93,7 @@ std::vector<const Span*> stallSpans(const Trial& trial, std::size_t phase) {
 }
 
 Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
-    constexpr double lookBackSeconds = 5;
-    constexpr double leastShownSeconds = 0.001;
+    const double leastShownSeconds = std::max(0.001, (span.end - span.start) / 50);
     const auto time = [](double seconds) { return formatFigure(seconds, Unit::Seconds); };
     const PhaseSeries rows(trial, phase, Axis::Rows);
     const double from = std::max(trial.phase(phase)->start, span.start - lookBackSeconds);
@@ -100,19 +124,20 @@ Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
                                 time(span.pausedSeconds));
     }
     if (isInCheckpoint(trial, span)) {
-        circumstances.emplace_back("a checkpoint was under way");
+        circumstances.emplace_back("in a checkpoint");
     }
     bool hasSign = false;
     for (const Sign& sign : signs) {
         const double reading =
             trial.summary.isEmbedded ? absent : readingDuring(rows.samples(), sign, span);
         const bool isStrained =
-            !wasPaused && reading >= sign.level * (sign.isPerSecond ? stall.seconds : 1);
-        if (reading > 0) {
-            (isStrained ? parts : circumstances)
-                .push_back(fmt::format("{} {}", sign.name,
-                                       sign.isCounted ? formatExactly(reading)
-                                                      : fmt::format("{:.0f}%", reading)));
+            !wasPaused && reading > 0 && reading >= thresholdFor(rows.samples(), sign, span);
+        if (isStrained || (reading > 0 && sign.kind != Sign::Kind::Burst)) {
+            const std::string figure =
+                sign.kind == Sign::Kind::Level
+                    ? fmt::format("{:.0f}%", reading)
+                    : formatFigure(reading, sign.isCounted() ? Unit::Exact : Unit::BytesPerSecond);
+            (isStrained ? parts : circumstances).push_back(fmt::format("{} {}", sign.name, figure));
         }
         hasSign = hasSign || isStrained;
         stall.cause = stall.cause.empty() && isStrained ? sign.name : stall.cause;

@@ -133,7 +133,12 @@ TextTable selectionTable(std::span<const Run> runs, std::string_view phase, Axis
 }
 
 TextTable trialTable(std::span<const Run> runs, std::string_view phase) {
-    const std::vector<Outcome> outcomes = sweepOutcomes(runs, phase);
+    std::vector<Outcome> outcomes = sweepOutcomes(runs, phase);
+    if (outcomes.back() == Outcome::Recovery) {
+        std::erase(outcomes,
+                   Outcome::Compression); // It makes room, and hardly varies between repeats.
+        outcomes.push_back(Outcome::LogAtKill);
+    }
     TextTable table{.title = "Each trial, in the order in which they ran"};
     addColumn(table, "Trial", "");
     for (const Outcome outcome : outcomes) {

@@ -52,7 +52,7 @@ std::optional<Interval> intervalIn(std::string_view line) {
     return Interval{numberAfter(line, "["),
                     either("thds:", "threads:"),
                     either("tps:", "eps:"),
-                    either("reads:", "reads/s:") + either("writes:", "writes/s:"),
+                    either(" reads:", "reads/s:") + either("writes:", "writes/s:"),
                     either("%):", "response time:"),
                     either("(ms,", "ms ("),
                     numberAfter(line, "queue length:")};

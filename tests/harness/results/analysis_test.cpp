@@ -65,7 +65,7 @@ TEST(Overtaking, IsFoundWhereTheFasterEngineFallsBehindForGood) {
     EXPECT_EQ(found[0].winner.label, "ft");
     EXPECT_NEAR(found[0].rows, 4000, 250);
     EXPECT_THAT(findings(runs, ""),
-                testing::Contains(HasSubstr("ft overtook innodb at about 4K rows")));
+                testing::Contains(HasSubstr("ft overtook innodb at about 4.00K rows")));
     EXPECT_TRUE(overtakingsIn(runOf({steady, trialAt("innodb", steps({{200, 500}}))}), "").empty());
     EXPECT_TRUE(
         overtakingsIn(runOf({steady, trialAt("innodb", steps({{50, 1010}, {50, 990}}))}), "")
@@ -111,6 +111,10 @@ TEST(Stalls, EachHasItsLostWorkAndOnlyTheCausesThatWereRecorded) {
     trial.samples[10].readings[Metric::CheckpointAge] = 99;
     trial.samples[22].readings[Metric::CheckpointAge] = 12;
     EXPECT_EQ(told(), "unexplained: unexplained (checkpoint age 12%)");
+    trial.samples[15].readings[Metric::WriteRate] = 1 << 20;
+    trial.samples[23].readings[Metric::WriteRate] = 8 << 20;
+    EXPECT_EQ(told(), "flush burst: flush burst 8.00 MiB/s (checkpoint age 12%)");
+    trial.samples[23].readings[Metric::WriteRate] = 3 << 20;
     trial.samples[21].readings[Metric::FreePageWaits] = 3;
     trial.samples[25].readings[Metric::FreePageWaits] = 4;
     EXPECT_EQ(told(), "free-page waits: free-page waits 7 (checkpoint age 12%)");
