@@ -15,6 +15,7 @@ fernbench_library(fernbench_charts
     figure_layout.cpp
     figure_scene.cpp
     folded_figures.cpp
+    hairline.cpp
     lettering.cpp
     outcome_picture.cpp
     scale.cpp

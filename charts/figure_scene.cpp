@@ -92,28 +92,32 @@ QList<QPointF> thinnedOut(const QPolygonF& line, const QRectF& plot) {
 
 } // namespace
 
-FigureScene::Hairline FigureScene::hairlineOf(const Curve& curve, const Scale& axis,
-                                              const Scale& scale, const QRectF& plot) const {
-    Hairline line{{},
-                  theme_.faded(theme_.colorOf(figure_.lanes[curve.lane].identity),
-                               curve.style == Curve::Style::Faint ? 0.33 : 1)};
+QPolygonF FigureScene::lineOf(const Curve& curve, const Scale& axis, const Scale& scale,
+                              const QRectF& plot) const {
+    QPolygonF line;
     for (const results::Point& point :
          reduced(curve.points, {axis.low, axis.high}, static_cast<std::size_t>(plot.width()))) {
-        line.points.append({layout_.xOf(axis.shareOf(point.x)),
-                            plot.bottom() - scale.shareOf(point.y) * plot.height()});
+        line.append({layout_.xOf(axis.shareOf(point.x)),
+                     plot.bottom() - scale.shareOf(point.y) * plot.height()});
     }
     return line;
+}
+
+QColor FigureScene::colorOf(const Curve& curve) const {
+    return theme_.faded(theme_.colorOf(figure_.lanes[curve.lane].identity),
+                        curve.style == Curve::Style::Faint ? 0.33 : 1);
 }
 
 void FigureScene::showTrack(QChart& chart, const Track& track, const QRectF& plot) {
     constexpr double roughnessLimit = 5;
     qsizetype used = 0;
     for (const Curve& curve : track.curves) {
-        Hairline line = hairlineOf(curve, figure_.axis, track.scale, plot);
+        QPolygonF line = lineOf(curve, figure_.axis, track.scale, plot);
         // Dashes would hide spikes, and a bold line that rough would be a blot.
-        if (line.points.size() > 1 && (curve.style != Curve::Style::Bold ||
-                                       roughnessOf(line.points, plot.width()) > roughnessLimit)) {
-            hairlines_.push_back(std::move(line));
+        const bool isBold =
+            curve.style == Curve::Style::Bold && roughnessOf(line, plot.width()) <= roughnessLimit;
+        if (line.size() > 1 && (!isBold || isMoving_)) {
+            hairlines_.emplace_back(std::move(line), colorOf(curve), isBold);
             continue;
         }
         const Lane& lane = figure_.lanes[curve.lane];
@@ -125,7 +129,7 @@ void FigureScene::showTrack(QChart& chart, const Track& track, const QRectF& plo
         series.setPen(pen);
         series.setPointsVisible(curve.points.size() < 4);
         series.setMarkerSize(3);
-        series.replace(thinnedOut(line.points, plot));
+        series.replace(thinnedOut(line, plot));
     }
     while (used < chart.series().size()) {
         seriesAt(chart, used++).clear();
@@ -151,15 +155,16 @@ void FigureScene::show(Figure figure, const Theme& theme, QSizeF size) {
         for (const Curve& curve : track.curves) {
             if (figure_.hasOverview && (track.identity || &track == &figure_.tracks.front()) &&
                 (curve.style != Curve::Style::Bold || !track.isAveraged)) {
-                overview_.push_back(
-                    hairlineOf(curve, figure_.whole, track.scale, layout_.overview));
+                overview_.emplace_back(lineOf(curve, figure_.whole, track.scale, layout_.overview),
+                                       colorOf(curve), false);
             }
         }
     }
     zoom(Stretch{figure_.axis.low, figure_.axis.high});
 }
 
-void FigureScene::zoom(std::optional<Stretch> range) {
+void FigureScene::zoom(std::optional<Stretch> range, bool isMoving) {
+    isMoving_ = isMoving;
     figure_.axis.low = range ? range->start : figure_.whole.low;
     figure_.axis.high = range ? range->end : figure_.whole.high;
     hairlines_.clear();
@@ -182,17 +187,12 @@ void FigureScene::setSelection(std::optional<Stretch> selection) {
 void FigureScene::drawBackground(QPainter* painter, const QRectF& exposed) {
     painter->fillRect(exposed, theme_.background);
     const FigureFrame frame{figure_, layout_, theme_};
+    painter->setRenderHint(QPainter::Antialiasing, !isMoving_);
     paintFrame(*painter, frame);
     paintEvents(*painter, frame);
-    painter->setBrush(Qt::NoBrush); // A PDF would fill the lines with it.
     for (const std::vector<Hairline>* lines : {&hairlines_, &overview_}) {
         for (const Hairline& line : *lines) {
-            // Where a line has a turn in each column, smoothing only blurs it.
-            painter->setRenderHint(QPainter::Antialiasing,
-                                   line.points.size() < layout_.lanes.width() ||
-                                       painter->deviceTransform().isScaling());
-            painter->setPen(QPen(line.color, 1, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
-            painter->drawPolyline(line.points);
+            line.paint(*painter);
         }
     }
     painter->setRenderHint(QPainter::Antialiasing);

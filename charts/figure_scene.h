@@ -3,6 +3,7 @@
 #pragma once
 
 #include "charts/figure_layout.h"
+#include "charts/hairline.h"
 
 #include <QGraphicsScene>
 
@@ -16,8 +17,9 @@ public:
 
     void show(Figure figure, const Theme& theme, QSizeF size);
     void resize(QSizeF size) { show(std::move(figure_), theme_, size); }
-    /// Shows a part of the axis, or all of it.
-    void zoom(std::optional<Stretch> range);
+    /// Shows a part of the axis, or all of it. While it is moving, lines have no dashes or
+    /// smoothing, which take most of the time.
+    void zoom(std::optional<Stretch> range, bool isMoving = false);
     /// These are positions on the axis.
     void setCursor(std::optional<double> position);
     void setSelection(std::optional<Stretch> selection);
@@ -30,15 +32,10 @@ protected:
     void drawForeground(QPainter* painter, const QRectF& exposed) override;
 
 private:
-    /// A line of raw samples. Qt Charts would take too long over so many turns.
-    struct Hairline {
-        QPolygonF points;
-        QColor color;
-    };
-
     void showTrack(QChart& chart, const Track& track, const QRectF& plot);
-    Hairline hairlineOf(const Curve& curve, const Scale& axis, const Scale& scale,
-                        const QRectF& plot) const;
+    QPolygonF lineOf(const Curve& curve, const Scale& axis, const Scale& scale,
+                     const QRectF& plot) const;
+    QColor colorOf(const Curve& curve) const;
 
     Figure figure_;
     FigureLayout layout_;
@@ -47,6 +44,7 @@ private:
     std::optional<Stretch> selection_;
     std::vector<Hairline> hairlines_;
     std::vector<Hairline> overview_;
+    bool isMoving_ = false;
     std::vector<QChart*> charts_; ///< The scene owns them.
 };
 

@@ -15,6 +15,20 @@ constexpr double headHeight = 22;
 constexpr int headPixels = 11;
 constexpr int cellPixels = 13;
 
+std::string detailOf(const results::Variant& variant) {
+    const auto finished =
+        std::ranges::count(variant.entries, results::State::Finished,
+                           [](const results::Entry& entry) { return entry.trial->summary.state; });
+    const results::TrialSummary& trial = variant.first();
+    if (finished > 0 && finished < std::ssize(variant.entries)) {
+        return fmt::format("{} of {}", finished, variant.entries.size());
+    }
+    const bool isPlain =
+        trial.state == results::State::Finished || trial.state == results::State::Running;
+    return isPlain ? (trial.variation.empty() ? trial.version : "")
+                   : std::string(nameOf(trial.state));
+}
+
 } // namespace
 
 SummaryPicture::SummaryPicture(std::span<const results::Run> runs, const FigureOptions& options) {
@@ -29,13 +43,9 @@ SummaryPicture::SummaryPicture(std::span<const results::Run> runs, const FigureO
         !isSelection && summaryOutcomes(runs, options.phase).front() == results::Outcome::Rate ? 0
                                                                                                : 1;
     for (const results::Variant& variant : variantsOf(runs)) {
-        const results::TrialSummary& trial = variant.first();
-        const bool isPlain =
-            trial.state == results::State::Finished || trial.state == results::State::Running;
         Line line{identityOf(variant.entries.front()),
                   qt(variant.label()),
-                  qt(isPlain ? (trial.variation.empty() ? std::string_view(trial.version) : "")
-                             : nameOf(trial.state)),
+                  qt(detailOf(variant)),
                   {},
                   options.hidden.contains(variant.label())};
         const std::vector<std::string>& row = table.rows[lines_.size()];

@@ -34,6 +34,11 @@ FigureView::FigureView() : scene_(new charts::FigureScene(this)) {
     setInteractive(false);
     setMouseTracking(true);
     setMinimumSize(480, 200);
+    settle_.setSingleShot(true);
+    connect(&settle_, &QTimer::timeout, this, [this] {
+        scene_->zoom(figure().hasOverview ? range_ : std::nullopt);
+        emit rangeChanged();
+    });
 }
 
 void FigureView::setFigure(charts::Figure figure) {
@@ -60,8 +65,8 @@ void FigureView::zoomTo(std::optional<charts::Stretch> range) {
                     : std::nullopt;
     }
     if (std::exchange(range_, range) != range) {
-        scene_->zoom(range);
-        emit rangeChanged();
+        scene_->zoom(range, true);
+        settle_.start(std::chrono::milliseconds(150));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "charts/figure_scene.h"
 
 #include <QGraphicsView>
+#include <QTimer>
 
 namespace fernbench::ui {
 
@@ -34,6 +35,7 @@ public:
     const charts::Flag* flagAt(QPointF point) const;
 
 signals:
+    /// Once it has held still for a moment.
     void rangeChanged();
     void cursorMoved();
 
@@ -60,6 +62,7 @@ private:
     std::optional<double> hovered_;
     std::optional<double> pinned_;
     Drag drag_ = Drag::None;
+    QTimer settle_;
     QPointF dragStart_;
     charts::Stretch shownAtStart_;
 };

@@ -218,7 +218,8 @@ void MainWindow::showState() {
     run_->setEnabled(!running);
     load_->setEnabled(!running);
     stop_->setEnabled(running);
-    checkpoint_->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand);
+    checkpoint_->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand &&
+                            !trial->summary.liveSettings.empty());
     export_->setEnabled(!shownView().runs().empty());
     tuning_->follow(trial != nullptr ? &trial->summary : nullptr);
 

@@ -70,8 +70,7 @@ RunView::RunView(const QString& emptyTitle, const QString& emptyAdvice)
     addWidget(makeEmptyPage(emptyTitle, emptyAdvice));
     addWidget(halves);
 
-    settle_.setSingleShot(true);
-    connect(&settle_, &QTimer::timeout, this, [this] {
+    connect(figure_, &FigureView::rangeChanged, this, [this] {
         // Another width calls for another moving average; a pan changes only the figures.
         if (std::abs(figure_->range().value_or(charts::Stretch()).length() - drawnLength_) >
             1e-6 * drawnLength_) {
@@ -80,8 +79,7 @@ RunView::RunView(const QString& emptyTitle, const QString& emptyAdvice)
             summary_->setPicture({runs_, options()});
         }
     });
-    connect(figure_, &FigureView::rangeChanged, this,
-            [this] { settle_.start(std::chrono::milliseconds(120)); });
+
     connect(figure_, &FigureView::cursorMoved, this, [this] {
         if (side_->currentIndex() == TreePage) {
             redrawSidePanel();
@@ -205,7 +203,7 @@ void RunView::redraw() {
         figure_->zoomTo(std::nullopt);
         figure_->pinCursor(std::nullopt);
     }
-    settle_.stop();
+
     const charts::FigureOptions shown = options();
     const View view = charts::viewFor(runs_, shown);
     drawnLength_ = shown.range.value_or(charts::Stretch()).length();

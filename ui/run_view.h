@@ -10,7 +10,6 @@
 #include "ui/picture_widget.h"
 
 #include <QStackedWidget>
-#include <QTimer>
 
 class QTabWidget;
 
@@ -57,8 +56,6 @@ private:
     std::set<std::string> hidden_;
     /// The phase and axis that the zoom and the cursor refer to.
     std::pair<std::string, results::Axis> course_;
-    /// Figures for a selection are worked out once it holds still.
-    QTimer settle_;
     double drawnLength_ = 0;
 
     PictureWidget<charts::SummaryPicture>* summary_ = new PictureWidget<charts::SummaryPicture>;

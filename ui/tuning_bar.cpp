@@ -62,6 +62,7 @@ void TuningBar::follow(const results::TrialSummary* trial) {
         if (const results::Mark& mark = trial->marks[marksSeen_];
             mark.kind <= results::Mark::Kind::RefusedChange) {
             tell((mark.kind == results::Mark::Kind::Change ? "Changed " : "Changing ") + mark.text);
+            values_[mark.setting.first] = mark.setting.second;
         }
     }
 }
@@ -94,7 +95,7 @@ void TuningBar::apply() {
         tell(value.error().message);
         return;
     }
-    values_[name] = *value;
+
     emit changeWanted(name, *value);
 }
 

@@ -31,8 +31,7 @@ private:
     QComboBox* value_;
     QLabel* outcome_;
     std::vector<std::string> names_;
-    std::map<std::string, std::string>
-        values_; ///< As the trial began, or as they were last asked for.
+    std::map<std::string, std::string> values_; ///< With the changes that have taken effect.
     std::string label_;
     std::size_t marksSeen_ = 0;
 };

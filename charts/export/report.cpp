@@ -112,10 +112,10 @@ private:
         for (const std::string& finding : results::findings(runs_, options_.phase)) {
             add(Kind::Body, finding);
         }
-        if (fastestVariants(runs_, options_.phase).size() > 1 &&
+        if (runs_.size() == 1 && fastestVariants(runs_, options_.phase).size() > 1 &&
             overtakingsIn(runs_, options_.phase).empty() &&
             !results::isOneOff(runs_, options_.phase)) {
-            add(Kind::Body, "No overtaking was found as the tables grew.");
+            add(Kind::Body, "No overtaking was found.");
         }
         results::TextTable summary = results::summaryTable(runs_, options_.phase);
         summary.heads.front().clear();
@@ -164,13 +164,13 @@ private:
         constexpr std::size_t listed = 18;
         results::TextTable causes = results::causeTable(runs_, options_.phase);
         add(Kind::Heading, "Stalls");
-        add(Kind::Body, fmt::format("A stall is a gap of 100 ms or more between two commits, and "
-                                    "at least four times the usual gap. {}",
-                                    causes.rows.empty() ? "There were none."
-                                                        : "A trial that is not listed had none."));
+        add(Kind::Body,
+            fmt::format("A stall is a gap of 100 ms or more between two commits, and at least four "
+                        "times the usual gap. {}",
+                        causes.rows.empty() ? "None was recorded."
+                                            : "None was recorded in a trial that is not listed."));
         add(std::move(causes));
         add(results::stallTable(runs_, options_.phase, listed));
-        add(results::markTable(runs_));
     }
 
     /// Two abreast.
@@ -208,6 +208,7 @@ private:
         constexpr std::size_t barLimit = 40;
         addTrees();
         add(Kind::Heading, "Figures");
+        add(results::markTable(runs_));
         if (hasVariants()) {
             add(results::trialTable(runs_, options_.phase));
         }

@@ -50,6 +50,7 @@ struct Mark {
     Kind kind = Kind::Note;
     double seconds = 0;
     std::string text;
+    std::pair<std::string, std::string> setting; ///< Of a change: its name and new value.
 };
 
 /// Settings or parameters, with a value for each.
@@ -226,6 +227,9 @@ struct RunSummary {
     std::string recipe;  ///< What was asked for, encoded, so that it can be run again.
     bool isImported = false;
     std::string description; ///< The profile's.
+    /// The parameters, the weights of the mix, the seed and the size.
+    std::map<std::string, std::string> workload;
+    bool timesRecovery = false;
 };
 
 /// News of one trial. Samples add to those before; a span replaces one with the same start.

@@ -11,8 +11,9 @@ ClientGroup::ClientGroup(std::vector<std::unique_ptr<targets::Client>> clients,
                          workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate)
     : stream_(stream), size_(size), pacer_(rate), working_(clients.size()) {
     for (auto& client : clients) {
-        Member& member = members_.emplace_back();
-        member.client = std::move(client);
+        members_.emplace_back().client = std::move(client);
+    }
+    for (Member& member : members_) {
         member.work = std::async(std::launch::async, [this, &member] {
             Status status = work(member);
             --working_;
@@ -72,15 +73,19 @@ Status ClientGroup::scan(Member& member, std::size_t table, TimePoint start) {
     return {};
 }
 
-TimePoint ClientGroup::awaitTurn(std::uint64_t operations) {
+TimePoint ClientGroup::awaitTurn(Member& member, std::uint64_t operations) {
     Pacer::Turn turn = pacer_.take(operations);
+    member.due = turn.due;
     for (TimePoint now = systemClock().now(); !stopping_ && now < turn.due;
          now = systemClock().now()) {
-        if (busy_ == 0) { // Time in which nothing was asked of the target is no gap.
+        // Time in which nothing was asked of the target is no gap.
+        if (std::ranges::all_of(members_,
+                                [&](const Member& one) { return one.due.load() > now; })) {
             noteCompletion(now);
         }
         std::this_thread::sleep_until(std::min(turn.due, now + std::chrono::milliseconds(20)));
         turn = pacer_.holds(turn) ? turn : pacer_.take(operations);
+        member.due = turn.due;
     }
     return turn.due;
 }
@@ -98,18 +103,18 @@ Status ClientGroup::transact(Member& member, workload::Transaction& transaction,
 
 Status ClientGroup::work(Member& member) {
     for (workload::Transaction transaction; !stopping_ && FB_TRY(stream_.next(transaction));) {
-        const TimePoint start = awaitTurn(transaction.operations);
+        const TimePoint start = awaitTurn(member, transaction.operations);
         if (stopping_) {
             break;
         }
-        ++busy_;
+
         ++member.begun;
         if (Status done = transact(member, transaction, start); !done) {
             // After a failed connection or disk, it may have been committed or not.
             member.failures += done.error().code == ErrorCode::Io ? 0 : 1;
             return done;
         }
-        --busy_;
+        member.due = TimePoint::max();
         pacer_.noteDone(transaction.operations);
     }
     return {};

@@ -59,6 +59,8 @@ private:
         std::unique_ptr<targets::Client> client;
         std::mutex mutex;
         Tally tally;
+        /// When its transaction is or was due. The latest time while it has none.
+        std::atomic<TimePoint> due = TimePoint::max();
         std::atomic<std::uint64_t> begun = 0;
         std::atomic<std::uint64_t> commits = 0;
         std::atomic<std::uint64_t> failures = 0;
@@ -77,7 +79,7 @@ private:
     Status transact(Member& member, workload::Transaction& transaction, TimePoint start);
     /// Returns the time from which the transaction's latency counts: when its last operation is
     /// due.
-    TimePoint awaitTurn(std::uint64_t operations);
+    TimePoint awaitTurn(Member& member, std::uint64_t operations);
     Status scan(Member& member, std::size_t table, TimePoint start);
     /// Returns the time of the completion before.
     TimePoint noteCompletion(TimePoint now);
@@ -89,7 +91,7 @@ private:
     Pacer pacer_;
     std::atomic<std::uint64_t> rows_ = 0;
     std::atomic<std::size_t> working_; ///< Clients that have not run out of work.
-    std::atomic<int> busy_ = 0;
+
     std::atomic<bool> stopping_ = false;
     std::atomic<TimePoint> lastCompletion_ = systemClock().now();
     std::deque<Member> members_;

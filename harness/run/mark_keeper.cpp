@@ -21,19 +21,25 @@ void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sam
     for (const Observer::Change& change : changes) {
         const std::string text = results::shortName(change.name) + " to " + change.value;
         const double seconds = std::max(0.0, toSeconds(change.time - origin));
-        if (change.outcome && settings_.set(change.name, change.value)) {
-            trial.marks.push_back({Kind::Change, seconds, text});
+        const bool isUntimely =
+            change.name == "rate" && (sample.phase != mainPhase_ || sample.inDrain);
+        const Status outcome =
+            isUntimely ? invalid("a rate is offered only in the main phase") : change.outcome;
+        if (outcome && settings_.set(change.name, change.value)) {
+            trial.marks.push_back({Kind::Change, seconds, text, {change.name, change.value}});
         } else {
             trial.marks.push_back(
                 {Kind::RefusedChange, seconds,
-                 fmt::format("{} was refused: {}", text, change.outcome.error().message)});
+                 fmt::format("{} was refused: {}", text, outcome.error().message)});
         }
+        ++answered_;
     }
     const results::PhaseSummary& phase = trial.phases.back();
     for (; sample.phase == mainPhase_ && !sample.inDrain && !schedule_.empty() &&
            phase.seconds >= schedule_.back().seconds;
          schedule_.pop_back()) {
         control_.change(schedule_.back().name, schedule_.back().value);
+        ++scheduled_;
     }
     if (!hasOutgrown_ && std::fmax(phase.logicalBytes, phase.diskBytes) >=
                              static_cast<double>(settings_.bytes("memory"))) {
@@ -49,6 +55,16 @@ void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sam
         trial.marks.push_back({Kind::Overload, sample.seconds, "overloaded"});
     }
     isOverloaded_ = isOverloaded_ && !(behind <= 0);
+}
+
+void MarkKeeper::addNotes(results::TrialSummary& trial) const {
+    for (const TimedChange& change : schedule_) {
+        trial.notes.push_back(
+            fmt::format("The main phase ended before {} was due to change.", change.name));
+    }
+    if (answered_ > scheduled_) {
+        trial.notes.emplace_back("Its command does not repeat the changes that were made by hand.");
+    }
 }
 
 } // namespace fernbench::run

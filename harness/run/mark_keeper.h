@@ -15,6 +15,8 @@ public:
     /// Call it after each sample. It also asks for the scheduled changes that are due.
     void follow(results::TrialSummary& trial, const results::Sample& sample,
                 const std::vector<Observer::Change>& changes, TimePoint origin);
+    /// On changes that never came, or that were not scheduled.
+    void addNotes(results::TrialSummary& trial) const;
     /// With the changes so far.
     const workload::Settings& settings() const { return settings_; }
 
@@ -23,6 +25,8 @@ private:
     std::size_t mainPhase_;
     std::vector<TimedChange> schedule_; ///< The latest first.
     Control& control_;
+    std::size_t scheduled_ = 0;
+    std::size_t answered_ = 0;
     bool hasOutgrown_ = false;
     bool isOverloaded_ = false;
 };

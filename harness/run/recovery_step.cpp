@@ -59,16 +59,9 @@ private:
     std::unique_ptr<PhaseClients> clients_;
 };
 
-} // namespace
-
-Status measureRecovery(const RecoveryStep& step) {
+/// Returns whether it got that far within the main phase's length.
+Result<bool> writeUntilLate(const RecoveryStep& step, WritingOn& writing) {
     results::TrialSummary& trial = step.trial;
-    if (const std::string why = whyNoRecovery(step); !why.empty()) {
-        if (trial.storesRows) {
-            trial.notes.push_back("Recovery was not measured: " + why + ".");
-        }
-        return {};
-    }
     // A cycle with no interval is late when the log is nearly as long as before it last fell.
     const results::PhaseSummary& main = trial.phases[step.shared.workload.profile.mainPhase];
     const bool hasInterval = trial.takesCheckpointCommand;
@@ -77,7 +70,6 @@ Status measureRecovery(const RecoveryStep& step) {
                     : INFINITY;
     const double limit = std::max(main.seconds, 2.0);
     step.announce("writing on, to be killed");
-    WritingOn writing(step);
     FB_TRY(writing.next());
     step.target.requestCheckpoint();
     const TimePoint start = systemClock().now();
@@ -92,21 +84,45 @@ Status measureRecovery(const RecoveryStep& step) {
         isLate = recovery.wroteSeconds >= late ||
                  (!hasInterval && recovery.logBytes >= lateShare * lastPeak);
     } while (!isLate && recovery.wroteSeconds < limit);
+    return isLate;
+}
+
+} // namespace
+
+Status measureRecovery(const RecoveryStep& step) {
+    results::TrialSummary& trial = step.trial;
+    results::Recovery& recovery = trial.recovery;
+    WritingOn writing(step);
+    const std::string why = whyNoRecovery(step);
+    const Result<bool> isLate = why.empty()
+                                    ? within("writing on failed", writeUntilLate(step, writing))
+                                    : invalid("{}", why);
+    if (!isLate) { // The trial's own work is whole all the same.
+        recovery = {};
+        if (trial.storesRows) {
+            trial.notes.push_back(
+                fmt::format("Recovery was not measured: {}.",
+                            step.control.stop ? "the run was stopped" : isLate.error().message));
+        }
+        return step.control.stop ? Status(fail(ErrorCode::Cancelled, "stopped")) : Status();
+    }
 
     trial.notes.push_back(fmt::format(
         "Recovery is the time to {} after a kill -9, with the kernel's cache still warm.",
-        hasInterval ? "open the store" : "start the server, its ordinary start-up included,"));
-    if (!isLate) {
+        trial.isEmbedded ? "open the store" : "start the server, its ordinary start-up included,"));
+    if (!*isLate) {
         trial.notes.emplace_back("It was killed after writing on for as long as the main phase, "
                                  "which was not yet late in a cycle.");
     }
     recovery.awaitsKill = step.target.howToKill() == Kill::WithWorker;
     step.announce("recovering");
-    while (recovery.awaitsKill) {
-        if (const Result<double> going = writing.next(); !going) {
-            recovery.awaitsKill = false;
-            return Failure(going.error());
+    while (recovery.awaitsKill && !step.control.stop) {
+        if (!writing.next()) {
+            std::this_thread::sleep_for(samplePeriod);
         }
+    }
+    if (std::exchange(recovery.awaitsKill, false)) {
+        return fail(ErrorCode::Cancelled, "stopped");
     }
     recovery.seconds = FB_TRY(step.target.killAndRecover());
     return {};

@@ -42,8 +42,23 @@ results::RunSummary planRun(const Request& request, const workload::Profile& pro
                                 .machine = targets::describeMachine(),
                                 .owner = results::History::thisOwner(),
                                 .version = FERNBENCH_VERSION,
-                                .recipe = request.encode(),
-                                .description = profile.description};
+                                .description = profile.description,
+                                .workload = profile.parameters,
+                                .timesRecovery = request.steering.measuresRecovery};
+    const workload::Phase& main = profile.phases[profile.mainPhase];
+    for (const workload::Share& share :
+         main.mix.size() > 1 ? main.mix : std::vector<workload::Share>()) {
+        summary.workload["mix." + profile.operations[share.operation].name] =
+            fmt::format("{}", share.weight);
+    }
+    std::erase_if(summary.workload, [&](const auto& one) {
+        return one.second.empty() || request.experiment.sweep.valuesOf(one.first) != nullptr;
+    });
+    summary.workload["seed"] = std::to_string(request.experiment.seed);
+    if (main.rows || main.duration) {
+        summary.workload["size"] =
+            main.rows ? workload::spellCount(*main.rows) : workload::spellDuration(*main.duration);
+    }
     for (const workload::Phase& phase : profile.phases) {
         summary.phases.push_back(
             {phase.name, phase.rows ? static_cast<double>(*phase.rows) : results::absent,
@@ -131,12 +146,15 @@ State stateOf(const results::Run& run) {
 
 Result<results::Run> execute(Request request, const std::string& program, results::History& history,
                              Control& control, const RunListener& listener) {
+    const std::string recipe =
+        request.encode(); // Without what is derived, which a repeat derives anew.
     const std::vector<std::string> sweepNotes = FB_TRY(completeSweep(request));
     workload::Workload workload = FB_TRY(prepare(request.experiment));
     TrialPlan plan = FB_TRY(planTrials(request, workload));
     std::vector<results::TrialSummary>& trials = plan.trials;
     FB_TRY(checkDataFile(request, workload, control));
     results::RunSummary summary = planRun(request, workload.profile);
+    summary.recipe = recipe;
     summary.notes.insert(summary.notes.end(), sweepNotes.begin(), sweepNotes.end());
     summary.id = FB_TRY(history.add(summary));
 

@@ -23,8 +23,11 @@ void StallRecorder::note(Gap gap, results::PhaseSummary& phase) {
     if (!isKnown && !detector_.isStall(secondsIn(gap))) {
         return;
     }
-    phase.stalls += isKnown && phase.stalls > 0 ? 0 : 1;
-    phase.stalledSeconds += std::max(0.0, secondsIn(gap) - (isKnown ? secondsIn(*latest_) : 0));
+    const Gap counted{origin_ + fromSeconds(phase.start + phase.warmupSeconds), TimePoint::max()};
+    const double before = isKnown ? secondsIn(common(*latest_, counted)) : 0;
+    const double added = std::max(0.0, secondsIn(common(gap, counted)) - before);
+    phase.stalls += before < 1e-6 && added >= 1e-6 ? 1 : 0;
+    phase.stalledSeconds += added;
     latest_ = gap;
     if (isKnown && !unsettled_.empty()) {
         unsettled_.pop_back();

@@ -45,6 +45,8 @@ public:
             observer_.reset();
             summary().notes.insert(summary().notes.end(), drainNotes_.begin(), drainNotes_.end());
             addNotes(summary(), workload_.profile, shared_.size);
+            marks_.addNotes(summary());
+            summary().liveSettings.clear();
         }
         if (outcome && steering_.measuresRecovery) {
             outcome = within(
@@ -108,6 +110,7 @@ private:
             FB_TRY(unlessStopped());
             FB_TRY(runPhase(phase));
         }
+        summary().liveSettings.clear();
         return info_.storesRows ? compareRows() : Status();
     }
 

@@ -54,6 +54,24 @@ TEST_F(CommandLine, ContentsAreComparedOnlyWhereAVariedParameterIsTheSame) {
     EXPECT_NE(run["trials"][0]["tables"], run["trials"][1]["tables"]);
 }
 
+TEST_F(CommandLine, ATableThatCannotTakeMoreRowsCostsOnlyTheRecovery) {
+    box.write("full.toml", "schema = 'CREATE TABLE t (id TINYINT PRIMARY KEY)'\ncolumns.t.id = "
+                           "'sequential()'\noperations.add.type = 'insert'\n[[phases]]\nname = "
+                           "'fill'\nrows = 100\nmix.add = 1\n");
+    const Json trial = json({"run", "full.toml", "--target=ft", "--recovery"})["trials"][0];
+    EXPECT_EQ(trial["recovery_seconds"], nullptr);
+    EXPECT_THAT(trial["notes"].dump(), HasSubstr("Recovery was not measured: writing on failed"));
+}
+
+TEST_F(CommandLine, RunsThatDifferInAParameterOrInSizeAreLabelledSo) {
+    json({"run", "mixed", "--target=ft", "--rows=1K", "--set=devices=10"});
+    json({"run", "mixed", "--target=ft", "--rows=2K"});
+    fernbench({"export", "1", "2", "--out=a.html"});
+    EXPECT_THAT(contentsOf(box / "a.html"),
+                AllOf(HasSubstr("Fractal tree #1, devices 10, size 1000"),
+                      HasSubstr("What differs: devices: 10, 5M; size: 1000, 2000.")));
+}
+
 TEST_F(CommandLine, ABadSweepIsRefusedBeforeAnythingRuns) {
     for (const auto& [options, error] : std::vector<std::pair<Words, std::string>>{
              {{}, "needs something to vary"},
@@ -105,11 +123,12 @@ TEST_F(CommandLine, SettingsChangeInMidRunAndAreMarked) {
 }
 
 TEST_F(CommandLine, AWorkerFrozenForHalfASecondShowsAsAStall) {
-    for (const char* rate : {"--set=rate=0", "--set=rate=20K"}) {
+    for (const char* rate : {"--set=rate=0", "--set=rate=2K"}) {
         std::filesystem::remove(box / "history");
         auto history = must(results::History::open(box / "history"));
-        const auto parent = box.start({program, "run", "checkpoints", "--duration=1h",
-                                       "--target=ft", "--history=history", rate});
+        const auto parent =
+            box.start({program, "run", "checkpoints", "--duration=1h", "--target=ft",
+                       "--history=history", "--set=threads=8", rate});
         const auto secondsDone = [&] {
             const auto runs = must(history.list());
             return runs.empty() || runs[0].trials.empty() || runs[0].trials[0].phase(0) == nullptr
@@ -126,6 +145,7 @@ TEST_F(CommandLine, AWorkerFrozenForHalfASecondShowsAsAStall) {
         box.finish(*parent);
 
         const Json stalls = json({"history", "--history=history"})[0]["trials"][0]["stall_list"];
+        ASSERT_FALSE(stalls.empty()) << rate;
         const Json longest =
             *std::ranges::max_element(stalls.begin(), stalls.end(), {}, [](const Json& stall) {
                 return stall["seconds"].get<double>();

@@ -14,13 +14,16 @@ namespace {
 Choices differingValues(const Entry& entry, const std::vector<Entry>& all) {
     const TrialSummary& own = entry.trial->summary;
     Choices values = own.variation;
-    for (const auto& setting : own.settings) {
+    for (const auto& setting : setupOf(entry)) {
         const auto differs = [&](const Entry& other) {
-            const TrialSummary& summary = other.trial->summary;
-            const auto same = summary.settings.find(setting.first);
-            return other.run != entry.run && summary.target == own.target &&
-                   other.run->summary.profile == entry.run->summary.profile &&
-                   (same == summary.settings.end() || same->second != setting.second);
+            if (other.run == entry.run || other.trial->summary.target != own.target ||
+                other.run->summary.profile != entry.run->summary.profile) {
+                return false;
+            }
+            const auto valueIn = [&](const std::map<std::string, std::string>& map) {
+                return map.contains(setting.first) && map.at(setting.first) == setting.second;
+            };
+            return !valueIn(other.trial->summary.settings) && !valueIn(other.run->summary.workload);
         };
         if (std::ranges::count(values, setting.first, &Choices::value_type::first) == 0 &&
             std::ranges::any_of(all, differs)) {
@@ -116,6 +119,13 @@ std::vector<Variant> variantsOf(std::span<const Run> runs) {
 bool isOneOff(std::span<const Run> runs, std::string_view phase) {
     const auto index = runs.empty() ? std::nullopt : Entry{&runs.front()}.findPhase(phase);
     return index && runs.front().summary.phases[*index].isOneOff;
+}
+
+std::map<std::string, std::string> setupOf(const Entry& entry) {
+    std::map<std::string, std::string> all = entry.trial->summary.settings;
+    all.insert(entry.trial->summary.variation.begin(), entry.trial->summary.variation.end());
+    all.insert(entry.run->summary.workload.begin(), entry.run->summary.workload.end());
+    return all;
 }
 
 } // namespace fernbench::results

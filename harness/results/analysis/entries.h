@@ -34,6 +34,9 @@ struct Variant {
 std::vector<Entry> entriesOf(std::span<const Run> runs);
 std::vector<Variant> variantsOf(std::span<const Run> runs);
 
+/// Its settings, with its workload's parameters and size.
+std::map<std::string, std::string> setupOf(const Entry& entry);
+
 /// "interval 2s, paced"
 std::string describe(const Choices& values);
 /// "interval" for `ft.checkpoint_interval`.

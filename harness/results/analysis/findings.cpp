@@ -65,8 +65,15 @@ std::string duel(const Variant& first, const Variant& other, std::string_view ph
                                     Unit::Seconds);
             };
         isKnown(ratioOf(Outcome::Recovery))) {
-        text += fmt::format(". After a kill, it recovered in {} against {}", recoveryOf(first),
-                            recoveryOf(other));
+        text += fmt::format(". After a kill, it recovered in {} against {}{}{}", recoveryOf(first),
+                            recoveryOf(other),
+                            first.first().isEmbedded != other.first().isEmbedded
+                                ? " (the server's start-up included)"
+                                : "",
+                            isWithinSpread(spreadOf(first, Outcome::Recovery, phase),
+                                           spreadOf(other, Outcome::Recovery, phase))
+                                ? withinSpread
+                                : "");
     }
     return text + ".";
 }
@@ -111,7 +118,7 @@ std::string effectsOn(const TrialSummary& target, std::span<const Run> runs,
                                   [](const Entry& entry) { return entry.trial->summary.state; });
     };
     std::erase_if(own, [&](const Variant& variant) {
-        return variant.first().target != target.target || finishedOf(variant) == 0;
+        return variant.first().title != target.title || finishedOf(variant) == 0;
     });
     std::vector<std::string> sentences;
     for (const auto& [outcome, noun] :
@@ -216,7 +223,7 @@ std::vector<std::string> notesOf(std::span<const Run> runs) {
                 });
             };
             const bool ofTarget = holdsForAll(
-                [&](const Entry& other) { return other.trial->summary.target == summary.target; });
+                [&](const Entry& other) { return other.trial->summary.title == summary.title; });
             const bool ofVariant = holdsForAll(
                 [&](const Entry& other) { return other.variantLabel == entry.variantLabel; });
             const std::string& title =
@@ -258,8 +265,10 @@ std::string headlineOf(const Run& run) {
             parts.push_back(trial.summary.target + " " + main->headline());
         }
     }
-    return (run.isSweep() ? fmt::format("{} trials{}", run.trials.size(), parts.empty() ? "" : ": ")
-                          : "") +
+    return (run.isSweep()
+                ? fmt::format("{} trial{}{}", run.trials.size(), run.trials.size() == 1 ? "" : "s",
+                              parts.empty() ? "" : ": ")
+                : "") +
            join(parts, ", ");
 }
 

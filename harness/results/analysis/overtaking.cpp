@@ -15,9 +15,16 @@ std::optional<Overtaking> findOvertaking(const Entry& a, const Entry& b, std::st
         return std::nullopt;
     }
     const double rows = std::min(a.phase(phase)->rows, b.phase(phase)->rows);
+    const double first = std::max(a.phase(phase)->warmupRows, b.phase(phase)->warmupRows);
+    if (!(first < rows)) {
+        return std::nullopt;
+    }
+    const auto rowsAt = [&](int stretch) {
+        return std::lerp(first, rows, static_cast<double>(stretch) / stretches);
+    };
     const auto time = [&](const Entry& entry, int from, int to) {
         const PhaseSeries series(*entry.trial, *entry.findPhase(phase), Axis::Rows);
-        return series.secondsAt(rows * to / stretches) - series.secondsAt(rows * from / stretches);
+        return series.secondsAt(rowsAt(to)) - series.secondsAt(rowsAt(from));
     };
     const bool aEndsFaster = time(a, stretches - 1, stretches) < time(b, stretches - 1, stretches);
     const Entry& winner = aEndsFaster ? a : b;
@@ -34,7 +41,7 @@ std::optional<Overtaking> findOvertaking(const Entry& a, const Entry& b, std::st
         !isClearlySlower(loser, winner, turn, stretches)) {
         return std::nullopt;
     }
-    return Overtaking{winner, loser, rows * turn / stretches};
+    return Overtaking{winner, loser, rowsAt(turn)};
 }
 
 std::vector<Variant> fastestVariants(std::span<const Run> runs, std::string_view phase) {
@@ -54,7 +61,7 @@ std::vector<Variant> fastestVariants(std::span<const Run> runs, std::string_view
             continue;
         }
         const auto known = std::ranges::find_if(fastest, [&](const Variant& other) {
-            return other.first().target == variant.first().target;
+            return other.first().title == variant.first().title;
         });
         if (known == fastest.end()) {
             fastest.push_back(variant);
@@ -69,10 +76,19 @@ std::vector<Overtaking> overtakingsIn(std::span<const Run> runs, std::string_vie
     const std::vector<Variant> fastest = fastestVariants(runs, phase);
     std::vector<Overtaking> found;
     for (std::size_t i = 1; i < fastest.size(); ++i) {
-        const Entry& first = fastest[0].entries.front();
-        const Entry& other = fastest[i].entries.front();
-        if (auto one = findOvertaking(first, other, phase);
-            one && first.run->summary.profile == other.run->summary.profile) {
+        const std::vector<Entry>& first = fastest[0].entries;
+        const std::vector<Entry>& other = fastest[i].entries;
+        std::optional<Overtaking> one =
+            first[0].run->summary.profile == other[0].run->summary.profile
+                ? findOvertaking(first[0], other[0], phase)
+                : std::nullopt;
+        for (std::size_t repeat = 1; one && repeat < std::min(first.size(), other.size());
+             ++repeat) {
+            const auto again = findOvertaking(first[repeat], other[repeat], phase);
+            one = again && again->winner.variantLabel == one->winner.variantLabel ? one
+                                                                                  : std::nullopt;
+        }
+        if (one) {
             found.push_back(*std::move(one));
         }
     }

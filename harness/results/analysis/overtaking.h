@@ -11,12 +11,13 @@ struct Overtaking {
     double rows = 0;
 };
 
-/// The rows that both trials did are cut into 40 equal stretches. One overtakes the other where,
-/// having been at least 5% slower so far, it is faster in every later stretch and by 5% over them
-/// all. Each side needs two stretches and half a second.
+/// The rows that both trials did after their warm-ups are cut into 40 equal stretches. One
+/// overtakes the other where, having been at least 5% slower so far, it is faster in every later
+/// stretch and by 5% over them all. Each side needs two stretches and half a second.
 std::optional<Overtaking> findOvertaking(const Entry& a, const Entry& b, std::string_view phase);
 
-/// Each other target's fastest variant against the first target's, by their first repeats.
+/// Each other target's fastest variant against the first target's, where all their repeats agree.
+/// The place is that in the first.
 std::vector<Overtaking> overtakingsIn(std::span<const Run> runs, std::string_view phase);
 
 /// The fastest variant of each target that has finished the phase, in the targets' order.

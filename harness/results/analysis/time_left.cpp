@@ -25,6 +25,9 @@ double expectedSeconds(const Run& run, const TrialSummary& trial) {
     for (const PhasePlan& phase : run.summary.phases) {
         planned += phase.seconds;
     }
+    if (run.summary.timesRecovery) {
+        planned += run.summary.phases[run.summary.mainPhase].seconds / 3;
+    }
     const Trial* running = run.runningTrial();
     for (const double guess :
          {usualOf([&](const TrialSummary& other) {

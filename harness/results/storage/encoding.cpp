@@ -30,7 +30,7 @@ void from_json(const nlohmann::json& in, Histogram& histogram) {
 }
 
 #define FB_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
-FB_FIELDS(Mark, kind, seconds, text)
+FB_FIELDS(Mark, kind, seconds, text, setting)
 FB_FIELDS(Recovery, wroteSeconds, logBytes, seconds, awaitsKill)
 FB_FIELDS(Answer, statement, columns, rows, rowCount, digest, fractionSum, fractionSize)
 FB_FIELDS(PartSize, table, index, bytes)
@@ -49,7 +49,7 @@ FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)
 FB_FIELDS(Published, source, summary, figures)
 FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,
           answers, answersNote, notes, published, command, profileText, machine, owner, version,
-          recipe, isImported, description)
+          recipe, isImported, description, workload, timesRecovery)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {

@@ -92,9 +92,11 @@ TextTable summaryTable(std::span<const Run> runs, std::string_view phase) {
             }
         }
     }
-    table.note = hasRepeats ? "Medians of the repeats; latencies are from their merged histograms. "
-                              "The spread is half their range."
-                            : "";
+    table.note =
+        hasRepeats
+            ? "Medians of the repeats that finished; latencies are from their merged histograms. "
+              "The spread is half their range."
+            : "";
     return table;
 }
 
@@ -192,7 +194,11 @@ TextTable causeTable(std::span<const Run> runs, std::string_view phase) {
         std::map<std::string, std::array<double, 3>> byCause;
         for (const auto& [entry, stall] : longestStalls(variant.entries, phase, SIZE_MAX)) {
             std::array<double, 3>& sums = byCause[stall.cause];
-            sums = {sums[0] + 1, sums[1] + stall.seconds, sums[2] + std::fmax(stall.lostRows, 0)};
+            sums = {sums[0] + 1,
+                    sums[1] + std::min(stall.seconds, stall.start + stall.seconds -
+                                                          entry.phase(phase)->start -
+                                                          entry.phase(phase)->warmupSeconds),
+                    sums[2] + std::fmax(stall.lostRows, 0)};
         }
         for (const auto& [cause, sums] : byCause) {
             table.rows.push_back({variant.label(), cause, formatExactly(sums[0]),

@@ -11,18 +11,12 @@ namespace {
 
 using ValuesByName = std::map<std::string, std::vector<std::string>>;
 
-ValuesByName valuesOf(std::span<const Run> runs,
-                      std::map<std::string, std::string> TrialSummary::* field) {
+template <typename Values>
+ValuesByName valuesOf(std::span<const Run> runs, const Values& valuesIn) {
     ValuesByName all;
     for (const Entry& entry : entriesOf(runs)) {
-        const TrialSummary& trial = entry.trial->summary;
-        for (const auto& [name, value] : trial.*field) {
+        for (const auto& [name, value] : valuesIn(entry)) {
             addOnce(all[name], value);
-        }
-        if (field == &TrialSummary::settings) {
-            for (const auto& [name, value] : trial.variation) {
-                addOnce(all[name], value);
-            }
         }
     }
     return all;
@@ -43,17 +37,18 @@ TextTable tableOfValues(std::string title, const ValuesByName& all) {
 } // namespace
 
 TextTable settingTable(std::span<const Run> runs) {
-    return tableOfValues("Settings", valuesOf(runs, &TrialSummary::settings));
+    return tableOfValues("Settings", valuesOf(runs, setupOf));
 }
 
 TextTable serverTable(std::span<const Run> runs) {
-    return tableOfValues("Server variables, as read back",
-                         valuesOf(runs, &TrialSummary::serverVariables));
+    return tableOfValues("Server variables, as read back", valuesOf(runs, [](const Entry& entry) {
+                             return entry.trial->summary.serverVariables;
+                         }));
 }
 
 std::vector<std::string> differences(std::span<const Run> runs) {
     std::vector<std::string> lines;
-    for (const auto& [name, values] : valuesOf(runs, &TrialSummary::settings)) {
+    for (const auto& [name, values] : valuesOf(runs, setupOf)) {
         if (values.size() > 1) {
             lines.push_back(name + ": " + join(values, ", "));
         }

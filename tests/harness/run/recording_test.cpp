@@ -105,6 +105,18 @@ TEST(PhaseRecorder, TheWarmupCountsInTheRowsAndInNothingElse) {
     EXPECT_EQ(phase.latencyMaxMs, 2);
 }
 
+TEST(PhaseRecorder, OnlyThePartOfAStallAfterTheWarmupCounts) {
+    results::TrialUpdate update;
+    const TimePoint start;
+    run::PhaseRecorder recorder(update, "work", start, start, false, 300ms);
+    recorder.addSample(start + 100ms, {.rows = 1, .longestGap = 1ms}, {}, 0);
+    recorder.addSample(start + 300ms, {.openGap = {{start + 100ms, start + 300ms}}}, {}, 0);
+    recorder.addSample(start + 400ms, {.rows = 1, .longGaps = {{start + 100ms, start + 350ms}}}, {},
+                       0);
+    EXPECT_EQ(update.summary.phases[0].stalls, 1);
+    EXPECT_NEAR(update.summary.phases[0].stalledSeconds, 0.05, 1e-6);
+}
+
 TEST(Pacer, DueTimesKeepToTheScheduleUntilTheRateChanges) {
     run::Pacer pacer(1000);
     const run::Pacer::Turn first = pacer.take(500);
