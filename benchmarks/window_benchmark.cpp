@@ -88,18 +88,31 @@ Status saveStretched(const results::Trial& model, std::int64_t run, std::size_t 
     return {};
 }
 
+/// So that a frame counts only if it was painted.
+class PaintCounter final : public QObject {
+public:
+int count = 0;
+
+protected:
+bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+count += event->type() == QEvent::Paint ? 1 : 0;
+return false;
+}
+};
+
 double framesPerSecond(ui::FigureView& view, double shownShare) {
     constexpr int frames = 90;
     const double length = shownShare * view.figure().whole.high;
     view.zoomTo(charts::Stretch{0, length});
     QTest::qWait(800);
+PaintCounter painted;
+view.viewport()->installEventFilter(&painted);
     return frames / secondsFor([&] {
                for (int frame = 1; frame <= frames; ++frame) {
                    const double start =
                        std::min(length, view.figure().whole.high - length) * frame / frames;
                    view.zoomTo(charts::Stretch{start, start + length});
-                   QCoreApplication::processEvents();
-                   QCoreApplication::processEvents();
+                   for (const int before = painted.count; painted.count == before;) { QCoreApplication::processEvents(); }
                }
            });
 }

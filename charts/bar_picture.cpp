@@ -20,7 +20,10 @@ constexpr double barFigureWidth = 170;
 
 BarPicture::BarPicture(std::span<const results::Run> runs) {
     using results::Unit;
-    const std::vector<results::Entry> entries = results::entriesOf(runs);
+    std::vector<results::Entry> entries;
+    for (const results::Variant& variant : results::variantsOf(runs)) {
+        entries.insert(entries.end(), variant.entries.begin(), variant.entries.end());
+    }
     for (const std::string& name : results::phaseNames(runs)) {
         Row& row = rows_.emplace_back(Row{qt(name)});
         // Times compare only where all did the same work to the end.

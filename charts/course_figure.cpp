@@ -140,12 +140,15 @@ Track plainTrack(Metric metric, const std::vector<PhaseSeries>& series) {
                                         metric == Metric::WriteAmplification);
 }
 
+bool isRunning(std::span<const results::Run> runs) {
+    return std::ranges::any_of(
+        runs, [](const results::Run& run) { return run.summary.state == results::State::Running; });
+}
+
 Scale wholeAxis(std::span<const results::Run> runs, const results::PhasePlan& plan, Axis axis,
                 double extent) {
     const Unit unit = axis == Axis::Rows ? Unit::Count : Unit::Seconds;
-    if (std::ranges::any_of(runs, [](const results::Run& run) {
-            return run.summary.state == results::State::Running;
-        })) {
+    if (isRunning(runs)) {
         // An axis that holds still is easier to watch than one that grows with each sample.
         const double planned = axis == Axis::Rows ? plan.rows : plan.seconds;
         extent = isKnown(planned) ? std::max(planned, extent) : Scale::linear(extent, unit).high;
@@ -212,7 +215,9 @@ Figure courseFigure(std::span<const results::Run> runs, const FigureOptions& opt
                       : metric == Metric::CompressionRatio ? compressionTrack(series, writeOuts)
                                                            : plainTrack(metric, series);
         const bool isOfFewTargets = metric == Metric::Backlog || metric == Metric::CheckpointAge;
-        if (!track.curves.empty() || !isOfFewTargets || !figure.drawsLanes) {
+        // While a run goes on, a usual track keeps its place, so that the others do not jump.
+        if (!track.curves.empty() || figure.tracks.empty() ||
+            (!isOfFewTargets && (isRunning(runs) || !options.tracks.empty()))) {
             figure.tracks.push_back(std::move(track));
         }
     }

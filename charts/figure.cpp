@@ -83,7 +83,10 @@ Track fitted(Track track, bool logarithmic) {
 void splitIntoRows(Figure& figure, const std::vector<results::Variant>& variants) {
     Track all = std::move(figure.tracks.front());
     figure.tracks.clear();
-    figure.heading = all.title + ": " + all.help;
+    const bool hasRepeats =
+        std::ranges::any_of(figure.lanes, [](const Lane& lane) { return lane.repeat > 1; });
+    figure.heading =
+        all.title + ": " + all.help + (hasRepeats ? "; later repeats are thinner" : "");
     for (const results::Variant& variant : variants) {
         const Identity own = identityOf(variant.entries.front());
         Track& row = figure.tracks.emplace_back(

@@ -16,7 +16,8 @@ void paintHeading(QPainter& painter, const FigureFrame& frame, const Track& trac
     const auto& [figure, layout, theme] = frame;
     QRectF box = FigureLayout::headingOf(plot);
     if (track.identity) {
-        drawSwatch(painter, {box.left() - swatchWidth, box.center().y()}, *track.identity, theme);
+        drawSwatch(painter, {box.left() - swatchWidth, box.center().y()}, *track.identity, theme,
+                   true);
     }
     box.adjust(
         Lettering{theme.text, 12, true, Qt::ElideMiddle}.draw(painter, box, qt(track.title)) + 10,
@@ -29,10 +30,11 @@ void paintHeading(QPainter& painter, const FigureFrame& frame, const Track& trac
             continue;
         }
         const QColor color = theme.colorOf(figure.lanes[curve.lane].identity);
-        box.adjust(0, 0,
-                   -12 - Lettering{color, 12, true}.draw(
-                             painter, box, figureText(point->y, track.scale.unit), Qt::AlignRight),
-                   0);
+        const Lettering value{color, track.curves.size() > 8 ? 10 : 12, true};
+        if (const QString text = figureText(point->y, track.scale.unit);
+            value.widthOf(text) <= box.width()) {
+            box.adjust(0, 0, 2 - value.pixels - value.draw(painter, box, text, Qt::AlignRight), 0);
+        }
         painter.setPen(QPen(theme.background, 1.5));
         painter.setBrush(color);
         painter.drawEllipse(QPointF(frame.xOf(point->x),

@@ -59,16 +59,20 @@ void paintEventKey(QPainter& painter, const FigureFrame& frame) {
     const QColor checkpoint = checkpointColor({{"ft"}}, theme);
     add(any([](const Lane& lane) { return results::isKnown(lane.outgrown); }), "outgrows memory",
         theme.mutedText, {8, 0});
-    add(inLanes && any([](const Lane& lane) { return lane.drain.length() > 0; }), "drain",
+    add(any([](const Lane& lane) { return lane.drain.length() > 0; }), "drain",
         theme.faded(theme.mutedText, 0.4), {14, 3});
     add(any([](const Lane& lane) { return lane.warmup.length() > 0; }), "warm-up",
-        theme.faded(theme.mutedText, 0.2), {10, 10});
+        theme.faded(theme.mutedText, theme.isGrey ? 0.45 : 0.2), {10, 10});
     add(any([](const Lane& lane) { return !lane.stalls.empty(); }), "stall", theme.alarm, {3, 10});
     add(any([](const Lane& lane) { return !lane.checkpoints.empty(); }), "checkpoint",
         theme.faded(checkpoint, inLanes ? 1 : 0.3), {14, inLanes ? 7.0 : 10.0});
-    (inLanes ? Lettering{theme.text, 12, true} : Lettering{theme.text, 11})
-        .draw(painter, box.adjusted(inLanes ? 0 : 14 - box.left(), 0, 0, 0),
-              qt(frame.figure.heading));
+    if (inLanes) {
+        Lettering{theme.text, 12, true}.draw(painter, box, qt(frame.figure.heading));
+    } else {
+        Lettering{theme.text, 11}.draw(
+            painter, {14, 2, frame.layout.lanes.right(), FigureLayout::flagHeight},
+            qt(frame.figure.heading));
+    }
 }
 
 void paintLane(QPainter& painter, const FigureFrame& frame, const Lane& lane, const QRectF& row) {
@@ -108,7 +112,7 @@ void paintBands(QPainter& painter, const FigureFrame& frame, std::size_t index) 
             continue;
         }
         fillStretch(painter, frame, lane.warmup, plot,
-                    translucent(theme.mutedText, 4 + 22 / sharing));
+                    translucent(theme.mutedText, (4 + 22 / sharing) * (theme.isGrey ? 3 : 1)));
         if (bandsCheckpoints || track.identity) {
             fillColumns(
                 painter, checkpoints,
@@ -117,6 +121,8 @@ void paintBands(QPainter& painter, const FigureFrame& frame, std::size_t index) 
                             bandsCheckpoints ? (theme.isGrey ? 16 : 6) + 22 / sharing : 120));
         }
         if (track.identity) {
+            fillStretch(painter, frame, lane.drain, plot.adjusted(0, plot.height() - 3, 0, 0),
+                        theme.faded(theme.mutedText, 0.4));
             fillColumns(painter, stalls, {plot.topLeft() + QPointF(0, 4), QSizeF(1, 6)},
                         theme.alarm);
         } else if (track.marksStalls && bandsStalls) {
@@ -131,6 +137,47 @@ void paintBands(QPainter& painter, const FigureFrame& frame, std::size_t index) 
     if (figure.hasOverview) {
         fillColumns(painter, layout.columnsOf(lane.stalls, figure.whole),
                     {layout.overview.bottomLeft(), QSizeF(1, 2)}, theme.alarm);
+    }
+}
+
+/// On two lines by turns, each with a mark in the colour of every trial that it belongs to.
+void labelFlags(QPainter& painter, const FigureFrame& frame, const std::vector<const Flag*>& flags,
+                double top) {
+    constexpr double nearPixels = 12;
+    const auto& [figure, layout, theme] = frame;
+    std::vector<std::vector<const Flag*>> groups;
+    for (const Flag* flag : flags) {
+        const auto same = std::ranges::find_if(groups, [&](const auto& group) {
+            return group.front()->text == flag->text &&
+                   frame.xOf(flag->position) - frame.xOf(group.front()->position) < nearPixels;
+        });
+        (same != groups.end() ? *same : groups.emplace_back()).push_back(flag);
+    }
+    const Lettering lettering{theme.text, 11};
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        const double x = frame.xOf(groups[i].front()->position);
+        const QString text = qt(groups[i].front()->text);
+        const double marksWidth = 3 * static_cast<double>(groups[i].size());
+        const double wanted = marksWidth + 5 + lettering.widthOf(text);
+        const double room = (i + 2 < groups.size() ? frame.xOf(groups[i + 2].front()->position) - 4
+                                                   : layout.lanes.right()) -
+                            x;
+        const bool isToTheLeft = i < 2 && wanted > room && x - layout.lanes.left() > room;
+        const double width = std::min(wanted, isToTheLeft ? x - layout.lanes.left() : room);
+        const QRectF box(isToTheLeft ? x - width : x - 1,
+                         top + FigureLayout::flagHeight * static_cast<double>(i % 2), width,
+                         FigureLayout::flagHeight - 1);
+        painter.fillRect(box, translucent(theme.background, 215));
+        for (double left = isToTheLeft ? box.right() - marksWidth : box.left();
+             const Flag* flag : groups[i]) {
+            painter.fillRect(
+                QRectF(std::exchange(left, left + 3), box.top() + 1, 3, box.height() - 2),
+                theme.colorOf(figure.lanes[flag->lane].identity));
+        }
+        lettering.draw(painter,
+                       isToTheLeft ? box.adjusted(0, 0, -marksWidth - 3, 0)
+                                   : box.adjusted(marksWidth + 3, 0, 0, 0),
+                       text);
     }
 }
 
@@ -153,46 +200,21 @@ void paintEvents(QPainter& painter, const FigureFrame& frame) {
 }
 
 void paintFlags(QPainter& painter, const FigureFrame& frame) {
-    constexpr double nearPixels = 12;
     const auto& [figure, layout, theme] = frame;
-    std::vector<const Flag*> labelled;
-    for (const Flag& flag : figure.flags) {
-        if (!frame.isOnShow(flag.position)) {
-            continue;
-        }
-        const double x = frame.xOf(flag.position);
-        painter.setPen(QPen(theme.text, 1, Qt::DashLine));
-        for (std::size_t i = 0; i < figure.tracks.size(); ++i) {
-            if (figure.tracks[i].shows(flag.lane)) {
-                painter.drawLine(QPointF(x, layout.plots[i].top()),
-                                 QPointF(x, layout.plots[i].bottom()));
+    for (std::size_t i = 0; i < figure.tracks.size(); ++i) {
+        const QRectF& plot = layout.plots[i];
+        std::vector<const Flag*> shown;
+        for (const Flag& flag : figure.flags) {
+            if (frame.isOnShow(flag.position) && figure.tracks[i].shows(flag.lane)) {
+                shown.push_back(&flag);
+                painter.setPen(QPen(theme.text, 1, Qt::DashLine));
+                painter.drawLine(QPointF(frame.xOf(flag.position), plot.top()),
+                                 QPointF(frame.xOf(flag.position), plot.bottom()));
             }
         }
-        // The trials of a sweep may all have had the same change.
-        if (std::ranges::none_of(labelled, [&](const Flag* other) {
-                return other->text == flag.text && x - frame.xOf(other->position) < nearPixels;
-            })) {
-            labelled.push_back(&flag);
-        }
-    }
-    for (std::size_t i = 0; i < labelled.size(); ++i) {
-        const double x = frame.xOf(labelled[i]->position);
-        const Lettering lettering{theme.text, 11};
-        const QString text = qt(labelled[i]->text);
-        QRectF box(QPointF(x + 6, layout.flags.top() +
-                                      FigureLayout::flagHeight * static_cast<double>(i % 2) + 2),
-                   QSizeF(0, FigureLayout::flagHeight));
-        box.setRight(i + 2 < labelled.size() ? frame.xOf(labelled[i + 2]->position) - 4
-                                             : layout.flags.right());
-        painter.fillRect(QRectF(x - 1.5, box.top() + 1, 3, box.height() - 2),
-                         theme.colorOf(figure.lanes[labelled[i]->lane].identity));
-        if (i < 2 && lettering.widthOf(text) > box.width() &&
-            x - layout.flags.left() > box.width()) {
-            lettering.draw(painter,
-                           {QPointF(layout.flags.left(), box.top()), QPointF(x - 6, box.bottom())},
-                           text, Qt::AlignRight);
-        } else {
-            lettering.draw(painter, box, text);
+        if (!figure.drawsLanes || i == 0) {
+            labelFlags(painter, frame, shown,
+                       figure.drawsLanes ? layout.flags.top() + 2 : plot.top());
         }
     }
 }

@@ -20,15 +20,23 @@ double lanesHeight(const Figure& figure) {
                : 0;
 }
 
+/// Rows have their flags' labels in them, and a line of their own for what they show.
 double flagsHeight(const Figure& figure) {
-    return FigureLayout::flagHeight *
-           static_cast<double>(std::min<std::size_t>(figure.flags.size(), 2));
+    return figure.drawsLanes
+               ? FigureLayout::flagHeight *
+                     static_cast<double>(std::min<std::size_t>(figure.flags.size(), 2))
+               : 0;
+}
+
+double headHeightOf(const Figure& figure) {
+    return figure.heading.empty()
+               ? 0
+               : FigureLayout::headingHeight + (figure.drawsLanes ? 0 : FigureLayout::flagHeight);
 }
 
 /// All but the plots themselves.
 double fixedHeight(const Figure& figure) {
-    return (figure.heading.empty() ? 0 : FigureLayout::headingHeight) + lanesHeight(figure) +
-           flagsHeight(figure) +
+    return headHeightOf(figure) + lanesHeight(figure) + flagsHeight(figure) +
            static_cast<double>(figure.tracks.size()) * (FigureLayout::headingHeight + gap) +
            axisHeight + (figure.hasOverview ? overviewHeight + gap : 0) +
            (figure.caveat.empty() ? 0 : caveatHeight);
@@ -50,7 +58,7 @@ double FigureLayout::leastHeight(const Figure& figure) {
 
 FigureLayout::FigureLayout(const Figure& figure, QSizeF size) {
     const double width = std::max(size.width() - leftMargin - rightMargin, 10.0);
-    double top = figure.heading.empty() ? 0 : headingHeight;
+    double top = headHeightOf(figure);
     const auto next = [&](double space, double height) {
         top += space + height;
         return QRectF(leftMargin, top - height, width, height);

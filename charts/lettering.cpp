@@ -64,10 +64,15 @@ QString joined(const std::vector<std::string>& parts, std::string_view separator
     return qt(join(parts, separator));
 }
 
-void drawSwatch(QPainter& painter, QPointF middleLeft, const Identity& identity,
-                const Theme& theme) {
-    painter.setPen(theme.penOf(identity, 2.5));
-    painter.drawLine(middleLeft + QPointF(1, 0), middleLeft + QPointF(swatchWidth - 8, 0));
+void drawSwatch(QPainter& painter, QPointF middleLeft, const Identity& identity, const Theme& theme,
+                bool isSolid) {
+    QPen pen = theme.penOf(identity, 1.7); // Thin enough for a whole pattern of dashes.
+    if (isSolid || pen.style() == Qt::SolidLine) {
+        pen.setStyle(Qt::SolidLine);
+        pen.setWidthF(2.5);
+    }
+    painter.setPen(pen);
+    painter.drawLine(middleLeft + QPointF(1, 0), middleLeft + QPointF(swatchWidth - 6, 0));
 }
 
 } // namespace fernbench::charts

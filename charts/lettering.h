@@ -39,8 +39,8 @@ struct Lettering {
 };
 
 /// A short stroke of a trial's line, centred on `middleLeft`'s height.
-void drawSwatch(QPainter& painter, QPointF middleLeft, const Identity& identity,
-                const Theme& theme);
+void drawSwatch(QPainter& painter, QPointF middleLeft, const Identity& identity, const Theme& theme,
+                bool isSolid = false);
 constexpr double swatchWidth = 26;
 
 } // namespace fernbench::charts

@@ -4,6 +4,7 @@
 #include "harness/results/analysis/findings.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace fernbench::charts {
 
@@ -159,7 +160,7 @@ void OutcomePicture::paintKey(QPainter& painter, QRectF box, const Theme& theme)
 void OutcomePicture::paintAxes(QPainter& painter, const QRectF& plot, const Panel& panel,
                                const Theme& theme) const {
     const Lettering muted{theme.mutedText, 10};
-    QRectF heading(plot.left() - 58, plot.top() - 36, plot.width() + 58, 18);
+    QRectF heading(plot.left() - 58, plot.top() - 36, plot.width() + 70, 18);
     const QString title =
         panel.outcome == results::Outcome::Rate ? "Throughput" : qt(infoOf(panel.outcome).title);
     heading.adjust(Lettering{theme.text, 12, true}.draw(painter, heading, title) + 8, 0, 0, 0);
@@ -167,6 +168,9 @@ void OutcomePicture::paintAxes(QPainter& painter, const QRectF& plot, const Pane
                QString(panel.scale.isLogarithmic ? "log scale  " : "") +
                    (panel.outcome == results::Outcome::Disk && holdUnequally_
                         ? "for unequal amounts of data"
+                        : "") +
+                   (panel.outcome == results::Outcome::Recovery && !caveat_.isEmpty()
+                        ? "a server's includes its start-up"
                         : ""));
     for (const double tick : panel.scale.ticks(static_cast<int>(plot.height() / 26) + 1)) {
         const double y = std::round(plot.bottom() - panel.scale.shareOf(tick) * plot.height());
@@ -221,7 +225,6 @@ void OutcomePicture::paintDots(QPainter& painter, const QRectF& plot, const Pane
             }
         }
     }
-    // Each column's figures stand above its highest whisker, in the order of their heights.
     std::map<std::pair<std::size_t, qsizetype>, std::vector<std::size_t>> columns;
     for (std::size_t i = 0; i < dots_.size(); ++i) {
         const results::Spread& spread = panel.spreads[i];
@@ -238,26 +241,22 @@ void OutcomePicture::paintDots(QPainter& painter, const QRectF& plot, const Pane
         }
         drawMarker(painter, placeOf(dots_[i], spread.centre), dots_[i].line, color, theme);
     }
-    for (auto& [place, column] : columns) {
+    for (std::vector<std::size_t>& column : columns | std::views::values) {
         std::ranges::sort(column, {}, [&](std::size_t i) { return panel.spreads[i].centre; });
-        Stretch heights{plot.bottom(), plot.top()};
-        for (const std::size_t i : column) {
-            heights = {std::min(heights.start, placeOf(dots_[i], panel.spreads[i].most).y()),
-                       std::max(heights.end, placeOf(dots_[i], panel.spreads[i].least).y())};
-        }
-        const double needed = 12 * static_cast<double>(column.size());
-        double y =
-            heights.start - needed - 5 < plot.top() - 18 && heights.end + needed + 5 < plot.bottom()
-                ? heights.end + needed + 5
-                : heights.start - 5;
-        const double x =
-            plot.left() + shareOf(place.first, static_cast<double>(place.second)) * plot.width();
+        // A figure stands above its whisker, or for the lowest of several below it, and clear of
+        // the one before.
+        double y = INFINITY;
         for (std::size_t i = 0; i < column.size() && column.size() <= 3; ++i) {
+            const results::Spread& spread = panel.spreads[column[i]];
+            const double x = placeOf(dots_[column[i]], spread.centre).x();
+            const double below = placeOf(dots_[column[i]], spread.least).y() + 5;
+            const bool isBelow = i == 0 && column.size() > 1 && below + 12 <= plot.bottom();
+            y = isBelow ? below : std::min(y - 12, placeOf(dots_[column[i]], spread.most).y() - 17);
             const Lettering lettering{
                 theme.isGrey ? theme.text : theme.colorOf(identityOfDot(dots_[column[i]])), 10};
-            const QString text = figureText(panel.spreads[column[i]].centre, panel.scale.unit);
-            const QRectF box(x - lettering.widthOf(text) / 2 - 1, y -= 12,
-                             lettering.widthOf(text) + 2, 12);
+            const QString text = figureText(spread.centre, panel.scale.unit);
+            const QRectF box(x - lettering.widthOf(text) / 2 - 1, y, lettering.widthOf(text) + 2,
+                             12);
             painter.fillRect(box, theme.background);
             lettering.draw(painter, box, text, Qt::AlignHCenter);
         }

@@ -254,7 +254,7 @@ void ShapePicture::Tree::paint(QPainter& painter, const QRectF& box, const Theme
     title.adjust(swatchWidth, 0,
                  -8 - Lettering{theme.mutedText, 11}.draw(painter, title, height, Qt::AlignRight),
                  0);
-    drawSwatch(painter, {box.left(), title.center().y()}, identity, theme);
+    drawSwatch(painter, {box.left(), title.center().y()}, identity, theme, true);
     Lettering{theme.text, 12, true, Qt::ElideMiddle}.draw(painter, title, label);
     for (std::size_t level = 0; level < shape.levels.size(); ++level) {
         const QRectF row = levelRect(box, level);

@@ -37,6 +37,7 @@ SummaryPicture::SummaryPicture(std::span<const results::Run> runs, const FigureO
         isSelection ? selectionTable(runs, options.phase, axisFor(runs, options), *options.range)
                     : summaryTable(runs, options.phase);
     caption_ = qt(table.heads.front());
+    hasSolidLines_ = isInRows(runs, options);
     std::transform(table.heads.begin() + 1, table.heads.end(), std::back_inserter(heads_), qt);
     std::transform(table.helps.begin() + 1, table.helps.end(), std::back_inserter(helps_), qt);
     strongColumn_ =
@@ -103,7 +104,8 @@ void SummaryPicture::paint(QPainter& painter, const QRectF& box, const Theme& th
         painter.fillRect(QRectF(box.left(), top, box.width(), 1), theme.grid);
         const QColor ink = theme.faded(theme.text, line.isHidden ? 0.35 : 1);
         if (!line.isHidden) {
-            drawSwatch(painter, {box.left(), top + lineHeight() / 2}, line.identity, theme);
+            drawSwatch(painter, {box.left(), top + lineHeight() / 2}, line.identity, theme,
+                       hasSolidLines_);
         }
         QRectF label(QPointF(box.left() + swatchWidth, top),
                      QPointF(edge.front(), top + lineHeight()));

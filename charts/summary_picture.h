@@ -42,6 +42,7 @@ private:
     QStringList heads_;
     QStringList helps_;
     qsizetype strongColumn_ = 1;
+    bool hasSolidLines_ = false;
     QString caption_;
     std::vector<Line> lines_;
 };

@@ -61,7 +61,13 @@ QColor Theme::colorOf(const Identity& identity) const {
         const QColor hue = QColor(peer->color).lighter(isDark ? 135 : 100);
         shades = {hue.rgb(), hue.darker(170).rgb(), hue.lighter(135).rgb()};
     }
-    return shades[identity.variant % shades.size()];
+    // Later variants turn a little towards the neighbouring hue.
+    const QColor shade = shades[identity.variant % shades.size()];
+    const auto turn = static_cast<int>(identity.variant / shades.size() % 3) *
+                      (identity.target == "ft" ? 22 : 14);
+    return turn == 0 ? shade
+                     : QColor::fromHsv((std::max(shade.hsvHue(), 0) + turn) % 360,
+                                       shade.hsvSaturation(), shade.value());
 }
 
 QPen Theme::penOf(const Identity& identity, double width) const {
@@ -69,8 +75,13 @@ QPen Theme::penOf(const Identity& identity, double width) const {
     // Without hues, the other targets need dashes to tell them from each other.
     const auto* peer = std::ranges::find(peerHues, identity.target, &PeerHue::target);
     const bool needsDashes = isGrey && identity.target != "ft" && identity.target != "innodb";
-    static const std::array<QList<qreal>, 7> dashes{
-        {{4, 2.5}, {0.3, 2}, {5, 2, 0.3, 2}, {9, 3}, {5, 2, 0.3, 2, 0.3, 2}, {2, 4}, {9, 2, 2, 2}}};
+    static const std::array<QList<qreal>, 7> dashes{{{3, 2.2},
+                                                     {0.2, 2},
+                                                     {3.5, 2, 0.2, 2},
+                                                     {0.2, 2, 0.2, 4.5},
+                                                     {1.2, 4.5},
+                                                     {6.5, 2.2},
+                                                     {4, 2, 0.2, 2, 0.2, 2}}};
     if (const std::size_t style =
             identity.variant + (needsDashes ? 1 + (peer - peerHues.begin()) : 0);
         style > 0) {

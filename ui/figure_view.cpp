@@ -1,5 +1,6 @@
 #include "ui/figure_view.h"
 
+#include "charts/figure_cursor.h"
 #include "ui/appearance.h"
 
 #include <QMouseEvent>
@@ -97,13 +98,26 @@ double FigureView::overviewPositionAt(QPointF point) const {
 const charts::Lane* FigureView::laneAt(QPointF point) const {
     const std::vector<QRectF>& plots = figureLayout().plots;
     const auto below = std::ranges::lower_bound(plots, point.y(), {}, &QRectF::bottom);
-    for (std::size_t lane = 0; lane < figure().lanes.size(); ++lane) {
-        if ((below == plots.end() || figure().tracks[below - plots.begin()].shows(lane)) &&
-            positionAt(point) <= figure().lanes[lane].drain.end) {
-            return &figure().lanes[lane];
+    if (plots.empty()) {
+        return nullptr;
+    }
+    const std::size_t index = std::min<std::size_t>(below - plots.begin(), plots.size() - 1);
+    const charts::Track& track = figure().tracks[index];
+    const charts::Lane* nearest = nullptr;
+    double distance = INFINITY;
+    for (const charts::Curve& curve : track.curves) {
+        if (const results::Point* found =
+                charts::pointAt(curve, positionAt(point), figure().axis)) {
+            if (const double own =
+                    std::abs(plots[index].bottom() -
+                             track.scale.shareOf(found->y) * plots[index].height() - point.y());
+                own < distance) {
+                distance = own;
+                nearest = &figure().lanes[curve.lane];
+            }
         }
     }
-    return nullptr;
+    return nearest;
 }
 
 const charts::Flag* FigureView::flagAt(QPointF point) const {

@@ -29,7 +29,7 @@ public:
     std::optional<double> cursorPosition() const { return hovered_ ? hovered_ : pinned_; }
 
     double positionAt(QPointF point) const;
-    /// The first lane that is drawn at a point and reaches so far; null if there is none.
+    /// The lane whose curve passes nearest to a point; null if there is none.
     const charts::Lane* laneAt(QPointF point) const;
     /// The flag whose line is near a point; null if there is none.
     const charts::Flag* flagAt(QPointF point) const;

@@ -295,7 +295,8 @@ void RunView::askForNote(const std::string& label, double position) {
             .secondsAt(position);
     auto* dialog = new QInputDialog(this);
     dialog->setWindowTitle("Pin a note");
-    dialog->setLabelText("A note at " + qt(figure_->figure().axis.label(position, true)) + ":");
+    dialog->setLabelText(plainTip(qt(
+        fmt::format("A note on {}, at {}:", label, figure_->figure().axis.label(position, true)))));
     connect(opened(dialog), &QInputDialog::textValueSelected, this,
             [this, seconds, pins = entry->trial->pins, run = entry->run->summary.id,
              trial = entry->trial - entry->run->trials.data()](const QString& text) mutable {

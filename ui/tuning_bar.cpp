@@ -52,7 +52,7 @@ void TuningBar::follow(const results::TrialSummary* trial) {
         names_ = trial->liveSettings;
         values_ = trial->settings;
         marksSeen_ = 0;
-        outcome_->setText("Tune " + charts::qt(trial->title) + ":");
+        tell("Tune " + trial->title + ":", false);
         setting_->clear();
         for (const std::string& name : names_) {
             setting_->addItem(charts::qt(settingNamed(name).title));
@@ -61,13 +61,15 @@ void TuningBar::follow(const results::TrialSummary* trial) {
     for (; isUsable && marksSeen_ < trial->marks.size(); ++marksSeen_) {
         if (const results::Mark& mark = trial->marks[marksSeen_];
             mark.kind <= results::Mark::Kind::RefusedChange) {
-            tell((mark.kind == results::Mark::Kind::Change ? "Changed " : "Changing ") + mark.text);
+            tell((mark.kind == results::Mark::Kind::Change ? "Changed " : "Changing ") + mark.text,
+                 mark.kind != results::Mark::Kind::Change);
             values_[mark.setting.first] = mark.setting.second;
         }
     }
 }
 
-void TuningBar::tell(const std::string& text) {
+void TuningBar::tell(const std::string& text, bool isProblem) {
+    outcome_->setStyleSheet(isProblem ? "color: " + currentTheme().alarm.name() : "");
     outcome_->setText(
         outcome_->fontMetrics().elidedText(charts::qt(text), Qt::ElideMiddle, outcome_->width()));
     outcome_->setToolTip(plainTip(charts::qt(text)));
@@ -92,7 +94,7 @@ void TuningBar::apply() {
     const Result<std::string> value =
         settingNamed(name).normalise(value_->currentText().toStdString());
     if (!value) {
-        tell(value.error().message);
+        tell(value.error().message, true);
         return;
     }
 

@@ -24,7 +24,7 @@ signals:
 
 private:
     void showValue();
-    void tell(const std::string& text);
+    void tell(const std::string& text, bool isProblem);
     void apply();
 
     QComboBox* setting_;

@@ -85,10 +85,7 @@ ViewControls::ViewControls()
             emit changed();
         });
     };
-    onChoice(view_, [this](int view) {
-        chosen_.view = static_cast<charts::View>(view);
-        chosen_.inRows.reset();
-    });
+    onChoice(view_, [this](int view) { chosen_.view = static_cast<charts::View>(view); });
     onChoice(phase_, [this](int index) { chosen_.phase = phase_->itemText(index).toStdString(); });
     onChoice(axis_, [this](int axis) { chosen_.axis = static_cast<results::Axis>(axis); });
     onChoice(average_, [this](int index) {
@@ -122,6 +119,8 @@ void ViewControls::reset() {
     chosen_.phase.clear();
     chosen_.view.reset();
     chosen_.axis.reset();
+    chosen_.tracks.clear();
+    otherLayoutsTracks_.clear();
     chosen_.inRows.reset();
 }
 

@@ -45,7 +45,7 @@ Drawing pictureDrawing(Picture picture, QSizeF size, const Theme& theme) {
 } // namespace
 
 Drawing chartDrawing(std::span<const results::Run> runs, FigureOptions options, QSizeF size,
-                     const Theme& theme, bool withLegend) {
+                     const Theme& theme, Fit fit) {
     constexpr double comfortablePlotHeight = 45;
     options.view = viewFor(runs, options);
     if (options.view == View::Phases) {
@@ -62,7 +62,7 @@ Drawing chartDrawing(std::span<const results::Run> runs, FigureOptions options, 
     auto figure = std::make_shared<Figure>(buildFigure(runs, options));
     std::vector<results::Variant> named = shownVariants(runs, options);
     std::erase_if(named, [&](const results::Variant& variant) {
-        return !withLegend || isInRows(runs, options) ||
+        return fit == Fit::Bare || isInRows(runs, options) ||
                std::ranges::none_of(figure->lanes, [&](const Lane& lane) {
                    return lane.label.starts_with(variant.label());
                });
@@ -72,8 +72,9 @@ Drawing chartDrawing(std::span<const results::Run> runs, FigureOptions options, 
         return legend.size.height() + FigureLayout::leastHeight(*figure) +
                extra * static_cast<double>(figure->tracks.size());
     };
-    while (size.height() > 0 && options.tracks.empty() && figure->drawsLanes &&
-           figure->tracks.size() > 1 && comfortableHeight(20) > size.height()) {
+    while (fit == Fit::Trimmed && size.height() > 0 && options.tracks.empty() &&
+           figure->drawsLanes && figure->tracks.size() > 1 &&
+           comfortableHeight(20) > size.height()) {
         figure->tracks.pop_back();
     }
     size.setHeight(size.height() > 0 ? std::max(size.height(), comfortableHeight(0))

@@ -6,10 +6,13 @@
 
 namespace fernbench::charts {
 
-/// With a height of zero, it takes what suits it. Where the height is too small for the usual
-/// tracks, it shows the first few; it grows rather than become unreadable.
+/// Trimmed to the first few of the usual tracks where the height is small; or whole; or whole and
+/// without a legend.
+enum class Fit { Trimmed, Whole, Bare };
+
+/// With a height of zero, it takes what suits it. It grows rather than become unreadable.
 Drawing chartDrawing(std::span<const results::Run> runs, FigureOptions options, QSizeF size,
-                     const Theme& theme, bool withLegend = true);
+                     const Theme& theme, Fit fit = Fit::Trimmed);
 
 /// One page: the summary, the findings, the view, the trees, and how the runs were made.
 Drawing sheetDrawing(std::span<const results::Run> runs, const FigureOptions& options,

@@ -38,8 +38,7 @@ public:
                                 .axis = options.axis,
                                 .logarithmic = options.logarithmic,
                                 .index = options.index,
-                                .inRows = false,
-                                .hidden = options.hidden},
+                                .inRows = false},
           variants_(shownVariants(runs, options_)),
           report_{titleOf(runs), subtitleOf(runs), theme} {}
 
@@ -69,9 +68,8 @@ private:
 
     void add(const QString& title, const QString& caption, FigureOptions options, View view) {
         options.view = view;
-        options.tracks = tracksFor(runs_, options);
         const auto draw = [runs = runs_, options, theme = report_.theme](double height) {
-            return chartDrawing(runs, options, {Report::width, height}, theme);
+            return chartDrawing(runs, options, {Report::width, height}, theme, Fit::Whole);
         };
         report_.blocks.emplace_back(Report::Chart{title, caption, draw(0), draw});
     }
@@ -109,6 +107,17 @@ private:
         add(Kind::Body,
             differences.empty() ? "" : "What differs: " + join(differences, "; ") + ".");
         add(Kind::Heading, "Findings");
+        for (const results::Run& run : runs_) {
+            if (run.summary.state != results::State::Finished) {
+                add(Kind::Body, fmt::format("Run {} is marked as {}: {} of its {} trials finished.",
+                                            run.summary.id, nameOf(run.summary.state),
+                                            std::ranges::count(run.trials, results::State::Finished,
+                                                               [](const results::Trial& trial) {
+                                                                   return trial.summary.state;
+                                                               }),
+                                            run.trials.size()));
+            }
+        }
         for (const std::string& finding : results::findings(runs_, options_.phase)) {
             add(Kind::Body, finding);
         }
@@ -123,9 +132,7 @@ private:
         if (hasVariants() && !results::isOneOff(runs_, options_.phase)) {
             FigureOptions rows = options_;
             rows.inRows = true;
-            add("The course of each trial",
-                "All rows have the same scales. Later repeats have thinner lines.", rows,
-                View::Course);
+            add("The course of each trial", "All rows have the same scales.", rows, View::Course);
         }
         if (hasVariants()) {
             add("What was varied, against each outcome", "", options_, View::Outcomes);
@@ -283,7 +290,9 @@ QString titleOf(std::span<const results::Run> runs) {
         addOnce(profiles, run.summary.profile);
     }
     for (const results::Entry& entry : results::entriesOf(runs)) {
-        addOnce(targets, entry.trial->summary.title);
+        if (!entry.trial->summary.phases.empty()) {
+            addOnce(targets, entry.trial->summary.title);
+        }
     }
     QString title = joined(profiles, ", ");
     for (std::size_t i = 0; i < targets.size(); ++i) {

@@ -33,7 +33,7 @@ struct Report {
     std::vector<Block> blocks;
 };
 
-/// Of the options it takes the phase, the axis, the scale, the index and what is hidden. The runs
+/// Of the options it takes the phase, the axis, the scale and the index. The runs
 /// must outlive the report.
 Report buildReport(std::span<const results::Run> runs, const FigureOptions& options,
                    const Theme& theme);

@@ -23,7 +23,7 @@ struct Piece {
     std::optional<Drawing> heads;
     std::function<Drawing(double height)> redraw;
 
-    double leastHeight() const { return drawing.size.height() * (redraw ? 0.7 : 1); }
+    double leastHeight() const { return drawing.size.height() * (redraw ? 0.66 : 1); }
 };
 
 /// With a shell's line breaks before some of its options, so that it can be copied from the page.

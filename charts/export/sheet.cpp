@@ -43,7 +43,13 @@ Drawing bodyOf(std::span<const results::Run> runs, const FigureOptions& options,
     constexpr double shapeWidth = 290;
     constexpr double shapeHeadHeight = 28;
     const View view = viewFor(runs, options);
-    const ShapePicture shapes = view == View::Course ? ShapePicture(runs, options) : ShapePicture();
+    FigureOptions oneEach = options; // More trees would crowd out the last target's.
+    for (const results::Variant& variant : shownVariants(runs, options)) {
+        if (variant.entries.front().variant > 0 && shownVariants(runs, options).size() > 3) {
+            oneEach.hidden.insert(variant.label());
+        }
+    }
+    const ShapePicture shapes = view == View::Course ? ShapePicture(runs, oneEach) : ShapePicture();
     const TablePicture tables(view == View::Phases ? results::tablesOf(runs)
                                                    : std::vector<results::TextTable>());
     const double height = view == View::Course
@@ -53,7 +59,7 @@ Drawing bodyOf(std::span<const results::Run> runs, const FigureOptions& options,
         runs, options,
         {innerWidth + 2 * sectionGap - (shapes.isEmpty() ? 0 : shapeWidth + 2 * sectionGap),
          height},
-        theme, false);
+        theme, Fit::Bare);
     return {{innerWidth, chart.size.height() + tables.height(innerWidth)},
             [=, index = qt(indexFor(runs, options))](QPainter& painter) {
                 chart.paintAt(painter, {-sectionGap, 0});

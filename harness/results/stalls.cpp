@@ -15,7 +15,7 @@ bool StallDetector::isStall(double gapSeconds) const {
     }
     std::vector<double> sorted(recent_.begin(), recent_.end());
     std::ranges::sort(sorted);
-    return gapSeconds >= timesUsual * sorted[(sorted.size() - 1) / 2];
+    return gapSeconds >= timesUsual * sorted[(sorted.size() - 1) / 10];
 }
 
 void StallDetector::addSample(double longestGapSeconds) {

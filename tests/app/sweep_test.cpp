@@ -1,5 +1,8 @@
 // Sweeps, recovery, changes in mid-run, bundles and imports, with the real program.
 #include "harness/results/storage/history.h"
+#include "harness/results/storage/packing.h"
+#include "harness/targets/mysql/connection.h"
+#include "harness/targets/mysql/private_server.h"
 #include "tests/app/command_line.h"
 
 namespace fernbench::test {
@@ -199,6 +202,21 @@ TEST_F(CommandLine, ARealSysbenchLogIsOverlaidOnARun) {
     EXPECT_EQ(fernbench({"export", "1", "2", "--out=both.svg"}).end, status(0));
     EXPECT_THAT(contentsOf(box / "both.svg"), HasSubstr("but p95 for night #2"));
     EXPECT_THAT(fernbench({"repeat", "2"}).errors, HasSubstr("did not measure run 2"));
+}
+
+TEST_F(CommandLine, ABundleOfARunOnYourOwnServerHasNoPassword) {
+    const TempFolder folder;
+    workload::Settings settings;
+    must(settings.set("innodb.redo_size", "32MiB"));
+    const auto server = must(targets::PrivateServer::start(folder.path(), settings));
+    targets::Connection root = must(targets::Connection::open(server->address()));
+    must(root.execute("CREATE USER dba@localhost IDENTIFIED BY 'hunter2'"));
+    must(root.execute("GRANT ALL ON *.* TO dba@localhost"));
+    json({"run", "mixed", "--rows=1K", "--target=innodb",
+          "--server=mysql://dba:hunter2@localhost?socket=" + server->address().socket});
+    fernbench({"export", "last", "--out=a.fernrun"});
+    const std::string raw = must(results::unsqueezed(contentsOf(box / "a.fernrun").substr(9)));
+    EXPECT_THAT(raw, AllOf(HasSubstr("dba@localhost"), Not(HasSubstr("hunter2"))));
 }
 
 } // namespace

@@ -58,7 +58,7 @@ TEST(Figure, AStallOfHalfASecondInFiveHoursIsStillDrawn) {
         runs[0].trials = {trialAt("ft", rates)};
         const QImage image =
             toImage(charts::chartDrawing(runs, {.tracks = {results::Metric::RowsPerSecond}},
-                                         {900, 400}, charts::Theme::light(), false),
+                                         {900, 400}, charts::Theme::light(), charts::Fit::Bare),
                     96);
         int green = 0;
         for (int x = 100; x < 850; ++x) {

@@ -53,6 +53,7 @@ Run exampleRun(std::int64_t id, const std::string& checkpointInterval) {
     run.trials[0].summary.phases[0].checkpoints = 1;
     run.trials[0].spans = {{Span::Kind::Checkpoint, 0.5, 1}};
     run.trials[1].spans = {{Span::Kind::Stall, 4, 4.5}};
+    run.trials[1].summary.serverVariables = {{"log_bin", "OFF"}};
     return run;
 }
 

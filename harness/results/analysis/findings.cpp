@@ -59,13 +59,14 @@ std::string duel(const Variant& first, const Variant& other, std::string_view ph
             fmt::format("; it held {} of data against {}", formatFigure(heldBy(first), Unit::Bytes),
                         formatFigure(heldBy(other), Unit::Bytes));
     }
-    if (const auto recoveryOf =
-            [&](const Variant& variant) {
-                return formatFigure(spreadOf(variant, Outcome::Recovery, phase).centre,
-                                    Unit::Seconds);
-            };
-        isKnown(ratioOf(Outcome::Recovery))) {
-        text += fmt::format(". After a kill, it recovered in {} against {}{}{}", recoveryOf(first),
+    const auto recoveryOf = [&](const Variant& variant) {
+        return fmt::format(
+            "{} for {} of log",
+            formatFigure(spreadOf(variant, Outcome::Recovery, phase).centre, Unit::Seconds),
+            formatFigure(spreadOf(variant, Outcome::LogAtKill, phase).centre, Unit::Bytes));
+    };
+    if (isKnown(ratioOf(Outcome::Recovery))) {
+        text += fmt::format(". Recovery after a kill took it {}, against {}{}{}", recoveryOf(first),
                             recoveryOf(other),
                             first.first().isEmbedded != other.first().isEmbedded
                                 ? " (the server's start-up included)"
@@ -75,7 +76,11 @@ std::string duel(const Variant& first, const Variant& other, std::string_view ph
                                 ? withinSpread
                                 : "");
     }
-    return text + ".";
+    const auto wasTuned = [](const Variant& variant) {
+        return std::ranges::count(variant.first().marks, Mark::Kind::Change, &Mark::kind) > 0;
+    };
+    return text +
+           (wasTuned(first) || wasTuned(other) ? ". Settings were changed in mid-run." : ".");
 }
 
 /// Empty unless two of the variants have the outcome.
@@ -88,13 +93,15 @@ std::string rangeOf(std::vector<Variant> variants, Outcome outcome, std::string_
     if (variants.size() < 2) {
         return {};
     }
-    const auto [low, high] = std::ranges::minmax_element(variants, {}, centreOf);
+    // The two extremes, in the order in which the values were given.
+    const auto extremes = std::ranges::minmax_element(variants, {}, centreOf);
+    const auto [from, to] = std::minmax(extremes.min, extremes.max);
     const Unit unit = outcome == Outcome::Rate ? Unit::PerSecond : infoOf(outcome).unit;
     const auto figureOf = [&](const Variant& variant) {
         return formatFigure(centreOf(variant), unit);
     };
-    if (figureOf(*low) == figureOf(*high)) {
-        return fmt::format("{} was {} for each.", noun, figureOf(*low));
+    if (figureOf(*from) == figureOf(*to)) {
+        return fmt::format("{} was {} for each.", noun, figureOf(*from));
     }
     const auto nameOf = [](const Variant& variant) {
         const Entry& entry = variant.entries.front();
@@ -102,9 +109,9 @@ std::string rangeOf(std::vector<Variant> variants, Outcome outcome, std::string_
                                     : describe(entry.values);
     };
     return fmt::format(
-        "{} went from {} ({}) to {} ({}){}.", noun, figureOf(*low), nameOf(*low), figureOf(*high),
-        nameOf(*high),
-        isWithinSpread(spreadOf(*low, outcome, phase), spreadOf(*high, outcome, phase))
+        "{} went from {} ({}) to {} ({}){}.", noun, figureOf(*from), nameOf(*from), figureOf(*to),
+        nameOf(*to),
+        isWithinSpread(spreadOf(*from, outcome, phase), spreadOf(*to, outcome, phase))
             ? withinSpread
             : "");
 }
@@ -125,7 +132,7 @@ std::string effectsOn(const TrialSummary& target, std::span<const Run> runs,
          {isOneOff(runs, phase) ? std::pair(Outcome::Time, "The time")
                                 : std::pair(Outcome::Rate, "Throughput"),
           std::pair(Outcome::Stalled, "Time stalled"),
-          std::pair(Outcome::Written, "Writing for each row"),
+          std::pair(Outcome::Written, "Bytes written per row"),
           std::pair(Outcome::Recovery, "Recovery")}) {
         if (std::string text = rangeOf(own, outcome, noun, phase); !text.empty()) {
             sentences.push_back(std::move(text));
@@ -243,7 +250,7 @@ std::string caveatOf(std::span<const Run> runs) {
     std::vector<std::string> served;
     for (const Entry& entry : entriesOf(runs)) {
         const TrialSummary& trial = entry.trial->summary;
-        if (trial.storesRows) {
+        if (trial.isEmbedded || !trial.serverVariables.empty()) {
             addOnce(trial.isEmbedded ? embedded : served, trial.title);
         }
     }

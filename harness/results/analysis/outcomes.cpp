@@ -36,7 +36,7 @@ constexpr auto outcomeTable = std::to_array<OutcomeInfo>({
      ofPhase<&PhaseSummary::diskBytes>},
     {"Compression", "Logical bytes ÷ bytes on disk", Unit::Ratio,
      ofPhase<&PhaseSummary::compressionRatio>},
-    {"Written a row", "Bytes written to data and logs, the drain included, for each row done",
+    {"Written/row", "Bytes written to data and logs, the drain included, for each row done",
      Unit::Bytes,
      [](const TrialSummary&, const PhaseSummary& phase) {
          return phase.rows > 0 ? phase.writtenBytes / phase.rows : absent;
@@ -88,7 +88,7 @@ std::vector<Outcome> summaryOutcomes(std::span<const Run> runs, std::string_view
     // A sweep's labels are long, and its other figures have charts of their own.
     return withRecovery(
         std::ranges::any_of(runs, &Run::isSweep)
-            ? std::vector{Rate, DrainedRate, P99, Slowest, Stalled, Disk}
+            ? std::vector{Rate, DrainedRate, P99, Slowest, Stalled, Compression}
             : std::vector{Rows, Rate, DrainedRate, P99, Slowest, Stalled, Disk, Compression},
         runs);
 }

@@ -50,7 +50,7 @@ struct Selected {
             if (span.kind == Span::Kind::Stall) {
                 stalledSeconds +=
                     std::max(0.0, std::min(span.end, time.end) - std::max(span.start, time.start));
-            } else if (span.start >= time.start && span.start < time.end) {
+            } else if (!(span.end <= time.start) && span.start < time.end) {
                 ++checkpoints;
             }
         }
@@ -108,15 +108,17 @@ TextTable selectionTable(std::span<const Run> runs, std::string_view phase, Axis
     };
     TextTable table{.title = "Selection"};
     addColumn(table,
-              fmt::format("From {} to {}{}", place(range.start), place(range.end),
-                          axis == Axis::Rows ? " rows" : ""),
+              fmt::format("From {} to {}{}{}", place(range.start), place(range.end),
+                          axis == Axis::Rows ? " rows" : "",
+                          entriesOf(runs).size() > variantsOf(runs).size() ? ", mean of the repeats"
+                                                                           : ""),
               "");
     addColumn(table, "Rows", "Done in the selection; with repeats, their mean");
     addColumn(table, "Rows/s", "Over the selection");
-    addColumn(table, "Lowest", "The rate of the slowest sample");
-    addColumn(table, "Slowest", "The longest transaction");
+    addColumn(table, "Lowest", "The rate of the slowest sample of any repeat");
+    addColumn(table, "Slowest", "The longest transaction of any repeat");
     addColumn(table, "Stalled", "Within the selection; with repeats, their mean");
-    addColumn(table, "Checkpoints", "Begun in the selection; with repeats, their mean");
+    addColumn(table, "Checkpoints", "Under way in the selection; with repeats, their mean");
     for (const Variant& variant : variantsOf(runs)) {
         Selected all;
         for (const Entry& entry : variant.entries) {

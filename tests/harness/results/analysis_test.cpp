@@ -42,6 +42,13 @@ TEST(Findings, SayWhichDifferencesAreWithinTheSpread) {
                 AllOf(Not(HasSubstr("within the spread")), HasSubstr("Without repeats")));
 }
 
+TEST(Findings, TheCaveatNamesOnlyWhatWasMeasuredSo) {
+    std::array runs{exampleRun()};
+    runs[0].trials.push_back({{.target = "ft", .title = "Fractal tree"}});
+    runs[0].trials.push_back(trialAt("sysbench", {1}));
+    EXPECT_EQ(caveatOf(runs), "Fractal tree: embedded calls. InnoDB: SQL over a socket.");
+}
+
 TEST(Spread, APercentileOfRepeatsComesFromTheirMergedHistograms) {
     std::array runs{exampleSweep()};
     for (const auto& [trial, latency, count] :

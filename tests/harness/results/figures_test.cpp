@@ -49,6 +49,14 @@ TEST(Stall, IsAGapThatIsBothLongAndUnusual) {
     EXPECT_TRUE(detector.isStall(1.3));
 }
 
+TEST(StallDetector, FrequentStallsDoNotBecomeTheUsual) {
+    StallDetector detector;
+    for (int i = 0; i < 60; ++i) {
+        detector.addSample(i % 5 == 0 ? 0.01 : 0.15);
+    }
+    EXPECT_TRUE(detector.isStall(0.15));
+}
+
 TEST(Series, ReducingKeepsASingleDipAndSpike) {
     std::vector<Point> points(100'000);
     for (std::size_t i = 0; i < points.size(); ++i) {
