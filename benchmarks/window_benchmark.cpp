@@ -91,13 +91,13 @@ Status saveStretched(const results::Trial& model, std::int64_t run, std::size_t 
 /// So that a frame counts only if it was painted.
 class PaintCounter final : public QObject {
 public:
-int count = 0;
+    int count = 0;
 
 protected:
-bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-count += event->type() == QEvent::Paint ? 1 : 0;
-return false;
-}
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        count += event->type() == QEvent::Paint ? 1 : 0;
+        return false;
+    }
 };
 
 double framesPerSecond(ui::FigureView& view, double shownShare) {
@@ -105,14 +105,16 @@ double framesPerSecond(ui::FigureView& view, double shownShare) {
     const double length = shownShare * view.figure().whole.high;
     view.zoomTo(charts::Stretch{0, length});
     QTest::qWait(800);
-PaintCounter painted;
-view.viewport()->installEventFilter(&painted);
+    PaintCounter painted;
+    view.viewport()->installEventFilter(&painted);
     return frames / secondsFor([&] {
                for (int frame = 1; frame <= frames; ++frame) {
                    const double start =
                        std::min(length, view.figure().whole.high - length) * frame / frames;
                    view.zoomTo(charts::Stretch{start, start + length});
-                   for (const int before = painted.count; painted.count == before;) { QCoreApplication::processEvents(); }
+                   for (const int before = painted.count; painted.count == before;) {
+                       QCoreApplication::processEvents();
+                   }
                }
            });
 }

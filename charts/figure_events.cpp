@@ -112,7 +112,11 @@ void paintBands(QPainter& painter, const FigureFrame& frame, std::size_t index) 
             continue;
         }
         fillStretch(painter, frame, lane.warmup, plot,
-                    translucent(theme.mutedText, (4 + 22 / sharing) * (theme.isGrey ? 3 : 1)));
+                    translucent(theme.mutedText,
+                                (theme.isGrey ? 64 : 28) /
+                                        (figure.drawsLanes ? static_cast<int>(figure.lanes.size())
+                                                           : sharing) +
+                                    1));
         if (bandsCheckpoints || track.identity) {
             fillColumns(
                 painter, checkpoints,
@@ -140,11 +144,13 @@ void paintBands(QPainter& painter, const FigureFrame& frame, std::size_t index) 
     }
 }
 
-/// On two lines by turns, each with a mark in the colour of every trial that it belongs to.
+/// On the lines of `place` by turns, each with a mark in the colour of every trial that it belongs
+/// to.
 void labelFlags(QPainter& painter, const FigureFrame& frame, const std::vector<const Flag*>& flags,
-                double top) {
+                const QRectF& place) {
     constexpr double nearPixels = 12;
-    const auto& [figure, layout, theme] = frame;
+    const Theme& theme = frame.theme;
+    const std::size_t lines = place.height() >= 2 * FigureLayout::flagHeight ? 2 : 1;
     std::vector<std::vector<const Flag*>> groups;
     for (const Flag* flag : flags) {
         const auto same = std::ranges::find_if(groups, [&](const auto& group) {
@@ -155,24 +161,25 @@ void labelFlags(QPainter& painter, const FigureFrame& frame, const std::vector<c
     }
     const Lettering lettering{theme.text, 11};
     for (std::size_t i = 0; i < groups.size(); ++i) {
-        const double x = frame.xOf(groups[i].front()->position);
+        const double x = std::max(frame.xOf(groups[i].front()->position), place.left());
         const QString text = qt(groups[i].front()->text);
         const double marksWidth = 3 * static_cast<double>(groups[i].size());
         const double wanted = marksWidth + 5 + lettering.widthOf(text);
-        const double room = (i + 2 < groups.size() ? frame.xOf(groups[i + 2].front()->position) - 4
-                                                   : layout.lanes.right()) -
-                            x;
-        const bool isToTheLeft = i < 2 && wanted > room && x - layout.lanes.left() > room;
-        const double width = std::min(wanted, isToTheLeft ? x - layout.lanes.left() : room);
+        const double room =
+            (i + lines < groups.size() ? frame.xOf(groups[i + lines].front()->position) - 4
+                                       : place.right()) -
+            x;
+        const bool isToTheLeft = i < lines && wanted > room && x - place.left() > room;
+        const double width = std::min(wanted, isToTheLeft ? x - place.left() : room);
         const QRectF box(isToTheLeft ? x - width : x - 1,
-                         top + FigureLayout::flagHeight * static_cast<double>(i % 2), width,
-                         FigureLayout::flagHeight - 1);
-        painter.fillRect(box, translucent(theme.background, 215));
+                         place.top() + 2 +
+                             FigureLayout::flagHeight * static_cast<double>(i % lines),
+                         width, FigureLayout::flagHeight - 1);
         for (double left = isToTheLeft ? box.right() - marksWidth : box.left();
              const Flag* flag : groups[i]) {
             painter.fillRect(
                 QRectF(std::exchange(left, left + 3), box.top() + 1, 3, box.height() - 2),
-                theme.colorOf(figure.lanes[flag->lane].identity));
+                theme.colorOf(frame.figure.lanes[flag->lane].identity));
         }
         lettering.draw(painter,
                        isToTheLeft ? box.adjusted(0, 0, -marksWidth - 3, 0)
@@ -212,9 +219,13 @@ void paintFlags(QPainter& painter, const FigureFrame& frame) {
                                  QPointF(frame.xOf(flag.position), plot.bottom()));
             }
         }
-        if (!figure.drawsLanes || i == 0) {
-            labelFlags(painter, frame, shown,
-                       figure.drawsLanes ? layout.flags.top() + 2 : plot.top());
+        if (!figure.drawsLanes) {
+            labelFlags(
+                painter, frame, shown,
+                FigureLayout::headingOf(plot).adjusted(
+                    Lettering{{}, 12, true}.widthOf(qt(figure.tracks[i].title)) + 10, 0, 0, 0));
+        } else if (i == 0) {
+            labelFlags(painter, frame, shown, layout.flags);
         }
     }
 }

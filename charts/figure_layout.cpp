@@ -20,7 +20,7 @@ double lanesHeight(const Figure& figure) {
                : 0;
 }
 
-/// Rows have their flags' labels in them, and a line of their own for what they show.
+/// Rows have their flags' labels in their headings, and a line of their own for what they show.
 double flagsHeight(const Figure& figure) {
     return figure.drawsLanes
                ? FigureLayout::flagHeight *

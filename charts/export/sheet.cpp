@@ -87,8 +87,9 @@ Drawing sheetDrawing(std::span<const results::Run> runs, const FigureOptions& op
          [=](QPainter& painter) {
              summary.paint(painter, {0, 0, innerWidth, summary.height()}, theme);
          }},
-        textDrawing(joined(results::findings(runs, options.phase), " "), {theme.text, 13},
-                    innerWidth),
+        textDrawing(joined(results::findings(runs, options.phase),
+                           runs.size() > 1 || runs.front().isSweep() ? "\n" : " "),
+                    {theme.text, 13}, innerWidth),
         bodyOf(runs, options, theme),
         {{innerWidth, 1},
          [=](QPainter& painter) { painter.fillRect(QRectF(0, 0, innerWidth, 1), theme.border); }},
