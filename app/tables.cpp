@@ -69,9 +69,8 @@ std::string mainPhaseText(std::span<const results::Run> runs) {
     const results::RunSummary& summary = runs.front().summary;
     const std::vector<results::Entry> entries = results::entriesOf(runs);
     std::vector<Line> lines;
-    const auto addLine = [&](std::string title, const auto& cellOf) {
-        std::ranges::transform(entries, std::back_inserter(lines.emplace_back(1, std::move(title))),
-                               cellOf);
+    const auto addLine = [&](const std::string& title, const auto& cellOf) {
+        std::ranges::transform(entries, std::back_inserter(lines.emplace_back(1, title)), cellOf);
     };
     addLine(summary.phases[summary.mainPhase].name, &results::Entry::label);
     std::vector<Outcome> outcomes = results::summaryOutcomes(runs, "");

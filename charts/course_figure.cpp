@@ -199,7 +199,9 @@ Figure courseFigure(std::span<const results::Run> runs, const FigureOptions& opt
     if (axis == Axis::Rows) {
         flagOvertakings(figure, runs, options);
     }
-    std::ranges::stable_sort(figure.flags, {}, &Flag::position);
+    std::ranges::sort(figure.flags, {}, [](const Flag& flag) {
+        return std::tie(flag.position, flag.lane, flag.text);
+    });
     figure.whole = wholeAxis(runs, plan, axis, extent);
     figure.axisTitle =
         fmt::format("{} in {}", axis == Axis::Rows ? "Rows done" : "Time",

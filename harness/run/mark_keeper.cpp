@@ -6,13 +6,14 @@
 
 namespace fernbench::run {
 
-MarkKeeper::MarkKeeper(const workload::Profile& profile, std::vector<TimedChange> schedule,
+MarkKeeper::MarkKeeper(const workload::Profile& profile, const std::vector<TimedChange>& schedule,
                        const targets::TargetInfo& target, Control& control)
-    : settings_(profile.settings), mainPhase_(profile.mainPhase), schedule_(std::move(schedule)),
-      control_(control) {
-    std::erase_if(schedule_, [&](const TimedChange& change) { return !target.takes(change.name); });
-    std::ranges::stable_sort(schedule_, {}, &TimedChange::seconds);
-    std::ranges::reverse(schedule_);
+    : settings_(profile.settings), mainPhase_(profile.mainPhase), control_(control) {
+    for (const TimedChange& change : schedule) {
+        if (target.takes(change.name)) {
+            schedule_.emplace(change.seconds, change);
+        }
+    }
 }
 
 void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sample,
@@ -36,9 +37,9 @@ void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sam
     }
     const results::PhaseSummary& phase = trial.phases.back();
     for (; sample.phase == mainPhase_ && !sample.inDrain && !schedule_.empty() &&
-           phase.seconds >= schedule_.back().seconds;
-         schedule_.pop_back()) {
-        control_.change(schedule_.back().name, schedule_.back().value);
+           phase.seconds >= schedule_.begin()->first;
+         schedule_.erase(schedule_.begin())) {
+        control_.change(schedule_.begin()->second.name, schedule_.begin()->second.value);
         ++scheduled_;
     }
     if (!hasOutgrown_ && std::fmax(phase.logicalBytes, phase.diskBytes) >=
@@ -58,7 +59,7 @@ void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sam
 }
 
 void MarkKeeper::addNotes(results::TrialSummary& trial) const {
-    for (const TimedChange& change : schedule_) {
+    for (const auto& [seconds, change] : schedule_) {
         trial.notes.push_back(
             fmt::format("The main phase ended before {} was due to change.", change.name));
     }

@@ -9,7 +9,7 @@ namespace fernbench::run {
 class MarkKeeper {
 public:
     /// Of the schedule it keeps what applies to the target. The control must outlive it.
-    MarkKeeper(const workload::Profile& profile, std::vector<TimedChange> schedule,
+    MarkKeeper(const workload::Profile& profile, const std::vector<TimedChange>& schedule,
                const targets::TargetInfo& target, Control& control);
 
     /// Call it after each sample. It also asks for the scheduled changes that are due.
@@ -23,7 +23,7 @@ public:
 private:
     workload::Settings settings_;
     std::size_t mainPhase_;
-    std::vector<TimedChange> schedule_; ///< The latest first.
+    std::multimap<double, TimedChange> schedule_; ///< By their times.
     Control& control_;
     std::size_t scheduled_ = 0;
     std::size_t answered_ = 0;

@@ -27,7 +27,9 @@ void Cache::insert(Key key, std::shared_ptr<const void> item, std::size_t bytes)
 
 void Cache::drop(Entries::iterator entry, Entries& dropped) {
     figures_.bytes -= entry->bytes;
-    if (const auto total = bytesByRun_.find(entry->key.run); (total->second -= entry->bytes) == 0) {
+    const auto total = bytesByRun_.find(entry->key.run);
+    total->second -= entry->bytes;
+    if (total->second == 0) {
         bytesByRun_.erase(total);
     }
     byKey_.erase(entry->key);

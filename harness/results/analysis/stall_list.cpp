@@ -105,8 +105,8 @@ Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
 
     std::vector<std::size_t> order(waitNames.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](std::size_t wait) { return span.waited[wait]; });
+    std::ranges::sort(order, {},
+                      [&](std::size_t wait) { return std::pair(-span.waited[wait], wait); });
     std::vector<std::string> parts;
     double left = stall.seconds;
     for (const std::size_t wait : order) {
@@ -159,15 +159,15 @@ std::vector<ListedStall> longestStalls(const std::vector<Entry>& entries, std::s
             continue;
         }
         std::vector<const Span*> spans = stallSpans(*entry.trial, *entry.findPhase(phase));
-        std::ranges::stable_sort(spans, std::greater(),
-                                 [](const Span* span) { return span->end - span->start; });
+        std::ranges::sort(spans, std::greater(),
+                          [](const Span* span) { return span->end - span->start; });
         spans.resize(std::min(spans.size(), limit));
         for (const Span* span : spans) {
             all.push_back({entry, explain(*entry.trial, *entry.findPhase(phase), *span)});
         }
     }
-    std::ranges::stable_sort(all, std::greater(),
-                             [](const ListedStall& listed) { return listed.stall.seconds; });
+    std::ranges::sort(all, std::greater(),
+                      [](const ListedStall& listed) { return listed.stall.seconds; });
     return all;
 }
 

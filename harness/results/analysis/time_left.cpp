@@ -65,7 +65,7 @@ std::string sweepProgress(const Run& run) {
     if (running == nullptr || !run.isSweep()) {
         return {};
     }
-    const std::string place =
+    std::string place =
         fmt::format("trial {} of {}", running - run.trials.data() + 1, run.trials.size());
     const double left = secondsLeft(run);
     if (!isKnown(left)) {

@@ -65,7 +65,7 @@ TextTable markTable(std::span<const Run> runs) {
         std::ranges::copy_if(
             entry.trial->summary.marks, std::back_inserter(marks),
             [](const Mark& mark) { return mark.kind <= Mark::Kind::RefusedChange; });
-        std::ranges::stable_sort(marks, {}, &Mark::seconds);
+        std::ranges::sort(marks, {}, &Mark::seconds);
         for (const Mark& mark : marks) {
             const auto phase =
                 std::find_if(phases.rbegin(), phases.rend(),
