@@ -164,14 +164,17 @@ void OutcomePicture::paintAxes(QPainter& painter, const QRectF& plot, const Pane
     const QString title =
         panel.outcome == results::Outcome::Rate ? "Throughput" : qt(infoOf(panel.outcome).title);
     heading.adjust(Lettering{theme.text, 12, true}.draw(painter, heading, title) + 8, 0, 0, 0);
-    muted.draw(painter, heading,
-               QString(panel.scale.isLogarithmic ? "log scale  " : "") +
-                   (panel.outcome == results::Outcome::Disk && holdUnequally_
-                        ? "for unequal amounts of data"
-                        : "") +
-                   (panel.outcome == results::Outcome::Recovery && !caveat_.isEmpty()
-                        ? "a server's includes its start-up"
-                        : ""));
+    QStringList remarks;
+    if (panel.scale.isLogarithmic) {
+        remarks += "log scale";
+    }
+    if (panel.outcome == results::Outcome::Disk && holdUnequally_) {
+        remarks += "for unequal amounts of data";
+    }
+    if (panel.outcome == results::Outcome::Recovery && !caveat_.isEmpty()) {
+        remarks += "with the server's start-up";
+    }
+    muted.draw(painter, heading, remarks.join("; "));
     for (const double tick : panel.scale.ticks(static_cast<int>(plot.height() / 26) + 1)) {
         const double y = std::round(plot.bottom() - panel.scale.shareOf(tick) * plot.height());
         painter.fillRect(QRectF(plot.left(), y, plot.width(), 1),

@@ -170,6 +170,9 @@ Result<std::vector<std::string>> completeSweep(Request& request) {
                 fromSeconds(std::ceil((static_cast<double>(profile.sweepCycles) + 0.3) * longest));
             needed > *length) {
             experiment.duration = workload::spellDuration(needed);
+            notes.push_back(fmt::format("The main phase was lengthened to {}, to hold {} "
+                                        "checkpoints of the longest interval.",
+                                        experiment.duration, profile.sweepCycles));
         }
     }
     return notes;

@@ -50,6 +50,19 @@ TEST_F(CommandLine, TheProfilesOwnSweepHasRedoSizesBesideItsIntervals) {
                             "innodb 2GiB"));
 }
 
+TEST_F(CommandLine, ASweepIsLengthenedToItsCyclesAndARepeatDerivesThatAnew) {
+    std::string text = fernbench({"profiles", "checkpoints"}).output;
+    box.write("short.toml", text.replace(text.find("23s"), 3, "1s"));
+    EXPECT_THAT(json({"sweep", "short.toml", "--vary=ft.checkpoint_interval=200ms,800ms",
+                      "--no-recovery"})["command"]
+                    .dump(),
+                AllOf(HasSubstr("--duration 2s"), HasSubstr("innodb.redo_size=32MiB,2GiB")));
+    EXPECT_THAT(json({"repeat", "last", "--target=ft",
+                      "--vary=ft.checkpoint_interval=200ms,300ms"})["command"]
+                    .dump(),
+                AllOf(Not(HasSubstr("--duration")), Not(HasSubstr("redo"))));
+}
+
 TEST_F(CommandLine, ContentsAreComparedOnlyWhereAVariedParameterIsTheSame) {
     const Json run =
         json({"run", "mixed", "--target=ft", "--rows=5K", "--vary=devices=10,1M", "--repeat=2"});

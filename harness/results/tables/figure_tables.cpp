@@ -190,17 +190,18 @@ TextTable causeTable(std::span<const Run> runs, std::string_view phase) {
     TextTable table{.title = "Stalls by cause",
                     .heads = {"", "Cause", "Stalls", "Time", "Rows lost"},
                     .wordColumns = 2,
-                    .note = "Sums over the repeats. The engine times its waits. A server does not, "
+                    .note = "Sums over the repeats, without their warm-ups. The engine times its "
+                            "waits. A server does not, "
                             "so its cause is a sign of strain that was read during the stall."};
     for (const Variant& variant : variantsOf(runs)) {
         std::map<std::string, std::array<double, 3>> byCause;
         for (const auto& [entry, stall] : longestStalls(variant.entries, phase, SIZE_MAX)) {
             std::array<double, 3>& sums = byCause[stall.cause];
-            sums = {sums[0] + 1,
-                    sums[1] + std::min(stall.seconds, stall.start + stall.seconds -
-                                                          entry.phase(phase)->start -
-                                                          entry.phase(phase)->warmupSeconds),
-                    sums[2] + std::fmax(stall.lostRows, 0)};
+            const double afterWarmup = stall.start + stall.seconds - entry.phase(phase)->start -
+                                       entry.phase(phase)->warmupSeconds;
+            const double share = std::fmin(1, afterWarmup / stall.seconds);
+            sums = {sums[0] + 1, sums[1] + share * stall.seconds,
+                    sums[2] + share * std::fmax(stall.lostRows, 0)};
         }
         for (const auto& [cause, sums] : byCause) {
             table.rows.push_back({variant.label(), cause, formatExactly(sums[0]),

@@ -84,6 +84,21 @@ TEST_F(StoreTest, BloomFiltersSpareAReadMostBuffers) {
     EXPECT_LT(sim.store->statistics().cacheMisses - before, 30U);
 }
 
+TEST_F(StoreTest, TheShapeShowsWhichLeafAReadHasCached) {
+    start();
+    fill(1500);
+    must(sim.store->optimize());
+    must(sim.open());
+    const auto cachedLeaves = [&] {
+        const ft::TreeShape shape = must(sim.store->shape(tree));
+        return std::ranges::count_if(
+            shape.levels.back(), [](const ft::NodeShape& leaf) { return leaf.cachedBytes > 0; });
+    };
+    EXPECT_EQ(cachedLeaves(), 0);
+    ASSERT_TRUE(must(sim.store->snapshot().get(tree, "07919")));
+    EXPECT_EQ(cachedLeaves(), 1);
+}
+
 TEST_F(StoreTest, DataManyTimesTheBudgetStaysWithinIt) {
     sim.options.memoryBytes = 512 * kibibyte;
     sim.options.nodeBytes = 32 * kibibyte;

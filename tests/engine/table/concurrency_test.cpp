@@ -87,6 +87,7 @@ TEST_F(Concurrency, ATimeOutRollsBackAndCanBeTriedAgain) {
     EXPECT_THAT(errorOf(timedOut),
                 HasSubstr("table 't': another transaction held a lock for over 0.01 s"));
     EXPECT_TRUE(timedOut.error().isRetryable());
+    EXPECT_GE(database->statistics().lockWait, 10ms);
     must(add(first, 2, 1));
     EXPECT_EQ(errorOf(std::move(second).commit()), errorOf(timedOut));
     must(std::move(first).commit());
