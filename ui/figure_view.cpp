@@ -135,7 +135,7 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
     dragStart_ = event->position();
     shownAtStart_ = shown();
     if (dragStart_.y() >= figureLayout().overview.top()) {
-        drag_ = range_ ? Drag::MoveWindow : Drag::SelectInOverview;
+        drag_ = range_ ? Drag::MoveWindow : Drag::Select;
         if (const double position = overviewPositionAt(dragStart_);
             range_ && (position < range_->start || position > range_->end)) {
             zoomTo(shifted(*range_, position - (range_->start + range_->end) / 2));
@@ -158,7 +158,7 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
     const double moved = share - figureLayout().shareAt(dragStart_.x());
     switch (drag_) {
     case Drag::Select:
-    case Drag::SelectInOverview:
+
         scene_->setSelection(ordered(positionAt(dragStart_), positionAt(point)));
         break;
     case Drag::Pan:
@@ -180,7 +180,7 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
 void FigureView::mouseReleaseEvent(QMouseEvent* event) {
     const Drag ended = std::exchange(drag_, Drag::None);
     scene_->setSelection(std::nullopt);
-    if (ended != Drag::Select && ended != Drag::SelectInOverview) {
+    if (ended != Drag::Select) {
         return;
     }
     if (std::abs(event->position().x() - dragStart_.x()) > clickPixels) {

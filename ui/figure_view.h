@@ -50,7 +50,7 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    enum class Drag { None, Select, Pan, Cursor, MoveWindow, SelectInOverview };
+    enum class Drag { None, Select, Pan, Cursor, MoveWindow };
 
     charts::Stretch shown() const { return {figure().axis.low, figure().axis.high}; }
     double overviewPositionAt(QPointF point) const;

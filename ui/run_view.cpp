@@ -2,6 +2,7 @@
 
 #include "charts/export/chart_drawing.h"
 #include "charts/lettering.h"
+#include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/tables/setup_tables.h"
 #include "ui/stall_panel.h"
@@ -239,8 +240,7 @@ void RunView::redraw() {
     side_->setTabText(NotePage, QString("Notes (%1)").arg(notes.size()));
     if (const std::vector<std::string> differences = results::differences(runs_);
         !differences.empty()) {
-        notes.insert(notes.begin(),
-                     "What differs:\n" + charts::joined(differences, "\n").toStdString());
+        notes.insert(notes.begin(), "What differs:\n" + join(differences, "\n"));
     }
     if (areMany) {
         notes.insert(notes.begin(), findings.begin(), findings.end());

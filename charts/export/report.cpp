@@ -142,7 +142,8 @@ private:
     void addCourse() {
         const QString leaders =
             isCrowded() ? "The first repeat of each target's fastest settings." : "";
-        add("Throughput, latency and size", leaders, leadersOnly(), View::Course);
+        const FigureOptions leading = leadersOnly();
+        add("Throughput, latency and size", leaders, leading, View::Course);
         FigureOptions cycles = options_;
         cycles.view = View::Cycles;
         cycles.inRows = true;
@@ -158,7 +159,7 @@ private:
                 "Whole transactions, from the merged histograms of the repeats.", percentiles,
                 View::Percentiles);
         }
-        FigureOptions resources = leadersOnly();
+        FigureOptions resources = leading;
         resources.tracks = {Metric::Cpu, Metric::MemoryBytes, Metric::WriteRate,
                             Metric::WriteAmplification, Metric::LogBytes};
         if (std::ranges::any_of(

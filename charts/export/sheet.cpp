@@ -4,6 +4,7 @@
 #include "charts/shape_picture.h"
 #include "charts/summary_picture.h"
 #include "charts/table_picture.h"
+#include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/tables/setup_tables.h"
 
@@ -23,7 +24,7 @@ std::string settingsLine(const results::Run& run) {
     for (const std::vector<std::string>& row : results::settingTable({&run, 1}).rows) {
         parts.push_back(row[0] + "=" + row[1]);
     }
-    return joined(parts, "; ").toStdString();
+    return join(parts, "; ");
 }
 
 QString footerOf(std::span<const results::Run> runs) {
@@ -44,8 +45,9 @@ Drawing bodyOf(std::span<const results::Run> runs, const FigureOptions& options,
     constexpr double shapeHeadHeight = 28;
     const View view = viewFor(runs, options);
     FigureOptions oneEach = options; // More trees would crowd out the last target's.
-    for (const results::Variant& variant : shownVariants(runs, options)) {
-        if (variant.entries.front().variant > 0 && shownVariants(runs, options).size() > 3) {
+    const std::vector<results::Variant> variants = shownVariants(runs, options);
+    for (const results::Variant& variant : variants) {
+        if (variant.entries.front().variant > 0 && variants.size() > 3) {
             oneEach.hidden.insert(variant.label());
         }
     }
