@@ -40,3 +40,9 @@ function(fernbench_library name)
     fernbench_compile_by_folder(${name} ${ARGN})
     target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()
+
+# For the layers that every row passes through. At -O2, gcc stops inlining in units as large as ours.
+function(fernbench_optimize name)
+    target_compile_options(${name} PRIVATE
+        $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo>>:-O3 --param=inline-unit-growth=200>)
+endfunction()

@@ -3,6 +3,7 @@ find_package(LibLZMA REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tl-expected REQUIRED)
+find_path(ROBIN_MAP_INCLUDE tsl/robin_map.h REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
@@ -24,12 +25,14 @@ fernbench_library(fernbench_ft
     ft/snapshot.cpp
     ft/storage/block.cpp
     ft/storage/block_codec.cpp
+    ft/storage/block_writer.cpp
     ft/storage/cache.cpp
     ft/storage/compression.cpp
     ft/storage/data_file.cpp
     ft/storage/log_format.cpp
     ft/storage/log_replay.cpp
     ft/storage/log_writer.cpp
+    ft/storage/planes.cpp
     ft/storage/posix_file_system.cpp
     ft/storage/run.cpp
     ft/storage/run_pool.cpp
@@ -40,6 +43,7 @@ fernbench_library(fernbench_ft
     ft/tree/arena.cpp
     ft/tree/chain.cpp
     ft/tree/checkpointer.cpp
+    ft/tree/commit_record.cpp
     ft/tree/flush_execute.cpp
     ft/tree/flush_install.cpp
     ft/tree/flush_plan.cpp
@@ -47,6 +51,7 @@ fernbench_library(fernbench_ft
     ft/tree/merger.cpp
     ft/tree/node.cpp
     ft/tree/optimizer.cpp
+    ft/tree/ordering.cpp
     ft/tree/shape.cpp
     ft/tree/sorting.cpp
     ft/tree/store_parts.cpp
@@ -83,6 +88,7 @@ fernbench_library(fernbench_table
     table/reading.cpp
     table/table.cpp
     table/transaction.cpp)
+target_include_directories(fernbench_table SYSTEM PRIVATE ${ROBIN_MAP_INCLUDE})
 target_link_libraries(fernbench_table PUBLIC fernbench_ft fernbench_schema)
 
 fernbench_library(fernbench_sql
@@ -92,5 +98,9 @@ fernbench_library(fernbench_sql
     sql/inner/virtual_table.cpp
     sql/session.cpp)
 target_link_libraries(fernbench_sql PUBLIC fernbench_table PRIVATE SQLite::SQLite3)
+
+foreach(layer base ft schema table)
+    fernbench_optimize(fernbench_${layer})
+endforeach()
 
 include(${PROJECT_SOURCE_DIR}/cmake/package.cmake)

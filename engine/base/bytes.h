@@ -1,11 +1,13 @@
 // Byte views, and the integer encodings that the file formats are made of.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace fernbench {
 
@@ -49,23 +51,60 @@ inline void storeBigEndian(char* out, std::uint64_t value, std::size_t width) {
     }
 }
 
-inline std::uint64_t loadBigEndian(const char* in, std::size_t width) {
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < width; ++i) {
-        value = value << 8 | static_cast<unsigned char>(in[i]);
-    }
-    return value;
-}
-
 /// A key's first eight bytes as a number. Where two prefixes differ, the keys order as they do.
-inline std::uint64_t keyPrefix(Bytes key) {
+[[gnu::always_inline]] inline std::uint64_t keyPrefix(Bytes key) {
+    const auto load = [&key]<typename T>(std::size_t at, T part) {
+        std::memcpy(&part, key.data() + at, sizeof part);
+        return std::uint64_t{part} << 8 * at;
+    };
+    const std::size_t size = key.size();
     std::uint64_t raw = 0;
-    if (key.size() >= sizeof raw) [[likely]] {
-        std::memcpy(&raw, key.data(), sizeof raw);
-    } else if (!key.empty()) {
-        std::memcpy(&raw, key.data(), key.size());
+    if (size >= 8) [[likely]] {
+        raw = load(0, raw);
+    } else if (size >= 4) {
+        raw = load(0, std::uint32_t{}) | load(size - 4, std::uint32_t{});
+    } else if (size > 0) {
+        raw = load(0, std::uint8_t{}) | load(size / 2, std::uint8_t{}) |
+              load(size - 1, std::uint8_t{});
     }
     return __builtin_bswap64(raw);
+}
+
+/// Reads `width` bytes (0 to 8), most significant first.
+inline std::uint64_t loadBigEndian(const char* in, std::size_t width) {
+    return width == 0 ? 0 : keyPrefix({in, width}) >> (64 - 8 * std::min<std::size_t>(width, 8));
+}
+
+/// The order of `<`, mostly without a call.
+constexpr auto keyLess = [](Bytes a, Bytes b) {
+    const std::uint64_t left = keyPrefix(a);
+    const std::uint64_t right = keyPrefix(b);
+    return left != right ? left < right : a < b;
+};
+
+namespace detail {
+template <std::size_t width>
+[[gnu::always_inline]] inline void copyBothEnds(char* to, Bytes from) {
+    std::memcpy(to, from.data(), width);
+    std::memcpy(to + from.size() - width, from.data() + from.size() - width, width);
+}
+} // namespace detail
+
+/// `memcpy`, without the call for up to 32 bytes.
+[[gnu::always_inline]] inline void copyShort(char* to, Bytes from) {
+    const std::size_t size = from.size();
+    if (size > 32) {
+        std::memcpy(to, from.data(), size);
+    } else if (size >= 16) {
+        detail::copyBothEnds<16>(to, from);
+    } else if (size >= 8) {
+        detail::copyBothEnds<8>(to, from);
+    } else if (size >= 4) {
+        detail::copyBothEnds<4>(to, from);
+    } else if (size > 0) {
+        detail::copyBothEnds<1>(to, from);
+        to[size / 2] = from[size / 2];
+    }
 }
 
 /// Reads untrusted bytes. Past the end it yields zeros and empty views, and `ok()` turns false.
@@ -98,6 +137,9 @@ public:
     }
 
     std::uint64_t varint() {
+        if (!rest_.empty() && static_cast<std::uint8_t>(rest_.front()) < 0x80) [[likely]] {
+            return fixed<std::uint8_t>();
+        }
         std::uint64_t value = 0;
         for (int shift = 0; shift < 64; shift += 7) {
             const auto byte = fixed<std::uint8_t>();

@@ -1,5 +1,7 @@
 #include "engine/base/text.h"
 
+#include "engine/base/bytes.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -80,6 +82,13 @@ std::string enclosed(std::string_view text, char quote) {
 std::optional<std::size_t> utf8Length(std::string_view text) {
     std::size_t characters = 0;
     for (std::size_t i = 0; i < text.size(); ++characters) {
+        if (constexpr std::uint64_t highBits = 0x8080808080808080;
+            (keyPrefix(text.substr(i)) & highBits) == 0) {
+            const std::size_t plain = std::min<std::size_t>(8, text.size() - i);
+            i += plain;
+            characters += plain - 1;
+            continue;
+        }
         const auto lead = static_cast<unsigned char>(text[i++]);
         if (lead < 0x80) {
             continue;

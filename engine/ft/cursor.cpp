@@ -27,10 +27,9 @@ private:
         const Bytes nextLeaf = descend(tree_, from, 1).nextKey;
         isLastWindow_ = nextLeaf.empty() || !range_.endsAfter(nextLeaf);
         end_ = isLastWindow_ ? Bytes(range_.to) : nextLeaf;
-        endPrefix_ = end_.empty() ? UINT64_MAX : keyPrefix(end_);
-        merger_.emplace();
+        merger_.emplace(Merger::Output::Entries).stopAt(end_);
         const auto add = [&](const Run& run) {
-            merger_->add(run, ReadPurpose::Query, from, end_);
+            merger_->add(run, ReadPurpose::Query, from);
             return true;
         };
         for (const RunPtr& run : tree_.uncommitted) {
@@ -42,24 +41,11 @@ private:
         visitPath(tree_, from, add);
     }
 
-    bool isBeforeEnd(Bytes key) const {
-        return keyPrefix(key) < endPrefix_ || end_.empty() || key < end_;
-    }
-
-    bool nextInWindow(Bytes& key, Bytes& value) {
-        while (merger_->next() && isBeforeEnd(merger_->message().key)) {
-            if (const auto found = valueAtBottom(merger_->message())) {
-                key = merger_->message().key;
-                value = *found;
-                return true;
-            }
-        }
-        return false;
-    }
-
     Result<bool> forward(Bytes& key, Bytes& value) {
         while (merger_) {
-            if (nextInWindow(key, value)) {
+            if (Message entry; merger_->next(entry)) {
+                key = entry.key;
+                value = entry.value;
                 return true;
             }
             FB_TRY(merger_->status());
@@ -95,9 +81,7 @@ private:
         std::string start = FB_TRY(startOfLastWindow());
         enter(start);
         BlockWriter out(SIZE_MAX);
-        for (Message entry; nextInWindow(entry.key, entry.value);) {
-            out.add(entry);
-        }
+        merger_->copyTo(out);
         FB_TRY(merger_->status());
         window_ = out.take();
         left_ = window_.empty() ? 0 : window_.front()->size();
@@ -126,7 +110,7 @@ private:
     Direction direction_;
     bool isLastWindow_;
     Bytes end_; ///< Of the window; empty if it has none.
-    std::uint64_t endPrefix_ = 0;
+
     std::optional<Merger> merger_;
 
     Blocks window_;

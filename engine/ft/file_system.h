@@ -21,6 +21,9 @@ public:
     virtual Result<std::size_t> read(std::uint64_t offset, std::span<char> out) = 0;
     virtual Status write(std::uint64_t offset, Bytes bytes) = 0;
     virtual Status sync() = 0;
+    /// A hint to begin writing a range out, without waiting. It makes nothing durable, and a
+    /// failure shows in `sync`.
+    virtual void startWritingOut(std::uint64_t /*offset*/, std::uint64_t /*length*/) {}
     virtual Result<std::uint64_t> size() = 0;
     virtual Result<std::uint64_t> allocatedBytes() = 0;
     /// Gives a range's space back. A file system that cannot do so keeps it, without an error.

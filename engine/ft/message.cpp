@@ -33,11 +33,4 @@ std::optional<std::string> MessageFold::takeValue() {
     return std::move(value_);
 }
 
-std::optional<Bytes> valueAtBottom(const Message& message) {
-    if (message.kind == MessageKind::Delete) {
-        return std::nullopt;
-    }
-    return message.kind == MessageKind::Put ? message.value : valueIfMissing(message.value);
-}
-
 } // namespace fernbench::ft

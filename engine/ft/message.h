@@ -35,7 +35,4 @@ private:
     std::string value_;
 };
 
-/// The value that a message leaves when nothing older exists.
-std::optional<Bytes> valueAtBottom(const Message& message);
-
 } // namespace fernbench::ft

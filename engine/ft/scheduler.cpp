@@ -62,6 +62,7 @@ public:
     std::unique_ptr<Task> start(std::string name, unsigned threads, Step step) override {
         return std::make_unique<ThreadTask>(name, threads, std::move(step));
     }
+    bool runsConcurrently() const override { return true; }
 };
 
 } // namespace

@@ -24,6 +24,9 @@ public:
     /// Calls `step` over and over, at most `threads` at once. The store needs no step to be called
     /// to make progress: a writer that must wait does the work itself.
     virtual std::unique_ptr<Task> start(std::string name, unsigned threads, Step step) = 0;
+    /// Whether steps go on while a writer sleeps. If not, a writer that is ahead of them does one
+    /// in place of sleeping.
+    virtual bool runsConcurrently() const { return false; }
 };
 
 Scheduler& threadScheduler();

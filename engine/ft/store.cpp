@@ -51,19 +51,19 @@ Result<CommitId> Store::submit(const WriteBatch& batch) {
         return CommitId{parts.log->lastSequence()};
     }
     FB_TRY(batch.validate());
+    FB_TRY(parts.upkeep->admit(batch.memoryBytes()));
+    SortedSections sorted = parts.forest->sort(batch);
     std::string record(RecordHeader::bytes, '\0');
-    batch.encode(record);
+    appendCommit(record, batch, sorted);
     const std::uint64_t payloadChecksum = checksum(Bytes(record).substr(RecordHeader::bytes));
-    FB_TRY(parts.upkeep->admit());
-    Forest::Sorted sorted = parts.forest->sort(batch);
 
     const TimePoint start = parts.options.clock->now();
     std::unique_lock lock(parts.commitMutex);
     FB_TRY(parts.upkeep->health());
     FB_TRY(parts.forest->check(batch));
     FB_TRY(refuseDrafted(*parts.forest->pin().version, batch));
-    const std::uint64_t sequence =
-        FB_TRY(parts.upkeep->watch(parts.log->append(record, payloadChecksum)));
+    const std::uint64_t sequence = FB_TRY(parts.upkeep->watch(parts.log->append(
+        record, payloadChecksum, parts.options.durability == Durability::Commit)));
     reportWait(parts, EventKind::WaitedForLogWrite, start);
     const bool madeWork = parts.forest->apply(batch, std::move(sorted), sequence);
     lock.unlock();

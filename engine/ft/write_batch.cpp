@@ -1,5 +1,7 @@
 #include "engine/ft/write_batch.h"
 
+#include "engine/base/appender.h"
+
 #include <algorithm>
 
 namespace fernbench::ft {
@@ -16,9 +18,10 @@ Message readMessage(ByteReader& in) {
 }
 
 void appendMessage(WriteBatch::Section& section, const Message& message) {
-    section.encoded.push_back(static_cast<char>(message.kind));
-    appendSized(section.encoded, message.key);
-    appendSized(section.encoded, message.value);
+    Appender out(section.encoded);
+    out.byte(static_cast<char>(message.kind));
+    out.sized(message.key);
+    out.sized(message.value);
     ++section.count;
 }
 
@@ -31,15 +34,6 @@ void appendLayout(std::string& out, TreeLayout layout) {
 
 TreeLayout readLayout(ByteReader& in) {
     return {static_cast<std::uint32_t>(in.varint()), in.varint() != 0};
-}
-
-std::vector<Message> WriteBatch::Section::messages() const {
-    std::vector<Message> all;
-    all.reserve(count);
-    for (ByteReader in(encoded); !in.atEnd();) {
-        all.push_back(readMessage(in));
-    }
-    return all;
 }
 
 WriteBatch::Section& WriteBatch::section(TreeId tree) {
@@ -141,12 +135,7 @@ Status WriteBatch::validate() const {
     return {};
 }
 
-void WriteBatch::encode(std::string& out) const {
-    std::size_t total = out.size();
-    for (const Section& part : sections_) {
-        total += part.encoded.size() + 32;
-    }
-    out.reserve(total);
+void WriteBatch::encode(std::string& out, const std::function<bool(std::size_t)>& leavesOut) const {
     for (const Section& part : sections_) {
         appendVarint(out, static_cast<std::uint64_t>(part.tree));
         appendFixed(out, part.fate);
@@ -154,7 +143,7 @@ void WriteBatch::encode(std::string& out) const {
             appendLayout(out, part.layout);
         }
         part.erased.appendTo(out);
-        appendSized(out, part.encoded);
+        appendSized(out, leavesOut && leavesOut(&part - sections_.data()) ? Bytes() : part.encoded);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "engine/ft/message.h"
 #include "engine/ft/upsert.h"
 
+#include <functional>
 #include <unordered_map>
 #include <vector>
 
@@ -45,8 +46,24 @@ public:
         std::size_t count = 0;
         std::string encoded;
 
-        /// In the order written. The views last until the batch next changes.
-        std::vector<Message> messages() const;
+        /// The first message is at offset zero. The views last until the batch next changes.
+        Message messageAt(std::size_t offset) const {
+            const char* at = encoded.data() + offset;
+            const auto sized = [&at] {
+                std::size_t size = 0;
+                int shift = 0;
+                for (; (*at & 0x80) != 0; shift += 7) {
+                    size |= static_cast<std::size_t>(*at++ & 0x7f) << shift;
+                }
+                size |= static_cast<std::size_t>(*at++) << shift;
+                return Bytes(std::exchange(at, at + size), size);
+            };
+            const auto kind = static_cast<MessageKind>(*at++);
+            return {sized(), sized(), kind};
+        }
+        std::size_t offsetAfter(const Message& message) const {
+            return message.value.data() + message.value.size() - encoded.data();
+        }
     };
 
     void createTree(TreeId tree, TreeLayout layout = {});
@@ -71,8 +88,9 @@ public:
 
     /// Fails if a key, a value or the whole is too long, or if the batch contradicts itself.
     Status validate() const;
-    /// Appends the batch as the log holds it.
-    void encode(std::string& out) const;
+    /// Appends the batch, without the messages of the sections that `leavesOut` picks by their
+    /// position.
+    void encode(std::string& out, const std::function<bool(std::size_t)>& leavesOut = {}) const;
     static Result<WriteBatch> decode(Bytes bytes);
 
 private:

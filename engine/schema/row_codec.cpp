@@ -9,12 +9,14 @@ namespace {
 constexpr char rowFormatVersion = 1;
 
 // In a key, a string's zero bytes become 00 FF and it ends in 00 00, so a prefix sorts first.
-void appendKeyString(std::string& out, Bytes text) {
+void putKeyString(Appender& out, Bytes text) {
     for (std::size_t zero = text.find('\0'); zero != Bytes::npos; zero = text.find('\0')) {
-        out.append(text.substr(0, zero + 1)).push_back('\xff');
+        out.bytes(text.substr(0, zero + 1));
+        out.byte('\xff');
         text.remove_prefix(zero + 1);
     }
-    out.append(text).append(2, '\0');
+    out.bytes(text);
+    out.bigEndian(0, 2);
 }
 
 Bytes startOf(Bytes text, std::size_t characters, bool isBinary) {
@@ -57,18 +59,9 @@ double fromOrderedBits(Bits bits) {
     return std::bit_cast<Real>((bits & sign) != 0 ? bits ^ sign : ~bits);
 }
 
-void storeOrdinal(char* out, UInt128 ordinal, std::size_t width) {
-    const std::size_t high = width > 8 ? width - 8 : 0;
-    storeBigEndian(out, static_cast<std::uint64_t>(ordinal >> 64), high);
-    storeBigEndian(out + high, static_cast<std::uint64_t>(ordinal), width - high);
-}
-
-Status checkRead(const ByteReader& in, const TableSchema& table) {
-    if (!in.ok()) {
-        return fail(ErrorCode::Damaged, "a row of table '{}' does not match its definition",
-                    table.name);
-    }
-    return {};
+[[gnu::cold]] Status mismatch(const TableSchema& table) {
+    return fail(ErrorCode::Damaged, "a row of table '{}' does not match its definition",
+                table.name);
 }
 
 } // namespace
@@ -78,12 +71,14 @@ RowCodec::RowCodec(TableSchema table, std::size_t originalColumns)
     std::uint32_t strings = 0;
     for (std::size_t i = 0; i < table_.columns.size(); ++i) {
         const ColumnType& type = table_.columns[i].type;
-        Slot& slot = slots_.emplace_back(
-            Slot{type.width(), type.isExact() ? type.least() : 0, table_.isKeyColumn(i)});
+        Slot& slot = slots_.emplace_back(Slot{type.width(), type.isExact() ? type.least() : 0,
+                                              table_.isKeyColumn(i), table_.columns[i].nullable,
+                                              type.isExact(), type.isExact() ? type.most() : 0});
         if (!slot.inKey && i < originalColumns_) {
             slot.nullOffset = table_.columns[i].nullable ? fixedBytes_++ : 0;
             slot.position = type.isString() ? strings++ : fixedBytes_;
             fixedBytes_ += slot.width;
+            valueColumns_.push_back(i);
         }
     }
     for (const Index& index : table_.indexes) {
@@ -113,15 +108,18 @@ UInt128 RowCodec::ordinal(std::size_t column, const Value& value) const {
                : orderedBits<std::uint64_t>(real);
 }
 
-Value RowCodec::fromOrdinal(std::size_t column, Bytes bytes) const {
+[[gnu::always_inline]] inline void RowCodec::readOrdinal(std::size_t column, Bytes bytes,
+                                                         Value& value) const {
     const std::size_t high = bytes.size() > 8 ? bytes.size() - 8 : 0;
     const std::uint64_t low = loadBigEndian(bytes.data() + high, bytes.size() - high);
-    if (table_.columns[column].type.isExact()) {
+    if (slots_[column].isExact) {
         const UInt128 ordinal = UInt128{loadBigEndian(bytes.data(), high)} << 64 | low;
-        return static_cast<Int128>(ordinal + UInt128(slots_[column].least));
+        value = static_cast<Int128>(ordinal + UInt128(slots_[column].least));
+    } else {
+        value = bytes.size() == sizeof(float)
+                    ? fromOrderedBits<float>(static_cast<std::uint32_t>(low))
+                    : fromOrderedBits<double>(low);
     }
-    return bytes.size() == sizeof(float) ? fromOrderedBits<float>(static_cast<std::uint32_t>(low))
-                                         : fromOrderedBits<double>(low);
 }
 
 std::uint32_t RowCodec::fixedBytesOfIndex(std::size_t index) const {
@@ -134,30 +132,42 @@ std::uint32_t RowCodec::fixedBytesOfIndex(std::size_t index) const {
     return static_cast<std::uint32_t>(bytes) + (definition.clustering ? fixedBytes_ : 0);
 }
 
-void RowCodec::appendOrdinal(std::string& out, std::size_t column, const Value& value) const {
-    std::array<char, sizeof(UInt128)> bytes{};
-    storeOrdinal(bytes.data(), ordinal(column, value), slots_[column].width);
-    out.append(bytes.data(), slots_[column].width);
+[[gnu::always_inline]] inline void RowCodec::putOrdinal(Appender& out, std::size_t column,
+                                                        const Value& value) const {
+    const std::size_t width = slots_[column].width;
+    const UInt128 number = isNull(value) ? 0 : ordinal(column, value);
+    if (width > 8) [[unlikely]] {
+        out.bigEndian(static_cast<std::uint64_t>(number >> 64), width - 8);
+    }
+    out.bigEndian(static_cast<std::uint64_t>(number), std::min<std::size_t>(width, 8));
+}
+
+[[gnu::always_inline]] inline void RowCodec::putKeyPart(Appender& out, std::size_t column,
+                                                        const Value& value,
+                                                        std::uint32_t prefix) const {
+    if (slots_[column].nullable) {
+        out.byte(isNull(value) ? 0 : 1);
+    }
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        putKeyString(out, prefix == 0
+                              ? Bytes(*text)
+                              : startOf(*text, prefix, table_.columns[column].type.isBinary()));
+    } else if (!isNull(value)) {
+        putOrdinal(out, column, value);
+    }
 }
 
 void RowCodec::appendKeyPart(std::string& out, std::size_t column, const Value& value,
                              std::uint32_t prefix) const {
-    if (table_.columns[column].nullable) {
-        out.push_back(isNull(value) ? 0 : 1);
-    }
-    if (const auto* text = std::get_if<std::string>(&value)) {
-        appendKeyString(out, prefix == 0
-                                 ? Bytes(*text)
-                                 : startOf(*text, prefix, table_.columns[column].type.isBinary()));
-    } else if (!isNull(value)) {
-        appendOrdinal(out, column, value);
-    }
+    Appender key(out);
+    putKeyPart(key, column, value, prefix);
 }
 
 void RowCodec::appendKey(std::string& out, std::span<const std::size_t> columns,
                          const Row& row) const {
+    Appender key(out);
     for (const std::size_t column : columns) {
-        appendKeyPart(out, column, row[column]);
+        putKeyPart(key, column, row[column], 0);
     }
 }
 
@@ -167,96 +177,99 @@ Status RowCodec::appendPrimaryKey(std::string& out, Row& row) const {
         if (column >= row.size() || isNull(row[column])) {
             return invalid("the key has no value for column '{}'", table_.columns[column].name);
         }
-        FB_TRY(table_.conformValue(column, row[column]));
+        FB_TRY(conformValue(column, row[column]));
         appendKeyPart(out, column, row[column]);
     }
     return {};
 }
 
-void RowCodec::appendValue(std::string& out, const Row& row) const {
-    const std::size_t start = out.size();
-    out.append(fixedBytes_, '\0');
-    out[start] = rowFormatVersion;
-    for (std::size_t column = 0; column < originalColumns_; ++column) {
-        const Slot& slot = slots_[column];
-        if (slot.inKey) {
-            continue;
+void RowCodec::putValue(Appender& out, const Row& row) const {
+    out.byte(rowFormatVersion);
+    for (const std::size_t column : valueColumns_) {
+        if (slots_[column].nullable) {
+            out.byte(isNull(row[column]) ? 0 : 1);
         }
-        const bool present = !isNull(row[column]);
-        if (present && slot.nullOffset != 0) {
-            out[start + slot.nullOffset] = 1;
+        if (slots_[column].width > 0) {
+            putOrdinal(out, column, row[column]);
         }
-        if (slot.width == 0) {
-            appendSized(out, present ? Bytes(std::get<std::string>(row[column])) : Bytes());
-        } else if (present) {
-            storeOrdinal(&out[start + slot.position], ordinal(column, row[column]), slot.width);
+    }
+    for (const std::size_t column : valueColumns_) {
+        if (slots_[column].width == 0) {
+            out.sized(isNull(row[column]) ? Bytes() : std::get<std::string>(row[column]));
         }
     }
     for (std::size_t column = originalColumns_; column < slots_.size(); ++column) {
         const auto* text = std::get_if<std::string>(&row[column]);
-        if (text != nullptr) {
-            appendSized(out, '\1' + *text);
-        } else if (isNull(row[column])) {
-            appendSized(out, {});
-        } else {
-            appendVarint(out, 1 + slots_[column].width);
-            appendOrdinal(out += '\1', column, row[column]);
+        if (isNull(row[column])) {
+            out.varint(0);
+            continue;
         }
+        out.varint(1 + (text != nullptr ? text->size() : slots_[column].width));
+        out.byte(1);
+        text != nullptr ? out.bytes(*text) : putOrdinal(out, column, row[column]);
     }
+}
+
+void RowCodec::appendValue(std::string& out, const Row& row) const {
+    Appender value(out);
+    putValue(value, row);
 }
 
 void RowCodec::makeIndexEntry(IndexEntry& entry, std::size_t index, const Row& row,
                               Bytes rowKey) const {
     const Index& definition = table_.indexes[index];
     entry.bytes.clear();
-    for (std::size_t part = 0; part < definition.columns.size(); ++part) {
-        const std::size_t column = definition.columns[part];
-        appendKeyPart(entry.bytes, column, row[column], definition.prefixOf(part));
+    Appender out(entry.bytes);
+    std::size_t columnsEnd = 0;
+    for (std::size_t part = 0; const std::size_t column : indexColumns_[index]) {
+        putKeyPart(out, column, row[column], definition.prefixOf(part));
+        columnsEnd = ++part == definition.columns.size() ? out.size() : columnsEnd;
     }
-    const std::size_t columnsEnd = entry.bytes.size();
-    appendKey(entry.bytes, std::span(indexColumns_[index]).subspan(definition.columns.size()), row);
     if (table_.primaryKey.empty()) {
-        entry.bytes.append(rowKey);
+        out.bytes(rowKey);
     }
-    entry.ownerEnd = entry.bytes.size();
+    entry.ownerEnd = out.size();
     entry.isUnique = definition.unique &&
                      std::ranges::none_of(definition.columns,
                                           [&](std::size_t column) { return isNull(row[column]); });
     entry.keyEnd = entry.isUnique ? columnsEnd : entry.ownerEnd;
     if (definition.clustering) {
-        appendValue(entry.bytes, row);
+        putValue(out, row);
     }
 }
 
 void RowCodec::readKey(ByteReader& in, const ColumnList& columns, Row& row) const {
     row.resize(slots_.size());
     for (const std::size_t column : columns) {
-        if (table_.columns[column].nullable && in.fixed<char>() == 0) {
+        if (slots_[column].nullable && in.fixed<char>() == 0) {
             row[column] = Null{};
         } else if (slots_[column].width == 0) {
             readKeyString(in, stringIn(row[column]));
         } else {
-            row[column] = fromOrdinal(column, in.take(slots_[column].width));
+            readOrdinal(column, in.take(slots_[column].width), row[column]);
         }
     }
 }
 
 void RowCodec::readValue(ByteReader& in, Row& row) const {
     const Bytes fixed = in.take(fixedBytes_);
-    const auto set = [&](std::size_t column, bool isPresent, Bytes bytes) {
-        if (!isPresent) {
-            row[column] = Null{};
-        } else if (slots_[column].width == 0) {
-            stringIn(row[column]).assign(bytes);
-        } else {
-            row[column] = fromOrdinal(column, bytes);
-        }
-    };
-    for (std::size_t column = 0; column < originalColumns_ && in.ok(); ++column) {
-        if (const Slot& slot = slots_[column]; !slot.inKey) {
-            set(column, slot.nullOffset == 0 || fixed[slot.nullOffset] != 0,
-                slot.width == 0 ? in.sized() : fixed.substr(slot.position, slot.width));
-        }
+    const auto set = [&](std::size_t column, bool isPresent, Bytes bytes)
+                         __attribute__((always_inline)) {
+                             if (!isPresent) {
+                                 row[column] = Null{};
+                             } else if (slots_[column].width == 0) {
+                                 stringIn(row[column]).assign(bytes);
+                             } else {
+                                 readOrdinal(column, bytes, row[column]);
+                             }
+                         };
+    if (!in.ok()) {
+        return;
+    }
+    for (const std::size_t column : valueColumns_) {
+        const Slot& slot = slots_[column];
+        set(column, !slot.nullable || fixed[slot.nullOffset] != 0,
+            slot.width == 0 ? in.sized() : Bytes(&fixed[slot.position], slot.width));
     }
     for (std::size_t column = originalColumns_; column < slots_.size(); ++column) {
         if (in.atEnd()) {
@@ -279,16 +292,15 @@ Status RowCodec::readIndexEntry(std::size_t index, Bytes key, Bytes value, Row& 
     if (table_.indexes[index].clustering) {
         readValue(in, row);
     }
-    return checkRead(in, table_);
+    return in.ok() ? Status() : mismatch(table_);
 }
 
 Status RowCodec::readRow(Bytes key, Bytes value, Row& row) const {
     ByteReader keyIn(key);
     readKey(keyIn, table_.primaryKey, row);
-    FB_TRY(checkRead(keyIn, table_));
     ByteReader in(value);
     readValue(in, row);
-    return checkRead(in, table_);
+    return keyIn.ok() && in.ok() ? Status() : mismatch(table_);
 }
 
 } // namespace fernbench::schema

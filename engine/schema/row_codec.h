@@ -2,6 +2,7 @@
 // docs/format.md has the layout.
 #pragma once
 
+#include "engine/base/appender.h"
 #include "engine/schema/table_schema.h"
 
 #include <span>
@@ -39,6 +40,9 @@ public:
         std::size_t width = 0; ///< Zero for a string.
         Int128 least = 0;      ///< What is subtracted from an exact number.
         bool inKey = false;
+        bool nullable = false;
+        bool isExact = false;
+        Int128 most = 0;              ///< Of an exact number.
         std::uint32_t nullOffset = 0; ///< Of a byte that is 0 for null and else 1; if nullable.
         std::uint32_t position = 0;   ///< A number's offset, or a string's place among the strings.
     };
@@ -58,6 +62,16 @@ public:
     const Slot& slot(std::size_t column) const { return slots_[column]; }
     /// The bytes of a value that come before its strings.
     std::uint32_t fixedBytes() const { return fixedBytes_; }
+
+    /// `TableSchema::conformValue`, quicker for exact numbers.
+    Status conformValue(std::size_t column, Value& value) const {
+        const Slot& slot = slots_[column];
+        if (const auto* number = std::get_if<Int128>(&value);
+            number != nullptr && slot.isExact && *number >= slot.least && *number <= slot.most) {
+            return {};
+        }
+        return table_.conformValue(column, value);
+    }
 
     /// A number that orders as the value does, in the column's width.
     UInt128 ordinal(std::size_t column, const Value& value) const;
@@ -79,13 +93,17 @@ public:
     void readKey(ByteReader& in, const ColumnList& columns, Row& row) const;
 
 private:
-    Value fromOrdinal(std::size_t column, Bytes bytes) const;
-    void appendOrdinal(std::string& out, std::size_t column, const Value& value) const;
+    void readOrdinal(std::size_t column, Bytes bytes, Value& value) const;
+    void putOrdinal(Appender& out, std::size_t column, const Value& value) const;
+    void putKeyPart(Appender& out, std::size_t column, const Value& value,
+                    std::uint32_t prefix) const;
+    void putValue(Appender& out, const Row& row) const;
     void readValue(ByteReader& in, Row& row) const;
 
     TableSchema table_;
     std::size_t originalColumns_;
     std::vector<Slot> slots_;
+    ColumnList valueColumns_; ///< The original ones that are not in the key.
     std::vector<ColumnList> indexColumns_;
     std::vector<ColumnList> heldColumns_;
     std::uint32_t fixedBytes_ = 1;

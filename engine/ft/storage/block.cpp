@@ -4,19 +4,19 @@
 
 #include <malloc.h>
 
-#include <algorithm>
 #include <utility>
 
 namespace fernbench::ft {
 
 Block::Block(std::size_t count, const Strings& keys, const Strings& values,
-             const MessageKind* kinds)
+             const MessageKind* kinds, const Fill& fill)
     : keys_(keys), values_(values), count_(count) {
     const std::size_t offsetBytes = (count + 1) * sizeof(std::uint32_t);
-    const std::size_t bytes =
-        keys.start(count) + values.start(count) + (keys.offsets != nullptr ? offsetBytes : 0) +
-        (values.offsets != nullptr ? offsetBytes : 0) + (kinds != nullptr ? count : 0);
-    storage_.reset(std::malloc(bytes + 1));
+    const std::size_t bytes = keys.start(count) + values.start(count) + 2 * slackBytes +
+                              (keys.offsets != nullptr ? offsetBytes : 0) +
+                              (values.offsets != nullptr ? offsetBytes : 0) +
+                              (kinds != nullptr ? count : 0);
+    storage_.reset(std::malloc(bytes));
     FB_CHECK(storage_ != nullptr);
     // The allocator may round up by a quarter, and the last term is for its own use.
     memoryBytes_ = malloc_usable_size(storage_.get()) + sizeof(Block) + 64;
@@ -31,62 +31,25 @@ Block::Block(std::size_t count, const Strings& keys, const Strings& values,
             strings->offsets = place(strings->offsets, offsetBytes);
         }
     }
-    keys_.data = place(keys.data, keys.start(count));
-    values_.data = place(values.data, values.start(count));
     if (kinds != nullptr) {
         kinds_ = place(kinds, count);
     }
+    char* valueData = next + keys.start(count) + slackBytes;
+    keys_.data = next;
+    values_.data = valueData;
+    fill(next, valueData);
 }
 
-std::size_t Block::lowerBound(Bytes key) const {
-    const std::uint64_t prefix = keyPrefix(key);
-    std::size_t low = 0;
-    for (std::size_t high = count_; low < high;) {
+std::size_t Block::lowerBound(Bytes key, std::size_t low, std::size_t high) const {
+    while (low < high) {
         const std::size_t middle = (low + high) / 2;
-        const Bytes probe = keys_[middle];
-        const std::uint64_t probePrefix = keyPrefix(probe);
-        if (probePrefix != prefix ? probePrefix < prefix : probe < key) {
+        if (keyLess(keys_[middle], key)) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
     return low;
-}
-
-Strings BlockWriter::Column::strings() const {
-    const std::uint32_t width = ends[1];
-    bool sameWidth = true;
-    for (std::size_t i = 1; i < ends.size() && sameWidth; ++i) {
-        sameWidth = ends[i] - ends[i - 1] == width;
-    }
-    return {data.data(), sameWidth ? nullptr : ends.data(), width};
-}
-
-void BlockWriter::closeBlock() {
-    if (kinds_.empty()) {
-        return;
-    }
-    const bool allPuts =
-        std::ranges::all_of(kinds_, [](MessageKind kind) { return kind == MessageKind::Put; });
-    closedBytes_ += openBytes();
-    closed_.push_back(std::make_shared<const Block>(
-        kinds_.size(), keys_.strings(), values_.strings(), allPuts ? nullptr : kinds_.data()));
-    keys_.ends.resize(1);
-    values_.ends.resize(1);
-    kinds_.clear();
-}
-
-void BlockWriter::adopt(BlockPtr block) {
-    closeBlock();
-    closedBytes_ += block->rawBytes();
-    closed_.push_back(std::move(block));
-}
-
-Blocks BlockWriter::take() {
-    closeBlock();
-    closedBytes_ = 0;
-    return std::exchange(closed_, {});
 }
 
 } // namespace fernbench::ft

@@ -4,7 +4,9 @@
 
 #include "engine/ft/message.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -17,15 +19,22 @@ struct Strings {
     std::uint32_t width = 0;
 
     std::size_t start(std::size_t i) const { return offsets != nullptr ? offsets[i] : i * width; }
-    Bytes operator[](std::size_t i) const {
+    [[gnu::always_inline]] Bytes operator[](std::size_t i) const {
         return {data + start(i), offsets != nullptr ? offsets[i + 1] - offsets[i] : width};
     }
 };
 
 class Block {
 public:
-    /// Copies `count` messages, at least one. `kinds` is null if all are puts.
-    Block(std::size_t count, const Strings& keys, const Strings& values, const MessageKind* kinds);
+    /// This many bytes may be touched beyond the last key or value, so that vectors need no special
+    /// last step.
+    static constexpr std::size_t slackBytes = 16;
+    using Fill = std::function<void(char* keys, char* values)>;
+
+    /// Room for `count` messages, at least one, with the lengths of `keys` and `values`; `fill`
+    /// writes their bytes. `kinds` is null if all are puts.
+    Block(std::size_t count, const Strings& keys, const Strings& values, const MessageKind* kinds,
+          const Fill& fill);
 
     std::size_t size() const { return count_; }
     const Strings& keys() const { return keys_; }
@@ -35,9 +44,15 @@ public:
     Message operator[](std::size_t i) const {
         return {keys_[i], values_[i], kinds_ != nullptr ? kinds_[i] : MessageKind::Put};
     }
+    /// Whether all are puts with one length of key and one of value.
+    bool isUniform() const {
+        return kinds_ == nullptr && keys_.offsets == nullptr && values_.offsets == nullptr;
+    }
 
     /// The position of the first key that is not less than `key`.
-    std::size_t lowerBound(Bytes key) const;
+    std::size_t lowerBound(Bytes key) const { return lowerBound(key, 0, count_); }
+    /// The same, among the positions from `low` up to `high`.
+    std::size_t lowerBound(Bytes key, std::size_t low, std::size_t high) const;
 
     /// Keys, values and a byte a message: the size that node, leaf and block limits count.
     std::size_t rawBytes() const { return keys_.start(count_) + values_.start(count_) + count_; }
@@ -58,54 +73,5 @@ private:
 
 using BlockPtr = std::shared_ptr<const Block>;
 using Blocks = std::vector<BlockPtr>;
-
-/// Collects messages, in rising key order, into blocks of about a given size.
-class BlockWriter {
-public:
-    explicit BlockWriter(std::size_t blockBytes) : blockBytes_(blockBytes) {}
-
-    void add(const Message& message) {
-        keys_.add(message.key);
-        values_.add(message.value);
-        kinds_.push_back(message.kind);
-        if (openBytes() >= blockBytes_) {
-            closeBlock();
-        }
-    }
-    /// Adds a whole block without copying it.
-    void adopt(BlockPtr block);
-
-    std::size_t rawBytes() const { return closedBytes_ + openBytes(); }
-    /// Hands over the blocks so far, and starts afresh.
-    Blocks take();
-
-private:
-    struct Column {
-        std::vector<char> data; ///< Only the first `ends.back()` bytes are in use.
-        std::vector<std::uint32_t> ends{0};
-
-        void add(Bytes bytes) {
-            const std::size_t start = ends.back();
-            if (start + bytes.size() >= data.size()) {
-                data.resize(2 * (start + bytes.size()) + 256);
-            }
-            bytes.copy(data.data() + start, bytes.size());
-            ends.push_back(static_cast<std::uint32_t>(start + bytes.size()));
-        }
-        Strings strings() const;
-    };
-
-    std::size_t openBytes() const {
-        return keys_.ends.back() + values_.ends.back() + kinds_.size();
-    }
-    void closeBlock();
-
-    std::size_t blockBytes_;
-    Column keys_;
-    Column values_;
-    std::vector<MessageKind> kinds_;
-    Blocks closed_;
-    std::size_t closedBytes_ = 0;
-};
 
 } // namespace fernbench::ft

@@ -1,170 +1,195 @@
 #include "engine/ft/storage/block_codec.h"
 
 #include "engine/ft/storage/compression.h"
+#include "engine/ft/storage/planes.h"
 
-#include <algorithm>
+#include <array>
 
 namespace fernbench::ft {
+
 namespace {
 
 constexpr std::size_t keyPlaneLimit = 32;
-/// Sorted keys mostly share their leading bytes, so these planes hold differences.
-constexpr std::size_t keyDeltaPlanes = 8;
+// Constant planes take no room, so without these a few bytes could ask for any amount of memory.
 constexpr std::uint64_t messageLimit = 1 << 26;
+constexpr std::uint64_t planeLimitBytes = 64 * mebibyte;
 
-template <typename Start>
-void scatter(char* planes, const char* data, std::size_t count, std::size_t planeCount,
-             std::size_t deltaPlanes, Start start) {
-    for (std::size_t plane = 0; plane < planeCount; ++plane, planes += count) {
-        const char keep = plane < deltaPlanes ? char{-1} : char{0};
-        char previous = 0;
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < count; ++i) {
-            const char byte = data[start(i) + plane];
-            planes[i] = static_cast<char>(byte - previous);
-            previous = static_cast<char>(byte & keep);
-        }
+/// Whether what follows the fixed-width fields is short and mostly the same in each place, as in
+/// `INV-000123`. Then it is one more such field.
+bool hasCodeAfter(const Strings& values, std::size_t count, std::size_t fixedBytes) {
+    if (values.offsets != nullptr || values.width <= fixedBytes ||
+        values.width > fixedBytes + keyPlaneLimit) {
+        return false;
     }
+    std::size_t steady = 0;
+    for (std::size_t place = fixedBytes; place < values.width; ++place) {
+        const auto agrees = [&](std::size_t eighth) {
+            return values[eighth * (count - 1) / 8][place] == values[0][place];
+        };
+        steady += std::ranges::all_of(std::array{1, 2, 3, 4, 5, 6, 7, 8}, agrees) ? 1 : 0;
+    }
+    return 2 * steady >= values.width - fixedBytes;
 }
 
-template <typename Start>
-void gather(char* data, const char* planes, std::size_t count, std::size_t planeCount,
-            std::size_t deltaPlanes, Start start) {
-    for (std::size_t plane = 0; plane < planeCount; ++plane, planes += count) {
-        if (plane < deltaPlanes) {
-            char sum = 0;
-#pragma GCC unroll 4
-            for (std::size_t i = 0; i < count; ++i) {
-                sum = static_cast<char>(sum + planes[i]);
-                data[start(i) + plane] = sum;
-            }
-        } else {
-#pragma GCC unroll 4
-            for (std::size_t i = 0; i < count; ++i) {
-                data[start(i) + plane] = planes[i];
-            }
-        }
-    }
-}
-
-/// Calls `use` with a function from a string's number to its start, free of the test in `Strings`.
-template <typename Use>
-void withStarts(const Strings& strings, Use use) {
-    if (strings.offsets != nullptr) {
-        use([offsets = strings.offsets](std::size_t i) { return offsets[i]; });
-    } else {
-        use([width = strings.width](std::size_t i) { return i * width; });
-    }
-}
-
-void appendStrings(std::string& out, const Strings& strings, std::size_t count,
-                   std::size_t planeLimit, std::size_t deltaPlanes) {
-    std::size_t planeCount = std::min(planeLimit, strings[0].size());
-    appendVarint(out, strings.offsets != nullptr ? 0 : strings.width + 1);
-    for (std::size_t i = 0; strings.offsets != nullptr && i < count; ++i) {
-        appendVarint(out, strings[i].size());
-        planeCount = std::min(planeCount, strings[i].size());
-    }
-    appendVarint(out, planeCount);
-    const std::size_t planes = out.size();
-    out.resize(planes + strings.start(count));
-    withStarts(strings, [&](auto start) {
-        scatter(out.data() + planes, strings.data, count, planeCount, deltaPlanes, start);
-    });
-    char* tail = out.data() + planes + planeCount * count;
-    for (std::size_t i = 0; tail != out.data() + out.size(); ++i) {
-        tail = std::ranges::copy(strings[i].substr(planeCount), tail).out;
-    }
-}
-
-/// Reused between blocks.
-struct StringsScratch {
-    std::vector<char> data;
-    std::vector<std::uint32_t> offsets;
+struct Streams {
+    std::string plain;
+    std::string bare;
 };
 
-std::optional<Strings> readStrings(ByteReader& in, std::size_t count, std::size_t deltaPlanes,
-                                   StringsScratch& scratch) {
-    Strings strings;
-    std::uint64_t shortest = UINT32_MAX;
-    std::uint64_t total = 0;
-    if (const std::uint64_t tag = in.varint(); tag != 0) {
-        shortest = strings.width = static_cast<std::uint32_t>(tag - 1);
-        total = shortest * count;
-    } else if (count <= in.rest().size()) {
-        scratch.offsets.resize(count + 1);
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::uint64_t length = static_cast<std::uint32_t>(in.varint());
-            shortest = std::min(shortest, length);
-            total += length;
-            scratch.offsets[i + 1] = static_cast<std::uint32_t>(total);
-        }
-        strings.offsets = scratch.offsets.data();
-    } else {
-        return std::nullopt;
+void appendStrings(Streams& out, const Strings& strings, std::size_t count, std::size_t planeLimit,
+                   PlaneUse purpose) {
+    std::size_t planeCount = std::min({planeLimit, strings[0].size(), planeLimitBytes / count});
+    appendVarint(out.plain, strings.offsets != nullptr ? 0 : strings.width + 1);
+    for (std::size_t i = 0; strings.offsets != nullptr && i < count; ++i) {
+        appendVarint(out.plain, strings[i].size());
+        planeCount = std::min(planeCount, strings[i].size());
     }
-    const std::uint64_t planeCount = in.varint();
-    const Bytes body = in.take(total);
-    if (!in.ok() || planeCount > shortest) {
-        return std::nullopt;
-    }
-    if (planeCount == 0) {
-        strings.data = body.data();
-        return strings;
-    }
-    scratch.data.resize(std::max<std::size_t>(scratch.data.size(), total));
-    char* data = scratch.data.data();
-    strings.data = data;
-    withStarts(strings, [&](auto start) {
-        gather(data, body.data(), count, planeCount, deltaPlanes, start);
+    appendVarint(out.plain, planeCount);
+    splitIntoPlanes(strings, count, planeCount, purpose, [&](const Plane& plane) {
+        appendFixed(out.plain, plane.form);
+        (plane.form == Plane::Form::Bare ? out.bare : out.plain).append(plane.bytes);
     });
-    Bytes tails = body.substr(planeCount * count);
-    for (std::size_t i = 0; !tails.empty(); ++i) {
-        tails.remove_prefix(
-            tails.copy(data + strings.start(i) + planeCount, strings[i].size() - planeCount));
+    if (planeCount == 0) {
+        out.plain.append(strings.data, strings.start(count));
+        return;
     }
-    return strings;
+    std::size_t at = out.plain.size();
+    out.plain.resize(at + strings.start(count) - planeCount * count);
+    for (std::size_t i = 0; at != out.plain.size(); ++i) {
+        const Bytes tail = strings[i].substr(planeCount);
+        copyShort(&out.plain[std::exchange(at, at + tail.size())], tail);
+    }
 }
+
+void pack(std::string& out, const Block& block, std::size_t keyPlanes, std::size_t valuePlanes,
+          PlaneUse purpose, Compression compression) {
+    thread_local Streams streams;
+    streams.plain.clear();
+    streams.bare.clear();
+    appendVarint(streams.plain, block.size());
+    const auto* kinds = reinterpret_cast<const char*>(block.kinds());
+    appendSized(streams.plain, Bytes(kinds, kinds != nullptr ? block.size() : 0));
+    appendStrings(streams, block.keys(), block.size(), keyPlanes, purpose);
+    appendStrings(streams, block.values(), block.size(), valuePlanes, purpose);
+    appendSized(out, streams.bare);
+    appendCompressed(out, streams.plain, compression);
+}
+
+/// The keys or the values of a packed block. It is reused from one block to the next.
+class PackedStrings {
+public:
+    /// False if they are malformed.
+    bool read(ByteReader& plain, ByteReader& bare, std::size_t count) {
+        count_ = count;
+        lengths_ = {};
+        std::uint64_t shortest = UINT32_MAX;
+        std::uint64_t total = 0;
+        if (const std::uint64_t tag = plain.varint(); tag != 0) {
+            shortest = lengths_.width = static_cast<std::uint32_t>(tag - 1);
+            total = shortest * count;
+        } else if (count <= plain.rest().size()) {
+            offsets_.resize(count + 1);
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::uint64_t length = static_cast<std::uint32_t>(plain.varint());
+                shortest = std::min(shortest, length);
+                total += length;
+                offsets_[i + 1] = static_cast<std::uint32_t>(total);
+            }
+            lengths_.offsets = offsets_.data();
+        } else {
+            return false;
+        }
+        const std::uint64_t planeCount = plain.varint();
+        if (planeCount > shortest || planeCount > plain.rest().size() ||
+            planeCount * count > planeLimitBytes) {
+            return false;
+        }
+        planes_.resize(planeCount);
+        for (Plane& plane : planes_) {
+            plane.form = plain.fixed<Plane::Form>();
+            if (plane.form > Plane::Form::Bare) {
+                return false;
+            }
+            plane.bytes = (plane.form == Plane::Form::Bare ? bare : plain)
+                              .take(plane.form == Plane::Form::Constant ? 1 : count);
+        }
+        tails_ = plain.take(total - planeCount * count);
+        return plain.ok() && bare.ok();
+    }
+
+    const Strings& lengths() const { return lengths_; }
+
+    void writeTo(char* data) const {
+        if (planes_.empty()) {
+            tails_.copy(data, tails_.size());
+            return;
+        }
+        joinPlanes(data, lengths_, count_, planes_);
+        const Strings lengths = lengths_;
+        const std::size_t planeCount = planes_.size();
+        Bytes rest = tails_;
+        for (std::size_t i = 0; !rest.empty(); ++i) {
+            const std::size_t start = lengths.start(i) + planeCount;
+            const std::size_t size = lengths.start(i + 1) - start;
+            copyShort(data + start, {rest.data(), size});
+            rest.remove_prefix(size);
+        }
+    }
+
+private:
+    std::size_t count_ = 0;
+    Strings lengths_;
+    std::vector<std::uint32_t> offsets_;
+    std::vector<Plane> planes_;
+    Bytes tails_;
+};
 
 } // namespace
 
 void appendPacked(std::string& out, const Block& block, std::size_t fixedValueBytes,
                   Compression compression) {
-    thread_local std::string plain;
-    plain.clear();
-    appendVarint(plain, block.size());
-    const auto* kinds = reinterpret_cast<const char*>(block.kinds());
-    appendSized(plain, Bytes(kinds, kinds != nullptr ? block.size() : 0));
-    appendStrings(plain, block.keys(), block.size(), keyPlaneLimit, keyDeltaPlanes);
+    if (compression.codec == Codec::None) {
+        pack(out, block, 0, 0, PlaneUse::Storing, compression);
+        return;
+    }
     // Upserts of one length are nearly all fixed-width fields, whatever the tree's rows hold.
-    const bool likeUpserts = kinds != nullptr && block.values().offsets == nullptr;
-    appendStrings(plain, block.values(), block.size(),
-                  likeUpserts ? fixedValueBytes + keyPlaneLimit : fixedValueBytes, 0);
-    appendCompressed(out, plain, compression);
+    const bool likeUpserts = block.kinds() != nullptr && block.values().offsets == nullptr;
+    const bool hasMoreFields =
+        likeUpserts || hasCodeAfter(block.values(), block.size(), fixedValueBytes);
+    const bool isQuick = compression.codec == Codec::Lz4 ||
+                         (compression.codec == Codec::Zstd && compression.level <= 3);
+    pack(out, block, keyPlaneLimit, fixedValueBytes + (hasMoreFields ? keyPlaneLimit : 0),
+         isQuick ? PlaneUse::QuickCodec : PlaneUse::ThoroughCodec, compression);
+}
+
+void appendLightlyPacked(std::string& out, const Block& block) {
+    pack(out, block, keyPlaneLimit, 2 * keyPlaneLimit, PlaneUse::Storing, {Codec::None});
 }
 
 Result<BlockPtr> unpack(Bytes packed) {
     thread_local std::string plainScratch;
-    thread_local StringsScratch keyScratch;
-    thread_local StringsScratch valueScratch;
-
-    ByteReader in(FB_TRY(decompress(packed, plainScratch)));
+    thread_local PackedStrings keys;
+    thread_local PackedStrings values;
+    ByteReader frame(packed);
+    ByteReader bare(frame.sized());
+    ByteReader in(FB_TRY(decompress(frame.rest(), plainScratch)));
     const std::uint64_t count = in.varint();
     const Bytes kinds = in.sized();
     const auto isKind = [](char kind) {
         return static_cast<MessageKind>(kind) <= MessageKind::Upsert;
     };
-    if (count > 0 && count <= messageLimit && (kinds.empty() || kinds.size() == count) &&
-        std::ranges::all_of(kinds, isKind)) {
-        const auto keys = readStrings(in, count, keyDeltaPlanes, keyScratch);
-        const auto values = readStrings(in, count, 0, valueScratch);
-        if (keys && values && in.atEnd()) {
-            return std::make_shared<const Block>(
-                count, *keys, *values,
-                kinds.empty() ? nullptr : reinterpret_cast<const MessageKind*>(kinds.data()));
-        }
+    if (count == 0 || count > messageLimit || (!kinds.empty() && kinds.size() != count) ||
+        !std::ranges::all_of(kinds, isKind) || !keys.read(in, bare, count) ||
+        !values.read(in, bare, count) || !in.atEnd() || !bare.atEnd()) {
+        return fail(ErrorCode::Damaged, "a block is malformed");
     }
-    return fail(ErrorCode::Damaged, "a block is malformed");
+    return std::make_shared<const Block>(
+        count, keys.lengths(), values.lengths(),
+        kinds.empty() ? nullptr : reinterpret_cast<const MessageKind*>(kinds.data()),
+        [](char* keyData, char* valueData) {
+            keys.writeTo(keyData);
+            values.writeTo(valueData);
+        });
 }
 
 } // namespace fernbench::ft

@@ -11,6 +11,9 @@ namespace fernbench::ft {
 void appendPacked(std::string& out, const Block& block, std::size_t fixedValueBytes,
                   Compression compression);
 
+/// With no codec: only the bytes that all its keys, or all its values, have in one place are left
+/// out.
+void appendLightlyPacked(std::string& out, const Block& block);
 Result<BlockPtr> unpack(Bytes packed);
 
 } // namespace fernbench::ft

@@ -2,26 +2,31 @@
 
 namespace fernbench::ft {
 
-std::shared_ptr<const void> Cache::find(Key key) {
+Cache::Found Cache::find(Key key, std::optional<Key> fallback) {
     const std::lock_guard lock(mutex_);
-    const auto found = byKey_.find(key);
+    auto found = byKey_.find(key);
+    const bool fallsBack = found == byKey_.end() && fallback;
+    found = fallsBack ? byKey_.find(*fallback) : found;
     if (found == byKey_.end()) {
         ++figures_.misses;
-        return nullptr;
+        return {};
     }
     ++figures_.hits;
-    entries_.splice(entries_.begin(), entries_, found->second);
-    return found->second->item;
+    Entries& entries = entriesOf(found->second->worth);
+    entries.splice(entries.begin(), entries, found->second);
+    found->second->lastUse = ++uses_;
+    return {found->second->item, fallsBack};
 }
 
-void Cache::insert(Key key, std::shared_ptr<const void> item, std::size_t bytes) {
+void Cache::insert(Key key, std::shared_ptr<const void> item, std::size_t bytes, Worth worth) {
     constexpr std::size_t bookkeepingBytes = 128;
     const std::lock_guard lock(mutex_);
     if (const auto [slot, added] = byKey_.try_emplace(key); added) {
-        entries_.push_front({key, std::move(item), bytes + bookkeepingBytes});
-        slot->second = entries_.begin();
-        figures_.bytes += entries_.front().bytes;
-        bytesByRun_[key.run] += entries_.front().bytes;
+        Entries& entries = entriesOf(worth);
+        entries.push_front({key, std::move(item), bytes + bookkeepingBytes, worth, ++uses_});
+        slot->second = entries.begin();
+        figures_.bytes += entries.front().bytes;
+        bytesByRun_[key.run] += entries.front().bytes;
     }
 }
 
@@ -33,13 +38,13 @@ void Cache::drop(Entries::iterator entry, Entries& dropped) {
         bytesByRun_.erase(total);
     }
     byKey_.erase(entry->key);
-    dropped.splice(dropped.end(), entries_, entry);
+    dropped.splice(dropped.end(), entriesOf(entry->worth), entry);
 }
 
 void Cache::erase(std::uint64_t run, std::uint64_t parts) {
     Entries dropped;
     const std::lock_guard lock(mutex_);
-    for (std::uint64_t part = 0; part < parts; ++part) {
+    for (std::uint64_t part = 0; part < parts && bytesByRun_.contains(run); ++part) {
         if (const auto found = byKey_.find({run, part}); found != byKey_.end()) {
             drop(found->second, dropped);
         }
@@ -49,8 +54,15 @@ void Cache::erase(std::uint64_t run, std::uint64_t parts) {
 void Cache::shrinkTo(std::uint64_t capacityBytes) {
     Entries dropped;
     const std::lock_guard lock(mutex_);
+    // For each byte held, a packed block saves about this many times what an unpacked one does.
+    constexpr std::uint64_t readToUnpacking = 16;
+    Entries& cheap = entriesOf(Worth::Unpacking);
+    Entries& dear = entriesOf(Worth::DiskRead);
     while (figures_.bytes > capacityBytes) {
-        drop(std::prev(entries_.end()), dropped);
+        const bool dropsCheap =
+            dear.empty() || (!cheap.empty() && (uses_ - cheap.back().lastUse) * readToUnpacking >
+                                                   uses_ - dear.back().lastUse);
+        drop(std::prev((dropsCheap ? cheap : dear).end()), dropped);
     }
 }
 

@@ -1,10 +1,12 @@
 // Keeps recently used blocks and run indexes in whatever memory the rest of the store leaves.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 namespace fernbench::ft {
@@ -23,10 +25,18 @@ public:
         std::uint64_t misses = 0;
     };
 
-    std::shared_ptr<const void> find(Key key);
-    void insert(Key key, std::shared_ptr<const void> item, std::size_t bytes);
+    /// What it costs to get an item back.
+    enum class Worth { Unpacking, DiskRead };
+    struct Found {
+        std::shared_ptr<const void> item;
+        bool isFallback = false;
+    };
+
+    /// The item under `key`, or else that under `fallback`.
+    Found find(Key key, std::optional<Key> fallback = {});
+    void insert(Key key, std::shared_ptr<const void> item, std::size_t bytes, Worth worth);
     void erase(std::uint64_t run, std::uint64_t parts);
-    /// Drops the least recently used items until the rest fit.
+    /// Drops the items that have lain unused longest for their worth, until the rest fit.
     void shrinkTo(std::uint64_t capacityBytes);
     Figures figures() const;
     std::uint64_t bytesOf(std::uint64_t run) const;
@@ -36,17 +46,21 @@ private:
         Key key;
         std::shared_ptr<const void> item;
         std::size_t bytes;
+        Worth worth;
+        std::uint64_t lastUse;
     };
     struct Hash {
         std::size_t operator()(Key key) const { return key.run * 0x9e3779b97f4a7c15 + key.part; }
     };
     using Entries = std::list<Entry>;
 
+    Entries& entriesOf(Worth worth) { return entries_[static_cast<std::size_t>(worth)]; }
     /// Moves an entry to `dropped`, so that its memory can be freed outside the lock.
     void drop(Entries::iterator entry, Entries& dropped);
 
     mutable std::mutex mutex_;
-    Entries entries_; ///< Most recently used first.
+    std::array<Entries, 2> entries_; ///< By worth; most recently used first.
+    std::uint64_t uses_ = 0;
     std::unordered_map<Key, Entries::iterator, Hash> byKey_;
     std::unordered_map<std::uint64_t, std::uint64_t> bytesByRun_;
     Figures figures_;

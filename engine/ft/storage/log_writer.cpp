@@ -5,6 +5,9 @@
 namespace fernbench::ft {
 namespace {
 
+constexpr std::uint64_t zerosLimitBytes = 256 * kibibyte;
+constexpr std::uint64_t writeOutBytes = 256 * kibibyte;
+
 void raiseTo(std::atomic<std::uint64_t>& number, std::uint64_t least) {
     std::uint64_t seen = number;
     while (seen < least && !number.compare_exchange_weak(seen, least)) {
@@ -18,37 +21,61 @@ LogWriter::LogWriter(FileSystem& fileSystem, std::string directory, std::uint64_
     : fileSystem_(fileSystem), directory_(std::move(directory)), current_{lastSegment},
       lastSequence_(lastSequence), durableSequence_(lastSequence) {}
 
-Result<std::uint64_t> LogWriter::append(std::string& record, std::uint64_t payloadChecksum) {
+Result<std::uint64_t> LogWriter::append(std::string& record, std::uint64_t payloadChecksum,
+                                        bool willBeSynced) {
     const RecordHeader header{static_cast<std::uint32_t>(record.size() - RecordHeader::bytes),
                               lastSequence_ + 1, durableSequence_, payloadChecksum};
     header.encode().copy(record.data(), RecordHeader::bytes);
+    const std::uint64_t end = segmentBytes_ + record.size();
+    if (end > filledBytes_) {
+        // A sync is quicker where the file has not grown, so small records are written over zeros.
+        const bool fills = willBeSynced && record.size() < zerosLimitBytes / 8 && end > pageBytes;
+        record.resize(record.size() + (fills ? std::min(end, zerosLimitBytes) : 0));
+        filledBytes_ = segmentBytes_ + record.size();
+    }
     FB_TRY(current_.file->write(segmentBytes_, record));
-    segmentBytes_ += record.size();
+    segmentBytes_ = end;
     writtenBytes_ += record.size();
     return ++lastSequence_;
 }
 
+void LogWriter::startWritingOut() {
+    std::unique_lock lock(mutex_);
+    const std::uint64_t end = segmentBytes_ / writeOutBytes * writeOutBytes;
+    const std::uint64_t start = std::exchange(startedBytes_, end);
+    const std::shared_ptr<File> file = current_.file;
+    lock.unlock();
+    if (end > start) {
+        file->startWritingOut(start, end - start);
+    }
+}
+
 Status LogWriter::syncThrough(std::uint64_t sequence) {
-    const std::lock_guard syncLock(syncMutex_);
+    std::unique_lock lock(mutex_);
+    synced_.wait(lock, [&] { return !isSyncing_ || durableSequence_ >= sequence; });
     if (durableSequence_ >= sequence) {
         return {};
     }
     FB_TRY(syncOutcome_);
-
-    std::unique_lock lock(segmentsMutex_);
+    isSyncing_ = true;
     const std::uint64_t reached = lastSequence_;
     const auto files = {std::exchange(previous_, nullptr), current_.file};
     lock.unlock();
-
+    Status outcome;
     for (const auto& file : files) {
-        if (file && syncOutcome_) {
-            syncOutcome_ = file->sync();
+        if (file && outcome) {
+            outcome = file->sync();
         }
     }
-    if (syncOutcome_) {
+    lock.lock();
+    isSyncing_ = false;
+    syncOutcome_ = outcome;
+    if (outcome) {
         raiseTo(durableSequence_, reached);
     }
-    return syncOutcome_;
+    lock.unlock();
+    synced_.notify_all();
+    return outcome;
 }
 
 Result<LogWriter::Segment> LogWriter::createSegment() {
@@ -59,25 +86,36 @@ Result<LogWriter::Segment> LogWriter::createSegment() {
 }
 
 void LogWriter::switchTo(Segment segment) {
-    const std::lock_guard lock(segmentsMutex_);
+    const std::lock_guard lock(mutex_);
     previous_ = std::exchange(current_, std::move(segment)).file;
     olderBytes_ += segmentBytes_.exchange(0);
+    startedBytes_ = filledBytes_ = 0;
 }
 
-Status LogWriter::trim(std::uint64_t checkpointSequence) {
+Status LogWriter::retire(std::uint64_t checkpointSequence) {
     raiseTo(durableSequence_, checkpointSequence);
-    std::unique_lock lock(segmentsMutex_);
+    std::unique_lock lock(mutex_);
     const auto closed = std::exchange(previous_, nullptr);
     const std::uint64_t kept = current_.number;
     lock.unlock();
 
-    const auto numbers = FB_TRY(listSegments(fileSystem_, directory_));
-    for (const std::uint64_t number : numbers) {
-        if (number < kept) {
-            FB_TRY(fileSystem_.remove(segmentPath(directory_, number)));
-        }
-    }
+    retired_ = FB_TRY(listSegments(fileSystem_, directory_));
+    std::erase_if(retired_, [kept](std::uint64_t number) { return number >= kept; });
     olderBytes_ = 0;
+    return {};
+}
+
+Status LogWriter::removeRetired(std::uint64_t mostBytes) {
+    for (; !retired_.empty(); retired_.pop_back()) {
+        const std::string path = segmentPath(directory_, retired_.back());
+        const auto file = FB_TRY(fileSystem_.open(path, {}));
+        const std::uint64_t size = FB_TRY(file->size());
+        if (size > mostBytes) {
+            return file->truncate(size - mostBytes);
+        }
+        FB_TRY(fileSystem_.remove(path));
+        mostBytes -= size;
+    }
     return {};
 }
 

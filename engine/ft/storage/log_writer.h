@@ -4,6 +4,7 @@
 #include "engine/ft/storage/log_format.h"
 
 #include <atomic>
+#include <condition_variable>
 #include <mutex>
 
 namespace fernbench::ft {
@@ -21,7 +22,11 @@ public:
               std::uint64_t lastSequence);
 
     /// `record` is room for a header, followed by the payload. Returns its sequence number.
-    Result<std::uint64_t> append(std::string& record, std::uint64_t payloadChecksum);
+    Result<std::uint64_t> append(std::string& record, std::uint64_t payloadChecksum,
+                                 bool willBeSynced);
+    /// Sends what has gathered on its way to the disk. Left to the sync, a second's worth would
+    /// block all other I/O.
+    void startWritingOut();
 
     /// Returns once the commit is durable. One sync serves all who are waiting, and after one has
     /// failed they all fail, since the kernel may have dropped the pages.
@@ -30,8 +35,11 @@ public:
     /// Makes the next segment's file, which is slow and so is done outside the commit lock.
     Result<Segment> createSegment();
     void switchTo(Segment segment);
-    /// Removes the segments before the current one, whose commits a checkpoint now holds.
-    Status trim(std::uint64_t checkpointSequence);
+    /// Notes that a checkpoint now holds the commits of the segments before the current one.
+    Status retire(std::uint64_t checkpointSequence);
+    /// Removes about so many bytes of those. Freeing a long file at once would block all other I/O.
+    /// Only the thread that retired them may call this.
+    Status removeRetired(std::uint64_t mostBytes);
 
     std::uint64_t lastSequence() const { return lastSequence_; }
     std::uint64_t sizeBytes() const { return olderBytes_ + segmentBytes_; }
@@ -42,12 +50,16 @@ private:
     FileSystem& fileSystem_;
     const std::string directory_;
 
-    std::mutex syncMutex_;
+    std::mutex mutex_;
+    std::condition_variable synced_;
+    bool isSyncing_ = false;
     Status syncOutcome_;
-
-    std::mutex segmentsMutex_;
     Segment current_;
-    std::shared_ptr<File> previous_; ///< Until it is synced or trimmed.
+    std::shared_ptr<File> previous_; ///< Until it is synced or retired.
+    std::uint64_t startedBytes_ = 0;
+
+    std::uint64_t filledBytes_ = 0; ///< Of the current segment, with records or with zeros.
+    std::vector<std::uint64_t> retired_;
 
     std::atomic<std::uint64_t> lastSequence_;
     std::atomic<std::uint64_t> durableSequence_;

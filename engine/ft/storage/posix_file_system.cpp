@@ -60,6 +60,11 @@ public:
 
     Status sync() override { return checked(::fdatasync(descriptor_), "sync", path_); }
 
+    void startWritingOut(std::uint64_t offset, std::uint64_t length) override {
+        ::sync_file_range(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(length),
+                          SYNC_FILE_RANGE_WRITE);
+    }
+
     Result<std::uint64_t> size() override { return FB_TRY(status()).st_size; }
     Result<std::uint64_t> allocatedBytes() override { return FB_TRY(status()).st_blocks * 512; }
 

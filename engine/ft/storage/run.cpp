@@ -1,6 +1,7 @@
 #include "engine/ft/storage/run.h"
 
 #include "engine/ft/storage/block_codec.h"
+#include "engine/ft/storage/block_writer.h"
 
 #include <algorithm>
 
@@ -27,7 +28,7 @@ Run::Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level)
 Run::~Run() {
     pool_.chargeResident(-residentBytes());
     if (written_) {
-        pool_.cache().erase(rank_.second, summary_.blocks + 1);
+        pool_.cache().erase(rank_.second, 2 * summary_.blocks + 1);
     } else {
         pool_.removeDirty(rank_, dirtyBytes_);
     }
@@ -88,6 +89,7 @@ Status Run::write() const {
     std::string image;
     image.reserve(summary_.rawBytes / 2);
     BlockWriter fences(SIZE_MAX);
+    std::vector<std::size_t> starts{0};
     for (const BlockPtr& block : *blocks) {
         const std::size_t start = image.size();
         appendPacked(image, *block, layout_.fixedValueBytes, compression);
@@ -95,6 +97,7 @@ Status Run::write() const {
         Location{start, image.size() - start, checksum(Bytes(image).substr(start))}.appendTo(
             location);
         fences.add({block->lastKey(), location});
+        starts.push_back(image.size());
     }
 
     auto index = std::make_shared<RunIndex>();
@@ -117,7 +120,8 @@ Status Run::write() const {
     pool_.removeDirty(rank_, dirtyBytes_);
     if (!replaced_) {
         for (std::size_t i = 0; i < blocks->size(); ++i) {
-            pool_.remember(cacheKey(i), (*blocks)[i], (*blocks)[i]->memoryBytes());
+            remember(i, (*blocks)[i]);
+            rememberPacked(i, Bytes(image).substr(starts[i], starts[i + 1] - starts[i]));
         }
         rememberIndex(index);
     }
@@ -126,11 +130,24 @@ Status Run::write() const {
 
 void Run::rememberIndex(const std::shared_ptr<const RunIndex>& index) const {
     pool_.remember(cacheKey(summary_.blocks), index,
-                   sizeof(RunIndex) + index->fences->memoryBytes() + index->filter.bytes().size());
+                   sizeof(RunIndex) + index->fences->memoryBytes() + index->filter.bytes().size(),
+                   Cache::Worth::DiskRead);
+}
+
+void Run::remember(std::uint64_t number, const BlockPtr& block) const {
+    pool_.remember(cacheKey(number), block, block->memoryBytes(), Cache::Worth::Unpacking);
+}
+
+void Run::rememberPacked(std::uint64_t number, Bytes packed) const {
+    // One that has hardly shrunk would only take the room of its unpacked self.
+    if (packed.size() < summary_.rawBytes / summary_.blocks * 3 / 4) {
+        pool_.remember(packedCacheKey(number), std::make_shared<const std::string>(packed),
+                       packed.size() + packed.size() / 8, Cache::Worth::DiskRead);
+    }
 }
 
 Result<std::shared_ptr<const RunIndex>> Run::index() const {
-    if (const auto cached = pool_.cache().find(cacheKey(summary_.blocks))) {
+    if (const auto cached = pool_.cache().find(cacheKey(summary_.blocks)).item) {
         return std::static_pointer_cast<const RunIndex>(cached);
     }
     auto index = FB_TRY(readIndex());

@@ -46,7 +46,13 @@ public:
 
     const Summary& summary() const { return summary_; }
     RunPool& pool() const { return pool_; }
+    /// The cache's parts of a run are its blocks, its index, and its blocks as the disk has them.
     Cache::Key cacheKey(std::uint64_t part) const { return {rank_.second, part}; }
+    Cache::Key packedCacheKey(std::uint64_t block) const {
+        return cacheKey(summary_.blocks + 1 + block);
+    }
+    void remember(std::uint64_t number, const BlockPtr& block) const;
+    void rememberPacked(std::uint64_t number, Bytes packed) const;
 
     /// The blocks while the run is dirty, and null afterwards.
     std::shared_ptr<const Blocks> dirtyBlocks() const;

@@ -25,8 +25,9 @@ RunPtr RunPool::takeDirty() {
     return nullptr;
 }
 
-void RunPool::remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes) {
-    cache_.insert(key, std::move(item), bytes);
+void RunPool::remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes,
+                       Cache::Worth worth) {
+    cache_.insert(key, std::move(item), bytes, worth);
     shrinkCache();
 }
 

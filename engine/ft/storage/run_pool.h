@@ -34,7 +34,8 @@ public:
     /// Counts memory that is neither dirty nor cached: arenas and metadata. Negative gives it back.
     void chargeResident(std::int64_t bytes) { residentBytes_ += bytes; }
     /// Caches an item in the memory that is left.
-    void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes);
+    void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes,
+                  Cache::Worth worth);
 
     void addReadWait(Duration time) { readWaitTicks_ += time.count(); }
     Duration readWait() const { return Duration(readWaitTicks_); }

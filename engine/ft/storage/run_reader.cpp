@@ -30,12 +30,8 @@ Location RunReader::locate(std::size_t block) const {
     return location;
 }
 
-Result<BlockPtr> RunReader::load(std::size_t block) {
+Result<Bytes> RunReader::readPacked(std::size_t block) {
     RunPool& pool = run_.pool();
-    if (const auto cached =
-            purpose_ == ReadPurpose::Verify ? nullptr : pool.cache().find(run_.cacheKey(block))) {
-        return std::static_pointer_cast<const Block>(cached);
-    }
     const Location location = locate(block);
     if (location.offset < aheadOffset_ ||
         location.offset + location.length > aheadOffset_ + ahead_.bytes.size()) {
@@ -54,9 +50,25 @@ Result<BlockPtr> RunReader::load(std::size_t block) {
     }
     const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
     FB_TRY(location.verify(packed));
+    return packed;
+}
+
+Result<BlockPtr> RunReader::load(std::size_t block) {
+    const Cache::Found cached =
+        purpose_ == ReadPurpose::Verify
+            ? Cache::Found()
+            : run_.pool().cache().find(run_.cacheKey(block), run_.packedCacheKey(block));
+    if (cached.item && !cached.isFallback) {
+        return std::static_pointer_cast<const Block>(cached.item);
+    }
+    const Bytes packed = cached.item ? *static_cast<const std::string*>(cached.item.get())
+                                     : FB_TRY(readPacked(block));
     BlockPtr unpacked = FB_TRY(unpack(packed));
     if (purpose_ == ReadPurpose::Query && ++loaded_ <= cachedPerQuery) {
-        pool.remember(run_.cacheKey(block), unpacked, unpacked->memoryBytes());
+        run_.remember(block, unpacked);
+        if (!cached.item) {
+            run_.rememberPacked(block, packed);
+        }
     }
     return unpacked;
 }

@@ -39,6 +39,8 @@ public:
 private:
     Status open();
     Location locate(std::size_t block) const;
+    /// Valid until the next call.
+    Result<Bytes> readPacked(std::size_t block);
     Result<BlockPtr> load(std::size_t block);
 
     const Run& run_;

@@ -1,5 +1,7 @@
 #include "engine/ft/tree/arena.h"
 
+#include "engine/ft/storage/block_writer.h"
+
 namespace fernbench::ft {
 
 /// Its links, key and value follow it in memory.

@@ -69,24 +69,23 @@ Result<Chain> ChainMaker::sort(const WriteBatch::Section& section) const {
 
 Result<Chain> ChainMaker::merge(std::span<const Chain> chains, const KeyRange& range,
                                 const std::function<Status(std::uint64_t)>& afterRun) const {
-    Merger merger;
+    Merger merger(Merger::Output::Messages);
+    merger.stopAt(range.to);
     for (const Chain& chain : chains) {
         merger.add(std::make_unique<ChainReader>(chain, range.from), range.from);
     }
     BlockWriter out(pool.options().blockBytes);
     Chain merged;
-    while (merger.next() && range.endsAfter(merger.message().key)) {
-        if (merger.wasFolded()) {
-            return duplicate(merger.message().key);
+    for (bool more = true; more;) {
+        more = merger.copyTo(out, pool.options().leafBytes);
+        FB_TRY(merger.status());
+        if (merger.repeatedKey()) {
+            return duplicate(*merger.repeatedKey());
         }
-        out.add(merger.message());
-        if (out.rawBytes() >= pool.options().leafBytes) {
-            FB_TRY(closeRun(*this, out, merged));
-            FB_TRY(afterRun(rawBytes(merged.back())));
-        }
+        const std::uint64_t bytes = out.rawBytes();
+        FB_TRY(closeRun(*this, out, merged));
+        FB_TRY(afterRun(bytes));
     }
-    FB_TRY(merger.status());
-    FB_TRY(closeRun(*this, out, merged));
     return merged;
 }
 

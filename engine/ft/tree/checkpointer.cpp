@@ -7,6 +7,8 @@ namespace {
 
 /// Shorter free stretches are soon used again, so giving them back would only cost time.
 constexpr std::uint64_t discardedLengthBytes = mebibyte;
+/// Of old log, in one step. An idle task takes a hundred steps a second.
+constexpr std::uint64_t removedLogBytes = 4 * mebibyte;
 
 } // namespace
 
@@ -84,14 +86,20 @@ Status Checkpointer::finish() {
                                written.extents.end());
         return named;
     }
+    // What the last checkpoint freed and nothing has used since. What this one frees will mostly be
+    // used again soon.
+    const Status discarded = pool_.file().discardFree(discardedLengthBytes);
+    hasFreedSpace_ = true;
     stored_ = std::move(written);
     storedVersion_ = pending_->pinned.version;
     storedSequence_ = superblock.sequence;
     const TimePoint start = pending_->start;
     pending_.reset();
 
-    FB_TRY(log_.trim(superblock.sequence));
-    FB_TRY(pool_.file().discardFree(discardedLengthBytes));
+    FB_TRY(discarded);
+    FB_TRY(log_.removeRetired(UINT64_MAX));
+    FB_TRY(log_.retire(superblock.sequence));
+    FB_TRY(log_.removeRetired(removedLogBytes));
     events_.push({EventKind::CheckpointEnded, start, options_.clock->now() - start});
     return {};
 }
@@ -104,6 +112,10 @@ Result<bool> Checkpointer::step() {
     if (!pending_) {
         const bool due = options_.clock->now() - lastStart_ >= options_.checkpointInterval.load();
         if (!urgent && !(due && !isUpToDate())) {
+            outcome_ = due && std::exchange(hasFreedSpace_, false)
+                           ? pool_.file().discardFree(discardedLengthBytes)
+                           : log_.removeRetired(removedLogBytes);
+            FB_TRY(outcome_);
             return false;
         }
         outcome_ = begin();
@@ -134,6 +146,12 @@ Status Checkpointer::checkpointNow() {
             hurrying_ = true;
             outcome_ = finish();
         }
+    }
+    if (outcome_) {
+        outcome_ = log_.removeRetired(UINT64_MAX);
+    }
+    if (outcome_ && std::exchange(hasFreedSpace_, false)) {
+        outcome_ = pool_.file().discardFree(discardedLengthBytes);
     }
     return outcome_;
 }

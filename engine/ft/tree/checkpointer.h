@@ -53,6 +53,7 @@ private:
     Status outcome_;
     std::optional<Pending> pending_;
     TimePoint lastStart_;
+    bool hasFreedSpace_ = false;
     std::uint64_t generation_;
     StoredVersion stored_;
     std::weak_ptr<const Version> storedVersion_;

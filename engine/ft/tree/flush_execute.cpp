@@ -13,12 +13,6 @@ void addRuns(Merger& merger, const std::vector<RunPtr>& runs) {
     }
 }
 
-/// A block that can be passed on as it is. Small ones are copied, so that they do not pile up.
-const BlockPtr* reusableBlock(const Merger& merger, const LiveOptions& options) {
-    const BlockPtr* block = merger.wholeBlock();
-    return block != nullptr && (*block)->rawBytes() >= options.blockBytes / 2 ? block : nullptr;
-}
-
 Status cutByPivots(FlushJob& job, RunPool& pool, unsigned level) {
     const auto& pivots = job.pivots;
     const auto bufferFor = [&](const std::string& key) -> std::size_t {
@@ -33,25 +27,14 @@ Status cutByPivots(FlushJob& job, RunPool& pool, unsigned level) {
         }
     }
 
-    Merger merger;
+    Merger merger(Merger::Output::Messages);
     addRuns(merger, job.inputs);
     BlockWriter out(pool.options().blockBytes);
-    bool more = merger.next();
+
     for (std::size_t buffer = 0; buffer <= pivots.size(); ++buffer) {
         const bool isLast = buffer == pivots.size();
-        const std::uint64_t limit = isLast ? UINT64_MAX : keyPrefix(pivots[buffer]);
-        const auto belongs = [&](Bytes key) {
-            return keyPrefix(key) < limit || isLast || key < pivots[buffer];
-        };
-        for (; more && belongs(merger.message().key); more = merger.next()) {
-            const BlockPtr* block = reusableBlock(merger, pool.options());
-            if (block != nullptr && belongs((*block)->lastKey())) {
-                out.adopt(*block);
-                merger.skipBlock();
-            } else {
-                out.add(merger.message());
-            }
-        }
+        merger.stopAt(isLast ? Bytes() : pivots[buffer]);
+        merger.copyTo(out);
         const KeyRange bounds{buffer == 0 ? "" : pivots[buffer - 1], isLast ? "" : pivots[buffer]};
         job.outputs[buffer] =
             Run::create(pool, out.take(), job.layout, level, merger.erased().within(bounds));
@@ -66,7 +49,7 @@ Status mergeIntoLeaf(FlushJob& job, RunPool& pool) {
                              run->summary().firstKey > job.leaf->summary().lastKey);
     };
     const bool appends = !job.inputs.empty() && std::ranges::all_of(job.inputs, comesAfterLeaf);
-    Merger merger;
+    Merger merger(Merger::Output::Entries);
     addRuns(merger, job.inputs);
     if (appends && rawBytes(job.leaf) >= options.leafBytes / 2) {
         job.outputs.push_back(job.leaf);
@@ -80,27 +63,12 @@ Status mergeIntoLeaf(FlushJob& job, RunPool& pool) {
         appends ? options.leafBytes : total / (total / options.leafBytes + 1) + 1;
     target = job.inputs.empty() ? UINT64_MAX : target; // The leaf is only being moved.
     BlockWriter out(options.blockBytes);
-    const auto closeLeaf = [&] {
+    for (bool more = true; more;) {
+        more = merger.copyTo(out, target);
         if (RunPtr leaf = Run::create(pool, out.take(), job.layout, 0)) {
             job.outputs.push_back(std::move(leaf));
         }
-    };
-    while (merger.next()) {
-        const Message& message = merger.message();
-        const BlockPtr* block = reusableBlock(merger, options);
-        if (block != nullptr && (*block)->kinds() == nullptr) {
-            out.adopt(*block);
-            merger.skipBlock();
-        } else if (message.kind == MessageKind::Put) [[likely]] {
-            out.add(message);
-        } else if (const auto value = valueAtBottom(message)) {
-            out.add({message.key, *value});
-        }
-        if (out.rawBytes() >= target) {
-            closeLeaf();
-        }
     }
-    closeLeaf();
     return merger.status();
 }
 

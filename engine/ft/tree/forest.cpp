@@ -39,8 +39,8 @@ void Forest::edit(const std::function<void(Version&)>& change) {
     lock.unlock();
 }
 
-Forest::Sorted Forest::sort(const WriteBatch& batch) const {
-    Sorted sorted(batch.sections().size());
+SortedSections Forest::sort(const WriteBatch& batch) const {
+    SortedSections sorted(batch.sections().size());
     for (std::size_t i = 0; i < sorted.size(); ++i) {
         const WriteBatch::Section& section = batch.sections()[i];
         if (section.count >= sortedSectionMessages ||
@@ -77,7 +77,7 @@ void Forest::seal(Change& change) {
     }
 }
 
-bool Forest::apply(const WriteBatch& batch, Sorted sorted, std::uint64_t sequence) {
+bool Forest::apply(const WriteBatch& batch, SortedSections sorted, std::uint64_t sequence) {
     const VersionPtr version = pin().version;
     const std::uint64_t arenaLimit =
         std::min(options_.nodeBytes / 4, options_.memoryBytes / 8 / (version->trees.size() + 1));
@@ -89,8 +89,10 @@ bool Forest::apply(const WriteBatch& batch, Sorted sorted, std::uint64_t sequenc
                       tree != nullptr ? tree->arena : std::make_shared<Arena>(pool_)};
         const bool isRun = !sorted[i].empty() || !section.erased.empty();
         if (!isRun) {
-            for (const Message& message : section.messages()) {
+            for (std::size_t offset = 0; offset < section.encoded.size();) {
+                const Message message = section.messageAt(offset);
                 change.arena->add(message, sequence);
+                offset = section.offsetAfter(message);
             }
         }
         if (isRun || change.arena->bytes() >= arenaLimit) {

@@ -1,6 +1,7 @@
 // The current version of all the trees, and the two things that change it: commits and flushes.
 #pragma once
 
+#include "engine/ft/tree/commit_record.h"
 #include "engine/ft/tree/event_queue.h"
 #include "engine/ft/tree/flush_job.h"
 
@@ -16,8 +17,6 @@ public:
         VersionPtr version;
         std::uint64_t sequence = 0;
     };
-    /// For each section of a batch: its messages sorted into blocks, or none if it is small.
-    using Sorted = std::vector<Blocks>;
     using Planner = std::function<std::optional<FlushJob>(const Version&, const Claims&)>;
 
     Forest(RunPool& pool, EventQueue& events, Pinned start);
@@ -27,10 +26,10 @@ public:
     std::uint64_t inboxBytes() const { return inboxBytes_; }
 
     /// The part of a commit's work that needs no lock.
-    Sorted sort(const WriteBatch& batch) const;
+    SortedSections sort(const WriteBatch& batch) const;
     Status check(const WriteBatch& batch) const;
     /// Returns whether there may be new work for a flush.
-    bool apply(const WriteBatch& batch, Sorted sorted, std::uint64_t sequence);
+    bool apply(const WriteBatch& batch, SortedSections sorted, std::uint64_t sequence);
     /// Turns the arenas into runs, so that the version returned will never change.
     Pinned sealArenas();
     /// A change that the log does not hold, so it must leave the contents of all but drafts alone.

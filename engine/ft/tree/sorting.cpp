@@ -1,47 +1,47 @@
 #include "engine/ft/tree/sorting.h"
 
-#include <algorithm>
+#include "engine/ft/storage/block_writer.h"
+#include "engine/ft/tree/ordering.h"
 
 namespace fernbench::ft {
 
 Blocks sortedBlocks(const WriteBatch::Section& section, std::size_t blockBytes,
                     std::optional<std::string>* repeated) {
-    struct Slot {
-        std::uint64_t prefix;
-        const Message* message;
-    };
-    const std::vector<Message> messages = section.messages();
-    std::vector<Slot> order;
-    order.reserve(messages.size());
-    for (const Message& message : messages) {
-        order.push_back({keyPrefix(message.key), &message});
+    const auto storage = std::make_unique_for_overwrite<Slot[]>(2 * section.count);
+    const std::span slots(storage.get(), section.count);
+    std::size_t offset = 0;
+    std::size_t rawBytes = 0;
+    for (Slot& slot : slots) {
+        slot.position = static_cast<std::uint32_t>(offset);
+        slot.age = ~slot.position;
+        const Message message = section.messageAt(offset);
+        rawBytes += message.key.size() + message.value.size() + 1;
+        offset = section.offsetAfter(message);
     }
-    const auto before = [](const Slot& a, const Slot& b) {
-        if (a.prefix != b.prefix) {
-            return a.prefix < b.prefix;
-        }
-        const int comparison = a.message->key.compare(b.message->key);
-        return comparison != 0 ? comparison < 0 : a.message > b.message; // Newest first.
+    const auto keyOf = [&section](const Slot& slot) {
+        return section.messageAt(slot.position).key;
     };
-    if (!std::ranges::is_sorted(order, before)) {
-        std::ranges::sort(order, before);
-    }
+    const bool repeats = sortSlots(slots, storage.get() + slots.size(), 0, keyOf);
 
-    BlockWriter out(blockBytes);
+    // Equal blocks leave no small last one, so all of them can go down the tree uncopied.
+    BlockWriter out(rawBytes / (rawBytes / blockBytes + 1) + 1);
     MessageFold fold;
-    for (auto slot = order.begin(); slot != order.end();) {
+    for (auto slot = slots.begin(); slot != slots.end();) {
+        const Message message = section.messageAt(slot->position);
         const auto differs = [&](const Slot& other) {
-            return other.prefix != slot->prefix || other.message->key != slot->message->key;
+            return other.prefix != slot->prefix || keyOf(other) != message.key;
         };
-        const auto end = std::find_if(slot + 1, order.end(), differs);
+        const auto end = repeats ? std::find_if(slot + 1, slots.end(), differs) : slot + 1;
         if (end == slot + 1) {
-            out.add(*slot->message);
+            out.add(message);
         } else {
             fold.clear();
-            std::for_each(slot, end, [&](const Slot& same) { fold.addOlder(*same.message); });
-            out.add(fold.message(slot->message->key));
+            std::for_each(slot, end, [&](const Slot& same) {
+                fold.addOlder(section.messageAt(same.position));
+            });
+            out.add(fold.message(message.key));
             if (repeated != nullptr) {
-                *repeated = slot->message->key;
+                *repeated = message.key;
             }
         }
         slot = end;

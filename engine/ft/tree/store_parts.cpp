@@ -35,13 +35,13 @@ Result<std::unique_ptr<File>> openDataFile(const std::string& directory, const O
 } // namespace
 
 Status StoreParts::replay(std::uint64_t sequence, Bytes payload) {
-    const WriteBatch batch = FB_TRY(WriteBatch::decode(payload));
+    auto [batch, sorted] = FB_TRY(readCommit(payload));
     FB_TRY(upkeep->admit());
     if (const Status fits = forest->check(batch); !fits) {
         return fail(ErrorCode::Damaged, "commit {} of the log does not fit the data file: {}",
                     sequence, fits.error().message);
     }
-    forest->apply(batch, forest->sort(batch), sequence);
+    forest->apply(batch, std::move(sorted), sequence);
     ++recovery.replayedCommits;
     return {};
 }
@@ -66,12 +66,17 @@ Status StoreParts::recover(const std::string& directory) {
     pool.emplace(*data, options);
     LoadedVersion loaded = FB_TRY(readVersion(superblock.directory, *pool));
     forest.emplace(*pool, events, Forest::Pinned{std::move(loaded.version), superblock.sequence});
-    upkeep.emplace(*forest, *pool, events);
+    upkeep.emplace(*forest, *pool, events, stated.scheduler->runsConcurrently());
 
+    // These threads end with the replay, so that the checkpointer can be attached in peace.
+    auto helpers =
+        stated.scheduler->start("ft-flush", stated.flushThreads, [this] { return upkeep->step(); });
     const LogEnd end = FB_TRY(
         replayLog(files, directory, superblock, [this](std::uint64_t sequence, Bytes payload) {
             return replay(sequence, payload);
         }));
+    helpers.reset();
+    FB_TRY(upkeep->health());
     forest->edit([](Version& version) {
         std::erase_if(version.trees,
                       [](const Version::Entry& entry) { return isDraft(entry.first); });
@@ -89,7 +94,11 @@ Status StoreParts::recover(const std::string& directory) {
 
 bool StoreParts::syncLogIfDue() {
     const TimePoint now = options.clock->now();
-    if (options.durability == Durability::None || now - lastLogSync < std::chrono::seconds(1)) {
+    if (options.durability == Durability::None) {
+        return false;
+    }
+    if (now - lastLogSync < std::chrono::seconds(1)) {
+        log->startWritingOut();
         return false;
     }
     lastLogSync = now;

@@ -1,32 +1,51 @@
 #include "engine/ft/tree/upkeep.h"
 
 #include <algorithm>
+#include <thread>
 
 namespace fernbench::ft {
 namespace {
 
-// Dirty runs, in percent of the memory budget.
-constexpr unsigned writeBackPercent = 50;
-constexpr unsigned softDirtyPercent = 60;
-constexpr unsigned hardDirtyPercent = 70;
-
+// Dirty runs, as shares of the memory budget.
+constexpr double writeBackShare = 0.5;
+constexpr double softDirtyShare = 0.56;
+constexpr double hardDirtyShare = 0.76;
 // The inboxes together, in nodes' worth.
-constexpr unsigned softInboxNodes = 4;
-constexpr unsigned hardInboxNodes = 6;
+constexpr double softInboxNodes = 3;
+constexpr double hardInboxNodes = 10;
 
 } // namespace
 
-bool Upkeep::dirtyOver(unsigned percent) const {
+double Upkeep::dirtyShare() const {
     // Arenas, nodes and a loader cannot be written back, so beyond their usual quarter they count
     // too.
     const std::uint64_t budget = options_.memoryBytes;
     const std::uint64_t excess =
         std::clamp(pool_.residentBytes(), budget / 4, budget * 5 / 8) - budget / 4;
-    return pool_.dirtyBytes() + excess > budget / 100 * percent;
+    return static_cast<double>(pool_.dirtyBytes() + excess) / static_cast<double>(budget);
 }
 
-bool Upkeep::inboxOver(unsigned nodes) const {
-    return forest_.inboxBytes() > nodes * std::min(options_.nodeBytes, options_.memoryBytes / 16);
+double Upkeep::memoryPressure() const {
+    return (dirtyShare() - softDirtyShare) / (hardDirtyShare - softDirtyShare);
+}
+
+double Upkeep::inboxPressure() const {
+    const auto nodeBytes =
+        static_cast<double>(std::min(options_.nodeBytes, options_.memoryBytes / 24));
+    return (static_cast<double>(forest_.inboxBytes()) / nodeBytes - softInboxNodes) /
+           (hardInboxNodes - softInboxNodes);
+}
+
+// Halfway, it holds a writer to about 100 MB/s. Pauses too short to sleep are saved up.
+void Upkeep::pause(std::uint64_t bytes, double pressure) {
+    constexpr double secondsPerByte = 10e-9;
+    constexpr double longestSeconds = 0.01;
+    constexpr Duration shortest = std::chrono::microseconds(200);
+    const double seconds = static_cast<double>(bytes) * secondsPerByte * pressure / (1 - pressure);
+    if ((owedPause_ += fromSeconds(std::min(seconds, longestSeconds)).count()) >=
+        shortest.count()) {
+        std::this_thread::sleep_for(Duration(owedPause_.exchange(0)));
+    }
 }
 
 Result<bool> Upkeep::writeBack() {
@@ -44,11 +63,11 @@ Result<bool> Upkeep::writeBack() {
 Result<bool> Upkeep::work(bool draining) {
     FB_TRY(health());
     const auto mostUrgent = [&](const Version& version, const Claims& claimed) {
-        return planFlush(version, claimed, options_, draining || inboxOver(softInboxNodes));
+        return planFlush(version, claimed, options_, draining || inboxPressure() > 0);
     };
     const bool hurrying = checkpointer_ != nullptr && checkpointer_->isHurrying();
     const bool worked = (hurrying && FB_TRY(watch(checkpointer_->writeOneRun()))) ||
-                        (dirtyOver(writeBackPercent) && FB_TRY(watch(writeBack()))) ||
+                        (dirtyShare() > writeBackShare && FB_TRY(watch(writeBack()))) ||
                         FB_TRY(watch(forest_.flush(mostUrgent)));
     if (worked) {
         {
@@ -75,17 +94,22 @@ Result<bool> Upkeep::workOrWait(bool draining) {
     return false;
 }
 
-Status Upkeep::admit() {
-    const bool shortOfMemory = dirtyOver(softDirtyPercent);
-    if (shortOfMemory || inboxOver(softInboxNodes)) {
+Status Upkeep::admit(std::uint64_t bytes) {
+    const auto pressureNow = [this] { return std::max(memoryPressure(), inboxPressure()); };
+    if (const double pressure = pressureNow(); pressure > 0) {
+        const bool shortOfMemory = memoryPressure() > inboxPressure();
         const TimePoint start = options_.clock->now();
         const EventKind cause =
             checkpointer_ != nullptr && checkpointer_->isHurrying()
                 ? EventKind::WaitedForCheckpoint
                 : (shortOfMemory ? EventKind::WaitedForWriteBack : EventKind::WaitedForFlush);
-        do {
-            FB_TRY(workOrWait(false));
-        } while (dirtyOver(hardDirtyPercent) || inboxOver(hardInboxNodes));
+        if (hasOwnThreads_ && bytes > 0 && pressure < 1) {
+            pause(bytes, pressure);
+        } else {
+            do {
+                FB_TRY(workOrWait(false));
+            } while (pressureNow() >= 1);
+        }
         events_.push({cause, start, options_.clock->now() - start});
     }
     return health();

@@ -10,8 +10,9 @@ namespace fernbench::ft {
 /// Any thread may call any method.
 class Upkeep {
 public:
-    Upkeep(Forest& forest, RunPool& pool, EventQueue& events)
-        : forest_(forest), pool_(pool), options_(pool.options()), events_(events) {}
+    Upkeep(Forest& forest, RunPool& pool, EventQueue& events, bool hasOwnThreads)
+        : forest_(forest), pool_(pool), options_(pool.options()), events_(events),
+          hasOwnThreads_(hasOwnThreads) {}
 
     /// There is none during recovery. Call this before other threads start.
     void attach(Checkpointer& checkpointer) { checkpointer_ = &checkpointer; }
@@ -19,10 +20,10 @@ public:
     /// One write-back or flush, whichever is needed more; false if there was nothing to do.
     bool step();
 
-    /// Called before each commit. Above a soft limit the writer does one step itself, which slows
-    /// it to the rate at which work drains; above a hard limit it goes on until it is below.
-    Status admit();
-
+    /// Called before each commit. Above a soft limit the writer pauses, for longer the nearer the
+    /// hard limit is, which slows it evenly to the rate at which work drains. Above that it does
+    /// the work itself.
+    Status admit(std::uint64_t bytes = 0);
     /// Returns when no flush is due or under way.
     Status settle();
 
@@ -43,14 +44,19 @@ private:
     /// Does a step, or else waits for another thread to finish one.
     Result<bool> workOrWait(bool draining);
     void recordFailure(const Error& error);
-    bool dirtyOver(unsigned percent) const;
-    bool inboxOver(unsigned nodes) const;
+    double dirtyShare() const;
+    /// These two are 0 at the soft limit, and 1 at the hard one.
+    double memoryPressure() const;
+    double inboxPressure() const;
+    void pause(std::uint64_t bytes, double pressure);
 
     Forest& forest_;
     RunPool& pool_;
     const LiveOptions& options_;
     EventQueue& events_;
+    const bool hasOwnThreads_;
     Checkpointer* checkpointer_ = nullptr;
+    std::atomic<Duration::rep> owedPause_ = 0;
 
     mutable std::mutex mutex_;
     std::condition_variable progressed_;

@@ -117,6 +117,10 @@ void LockTable::dropKeys(Owner& owner) {
     for (const std::uint64_t hash : std::exchange(owner.keys_, {})) {
         keys_.erase(hash);
     }
+    if (constexpr std::size_t keptBuckets = 16384;
+        keys_.empty() && keys_.bucket_count() > keptBuckets) {
+        keys_ = decltype(keys_)();
+    }
 }
 
 void LockTable::wakeTheUnblocked() const {

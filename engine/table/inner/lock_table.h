@@ -4,6 +4,8 @@
 #include "engine/base/clock.h"
 #include "engine/ft/write_batch.h"
 
+#include <tsl/robin_map.h>
+
 #include <condition_variable>
 #include <mutex>
 
@@ -68,7 +70,7 @@ private:
 
     mutable std::mutex mutex_;
     /// By a 64-bit hash. Two keys with one hash would only wait for each other needlessly.
-    std::unordered_map<std::uint64_t, Owner*> keys_;
+    tsl::robin_map<std::uint64_t, Owner*> keys_;
     std::unordered_map<ft::TreeId, TableLock> tables_;
     Duration waited_{};
     Owners waiters_; ///< In the order of their coming.

@@ -18,10 +18,10 @@ Status RowWriter::fit(const HeldTable& held, const Table& given, schema::Row& ro
 Status RowWriter::prepareRow(const HeldTable& held, schema::Row& row, std::string& key) {
     const schema::TableSchema& definition = held.table->schema();
     for (std::size_t column = 0; column < row.size(); ++column) {
-        if (definition.columns[column].autoIncrement && schema::isNull(row[column])) {
+        if (schema::isNull(row[column]) && definition.columns[column].autoIncrement) {
             row[column] = held.state->takeNumber();
         }
-        FB_TRY(definition.conformValue(column, row[column]));
+        FB_TRY(held.table->codec().conformValue(column, row[column]));
     }
     key.clear();
     held.table->codec().appendKey(key, definition.primaryKey, row);
@@ -101,13 +101,12 @@ Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) 
     const std::size_t indexCount = table.indexTrees().size();
     entries_.resize(std::max(entries_.size(), indexCount));
     for (std::size_t i = 0; i < indexCount; ++i) {
-        for (const auto& [side, entry] :
-             {std::pair(before, &entries_[i].before), std::pair(after, &entries_[i].after)}) {
-            entry->clear();
-            if (side.row != nullptr) {
-                codec.makeIndexEntry(*entry, i, *side.row, side.key);
-            }
-        }
+        const auto make = [&](schema::IndexEntry& entry, KeyedRow side) {
+            side.row != nullptr ? codec.makeIndexEntry(entry, i, *side.row, side.key)
+                                : entry.clear();
+        };
+        make(entries_[i].before, before);
+        make(entries_[i].after, after);
         if (table.schema().indexes[i].unique &&
             entries_[i].before.bytes != entries_[i].after.bytes) {
             FB_TRY(claimValues(held, table.indexTrees()[i], entries_[i]));
