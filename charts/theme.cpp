@@ -22,7 +22,8 @@ constexpr auto peerHues = std::to_array<PeerHue>({{"innodb-compressed", 0xb08900
                                                   {"aria", 0xc4679a},
                                                   {"archive", 0x7a8a1e},
                                                   {"myrocks", 0x8047c2},
-                                                  {"sysbench", 0x5a4fcf}});
+                                                  {"sysbench", 0x5a4fcf},
+                                                  {"rocksdb", 0xa23fb0}});
 
 } // namespace
 

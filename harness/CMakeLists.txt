@@ -111,11 +111,26 @@ fernbench_library(fernbench_targets
     targets/process/child_process.cpp
     targets/process/process_figures.cpp
     targets/process/scratch_folder.cpp
+    targets/range_reading.cpp
     targets/target.cpp)
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
     PUBLIC fernbench_workload fernbench_sql
     PRIVATE ${MYSQL_CONNECTOR_LIBRARY})
+
+option(FERNBENCH_ROCKSDB "Build the rocksdb target, if its library is installed" ON)
+pkg_check_modules(rocksdb QUIET rocksdb)
+set(rocksdb_sources targets/rocksdb/absent.cpp)
+if(FERNBENCH_ROCKSDB AND rocksdb_FOUND)
+    set(rocksdb_sources
+        targets/rocksdb/rocks_client.cpp
+        targets/rocksdb/rocks_cursor.cpp
+        targets/rocksdb/rocks_tables.cpp
+        targets/rocksdb/rocks_target.cpp)
+    target_link_libraries(fernbench_targets PRIVATE ${rocksdb_LINK_LIBRARIES})
+endif()
+target_sources(fernbench_targets PRIVATE ${rocksdb_sources})
+fernbench_compile_by_folder(fernbench_targets ${rocksdb_sources})
 
 fernbench_library(fernbench_run
     run/channel.cpp

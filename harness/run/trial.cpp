@@ -123,9 +123,18 @@ private:
         publish();
     }
 
+    std::string whySkipped(const workload::Phase& phase) const {
+        const auto isQuery = [](const workload::Group* group) {
+            return group->sql && !group->sql->writes();
+        };
+        return !info_.runsSql && std::ranges::all_of(phase.groups(), isQuery)
+                   ? info_.title + " has no SQL"
+                   : workload_.whySkipped(phase);
+    }
+
     Status runPhase(std::size_t index) {
         const workload::Phase& phase = workload_.profile.phases[index];
-        if (std::string why = workload_.whySkipped(phase); !why.empty()) {
+        if (std::string why = whySkipped(phase); !why.empty()) {
             summary().phases.push_back({.name = phase.name,
                                         .start = toSeconds(now() - std::min(origin_, now())),
                                         .rows = results::absent,

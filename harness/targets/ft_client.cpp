@@ -2,6 +2,7 @@
 
 #include "engine/sql/session.h"
 #include "engine/table/bulk_load.h"
+#include "harness/targets/range_reading.h"
 
 namespace fernbench::targets {
 namespace {
@@ -20,22 +21,6 @@ std::optional<std::string> textOf(const sql::Cell& cell) {
     }
     const auto* text = std::get_if<std::string>(&cell);
     return text != nullptr ? std::optional(*text) : std::nullopt;
-}
-
-/// Does to the values what a server would, and returns the number of rows that it would send.
-std::uint64_t reduce(workload::Reduction reduction, const schema::ColumnType& type,
-                     std::vector<schema::Value>& values) {
-    if (reduction == workload::Reduction::Sum) {
-        std::erase_if(values, schema::isNull);
-        for (std::size_t i = 1; i < values.size(); ++i) {
-            values[0] = applyChange(type, schema::Change::Add, values[0], values[i]);
-        }
-        return 1;
-    }
-    std::ranges::sort(values);
-    return reduction == workload::Reduction::Sort
-               ? values.size()
-               : values.size() - std::ranges::unique(values).size();
 }
 
 class FtClient : public Client {
@@ -141,14 +126,14 @@ private:
         std::uint64_t read = 0;
         for (schema::Row& row : statement.rows) {
             read += step.action == Action::Get ? FB_TRY(table::readRow(snapshot, table, row))
-                                               : FB_TRY(readRange(snapshot, table, statement, row));
+                                               : FB_TRY(readFrom(snapshot, table, statement, row));
         }
         return read;
     }
 
-    static Result<std::uint64_t> readRange(const ft::Snapshot& snapshot, const table::Table& table,
-                                           const workload::Statement& statement,
-                                           const schema::Row& start) {
+    static Result<std::uint64_t> readFrom(const ft::Snapshot& snapshot, const table::Table& table,
+                                          const workload::Statement& statement,
+                                          const schema::Row& start) {
         const workload::Step& step = *statement.step;
         const schema::TableSchema& definition = table.schema();
         const schema::ColumnList& key = definition.keyColumns(step.index);
@@ -156,20 +141,8 @@ private:
         if (step.span > 0) {
             scan.to = {{workload::endOfSpan(step, definition, start)}};
         }
-        const bool needsRow = step.selected && !definition.isKeyColumn(*step.selected) &&
-                              std::ranges::count(key, *step.selected) == 0;
         auto cursor = FB_TRY(table::RowCursor::open(snapshot, table, scan));
-        std::vector<schema::Value> values;
-        std::uint64_t read = 0;
-        for (; (step.span > 0 || read < statement.rangeLimit()) && FB_TRY(cursor.next()); ++read) {
-            FB_TRY(needsRow ? cursor.complete() : Status());
-            if (step.reduction != workload::Reduction::None) {
-                values.push_back(cursor.row()[*step.selected]);
-            }
-        }
-        return step.reduction == workload::Reduction::None
-                   ? read
-                   : reduce(step.reduction, definition.columns[*step.selected].type, values);
+        return readRange(cursor, definition, statement);
     }
 
     const FtTables& shared_;

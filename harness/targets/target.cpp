@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/targets/ft_target.h"
 #include "harness/targets/mysql/server_target.h"
+#include "harness/targets/rocksdb/rocks_target.h"
 
 #include <random>
 #include <thread>
@@ -72,6 +73,7 @@ std::span<const TargetInfo> allTargets() {
                                      nullptr,
                                      recoverFractalTree}};
         std::ranges::transform(serverEngines(), std::back_inserter(all), serverTarget);
+        all.push_back(rocksDbTarget());
         all.push_back({"null",
                        "Generator alone",
                        {""},

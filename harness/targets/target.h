@@ -148,6 +148,8 @@ struct TargetInfo {
     Status (*cleanUp)(const TargetSetup&) = nullptr;
     /// For `Kill::WithWorker`: the seconds that it takes to open what a killed worker left.
     Result<double> (*recover)(const TargetSetup&) = nullptr;
+    /// Without it, a phase that only queries is skipped.
+    bool runsSql = true;
 
     /// Whether a setting applies to it. A profile's parameter applies to all.
     bool takes(std::string_view key) const;

@@ -18,7 +18,31 @@ constexpr int nestingLimit = 32;
 constexpr std::size_t lengthLimit = 4096;
 
 Expression wholeConstant(Int128 number) {
-    return WholeExpression([number](Draw&) { return number; });
+    return WholeExpression(Constant<Int128>{number});
+}
+
+bool isConstant(const Expression& expression) {
+    return std::visit(
+        [](const auto& inner) {
+            return inner.template target<Constant<Int128>>() != nullptr ||
+                   inner.template target<Constant<double>>() != nullptr;
+        },
+        expression);
+}
+
+/// Works a pure expression out now, if its operands are constant. One that fails is left to do so
+/// in a row.
+Expression folded(Expression expression, const Arguments& operands) {
+    if (!std::ranges::all_of(operands, isConstant)) {
+        return expression;
+    }
+    Draw draw;
+    const auto* whole = std::get_if<WholeExpression>(&expression);
+    Expression constant =
+        whole != nullptr
+            ? wholeConstant((*whole)(draw))
+            : RealExpression(Constant<double>{std::get<RealExpression>(expression)(draw)});
+    return draw.error == nullptr ? std::move(constant) : std::move(expression);
 }
 
 Result<Expression> numberConstant(const std::string& text) {
@@ -31,7 +55,7 @@ Result<Expression> numberConstant(const std::string& text) {
     }
     const double real =
         std::get<double>(FB_TRY(schema::parseValue({schema::TypeKind::Double}, text)));
-    return RealExpression([real](Draw&) { return real; });
+    return RealExpression(Constant<double>{real});
 }
 
 class Parser {
@@ -120,13 +144,17 @@ private:
     int depth_ = 0;
 };
 
-Int128 calculate(char operation, Int128 a, Int128 b, Draw& draw) {
+[[gnu::always_inline]] inline Int128 calculate(char operation, Int128 a, Int128 b, Draw& draw) {
     constexpr Int128 limit = Int128{1} << 126;
     Int128 result = 0;
     if (operation == 'd' || operation == '%') {
         if (b == 0) {
             draw.error = "it divides by zero";
             return 0;
+        }
+        if (UInt128(a | b) >> 64 == 0) [[likely]] { // The processor can divide these itself.
+            return operation == 'd' ? std::uint64_t(a) / std::uint64_t(b)
+                                    : std::uint64_t(a) % std::uint64_t(b);
         }
         const Int128 quotient = a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
         return operation == 'd' ? quotient : a - quotient * b;
@@ -139,6 +167,37 @@ Int128 calculate(char operation, Int128 a, Int128 b, Draw& draw) {
         return 0;
     }
     return result;
+}
+
+// Operands are drawn in separate statements, since C++ leaves the order of arguments open.
+Result<Expression> combine(char operation, const Expression& left, const Expression& right) {
+    const auto* wholeLeft = std::get_if<WholeExpression>(&left);
+    const auto* wholeRight = std::get_if<WholeExpression>(&right);
+    if (wholeLeft != nullptr && wholeRight != nullptr && operation != '/') {
+        if (const auto* constant = wholeRight->target<Constant<Int128>>()) {
+            return WholeExpression([operation, a = *wholeLeft, b = constant->value](Draw& draw) {
+                return calculate(operation, a(draw), b, draw);
+            });
+        }
+        return WholeExpression([operation, a = *wholeLeft, b = *wholeRight](Draw& draw) {
+            const Int128 first = a(draw);
+            return calculate(operation, first, b(draw), draw);
+        });
+    }
+    if (operation == 'd' || operation == '%') {
+        return invalid("'div' and '%' need whole numbers");
+    }
+    RealExpression a = FB_TRY(asReal(left));
+    RealExpression b = FB_TRY(asReal(right));
+    return RealExpression([operation, a = std::move(a), b = std::move(b)](Draw& draw) {
+        const double x = a(draw);
+        const double y = b(draw);
+        if (operation == '/') {
+            draw.error = y == 0 ? "it divides by zero" : draw.error;
+            return x / y;
+        }
+        return operation == '*' ? x * y : x + (operation == '+' ? y : -y);
+    });
 }
 
 } // namespace
@@ -160,9 +219,8 @@ TextExpression asText(const Expression& expression) {
             if constexpr (std::is_same_v<Kind, TextExpression>) {
                 return inner;
             } else {
-                return [inner](Draw& draw, std::string& out) {
-                    out += fmt::format("{}", inner(draw));
-                };
+                return
+                    [inner](Draw& draw, std::string& out) { out += fmt::to_string(inner(draw)); };
             }
         },
         expression);
@@ -187,30 +245,8 @@ Int128 nearestWhole(double value, Draw& draw) {
     return static_cast<Int128>(std::round(value));
 }
 
-// Operands are drawn in separate statements, since C++ leaves the order of arguments open.
 Result<Expression> applyOperator(char operation, const Expression& left, const Expression& right) {
-    const auto* wholeLeft = std::get_if<WholeExpression>(&left);
-    const auto* wholeRight = std::get_if<WholeExpression>(&right);
-    if (wholeLeft != nullptr && wholeRight != nullptr && operation != '/') {
-        return WholeExpression([operation, a = *wholeLeft, b = *wholeRight](Draw& draw) {
-            const Int128 first = a(draw);
-            return calculate(operation, first, b(draw), draw);
-        });
-    }
-    if (operation == 'd' || operation == '%') {
-        return invalid("'div' and '%' need whole numbers");
-    }
-    RealExpression a = FB_TRY(asReal(left));
-    RealExpression b = FB_TRY(asReal(right));
-    return RealExpression([operation, a = std::move(a), b = std::move(b)](Draw& draw) {
-        const double x = a(draw);
-        const double y = b(draw);
-        if (operation == '/') {
-            draw.error = y == 0 ? "it divides by zero" : draw.error;
-            return x / y;
-        }
-        return operation == '*' ? x * y : x + (operation == '+' ? y : -y);
-    });
+    return folded(FB_TRY(combine(operation, left, right)), {left, right});
 }
 
 Result<Expression> applyFunction(const std::string& name, const Arguments& arguments) {
@@ -222,7 +258,8 @@ Result<Expression> applyFunction(const std::string& name, const Arguments& argum
             } else if (arguments.size() < function.least || arguments.size() > function.most) {
                 return invalid("write {}({})", name, function.usage);
             } else {
-                return within(name, function.make(arguments));
+                Expression made = FB_TRY(within(name, function.make(arguments)));
+                return function.isPure ? folded(std::move(made), arguments) : std::move(made);
             }
         }
     }

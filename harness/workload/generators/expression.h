@@ -5,7 +5,10 @@
 #include "engine/base/result.h"
 #include "harness/workload/generators/random.h"
 
+#include <array>
+#include <atomic>
 #include <functional>
+#include <memory>
 #include <variant>
 #include <vector>
 
@@ -45,6 +48,48 @@ using RealExpression = std::function<double(Draw&)>;
 /// Appends to the string.
 using TextExpression = std::function<void(Draw&, std::string&)>;
 using Expression = std::variant<WholeExpression, RealExpression, TextExpression>;
+
+/// A number that is known before any row is made. What is worked out from such alone is again one.
+template <typename Number>
+struct Constant {
+    Number value;
+    Number operator()(Draw& /*draw*/) const { return value; }
+};
+
+/// The number that an expression has in a row, from a random stream of its own. Each thread
+/// remembers the last, since many columns of a row, or rows of a group, go back to the same few.
+template <typename Number>
+class Remembered {
+public:
+    explicit Remembered(std::function<Number(Draw&)> expression)
+        : expression_(std::make_shared<const std::function<Number(Draw&)>>(std::move(expression))) {
+    }
+
+    Number at(std::uint64_t row, std::uint64_t salt, Draw& draw) const {
+        thread_local std::array<Memory, 128> memories;
+        Memory& memory = memories[identity_ % memories.size()];
+        if (memory.identity != identity_ || memory.draw.seed != draw.seed ||
+            memory.draw.row != row) {
+            Draw own{draw.seed, row, salt};
+            const Number value = (*expression_)(own);
+            memory = {identity_, own, value};
+        }
+        draw.isNull = draw.isNull || memory.draw.isNull;
+        draw.error = memory.draw.error != nullptr ? memory.draw.error : draw.error;
+        return memory.value;
+    }
+
+private:
+    struct Memory {
+        std::uint64_t identity = 0;
+        Draw draw;
+        Number value{};
+    };
+    static inline std::atomic<std::uint64_t> made = 0;
+
+    std::shared_ptr<const std::function<Number(Draw&)>> expression_;
+    std::uint64_t identity_ = ++made; ///< Copies share it.
+};
 
 /// Gives the meaning of a name that is not a function: a parameter, `column` or `table.column`.
 using NameResolver = std::function<Result<Expression>(const std::string& name)>;

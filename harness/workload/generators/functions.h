@@ -16,6 +16,7 @@ struct Function {
     std::size_t least;
     std::size_t most;
     Result<Expression> (*make)(const Arguments&);
+    bool isPure = false; ///< Its value depends on its arguments alone.
 };
 
 std::span<const Function> numberFunctions();

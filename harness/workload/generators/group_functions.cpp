@@ -18,7 +18,7 @@ struct RowGroup {
     std::uint64_t size = 0;
 };
 
-RowGroup groupOf(const Draw& draw, std::uint64_t most) {
+RowGroup findGroup(const Draw& draw, std::uint64_t most) {
     const std::uint64_t stretchRows = most * (most + 1) / 2;
     const std::uint64_t stretch = draw.row / stretchRows;
     std::array<std::uint8_t, groupSizeLimit> sizes{};
@@ -33,6 +33,31 @@ RowGroup groupOf(const Draw& draw, std::uint64_t most) {
         }
         group.firstRow += group.size;
     }
+}
+
+RowGroup groupOf(const Draw& draw, std::uint64_t most) {
+    thread_local RowGroup last;
+    thread_local std::pair<std::uint64_t, std::uint64_t> lastSeries;
+    if (lastSeries != std::pair(draw.seed, most) || draw.row - last.firstRow >= last.size) {
+        last = findGroup(draw, most);
+        lastSeries = {draw.seed, most};
+    }
+    return last;
+}
+
+/// What the expression gives for the first row of the group.
+template <typename Number>
+Expression atFirstRow(std::uint64_t most, std::function<Number(Draw&)> inner) {
+    return std::function([most, number = Remembered(std::move(inner))](Draw& draw) {
+        return number.at(groupOf(draw, most).firstRow, draw.salt, draw);
+    });
+}
+
+Expression atFirstRow(std::uint64_t most, const TextExpression& inner) {
+    return TextExpression([most, inner](Draw& draw, std::string& out) {
+        const Detour detour(draw, draw.salt, groupOf(draw, most).firstRow);
+        inner(draw, out);
+    });
 }
 
 Result<std::uint64_t> largestSize(const Arguments& arguments) {
@@ -57,20 +82,13 @@ Result<Expression> groupPlace(const Arguments& arguments) {
 
 Result<Expression> perGroup(const Arguments& arguments) {
     const std::uint64_t most = FB_TRY(largestSize(arguments));
-    return std::visit(
-        [most]<typename Kind>(const Kind& inner) -> Expression {
-            return Kind([most, inner](Draw& draw, auto&... out) {
-                const Detour detour(draw, draw.salt, groupOf(draw, most).firstRow);
-                return inner(draw, out...);
-            });
-        },
-        arguments[1]);
+    return std::visit([most](const auto& inner) { return atFirstRow(most, inner); }, arguments[1]);
 }
 
 Result<Expression> groupSum(const Arguments& arguments) {
     const std::uint64_t most = FB_TRY(largestSize(arguments));
     const RealExpression term = FB_TRY(asReal(arguments[1]));
-    return RealExpression([most, term](Draw& draw) {
+    return atFirstRow<double>(most, [most, term](Draw& draw) {
         const RowGroup group = groupOf(draw, most);
         double sum = 0;
         for (std::uint64_t row = group.firstRow; row < group.firstRow + group.size; ++row) {

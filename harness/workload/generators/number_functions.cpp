@@ -24,15 +24,21 @@ template <typename Pick>
 Result<Expression> between(const Arguments& arguments, const Pick& pick) {
     const WholeExpression low = FB_TRY(asWhole(arguments[0]));
     const WholeExpression high = FB_TRY(asWhole(arguments[1]));
-    return WholeExpression([low, high, pick](Draw& draw) {
-        const Int128 least = low(draw);
-        const Int128 most = high(draw);
-        if (most < least || UInt128(most) - UInt128(least) > UINT64_MAX) {
-            draw.error = "a range ends before it starts, or holds more than 2^64 numbers";
-            return least;
-        }
-        return least + pick(draw, UInt128(most - least) + 1);
-    });
+    const auto from = [&pick](auto first, auto last) {
+        return WholeExpression([first, last, pick](Draw& draw) {
+            const Int128 least = first(draw);
+            const Int128 most = last(draw);
+            if (most < least || UInt128(most) - UInt128(least) > UINT64_MAX) {
+                draw.error = "a range ends before it starts, or holds more than 2^64 numbers";
+                return least;
+            }
+            return least + pick(draw, UInt128(most - least) + 1);
+        });
+    };
+    const auto* fixedLow = low.target<Constant<Int128>>();
+    const auto* fixedHigh = high.target<Constant<Int128>>();
+    return fixedLow != nullptr && fixedHigh != nullptr ? from(*fixedLow, *fixedHigh)
+                                                       : from(low, high);
 }
 
 Result<Expression> uniform(const Arguments& arguments) {
@@ -62,8 +68,8 @@ Result<Expression> pareto(const Arguments& arguments) {
 
 Result<Expression> sequential(const Arguments& arguments) {
     const Expression first =
-        arguments.empty() ? WholeExpression([](Draw&) { return 1; }) : arguments[0];
-    return applyOperator('+', first, WholeExpression([](Draw& draw) { return draw.row; }));
+        arguments.empty() ? WholeExpression(Constant<Int128>{1}) : arguments[0];
+    return applyOperator('+', WholeExpression([](Draw& draw) { return draw.row; }), first);
 }
 
 Result<Expression> real(const Arguments& arguments) {
@@ -176,7 +182,7 @@ Result<Expression> moment(const Arguments& arguments) {
     std::string text;
     asText(arguments[0])(draw, text);
     const Int128 number = std::get<Int128>(FB_TRY(schema::parseValue({kind}, text)));
-    return WholeExpression([number](Draw&) { return number; });
+    return WholeExpression(Constant<Int128>{number});
 }
 
 } // namespace
@@ -199,13 +205,13 @@ std::span<const Function> numberFunctions() {
         {"zipfian", "least, most[, skew]", 2, 3, zipfian},
         {"pareto", "least, most[, power]", 2, 3, pareto},
         {"real", "least, most", 2, 2, real},
-        {"round", "number[, decimals]", 1, 2, rounded},
-        {"floor", "number", 1, 1, floored},
+        {"round", "number[, decimals]", 1, 2, rounded, true},
+        {"floor", "number", 1, 1, floored, true},
         {"hash", "number", 1, 1, hash},
         {"fnv", "number", 1, 1, fnv},
-        {"least", "a, b", 2, 2, extreme<false>},
-        {"greatest", "a, b", 2, 2, extreme<true>},
-        {"ln", "number", 1, 1, logarithm},
+        {"least", "a, b", 2, 2, extreme<false>, true},
+        {"greatest", "a, b", 2, 2, extreme<true>, true},
+        {"ln", "number", 1, 1, logarithm, true},
         {"nulls", "share, value", 2, 2, nulls},
         {"date", "'2026-01-31'", 1, 1, moment<schema::TypeKind::Date>},
         {"datetime", "'2026-01-31 12:00:00'", 1, 1, moment<schema::TypeKind::DateTime>},

@@ -14,31 +14,6 @@ namespace {
 /// A text that another column refers to is drawn again each time, so chains must stay short.
 constexpr std::size_t referenceDepthLimit = 8;
 
-std::atomic<std::uint64_t> generatorsMade = 0;
-
-/// The number that a column has in a row. Each thread remembers the last, since many columns of a
-/// row may go back to the same few.
-template <typename Number>
-Number rememberedValue(const std::function<Number(Draw&)>& expression, std::uint64_t identity,
-                       std::uint64_t salt, Draw& draw) {
-    struct Memory {
-        std::uint64_t identity = 0;
-        Draw draw;
-        Number value{};
-    };
-    thread_local std::array<Memory, 128> memories;
-    Memory& memory = memories[identity % memories.size()];
-    if (memory.identity != identity || memory.draw.seed != draw.seed ||
-        memory.draw.row != draw.row) {
-        Draw own{draw.seed, draw.row, salt};
-        const Number value = expression(own);
-        memory = {identity, own, value};
-    }
-    draw.isNull = draw.isNull || memory.draw.isNull;
-    draw.error = memory.draw.error != nullptr ? memory.draw.error : draw.error;
-    return memory.value;
-}
-
 } // namespace
 
 class RowMaker::Compiler {
@@ -64,10 +39,14 @@ public:
             [&](const std::string& word) { return resolve(table, word); });
         underWay_.erase(key);
         Generator made{FB_TRY(within(place, std::move(expression))), checksum(name),
-                       definition.columns[column], place, ++generatorsMade};
+                       definition.columns[column], place};
         if (made.column.type.isString()) {
             made.expression = asText(made.expression);
+        } else if (made.column.type.isExact()) {
+            made.least = made.column.type.least();
+            made.most = made.column.type.most();
         }
+        made.reference = referenceTo(made.expression, made.salt);
         return done_[key] = std::make_shared<const Generator>(std::move(made));
     }
 
@@ -75,27 +54,27 @@ private:
     using Key = std::pair<std::size_t, std::size_t>;
 
     /// The column's own value for the same row number, from its own random stream.
-    static Expression referenceTo(const std::shared_ptr<const Generator>& target) {
+    static Expression referenceTo(const Expression& expression, std::uint64_t salt) {
         return std::visit(
-            [&target]<typename Kind>(const Kind&) -> Expression {
+            [salt]<typename Kind>(const Kind& inner) -> Expression {
                 if constexpr (std::is_same_v<Kind, TextExpression>) {
-                    return Kind([target](Draw& draw, std::string& out) {
-                        const Detour detour(draw, target->salt, draw.row);
-                        std::get<Kind>(target->expression)(draw, out);
+                    return Kind([text = std::make_shared<const Kind>(inner),
+                                 salt](Draw& draw, std::string& out) {
+                        const Detour detour(draw, salt, draw.row);
+                        (*text)(draw, out);
                     });
                 } else {
-                    return Kind([target](Draw& draw) {
-                        return rememberedValue(std::get<Kind>(target->expression), target->identity,
-                                               target->salt, draw);
+                    return Kind([number = Remembered(inner), salt](Draw& draw) {
+                        return number.at(draw.row, salt, draw);
                     });
                 }
             },
-            target->expression);
+            expression);
     }
 
     static Expression parameter(const std::string& text) {
         if (const auto count = parseCount(text)) {
-            return WholeExpression([number = *count](Draw&) { return number; });
+            return WholeExpression(Constant<Int128>{*count});
         }
         auto number = compileExpression(text, [](const std::string&) { return invalid("a name"); });
         return std::move(number).value_or(
@@ -117,13 +96,13 @@ private:
                 const std::string full = definition.name + "." + name;
                 known.push_back(table == ownTable ? name : full);
                 if (equalIgnoringCase(word, known.back()) || equalIgnoringCase(word, full)) {
-                    return referenceTo(FB_TRY(generator(table, column)));
+                    return FB_TRY(generator(table, column))->reference;
                 }
             }
         }
         if (word == "rows") {
-            return WholeExpression([rows = profile_.phases[profile_.mainPhase].rows.value_or(0)](
-                                       Draw&) { return rows; });
+            return WholeExpression(
+                Constant<Int128>{profile_.phases[profile_.mainPhase].rows.value_or(0)});
         }
         return invalid("there is no column or parameter '{}'; {}", word, suggestion(word, known));
     }
@@ -154,6 +133,9 @@ Status RowMaker::Generator::make(Draw& draw, schema::Value& value) const {
     } else if (type.scale == 0 ||
                !__builtin_mul_overflow(whole, schema::powerOfTen(type.scale), &whole)) {
         value = whole;
+        if (whole >= least && whole <= most && draw.error == nullptr && !draw.isNull) [[likely]] {
+            return {};
+        }
     } else {
         draw.error = "a number grows too large";
     }

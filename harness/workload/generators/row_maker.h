@@ -24,7 +24,10 @@ private:
         std::uint64_t salt = 0;
         schema::Column column;
         std::string place;
-        std::uint64_t identity = 0; ///< No other in the process has it.
+        Expression reference; ///< For the generators of other columns.
+        /// The range of an exact type.
+        Int128 least = 0;
+        Int128 most = -1;
 
         Status make(Draw& draw, schema::Value& value) const;
     };

@@ -75,7 +75,10 @@ Result<Expression> words(const Arguments& arguments) {
         return Failure(dictionary.error());
     }
     return series(arguments, [](Random& random, std::string& out, std::size_t place) {
-        out.append(place > 0 ? " " : "").append((*dictionary)[random.uniform(dictionary->size())]);
+        if (place > 0) {
+            out.push_back(' ');
+        }
+        out.append((*dictionary)[random.uniform(dictionary->size())]);
     });
 }
 

@@ -187,7 +187,7 @@ TEST_P(TargetTest, ReportsItsSizeAndTheShapeOfEachIndex) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, TargetTest, testing::Values("ft", "innodb"),
+INSTANTIATE_TEST_SUITE_P(Each, TargetTest, testing::Values("ft", "innodb", "rocksdb"),
                          [](const auto& each) { return each.param; });
 
 } // namespace
