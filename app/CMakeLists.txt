@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 fernbench_library(fernbench_app
+    allocator.cpp
     arguments.cpp
     commands.cpp
     graphical.cpp

@@ -1,9 +1,11 @@
+#include "app/allocator.h"
 #include "app/commands.h"
 #include "harness/run/worker.h"
 
 int main(int argc, char** argv) {
     using namespace fernbench;
     if (argc == 2 && argv[1] == run::workerArgument) {
+        app::limitAllocatorCaches();
         return run::serveAsWorker();
     }
     const auto parsed = app::parseArguments(argc, argv);

@@ -80,6 +80,7 @@ fernbench_library(fernbench_workload
 target_link_libraries(fernbench_workload
     PUBLIC fernbench_schema fernbench_results
     PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::zstd Threads::Threads)
+fernbench_optimize(fernbench_workload)
 
 # The shipped profiles are compiled in, so that the program runs from anywhere.
 file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.toml)

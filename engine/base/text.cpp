@@ -80,15 +80,16 @@ std::string enclosed(std::string_view text, char quote) {
 }
 
 std::optional<std::size_t> utf8Length(std::string_view text) {
+    std::uint64_t bits =
+        keyPrefix(text.substr(text.size() - std::min<std::size_t>(text.size(), 8)));
+    for (std::size_t i = 0; i + 8 < text.size(); i += 8) {
+        bits |= keyPrefix({&text[i], 8});
+    }
+    if ((bits & 0x8080808080808080) == 0) {
+        return text.size();
+    }
     std::size_t characters = 0;
     for (std::size_t i = 0; i < text.size(); ++characters) {
-        if (constexpr std::uint64_t highBits = 0x8080808080808080;
-            (keyPrefix(text.substr(i)) & highBits) == 0) {
-            const std::size_t plain = std::min<std::size_t>(8, text.size() - i);
-            i += plain;
-            characters += plain - 1;
-            continue;
-        }
         const auto lead = static_cast<unsigned char>(text[i++]);
         if (lead < 0x80) {
             continue;

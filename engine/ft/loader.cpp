@@ -2,6 +2,7 @@
 
 #include "engine/ft/tree/chain.h"
 #include "engine/ft/tree/store_parts.h"
+#include "engine/ft/tree/work_queue.h"
 
 #include <algorithm>
 #include <deque>
@@ -13,7 +14,7 @@ class Loader::Work {
 public:
     Work(Store& store, LoadOptions options)
         : draft(store), parts_(draft.parts()), options_(std::move(options)),
-          shareBytes_(parts_.options.memoryBytes / 2) {
+          shareBytes_(parts_.options.memoryBytes / 2), sorters_(options_.threads - 1) {
         parts_.pool->chargeResident(static_cast<std::int64_t>(shareBytes_));
         parts_.pool->shrinkCache();
     }
@@ -37,12 +38,15 @@ public:
 
     Status put(TreeId tree, Bytes key, Bytes value) {
         chunk_.put(tree, key, value);
-        // A chunk is held, and then sorted, by each thread.
-        return chunk_.memoryBytes() >= shareBytes_ / 2 / options_.threads ? spill() : Status();
+        // Each thread may hold a chunk and its sorted copy, while one more waits.
+        const std::uint64_t chunkBytes =
+            std::min<std::uint64_t>(shareBytes_ / (2 * options_.threads + 1), batchLimitBytes / 4);
+        return chunk_.memoryBytes() >= chunkBytes ? spill() : Status();
     }
 
     Status finish(const Progress& progress) {
         FB_TRY(spill());
+        sorters_.help(0);
         FB_TRY(collect(0));
         for (const auto& [id, pile] : trees_) {
             for (const Chain& chain : pile.chains) {
@@ -76,53 +80,36 @@ private:
         ChainMaker maker;
         std::vector<Chain> chains;
     };
-    using Spilled = std::vector<std::pair<TreeId, Chain>>;
-
-    Result<Spilled> sort(const WriteBatch& chunk) const {
-        Spilled spilled;
-        for (const WriteBatch::Section& section : chunk.sections()) {
+    /// Queues the sorting of each tree's part of the chunk. This thread sorts too, but leaves the
+    /// others enough for the time that it takes to fill the next chunk.
+    Status spill() {
+        FB_TRY(chunk_.validate());
+        FB_TRY(parts_.upkeep->health());
+        const auto chunk = std::make_shared<const WriteBatch>(std::exchange(chunk_, {}));
+        for (const WriteBatch::Section& section : chunk->sections()) {
             const auto pile = trees_.find(section.tree);
             if (pile == trees_.end()) {
                 return invalid("tree {} is not one of the loader's",
                                static_cast<std::uint64_t>(section.tree));
             }
-            Chain chain = FB_TRY(pile->second.maker.sort(section));
-            spilled.emplace_back(section.tree, std::move(chain));
+            spills_.emplace_back(&pile->second,
+                                 sorters_.add([held = chunk, &maker = pile->second.maker,
+                                               &section] { return maker.sort(section); }));
         }
-        return spilled;
-    }
-
-    /// Hands the chunk to another thread if one is free, and else sorts it here.
-    Status spill() {
-        FB_TRY(chunk_.validate());
-        FB_TRY(parts_.upkeep->health());
-        const auto busy = std::ranges::count_if(spills_, [](const auto& spill) {
-            return spill.wait_for(Duration::zero()) != std::future_status::ready;
-        });
-        const bool here = busy + 1 >= options_.threads;
-        spills_.push_back(std::async(here ? std::launch::deferred : std::launch::async,
-                                     [this, chunk = std::exchange(chunk_, {})]() mutable {
-                                         return sort(std::exchange(chunk, {}));
-                                     }));
-        if (here) {
-            spills_.back().wait();
-        }
-        return collect(2 * (options_.threads - 1));
+        sorters_.help(options_.threads > 1 ? trees_.size() : 0);
+        return collect(2 * (options_.threads - 1) * (trees_.size() + 1));
     }
 
     /// Takes the spills in their order, so that entries that come sorted form a single chain.
     Status collect(std::size_t leftOver) {
-        while (spills_.size() > leftOver) {
-            Result<Spilled> spilled = spills_.front().get();
-            spills_.pop_front();
-            for (auto& [id, chain] : FB_TRY(std::move(spilled))) {
-                std::vector<Chain>& chains = trees_.at(id).chains;
-                if (chains.empty() ||
-                    chains.back().back()->summary().lastKey >= chain.front()->summary().firstKey) {
-                    chains.emplace_back();
-                }
-                chains.back().insert(chains.back().end(), chain.begin(), chain.end());
+        for (; spills_.size() > leftOver; spills_.pop_front()) {
+            const Chain chain = FB_TRY(spills_.front().second.get());
+            std::vector<Chain>& chains = spills_.front().first->chains;
+            if (chains.empty() ||
+                chains.back().back()->summary().lastKey >= chain.front()->summary().firstKey) {
+                chains.emplace_back();
             }
+            chains.back().insert(chains.back().end(), chain.begin(), chain.end());
         }
         return {};
     }
@@ -204,7 +191,8 @@ private:
     std::uint64_t totalBytes_ = 0;
     std::atomic<std::uint64_t> doneBytes_ = 0;
     double shown_ = 0;
-    std::deque<std::future<Result<Spilled>>> spills_; ///< Last, so that they are waited for first.
+    std::deque<std::pair<Pile*, std::future<Result<Chain>>>> spills_;
+    WorkQueue<Result<Chain>> sorters_; ///< Last, so that its jobs end first.
 };
 
 Loader::Loader(std::unique_ptr<Work> work) : work_(std::move(work)) {}

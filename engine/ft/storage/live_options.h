@@ -22,7 +22,8 @@ struct LiveOptions {
         checkpointInterval = options.checkpointInterval;
         pacing = options.pacing;
         logLimitBytes = options.logLimitBytes;
-        scratchBytes = std::min(options.memoryBytes / 8, options.flushThreads * 2 * leafBytes);
+        scratchBytes = std::min(options.memoryBytes / 8, options.flushThreads * 2 * leafBytes) +
+                       options.memoryBytes / 16;
     }
 
     const std::uint64_t nodeBytes;
@@ -37,7 +38,8 @@ struct LiveOptions {
     std::atomic<Duration> checkpointInterval;
     std::atomic<Pacing> pacing;
     std::atomic<std::uint64_t> logLimitBytes;
-    /// The share of the memory that is kept back for flushes, writes and cursors under way.
+    /// The share of the memory that is kept back for flushes, writes and cursors under way, and for
+    /// the allocator's own gaps.
     std::atomic<std::uint64_t> scratchBytes;
 };
 

@@ -1,18 +1,21 @@
 #include "engine/ft/tree/arena.h"
 
 #include "engine/ft/storage/block_writer.h"
+#include "engine/ft/tree/ordering.h"
 
 namespace fernbench::ft {
 
 /// Its links, key and value follow it in memory.
 struct Arena::Entry {
     std::uint64_t prefix;
+    std::uint64_t secondPrefix;
     std::uint64_t sequence;
     std::uint32_t valueBytes;
     std::uint16_t keyBytes;
     std::uint8_t height;
     MessageKind kind;
 
+    UInt128 longPrefix() const { return UInt128{prefix} << 64 | secondPrefix; }
     Link* links() const { return reinterpret_cast<Link*>(const_cast<Entry*>(this) + 1); }
     char* data() const { return reinterpret_cast<char*>(links() + height); }
     const Entry* next() const { return links()[0].load(std::memory_order_acquire); }
@@ -54,12 +57,13 @@ private:
 };
 
 const Arena::Entry* Arena::seek(Bytes key, Path* path) const {
-    const std::uint64_t prefix = keyPrefix(key);
+    const UInt128 prefix = UInt128{keyPrefix(key)} << 64 | prefixAt(key, 8);
     Link* links = head_.data();
     const Entry* next = nullptr;
     for (int level = heightLimit - 1; level >= 0; --level) {
-        while ((next = links[level].load(std::memory_order_acquire)) != nullptr &&
-               (next->prefix != prefix ? next->prefix < prefix : next->key() < key)) {
+        const Entry* notBefore = next; // The level above has compared it.
+        while ((next = links[level].load(std::memory_order_acquire)) != notBefore &&
+               (next->longPrefix() != prefix ? next->longPrefix() < prefix : next->key() < key)) {
             links = next->links();
         }
         if (path != nullptr) {
@@ -85,6 +89,7 @@ void Arena::add(Message message, std::uint64_t sequence) {
         sizeof(Entry) + height * sizeof(Link) + message.key.size() + message.value.size();
     const auto* entry = new (memory_.allocate(size, alignof(Entry)))
         Entry{keyPrefix(message.key),
+              prefixAt(message.key, 8),
               sequence,
               static_cast<std::uint32_t>(message.value.size()),
               static_cast<std::uint16_t>(message.key.size()),

@@ -57,12 +57,22 @@ Result<Expression> printable(const Arguments& arguments) {
     });
 }
 
-Result<std::vector<std::string>> readDictionary() {
+/// The words lie end to end, each after a space, so that they stay in the processor's cache.
+struct Dictionary {
+    std::string text;
+    std::vector<std::uint32_t> starts{0};
+};
+
+Result<Dictionary> readDictionary() {
     constexpr std::size_t longestWord = 24;
-    std::vector<std::string> all = split(readTextFile(dictionaryPath).value_or(""), '\n');
-    std::erase_if(
-        all, [](const std::string& word) { return word.empty() || word.size() > longestWord; });
-    if (all.empty()) {
+    Dictionary all;
+    for (const std::string& word : split(readTextFile(dictionaryPath).value_or(""), '\n')) {
+        if (!word.empty() && word.size() <= longestWord) {
+            all.starts.push_back(
+                static_cast<std::uint32_t>(all.text.append(" ").append(word).size()));
+        }
+    }
+    if (all.text.empty()) {
         return invalid("it needs the word list {}; on Debian or Ubuntu: sudo apt install wamerican",
                        dictionaryPath);
     }
@@ -70,15 +80,23 @@ Result<std::vector<std::string>> readDictionary() {
 }
 
 Result<Expression> words(const Arguments& arguments) {
-    static const Result<std::vector<std::string>> dictionary = readDictionary();
+    static const Result<Dictionary> dictionary = readDictionary();
     if (!dictionary) {
         return Failure(dictionary.error());
     }
     return series(arguments, [](Random& random, std::string& out, std::size_t place) {
-        if (place > 0) {
-            out.push_back(' ');
+        const auto pick = [](Random& from) {
+            return &dictionary->starts[from.uniform(dictionary->starts.size() - 1)];
+        };
+        if (constexpr std::size_t fetchedAhead = 10; place % fetchedAhead == 0) {
+            Random ahead = random;
+            for (std::size_t i = 0; i < fetchedAhead; ++i) {
+                __builtin_prefetch(&dictionary->text[*pick(ahead)]);
+            }
         }
-        out.append((*dictionary)[random.uniform(dictionary->size())]);
+        const std::uint32_t* word = pick(random);
+        const std::size_t start = word[0] + (place == 0 ? 1 : 0);
+        out.append(&dictionary->text[start], word[1] - start);
     });
 }
 
