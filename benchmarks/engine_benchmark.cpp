@@ -14,7 +14,7 @@ namespace {
 
 enum class Keys { Numbers, Text };
 
-constexpr std::size_t blockBytes = 32 * kibibyte;
+constexpr std::size_t blockBytes = 16 * kibibyte;
 
 /// As in a secondary index: two small numbers or a few letters, and then the row's number.
 ft::WriteBatch entries(Keys keys, std::size_t count, std::uint64_t seed) {

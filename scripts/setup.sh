@@ -17,9 +17,9 @@ if ! PATH=$PATH:/usr/sbin type -P mariadbd >/dev/null &&
     build_packages+=(mariadb-server-core mariadb-client-core)
 fi
 # shellcheck disable=SC2034
-test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth poppler-utils sysbench)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth poppler-utils sysbench python3)
 # shellcheck disable=SC2034
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck python3)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 
 say() {
     printf '%s\n' "$*" >&2

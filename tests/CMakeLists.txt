@@ -23,6 +23,7 @@ fernbench_test(fernbench_engine_tests
     engine/ft/crash_test.cpp
     engine/ft/damage_test.cpp
     engine/ft/extremes_test.cpp
+    engine/ft/hot_loops_test.cpp
     engine/ft/model_test.cpp
     engine/ft/shrinking_test.cpp
     engine/ft/store_test.cpp

@@ -120,9 +120,8 @@ private:
         for (const Chain& chain : chains) {
             for (std::size_t i = 0; i < chain.size(); i += chain.size() / 16 + 1) {
                 const auto index = FB_TRY(chain[i]->index());
-                for (std::size_t block = 0; block < index->fences->size();
-                     block += index->fences->size() / 8 + 1) {
-                    sample.emplace_back(index->fences->keys()[block]);
+                for (std::size_t block = 0; block < index->size(); block += index->size() / 8 + 1) {
+                    sample.emplace_back(index->keys()[block]);
                 }
             }
         }

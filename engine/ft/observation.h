@@ -17,7 +17,7 @@ struct Recovery {
 
 struct Statistics {
     std::uint64_t diskBytes = 0;    ///< Allocated to the data file.
-    std::uint64_t logBytes = 0;     ///< Now in the log's files.
+    std::uint64_t logBytes = 0;     ///< What recovery would have to read.
     std::uint64_t writtenBytes = 0; ///< To data and log, since opening.
     std::uint64_t readBytes = 0;
     std::uint64_t memoryBytes = 0;   ///< All that counts against the budget.

@@ -33,7 +33,7 @@ struct Options {
     std::uint64_t memoryBytes = 128 * mebibyte;
     std::uint64_t nodeBytes = 4 * mebibyte; ///< Messages that a node buffers before it flushes.
     std::uint64_t leafBytes = 2 * mebibyte;
-    std::uint64_t blockBytes = 32 * kibibyte;
+    std::uint64_t blockBytes = 16 * kibibyte;
     unsigned fanout = 16;
     Compression compression;
     Durability durability = Durability::EverySecond;

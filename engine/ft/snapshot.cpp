@@ -24,10 +24,12 @@ Result<std::optional<std::string>> Snapshot::get(TreeId tree, Bytes key,
     const Tree& found = *FB_TRY(version_->require(tree));
     MessageFold fold;
     const std::uint64_t keyHash = checksum(key);
+    const PathStep bottom = descend(found, key, 1);
+    const Run* leaf = bottom.node->children[bottom.child].leaf.get();
     Status status;
     const auto lookUp = [&](const Run& run) {
         if (status && !fold.isFinal()) {
-            status = RunReader::lookUp(run, key, keyHash, fold);
+            status = RunReader::lookUp(run, key, keyHash, &run == leaf, fold);
         }
         if (!run.summary().erased.empty() && run.summary().erased.find(key) != nullptr) {
             fold.addOlder({.kind = MessageKind::Delete});

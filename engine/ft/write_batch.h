@@ -24,7 +24,7 @@ constexpr std::size_t batchLimitBytes = gibibyte;
 struct TreeLayout {
     /// How many leading bytes of each value are fixed-width fields.
     std::uint32_t fixedValueBytes = 0;
-    /// Whether buffers get Bloom filters. A tree that is only scanned needs none.
+    /// Whether its runs get Bloom filters. A tree that is only scanned needs none.
     bool pointReads = true;
 };
 

@@ -45,7 +45,7 @@ constexpr auto table = std::to_array<SettingInfo>({
      "Messages that a node buffers. Larger nodes flush less often, and reads merge more."},
     {"ft.leaf_size", "Leaf size", Kind::Bytes, "2MiB", "16KiB,256MiB",
      "A leaf splits beyond this. Each flush into a leaf rewrites it."},
-    {"ft.block_size", "Block size", Kind::Bytes, "32KiB", "1KiB,4MiB",
+    {"ft.block_size", "Block size", Kind::Bytes, "16KiB", "1KiB,4MiB",
      "The unit of reading. Larger blocks compress better, and point reads cost more."},
     {"ft.fanout", "Fanout", Kind::Count, "16", "3,256",
      "Children of a node. More make the tree lower, and each flush smaller."},

@@ -52,6 +52,31 @@ INSTANTIATE_TEST_SUITE_P(Each, OtherEngine,
                              return join(split(split(each.param, ':').back(), '-'), "_");
                          });
 
+TEST_F(CommandLine, RocksDbEndsWithOurRowsAndSkipsWhatNeedsSql) {
+    for (Words words : std::vector<Words>{{"rollup-hid-mid-id", "--set=threads=4"},
+                                          {"upsert-counters"},
+                                          {"oltp-read-write"},
+                                          {"iibench-delete"},
+                                          {"ycsb-e"},
+                                          {"ssb-words", "--set=indexes=after"}}) {
+        words.insert(words.begin(), "run");
+        words.insert(words.end(), {"--rows=2K", "--target=ft,rocksdb"});
+        const Json run = json(words);
+        const Json& trial = run["trials"][1];
+        if (trial["status"] == "skipped" && std::getenv("FERNBENCH_ALL_ENGINES") == nullptr) {
+            GTEST_SKIP() << trial["message"];
+        }
+        ASSERT_EQ(trial["status"], "finished") << words[1] << trial["message"];
+        EXPECT_EQ(run["equal_contents"], true) << words[1];
+        EXPECT_GT(trial["disk_bytes"], 10'000) << words[1];
+        EXPECT_EQ(trial["phases"].back()["skipped"] == "RocksDB has no SQL",
+                  words[1] == "rollup-hid-mid-id" || words[1] == "upsert-counters");
+    }
+    const Json video = json({"run", "video", "--rows=1K", "--target=rocksdb,ft"});
+    EXPECT_EQ(video["trials"][0]["status"], "skipped");
+    EXPECT_THAT(video["trials"][0]["message"].dump(), HasSubstr("RocksDB has no SQL"));
+}
+
 TEST_F(CommandLine, ATargetThatCannotRunIsSkippedAndTheRestGoOn) {
     const Json run = json({"run", "ssb-words", "--rows=500", "--set=indexes=after",
                            "--target=archive,engine:PBXT,myisam-fixed,ft,myisam"});

@@ -190,8 +190,13 @@ Result<int> surviveCrashes(Scenario& run) {
             powerWasLost = true;
         }
     };
+    bool droppedPages = false;
     for (unsigned lives = 1 + run.pick(20);; --lives) {
-        for (planFault(20); !run.sim.store; planFault(run.pick(2) == 0 ? 20 : 1000)) {
+        // After a failed sync, the opening itself is most at risk, up to the sync of what it
+        // replayed.
+        droppedPages&& run.pick(2) == 0 ? disk.plan({{run.pick(3) + 3, true}})
+                                        : void(planFault(20));
+        for (; !run.sim.store; planFault(run.pick(2) == 0 ? 20 : 1000)) {
             if (const Status opened = run.sim.open(); !opened && !disk.hasFailed()) {
                 return Failure(opened.error());
             } else if (!opened) {
@@ -207,6 +212,7 @@ Result<int> surviveCrashes(Scenario& run) {
         for (int commits = 0; commits < 100 && run.commit(); ++commits) {
             run.background();
         }
+        droppedPages = fault.isSingle && fault.countsSyncsOnly;
         // One copy of the superblock may also rot, as long as the other is not being written.
         const bool rots = !disk.hasFailed() && run.checkpoint();
         crash(rots || (!fault.isSingle && run.pick(4) > 0));

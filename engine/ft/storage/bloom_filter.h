@@ -7,9 +7,12 @@ namespace fernbench::ft {
 
 class BloomFilter {
 public:
+    static constexpr std::size_t bitsPerKey = 10;
+
     /// An empty filter, which may contain anything.
     BloomFilter() = default;
-    explicit BloomFilter(std::size_t keys) : bits_((keys * 10 / lineBits + 1) * lineBytes, '\0') {}
+    explicit BloomFilter(std::size_t keys)
+        : bits_((keys * bitsPerKey / lineBits + 1) * lineBytes, '\0') {}
     explicit BloomFilter(Bytes stored) : bits_(stored) {}
 
     Bytes bytes() const { return bits_; }

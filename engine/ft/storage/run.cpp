@@ -28,7 +28,7 @@ Run::Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level)
 Run::~Run() {
     pool_.chargeResident(-residentBytes());
     if (written_) {
-        pool_.cache().erase(rank_.second, 2 * summary_.blocks + 1);
+        pool_.cache().erase(rank_.second, 2 * summary_.blocks + 2);
     } else {
         pool_.removeDirty(rank_, dirtyBytes_);
     }
@@ -64,6 +64,7 @@ RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned lev
         }
         memoryBytes += block->memoryBytes();
     }
+    memoryBytes += layout.pointReads ? summary.messages * BloomFilter::bitsPerKey / 8 : 0;
     auto run = std::make_shared<Run>(pool, std::move(summary), layout, level);
     run->dirtyBytes_ = memoryBytes;
     run->blocks_ = std::make_shared<const Blocks>(std::move(blocks));
@@ -100,22 +101,25 @@ Status Run::write() const {
         starts.push_back(image.size());
     }
 
-    auto index = std::make_shared<RunIndex>();
-    index->fences = fences.take().front();
-    if (layout_.pointReads && rank_.first > 0) {
-        index->filter = filterOf(*blocks, summary_.messages);
-    }
+    const BlockPtr index = fences.take().front();
+    const FilterPtr filter = layout_.pointReads ? dirtyFilter(true) : nullptr;
+    const std::size_t filterStart = image.size();
+    image.append(filter ? filter->bytes() : Bytes());
     const std::size_t indexStart = image.size();
-    appendSized(image, index->filter.bytes());
-    appendPacked(image, *index->fences, 0, compression);
+    appendPacked(image, *index, 0, compression);
 
     extent_ = FB_TRY(pool_.file().write(image));
-    indexLocation_ = {extent_->range().offset + indexStart, image.size() - indexStart,
-                      checksum(Bytes(image).substr(indexStart))};
+    const auto locationOf = [&](std::size_t start, std::size_t end) {
+        return Location{extent_->range().offset + start, end - start,
+                        checksum(Bytes(image).substr(start, end - start))};
+    };
+    filterLocation_ = locationOf(filterStart, indexStart);
+    indexLocation_ = locationOf(indexStart, image.size());
     written_ = true;
     {
         const std::lock_guard lock(blocksMutex_);
         blocks_.reset();
+        filter_.reset();
     }
     pool_.removeDirty(rank_, dirtyBytes_);
     if (!replaced_) {
@@ -124,13 +128,50 @@ Status Run::write() const {
             rememberPacked(i, Bytes(image).substr(starts[i], starts[i + 1] - starts[i]));
         }
         rememberIndex(index);
+        if (filter && (rank_.first > 0 || misses_ > 0)) {
+            rememberFilter(filter);
+        }
     }
     return {};
 }
 
-void Run::rememberIndex(const std::shared_ptr<const RunIndex>& index) const {
-    pool_.remember(cacheKey(summary_.blocks), index,
-                   sizeof(RunIndex) + index->fences->memoryBytes() + index->filter.bytes().size(),
+Run::FilterPtr Run::dirtyFilter(bool makes) const {
+    std::unique_lock lock(blocksMutex_);
+    if (filter_ || !makes || !blocks_) {
+        return filter_;
+    }
+    const auto blocks = blocks_;
+    lock.unlock();
+    auto made = std::make_shared<const BloomFilter>(filterOf(*blocks, summary_.messages));
+    lock.lock();
+    filter_ = blocks_ ? made : nullptr;
+    return made;
+}
+
+Result<bool> Run::mayContain(std::uint64_t keyHash, bool isLeaf) const {
+    // A search costs about as much as adding this many keys to a filter.
+    constexpr std::uint64_t keysPerSearch = 32;
+    constexpr std::uint64_t missesPerLeaf = 3;
+    FilterPtr filter;
+    if (!written_) {
+        filter = dirtyFilter(layout_.pointReads && misses_ > summary_.messages / keysPerSearch);
+    } else if (filterLocation_.length > 0 && (!isLeaf || misses_ >= missesPerLeaf + hits_ / 4)) {
+        filter =
+            std::static_pointer_cast<const BloomFilter>(pool_.cache().find(filterCacheKey()).item);
+        if (!filter) {
+            filter = FB_TRY(readFilter());
+            rememberFilter(filter);
+        }
+    }
+    return !filter || filter->mayContain(keyHash);
+}
+
+void Run::rememberIndex(const BlockPtr& index) const {
+    pool_.remember(cacheKey(summary_.blocks), index, index->memoryBytes(), Cache::Worth::DiskRead);
+}
+
+void Run::rememberFilter(const FilterPtr& filter) const {
+    pool_.remember(filterCacheKey(), filter, sizeof(BloomFilter) + filter->bytes().size(),
                    Cache::Worth::DiskRead);
 }
 
@@ -146,26 +187,31 @@ void Run::rememberPacked(std::uint64_t number, Bytes packed) const {
     }
 }
 
-Result<std::shared_ptr<const RunIndex>> Run::index() const {
+Result<BlockPtr> Run::index() const {
     if (const auto cached = pool_.cache().find(cacheKey(summary_.blocks)).item) {
-        return std::static_pointer_cast<const RunIndex>(cached);
+        return std::static_pointer_cast<const Block>(cached);
     }
     auto index = FB_TRY(readIndex());
     rememberIndex(index);
     return index;
 }
 
-Result<std::shared_ptr<const RunIndex>> Run::readIndex() const {
+Result<BlockPtr> Run::readIndex() const {
     const DataFile::Chunk chunk = FB_TRY(pool_.file().readVerified(indexLocation_));
-    ByteReader in(chunk.bytes);
-    auto index = std::make_shared<RunIndex>();
-    index->filter = BloomFilter(in.sized());
-    index->fences = FB_TRY(unpack(in.rest()));
-    if (index->fences->size() != summary_.blocks) {
+    BlockPtr index = FB_TRY(unpack(chunk.bytes));
+    if (index->size() != summary_.blocks) {
         return fail(ErrorCode::Damaged, "the run index at offset {} does not match its run",
                     indexLocation_.offset);
     }
     return index;
+}
+
+Result<Run::FilterPtr> Run::readFilter() const {
+    if (filterLocation_.length == 0) {
+        return std::make_shared<const BloomFilter>();
+    }
+    return std::make_shared<const BloomFilter>(
+        FB_TRY(pool_.file().readVerified(filterLocation_)).bytes);
 }
 
 void Run::appendReference(std::string& out) const {
@@ -179,6 +225,7 @@ void Run::appendReference(std::string& out) const {
         appendVarint(out, summary_.deletes);
         appendVarint(out, summary_.rawBytes);
         appendVarint(out, extent_->range().offset);
+        filterLocation_.appendTo(out);
         indexLocation_.appendTo(out);
     }
 }
@@ -195,9 +242,10 @@ Result<RunPtr> Run::readReference(RunPool& pool, ByteReader& in, Known& known, b
     summary.deletes = in.varint();
     summary.rawBytes = in.varint();
     const std::uint64_t offset = in.varint();
+    const Location filter = Location::read(in);
     const Location index = Location::read(in);
-    if (!in.ok() || summary.blocks == 0 || index.offset < offset ||
-        summary.blocks > index.offset - offset) {
+    if (!in.ok() || summary.blocks == 0 || filter.offset < offset || index.offset < filter.offset ||
+        filter.length != index.offset - filter.offset || summary.blocks > index.offset - offset) {
         return fail(ErrorCode::Damaged, "a node refers to a run that cannot exist");
     }
     RunPtr& entry = known[offset];
@@ -206,6 +254,7 @@ Result<RunPtr> Run::readReference(RunPool& pool, ByteReader& in, Known& known, b
     }
     auto run = std::make_shared<Run>(pool, std::move(summary), TreeLayout{}, 0);
     run->extent_ = FB_TRY(pool.file().claim({offset, index.offset + index.length - offset}));
+    run->filterLocation_ = filter;
     run->indexLocation_ = index;
     run->written_ = true;
     return entry = run;

@@ -9,12 +9,6 @@
 
 namespace fernbench::ft {
 
-/// What is needed to find a key in a written run. It is cached like a block.
-struct RunIndex {
-    BlockPtr fences; ///< Each block's last key, with its location in the extent as the value.
-    BloomFilter filter;
-};
-
 /// Any thread may call any method.
 class Run {
 public:
@@ -28,6 +22,7 @@ public:
         /// Range deletes. They hide what is older than the run, and not its own messages.
         KeyRanges erased;
     };
+    using FilterPtr = std::shared_ptr<const BloomFilter>;
     /// The runs read so far from a checkpoint, by their offset.
     using Known = std::unordered_map<std::uint64_t, RunPtr>;
 
@@ -46,7 +41,8 @@ public:
 
     const Summary& summary() const { return summary_; }
     RunPool& pool() const { return pool_; }
-    /// The cache's parts of a run are its blocks, its index, and its blocks as the disk has them.
+    /// The cache's parts of a run are its blocks, its index, its blocks as the disk has them, and
+    /// its filter.
     Cache::Key cacheKey(std::uint64_t part) const { return {rank_.second, part}; }
     Cache::Key packedCacheKey(std::uint64_t block) const {
         return cacheKey(summary_.blocks + 1 + block);
@@ -60,11 +56,20 @@ public:
     /// Compresses and writes the run, unless that is done, and leaves its blocks to the cache.
     Status write() const;
 
+    /// False if the run surely has no message for the key. A dirty run's filter is made, and a
+    /// leaf's is read, only once enough searches have been in vain.
+    Result<bool> mayContain(std::uint64_t keyHash, bool isLeaf) const;
+    void noteSearch(bool found) const {
+        (found ? hits_ : misses_).fetch_add(1, std::memory_order_relaxed);
+    }
+
     // These need a written run.
     const ExtentPtr& extent() const { return extent_; }
-    Result<std::shared_ptr<const RunIndex>> index() const;
-    /// From the disk, whatever the cache holds.
-    Result<std::shared_ptr<const RunIndex>> readIndex() const;
+    /// Each block's last key, with its location in the extent as the value.
+    Result<BlockPtr> index() const;
+    /// These two are from the disk, whatever the cache holds.
+    Result<BlockPtr> readIndex() const;
+    Result<FilterPtr> readFilter() const;
     void appendReference(std::string& out) const;
 
     /// Notes that the live tree no longer holds the run, so that writing it frees memory.
@@ -73,7 +78,11 @@ public:
 
 private:
     std::int64_t residentBytes() const;
-    void rememberIndex(const std::shared_ptr<const RunIndex>& index) const;
+    Cache::Key filterCacheKey() const { return cacheKey(2 * summary_.blocks + 1); }
+    void rememberIndex(const BlockPtr& index) const;
+    void rememberFilter(const FilterPtr& filter) const;
+    /// Null if it has none yet and `makes` is false.
+    FilterPtr dirtyFilter(bool makes) const;
 
     RunPool& pool_;
     const Summary summary_;
@@ -82,12 +91,17 @@ private:
     std::uint64_t dirtyBytes_ = 0;
     mutable std::atomic<bool> replaced_ = false;
 
+    mutable std::atomic<std::uint64_t> hits_ = 0;
+    mutable std::atomic<std::uint64_t> misses_ = 0;
+
     mutable std::mutex blocksMutex_;
+    mutable FilterPtr filter_; ///< While it is dirty.
     mutable std::shared_ptr<const Blocks> blocks_;
 
     // Set once under the mutex, before `written_` is.
     mutable std::mutex writeMutex_;
     mutable ExtentPtr extent_;
+    mutable Location filterLocation_; ///< Of length zero if it has none.
     mutable Location indexLocation_;
     mutable std::atomic<bool> written_ = false;
 };

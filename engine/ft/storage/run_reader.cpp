@@ -15,16 +15,17 @@ constexpr std::size_t cachedPerQuery = 2;
 Status RunReader::open() {
     dirty_ = run_.dirtyBlocks();
     if (dirty_) {
-        position_ = std::ranges::lower_bound(*dirty_, from_, {}, &Block::lastKey) - dirty_->begin();
+        position_ =
+            std::ranges::lower_bound(*dirty_, from_, keyLess, &Block::lastKey) - dirty_->begin();
     } else {
         index_ = FB_TRY(purpose_ == ReadPurpose::Verify ? run_.readIndex() : run_.index());
-        position_ = index_->fences->lowerBound(from_);
+        position_ = index_->lowerBound(from_);
     }
     return {};
 }
 
 Location RunReader::locate(std::size_t block) const {
-    ByteReader in(index_->fences->values()[block]);
+    ByteReader in(index_->values()[block]);
     Location location = Location::read(in);
     location.offset += run_.extent()->range().offset;
     return location;
@@ -101,24 +102,25 @@ Result<std::string> RunReader::fenceBefore(const Run& run, Bytes end) {
         return std::string();
     }
     return std::string(reader.dirty_ ? (*reader.dirty_)[block - 1]->lastKey()
-                                     : reader.index_->fences->keys()[block - 1]);
+                                     : reader.index_->keys()[block - 1]);
 }
 
-Status RunReader::lookUp(const Run& run, Bytes key, std::uint64_t keyHash, MessageFold& fold) {
-    if (run.summary().blocks == 0 || key < run.summary().firstKey || key > run.summary().lastKey) {
+Status RunReader::lookUp(const Run& run, Bytes key, std::uint64_t keyHash, bool isLeaf,
+                         MessageFold& fold) {
+    if (run.summary().blocks == 0 || keyLess(key, run.summary().firstKey) ||
+        keyLess(run.summary().lastKey, key)) {
         return {};
     }
-    RunReader reader(run, key, ReadPurpose::Query);
-    FB_TRY(reader.open());
-    if (reader.index_ && !reader.index_->filter.mayContain(keyHash)) {
-        return {};
-    }
-    if (const BlockPtr block = FB_TRY(reader.next())) {
-        const std::size_t position = block->lowerBound(key);
-        if (position < block->size() && block->keys()[position] == key) {
+    bool found = false;
+    if (FB_TRY(run.mayContain(keyHash, isLeaf))) {
+        const BlockPtr block = FB_TRY(RunReader(run, key, ReadPurpose::Query).next());
+        const std::size_t position = block ? block->lowerBound(key) : 0;
+        found = block && position < block->size() && block->keys()[position] == key;
+        if (found) {
             fold.addOlder((*block)[position]);
         }
     }
+    run.noteSearch(found);
     return {};
 }
 

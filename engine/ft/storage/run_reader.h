@@ -30,7 +30,8 @@ public:
     Result<BlockPtr> next() override;
 
     /// Adds the run's message for a key, if it has one, to the fold.
-    static Status lookUp(const Run& run, Bytes key, std::uint64_t keyHash, MessageFold& fold);
+    static Status lookUp(const Run& run, Bytes key, std::uint64_t keyHash, bool isLeaf,
+                         MessageFold& fold);
 
     /// The greatest key before `end` with which one of the run's blocks ends, or else an empty one.
     /// An empty `end` comes after all keys.
@@ -47,7 +48,7 @@ private:
     Bytes from_;
     ReadPurpose purpose_;
     std::shared_ptr<const Blocks> dirty_;
-    std::shared_ptr<const RunIndex> index_;
+    BlockPtr index_;
     std::size_t position_ = 0;
     std::size_t loaded_ = 0;
     DataFile::Chunk ahead_;

@@ -74,7 +74,7 @@ NodePtr Node::make(std::uint64_t id, unsigned height, std::vector<Child> childre
 std::size_t Node::childFor(Bytes key) const {
     const auto after =
         std::partition_point(children.begin() + 1, children.end(),
-                             [&](const Child& child) { return child.lowKey <= key; });
+                             [&](const Child& child) { return !keyLess(key, child.lowKey); });
     return after - children.begin() - 1;
 }
 

@@ -17,6 +17,7 @@ Status verifyRun(const Run& run, const KeyRange& bounds, bool isLeaf) {
     FB_TRY(need(bounds.contains(summary.firstKey) && bounds.contains(summary.lastKey),
                 "a run lies outside its node's range"));
     const auto index = run.isWritten() ? FB_TRY(run.readIndex()) : nullptr;
+    const auto filter = run.isWritten() ? FB_TRY(run.readFilter()) : nullptr;
     RunReader reader(run, {}, ReadPurpose::Verify);
     std::uint64_t messages = 0;
     std::uint64_t deletes = 0;
@@ -28,12 +29,12 @@ Status verifyRun(const Run& run, const KeyRange& bounds, bool isLeaf) {
                         "a run's keys are out of order"));
             FB_TRY(need(!isLeaf || message.kind == MessageKind::Put,
                         "a leaf holds a delete or an upsert"));
-            FB_TRY(need(!index || index->filter.mayContain(checksum(message.key)),
+            FB_TRY(need(!filter || filter->mayContain(checksum(message.key)),
                         "a filter lacks one of its keys"));
             deletes += message.kind == MessageKind::Delete ? 1 : 0;
             previous = message.key;
         }
-        FB_TRY(need(!index || index->fences->keys()[number] == previous,
+        FB_TRY(need(!index || index->keys()[number] == previous,
                     "a run's index does not match its blocks"));
     }
     return need(messages == summary.messages && deletes == summary.deletes &&

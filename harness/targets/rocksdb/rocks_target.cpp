@@ -8,6 +8,7 @@
 #include <rocksdb/listener.h>
 #include <rocksdb/table.h>
 #include <rocksdb/version.h>
+#include <rocksdb/write_buffer_manager.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -32,7 +33,8 @@ class RocksTarget final : public Target {
 public:
     explicit RocksTarget(const TargetSetup& setup)
         : folder_(setup.scratch + "/rocksdb"), settings_(setup.settings),
-          halfMemory_(settings_.bytes("memory") / 2), cache_(rocksdb::NewLRUCache(halfMemory_)) {
+          halfMemory_(settings_.bytes("memory") / 2),
+          cache_(rocksdb::NewLRUCache(2 * halfMemory_)) {
         shared_.writeOptions.sync = settings_.text("durability") == "commit";
         shared_.checksUniqueness = settings_.isOn("unique_checks");
     }
@@ -47,7 +49,9 @@ public:
         rocksdb::Options options;
         options.create_if_missing = true;
         options.max_background_jobs = 4;
-        options.db_write_buffer_size = halfMemory_;
+        // The cache has whatever the write buffers leave of the memory.
+        options.write_buffer_manager =
+            std::make_shared<rocksdb::WriteBufferManager>(halfMemory_, cache_);
         options.avoid_flush_during_shutdown = true;
         options.use_direct_reads = options.use_direct_io_for_flush_and_compaction =
             settings_.isOn("direct_io");

@@ -5,6 +5,7 @@
 #include "tests/support/temp_folder.h"
 
 #include <future>
+#include <set>
 
 namespace fernbench::test {
 namespace {
@@ -82,6 +83,87 @@ TEST_F(StoreTest, BloomFiltersSpareAReadMostBuffers) {
     }
     ASSERT_GT(sim.store->statistics().bufferedBytes, 30'000U);
     EXPECT_LT(sim.store->statistics().cacheMisses - before, 30U);
+}
+
+TEST_F(StoreTest, ALeafsFilterIsReadOnlyOnceKeysAreMissing) {
+    sim.options.leafBytes = sim.options.nodeBytes = 256 * kibibyte;
+    sim.options.memoryBytes = 4 * mebibyte;
+    start();
+    const Contents contents = fill(5000);
+    must(sim.store->optimize());
+    must(sim.open());
+    const auto reads = [&] { return sim.store->statistics().cacheMisses; };
+    const std::uint64_t before = reads();
+    ASSERT_TRUE(must(sim.store->snapshot().get(tree, "07919")));
+    EXPECT_EQ(reads() - before, 2U); // The index and the block.
+    for (const auto& [key, value] : contents) {
+        ASSERT_FALSE(must(sim.store->snapshot().get(tree, key + "x")));
+    }
+    EXPECT_LT(reads() - before, 100U); // Of about 900 blocks.
+    for (const auto& [key, value] : contents) {
+        ASSERT_EQ(must(sim.store->snapshot().get(tree, key)), value);
+    }
+}
+
+TEST_F(StoreTest, DataThatFitsOnlyWhenPackedIsReadFromDiskOnce) {
+    sim.options.memoryBytes = mebibyte;
+    sim.options.leafBytes = sim.options.nodeBytes = 128 * kibibyte;
+    sim.options.blockBytes = 8 * kibibyte;
+    start();
+    constexpr int rows = 4000;
+    for (int i = 0; i < rows; ++i) {
+        must(put(fmt::format("{:05}", i), std::string(1000, 'x')));
+    }
+    must(sim.store->optimize());
+    must(sim.open());
+    const auto readAll = [&] {
+        for (int i = 0; i < rows; ++i) {
+            must(sim.store->snapshot().get(tree, fmt::format("{:05}", i * 1237 % rows))).value();
+        }
+        return sim.store->statistics().readBytes;
+    };
+    const std::uint64_t once = readAll();
+    EXPECT_LT(readAll() - once, once / 10);
+}
+
+TEST_F(StoreTest, ALongLogIsRemovedALittleAtATime) {
+    sim.options = {.compression = {ft::Codec::None},
+                   .fileSystem = &sim.disk,
+                   .clock = &sim.clock,
+                   .scheduler = &sim.scheduler};
+    sim.options.durability = ft::Durability::None;
+    start();
+    for (int i = 0; i < 10; ++i) {
+        must(put("key", std::string(mebibyte, 'x')));
+    }
+    const auto logFileBytes = [&] {
+        std::size_t bytes = 0;
+        for (const std::string& name : must(sim.disk.list("store"))) {
+            bytes += name.starts_with("log") ? sim.disk.inode("store/" + name).current.size() : 0;
+        }
+        return bytes / mebibyte;
+    };
+    sim.store->requestCheckpoint();
+    while (sim.scheduler.step("ft-checkpoint") && sim.store->statistics().logBytes > 0) {
+    }
+    for (const std::size_t left : {6, 2, 0}) {
+        EXPECT_EQ(logFileBytes(), left);
+        sim.scheduler.step("ft-checkpoint");
+    }
+}
+
+TEST_F(StoreTest, SmallSyncedCommitsSeldomGrowTheLogAndAllComeBack) {
+    sim.options.durability = ft::Durability::Commit;
+    start();
+    std::set<std::size_t> sizes;
+    for (int i = 0; i < 1000; ++i) {
+        must(put(std::to_string(i), "value"));
+        sizes.insert(sim.disk.inode("store/" + must(sim.disk.list("store")).back()).current.size());
+    }
+    EXPECT_LT(sizes.size(), 100U);
+    sim.kill();
+    must(sim.open());
+    EXPECT_EQ(stored().size(), 1000U);
 }
 
 TEST_F(StoreTest, TheShapeShowsWhichLeafAReadHasCached) {

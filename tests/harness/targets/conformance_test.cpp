@@ -18,10 +18,19 @@ using workload::Action;
 
 class TargetTest : public testing::TestWithParam<std::string> {
 protected:
+    void SetUp() override {
+        const Status usable = must(targets::findTarget(GetParam())).check({});
+        if (GetParam() == "rocksdb" && !usable && std::getenv("FERNBENCH_ALL_ENGINES") == nullptr) {
+            GTEST_SKIP() << usable.error().message;
+        }
+    }
+
     void start(const std::string& sql) {
         targets::TargetSetup setup{.scratch = folder.path()};
         must(setup.settings.set("innodb.redo_size", "32MiB"));
-        target = must(must(targets::findTarget(GetParam())).start(setup));
+        const targets::TargetInfo info = must(targets::findTarget(GetParam()));
+        must(info.check(setup));
+        target = must(info.start(setup));
         table = must(schema::readCreateTables(sql))[0];
         must(target->createTables({{table}}));
         client = must(target->connect());
@@ -134,6 +143,10 @@ TEST_P(TargetTest, AStatementGoesOnBesideALongOneWhichCanBeCancelled) {
         lines[i] = fmt::format("{}|0", i);
     }
     must(execute({Action::Insert}, lines));
+    if (GetParam() == "rocksdb") {
+        EXPECT_THAT(errorOf(client->runSql("SELECT 1", false)), HasSubstr("has no SQL"));
+        return;
+    }
     const auto other = must(target->connect());
     auto endless = std::async(std::launch::async, [&] {
         return other->runSql(
@@ -158,6 +171,18 @@ TEST_P(TargetTest, AFailedTransactionLeavesNothing) {
     EXPECT_THAT(rows(), ElementsAre("1"));
 }
 
+TEST_P(TargetTest, ADuplicateIsFoundWithinATransactionAndInAUniqueIndex) {
+    start("CREATE TABLE t (id INT PRIMARY KEY, u INT, UNIQUE KEY (u))");
+    must(execute({Action::Insert}, {"5|1", "6|NULL", "7|NULL"}));
+    for (const Lines& lines : {Lines{"1|2", "1|3"}, Lines{"8|4", "9|4"}, Lines{"8|1"}}) {
+        const auto outcome = execute({Action::Insert}, lines);
+        ASSERT_FALSE(outcome);
+        EXPECT_EQ(outcome.error().code, ErrorCode::DuplicateKey);
+    }
+    must(execute({.action = Action::Update, .assignments = {{1, Change::Set}}}, {"5|2", "6|1"}));
+    EXPECT_THAT(rows(), ElementsAre("5|2", "6|1", "7|NULL"));
+}
+
 TEST_P(TargetTest, ReportsItsSizeAndTheShapeOfEachIndex) {
     start("CREATE TABLE `my-täble` (id INT PRIMARY KEY, v BIGINT, KEY `by v` (v))");
     const double empty = target->observe().readings[Metric::DiskBytes];
@@ -173,7 +198,10 @@ TEST_P(TargetTest, ReportsItsSizeAndTheShapeOfEachIndex) {
     EXPECT_GT(parts[1].bytes, 8 * 70'000);
     EXPECT_GT(target->observe().readings[Metric::DiskBytes], empty + 16 * 70'000);
     const auto shapes = target->shapes(1000);
-    ASSERT_EQ(shapes.size(), 2U);
+    ASSERT_EQ(shapes.size(), GetParam() == "rocksdb" ? 0U : 2U);
+    if (shapes.empty()) {
+        return;
+    }
     EXPECT_EQ(shapes[1].name, "my-täble.by v");
     EXPECT_EQ(shapes[1].levels.size(), 2U);
     EXPECT_FALSE(shapes[1].estimated);
