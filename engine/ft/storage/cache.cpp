@@ -54,14 +54,17 @@ void Cache::erase(std::uint64_t run, std::uint64_t parts) {
 void Cache::shrinkTo(std::uint64_t capacityBytes) {
     Entries dropped;
     const std::lock_guard lock(mutex_);
-    // For each byte held, a packed block saves about this many times what an unpacked one does.
-    constexpr std::uint64_t readToUnpacking = 16;
+    // A disk read takes about as long as this many unpackings.
+    constexpr double readToUnpacking = 4;
+    const auto waste = [this](const Entry& entry) {
+        return static_cast<double>(uses_ - entry.lastUse) * static_cast<double>(entry.bytes);
+    };
     Entries& cheap = entriesOf(Worth::Unpacking);
     Entries& dear = entriesOf(Worth::DiskRead);
     while (figures_.bytes > capacityBytes) {
         const bool dropsCheap =
-            dear.empty() || (!cheap.empty() && (uses_ - cheap.back().lastUse) * readToUnpacking >
-                                                   uses_ - dear.back().lastUse);
+            dear.empty() ||
+            (!cheap.empty() && waste(cheap.back()) * readToUnpacking > waste(dear.back()));
         drop(std::prev((dropsCheap ? cheap : dear).end()), dropped);
     }
 }

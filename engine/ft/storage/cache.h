@@ -36,7 +36,7 @@ public:
     Found find(Key key, std::optional<Key> fallback = {});
     void insert(Key key, std::shared_ptr<const void> item, std::size_t bytes, Worth worth);
     void erase(std::uint64_t run, std::uint64_t parts);
-    /// Drops the items that have lain unused longest for their worth, until the rest fit.
+    /// Drops the items that have lain unused longest for their size and worth, until the rest fit.
     void shrinkTo(std::uint64_t capacityBytes);
     Figures figures() const;
     std::uint64_t bytesOf(std::uint64_t run) const;
