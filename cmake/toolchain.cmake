@@ -43,6 +43,9 @@ endfunction()
 
 # For the layers that every row passes through. At -O2, gcc stops inlining in units as large as ours.
 function(fernbench_optimize name)
-    target_compile_options(${name} PRIVATE
-        $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo>>:-O3 --param=inline-unit-growth=200>)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE MATCHES "^Rel")
+        # The last option is for clang-tidy, which reads the same command line.
+        target_compile_options(${name} PRIVATE
+            -O3 --param=inline-unit-growth=200 -Wno-unused-command-line-argument)
+    endif()
 endfunction()

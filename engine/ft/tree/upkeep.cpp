@@ -42,8 +42,8 @@ void Upkeep::pause(std::uint64_t bytes, double pressure) {
     constexpr double longestSeconds = 0.01;
     constexpr Duration shortest = std::chrono::microseconds(200);
     const double seconds = static_cast<double>(bytes) * secondsPerByte * pressure / (1 - pressure);
-    if ((owedPause_ += fromSeconds(std::min(seconds, longestSeconds)).count()) >=
-        shortest.count()) {
+    owedPause_ += fromSeconds(std::min(seconds, longestSeconds)).count();
+    if (owedPause_ >= shortest.count()) {
         std::this_thread::sleep_for(Duration(owedPause_.exchange(0)));
     }
 }

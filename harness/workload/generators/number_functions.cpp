@@ -24,7 +24,7 @@ template <typename Pick>
 Result<Expression> between(const Arguments& arguments, const Pick& pick) {
     const WholeExpression low = FB_TRY(asWhole(arguments[0]));
     const WholeExpression high = FB_TRY(asWhole(arguments[1]));
-    const auto from = [&pick](auto first, auto last) {
+    const auto from = [&pick](const auto& first, const auto& last) {
         return WholeExpression([first, last, pick](Draw& draw) {
             const Int128 least = first(draw);
             const Int128 most = last(draw);
