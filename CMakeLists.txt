@@ -19,6 +19,7 @@ if(NOT FERNBENCH_ENGINE_ONLY)
     add_subdirectory(charts)
     add_subdirectory(ui)
     add_subdirectory(app)
+    include(cmake/program_package.cmake)
 endif()
 
 if(FERNBENCH_TESTS)

@@ -6,9 +6,12 @@ fernbench_library(fernbench_app
     arguments.cpp
     commands.cpp
     graphical.cpp
+    history_commands.cpp
     progress.cpp
+    prompts.cpp
     requests.cpp
     result_writer.cpp
+    server_commands.cpp
     signals.cpp
     store_commands.cpp
     tables.cpp)

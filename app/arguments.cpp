@@ -33,6 +33,21 @@ void addFileOptions(CLI::App& command, Arguments& to) {
         ->group(group);
 }
 
+constexpr auto serverHelp =
+    "A saved name, mysql://user@host:port, or an option file such as ~/.my.cnf";
+
+void addServerOption(CLI::App& command, Arguments& to) {
+    command.add_option("--server", to.server, std::string("Your own server. ") + serverHelp)
+        ->type_name("SERVER");
+}
+
+void addScratchOption(CLI::App& command, Arguments& to) {
+    command
+        .add_option("--scratch", to.scratch,
+                    "The folder for the trials' data, on the disk to measure")
+        ->type_name("FOLDER");
+}
+
 void addRunOptions(CLI::App& command, Arguments& to) {
     command
         .add_option("--target", to.targets,
@@ -50,10 +65,11 @@ void addRunOptions(CLI::App& command, Arguments& to) {
             "A setting (see 'fernbench settings'), a parameter of the profile, or mix.OPERATION")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    command
-        .add_option("--server", to.server,
-                    "Your own server: mysql://user@host:port; the password is taken from MYSQL_PWD")
-        ->type_name("URL");
+    addServerOption(command, to);
+    addScratchOption(command, to);
+    command.add_option("--name", to.name, "A name for the run")->type_name("TEXT");
+    command.add_flag("--trust", to.isConfirmed,
+                     "Agree to the SQL and server settings of a profile or bundle");
     command
         .add_option("--keep", to.keptStore,
                     "Make the ft store in this new folder, and leave it there")
@@ -154,7 +170,7 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
         addHistory(added);
         return added;
     };
-    app.add_option("PROFILE", to.profile, "The profile to open in the window");
+    app.add_option("PROFILE", to.profile, "The profile, bundle or data file to open in the window");
     app.add_flag("--start", to.start, "Begin the run as the window opens");
     addHistory(app);
 
@@ -192,8 +208,33 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
         .add_option("NAME", to.profile, "Print this one's TOML, to copy and change");
     addCommand(Command::Settings, "settings", "List the settings that --set takes");
     addCommand(Command::Targets, "targets", "List the targets that --target takes");
-    addCommand(Command::History, "history", "List past runs")
-        .add_flag("--json", to.json, "Print them as JSON");
+    CLI::App& history = addCommand(Command::History, "history", "List past runs");
+    history.add_option(
+        "WORDS", to.searchWords,
+        "List only those with all of these in their name, profile, date, status or command");
+    history.add_flag("--json", to.json, "Print them as JSON");
+    CLI::App& rename = addCommand(Command::Rename, "rename", "Name a past run");
+    rename.add_option("RUN", to.profile, "A number from the history, or 'last'")->required();
+    rename.add_option("NAME", to.name, "Up to 80 characters; empty for none")->required();
+    addCommand(Command::Delete, "delete", "Remove runs from the history")
+        .add_option("RUN", to.runs, "Numbers from the history, or 'last'")
+        ->required();
+
+    CLI::App& servers =
+        addCommand(Command::Servers, "servers", "List the saved servers, or test one");
+    CLI::Option* server = servers.add_option("SERVER", to.server, serverHelp);
+    servers
+        .add_option("--save", to.name, "Save it under this name, and its password in the keychain")
+        ->type_name("NAME")
+        ->needs(server);
+    servers.add_flag("--forget", to.forgets, "Remove the saved server and its password")
+        ->needs(server)
+        ->excludes("--save");
+    CLI::App& clean = addCommand(Command::Clean, "clean",
+                                 "Find and remove what runs that were cut off have left");
+    addServerOption(clean, to);
+    addScratchOption(clean, to);
+    clean.add_flag("--yes", to.isConfirmed, "Remove them without asking");
 
     CLI::App& exporting =
         addCommand(Command::Export, "export", "Write runs as a report, a chart, data or a bundle");

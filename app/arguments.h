@@ -23,6 +23,10 @@ enum class Command {
     Repeat,
     Load,
     History,
+    Rename,
+    Delete,
+    Servers,
+    Clean,
     Export,
     Import,
     Sql,
@@ -47,6 +51,10 @@ struct Arguments {
     std::string server;
     std::string optionFile;
     std::string keptStore;
+    std::string scratch;
+    std::string name;
+    bool isConfirmed = false; ///< By `--trust` or `--yes`.
+    bool forgets = false;
     std::vector<std::string> varied;
     std::optional<std::string> repeats;
     std::optional<bool> recovery;
@@ -62,6 +70,7 @@ struct Arguments {
     std::string statement;
 
     std::vector<std::string> runs;
+    std::vector<std::string> searchWords;
     std::string outputFile;
     std::string phase;
     std::string axis;

@@ -1,30 +1,28 @@
 #include "app/commands.h"
 
 #include "app/graphical.h"
+#include "app/history_commands.h"
 #include "app/output.h"
 #include "app/progress.h"
+#include "app/prompts.h"
 #include "app/requests.h"
+#include "app/server_commands.h"
 #include "app/signals.h"
 #include "app/store_commands.h"
 #include "app/tables.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/data_export.h"
-#include "harness/run/importing.h"
+#include "harness/run/leftovers.h"
 #include "harness/run/runner.h"
 #include "harness/workload/files/option_file.h"
 #include "harness/workload/making/load_profile.h"
 
 #include <charconv>
 #include <filesystem>
-#include <fstream>
 
 namespace fernbench::app {
 namespace {
-
-std::string historyPath(const Arguments& arguments) {
-    return arguments.history.empty() ? results::History::defaultPath() : arguments.history;
-}
 
 /// The executable, to be started again as a worker.
 std::string ownProgram() {
@@ -33,9 +31,29 @@ std::string ownProgram() {
     return error ? "/proc/self/exe" : path.string();
 }
 
-Result<ExitStatus> print(std::string_view text) {
-    FB_TRY(writeOutput(text));
-    return ExitStatus::Done;
+Status approve(const run::Briefing& briefing, const Arguments& arguments,
+               const run::Control& control) {
+    if (!briefing.schemaNotice.empty()) {
+        say(briefing.schemaNotice);
+    }
+    for (const auto* lines : {&briefing.serverNotes, &briefing.warnings}) {
+        for (const std::string& line : *lines) {
+            say("Warning: " + line);
+        }
+    }
+    if (briefing.foreignLines.empty()) {
+        return {};
+    }
+    say("This run has SQL or server settings that did not come with Fernbench:\n  " +
+        join(briefing.foreignLines, "\n  "));
+    if (!briefing.needsConsent || arguments.isConfirmed) {
+        return {};
+    }
+    if (!canAsk()) {
+        return invalid("nothing was run; if you agree to those lines, add --trust");
+    }
+    return FB_TRY(confirm("Run them?", control)) ? Status()
+                                                 : fail(ErrorCode::Cancelled, "nothing was run");
 }
 
 Result<ExitStatus> runExperiment(const Arguments& arguments) {
@@ -45,68 +63,24 @@ Result<ExitStatus> runExperiment(const Arguments& arguments) {
     if (arguments.command == Command::Load) {
         std::fputs(FB_TRY(loadSummary(request.experiment.profile)).c_str(), stderr);
     }
+    if (const std::size_t left = run::leftoversIn(request.scratchRoot).size(); left > 0) {
+        say(fmt::format(
+            "Runs that were cut off have left {} folder{} in {}; 'fernbench clean' removes them.",
+            left, left == 1 ? "" : "s", request.scratchRoot));
+    }
     ProgressLine progress;
-    const results::Run run =
-        FB_TRY(run::execute(request, ownProgram(), history, control,
-                            [&](const results::Run& soFar, const results::RunUpdate& update) {
-                                progress.show(soFar, update);
-                            }));
+    const results::Run run = FB_TRY(run::execute(
+        request, ownProgram(), history, control,
+        [&](const results::Run& soFar, const results::RunUpdate& update) {
+            progress.show(soFar, update);
+        },
+        [&](const run::Briefing& briefing) { return approve(briefing, arguments, control); }));
     FB_TRY(print(arguments.json ? results::toJson(run) : runTable(run)));
-    if (run.summary.state == results::State::Failed) {
+    if (run.wentWrong()) {
         fmt::print(stderr, "fernbench: {}\n", results::whyFailed(run));
         return ExitStatus::Failed;
     }
     return control.stop ? ExitStatus::Interrupted : ExitStatus::Done;
-}
-
-/// The JSON has each stall, so for that the runs are loaded, one at a time.
-Result<ExitStatus> printRuns(std::span<const results::Run> listed, results::History& history,
-                             bool asJson) {
-    if (!asJson) {
-        return print(historyTable(listed));
-    }
-    std::vector<std::string> objects;
-    for (const results::Run& run : listed) {
-        objects.emplace_back(trimmed(results::toJson(FB_TRY(history.load(run.summary.id)))));
-    }
-    return print("[" + join(objects, ",\n") + "]\n");
-}
-
-Result<ExitStatus> listHistory(const Arguments& arguments) {
-    results::History history = FB_TRY(results::History::open(historyPath(arguments)));
-    return printRuns(FB_TRY(history.list()), history, arguments.json);
-}
-
-Result<ExitStatus> importRuns(const Arguments& arguments) {
-    results::History history = FB_TRY(results::History::open(historyPath(arguments)));
-    const std::vector<std::int64_t> ids = FB_TRY(run::importFile(arguments.dataFile, history));
-    std::vector<results::Run> runs = FB_TRY(history.list());
-    std::erase_if(runs, [&](const results::Run& run) {
-        return std::ranges::count(ids, run.summary.id) == 0;
-    });
-    return printRuns(runs, history, arguments.json);
-}
-
-/// A CSV file that is not an earlier export is likely to be the user's data.
-Status refuseToReplaceData(const std::string& path) {
-    std::string firstLine;
-    if (lowered(path).ends_with(".csv") && std::getline(std::ifstream(path), firstLine) &&
-        !firstLine.starts_with("run,trial,")) {
-        return invalid("{} exists and is not an export; remove it, or choose another name", path);
-    }
-    return {};
-}
-
-Result<ExitStatus> exportRuns(const Arguments& arguments) {
-    FB_TRY(refuseToReplaceData(arguments.outputFile));
-    results::History history = FB_TRY(results::History::open(historyPath(arguments)));
-    std::vector<results::Run> runs;
-    for (const std::string& word : arguments.runs) {
-        results::Run run = FB_TRY(history.load(FB_TRY(runNumber(word, history))));
-        runs.push_back(std::move(run));
-    }
-    FB_TRY(exportWithoutDisplay(runs, arguments));
-    return ExitStatus::Done;
 }
 
 Result<ExitStatus> dispatch(const Arguments& arguments) {
@@ -129,6 +103,14 @@ Result<ExitStatus> dispatch(const Arguments& arguments) {
         return runExperiment(arguments);
     case Command::History:
         return listHistory(arguments);
+    case Command::Rename:
+        return renameRun(arguments);
+    case Command::Delete:
+        return deleteRuns(arguments);
+    case Command::Servers:
+        return manageServers(arguments);
+    case Command::Clean:
+        return cleanUp(arguments);
     case Command::Export:
         return exportRuns(arguments);
     case Command::Import:

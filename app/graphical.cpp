@@ -2,11 +2,14 @@
 
 #include "app/signals.h"
 #include "charts/export/export.h"
+#include "charts/lettering.h"
 #include "engine/base/text.h"
 #include "harness/workload/profile_source.h"
 #include "harness/workload/units.h"
 #include "ui/appearance.h"
+#include "ui/file_opener.h"
 #include "ui/main_window.h"
+#include "ui/remembered.h"
 
 #include <QApplication>
 #include <QLoggingCategory>
@@ -103,8 +106,13 @@ Result<charts::ExportOptions> exportOptionsFrom(const Arguments& arguments) {
 
 Result<ExitStatus> showWindow(const Arguments& arguments, const std::string& historyPath,
                               const std::string& program) {
-    if (!arguments.profile.empty()) { // A mistyped command must not open a window.
-        FB_TRY(workload::findProfile(arguments.profile));
+    if (!arguments.profile.empty() &&
+        ui::FileOpener::kindOf(charts::qt(arguments.profile)) ==
+            ui::FileOpener::Kind::Profile) { // A mistyped command must not open a window.
+        const workload::ProfileSource source = FB_TRY(workload::findProfile(arguments.profile));
+        FB_TRY(workload::readProfile(source.text, source.origin()));
+    } else if (!arguments.profile.empty() && arguments.start) {
+        return invalid("--start goes with a profile, which {} is not", arguments.profile);
     }
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                             qEnvironmentVariableIsEmpty)) {
@@ -113,12 +121,15 @@ Result<ExitStatus> showWindow(const Arguments& arguments, const std::string& his
     }
     const run::Control& signalled = stopOnSignals();
     const Application application;
-    ui::applyTheme(QApplication::palette().window().color().lightness() < 128);
+    QApplication::setDesktopFileName("fernbench");
+    ui::applyTheme(ui::remembered()
+                       .value("dark", QApplication::palette().window().color().lightness() < 128)
+                       .toBool());
     ui::MainWindow window(program, historyPath);
-    if (!arguments.profile.empty()) {
-        FB_TRY(window.openProfile(arguments.profile));
-    }
     window.show();
+    if (!arguments.profile.empty()) {
+        window.open(arguments.profile);
+    }
     if (arguments.start) {
         window.startRun();
     }
@@ -126,7 +137,7 @@ Result<ExitStatus> showWindow(const Arguments& arguments, const std::string& his
     QObject::connect(&watch, &QTimer::timeout, [&, obeyed = 0]() mutable {
         if (const int signalCount = (signalled.stop ? 1 : 0) + (signalled.abandon ? 1 : 0);
             std::exchange(obeyed, signalCount) < signalCount) {
-            QApplication::closeAllWindows();
+            window.stopAndClose();
         }
     });
     watch.start(std::chrono::milliseconds(200));

@@ -1,5 +1,6 @@
 #include "app/allocator.h"
 #include "app/commands.h"
+#include "app/server_commands.h"
 #include "harness/run/worker.h"
 
 int main(int argc, char** argv) {
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
     }
     const auto parsed = app::parseArguments(argc, argv);
     if (const auto* arguments = std::get_if<app::Arguments>(&parsed)) {
+        app::hidePassword({argv, argv + argc}, arguments->server);
         return static_cast<int>(app::carryOut(*arguments));
     }
     return static_cast<int>(*std::get_if<app::ExitStatus>(&parsed));

@@ -1,12 +1,19 @@
-// Standard output, where results go.
+// Standard output, where results go, and standard error, where messages go.
 #pragma once
 
+#include "app/arguments.h"
 #include "engine/base/result.h"
 
 #include <cerrno>
 #include <cstdio>
+#include <string>
 
 namespace fernbench::app {
+
+/// A line on standard error. A closed stream is no reason to fail.
+inline void say(const std::string& line) {
+    std::fputs((line + "\n").c_str(), stderr);
+}
 
 /// With `more`, the text may wait in a buffer.
 inline Status writeOutput(std::string_view text, bool more = false) {
@@ -15,6 +22,11 @@ inline Status writeOutput(std::string_view text, bool more = false) {
         return fail(ErrorCode::Io, "cannot write the result: {}", systemMessage(errno));
     }
     return {};
+}
+
+inline Result<ExitStatus> print(std::string_view text) {
+    FB_TRY(writeOutput(text));
+    return ExitStatus::Done;
 }
 
 } // namespace fernbench::app

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace fernbench::app {
@@ -55,6 +56,11 @@ void ProgressLine::show(const results::Run& run, const results::RunUpdate& updat
     const results::TrialSummary& trial = update.news->summary;
     const bool onTerminal = ::isatty(STDERR_FILENO) != 0;
     const std::string clear = onTerminal ? "\r\x1b[K" : "";
+    if (const auto warning =
+            std::ranges::find(trial.marks, results::Mark::Kind::Warning, &results::Mark::kind);
+        warning != trial.marks.end() && warned_.insert(update.trial).second) {
+        write(fmt::format("{}Warning: {}: {}.\n", clear, labelOf(trial), warning->text));
+    }
     if (trial.state == State::Running && onTerminal) {
         write(clear + barLine(trial, sweepProgress(run)));
         return;

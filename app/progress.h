@@ -3,6 +3,8 @@
 
 #include "harness/results/record.h"
 
+#include <set>
+
 namespace fernbench::app {
 
 class ProgressLine {
@@ -11,6 +13,7 @@ public:
 
 private:
     std::string lastLine_;
+    std::set<std::size_t> warned_; ///< Trials.
 };
 
 } // namespace fernbench::app

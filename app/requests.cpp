@@ -1,5 +1,6 @@
 #include "app/requests.h"
 
+#include "app/server_commands.h"
 #include "engine/base/text.h"
 #include "harness/results/storage/bundle.h"
 #include "harness/workload/files/option_file.h"
@@ -36,7 +37,7 @@ Result<results::RunSummary> pastRun(const Arguments& arguments, const std::strin
         return runs.front().summary;
     }
     results::History history = FB_TRY(results::History::open(historyPath));
-    return FB_TRY(history.load(FB_TRY(runNumber(arguments.profile, history)))).summary;
+    return FB_TRY(history.summaryOf(FB_TRY(runNumber(arguments.profile, history)))).summary;
 }
 
 /// Before the options are laid over it.
@@ -128,12 +129,10 @@ Result<run::Request> requestFrom(const Arguments& arguments, const std::string& 
         std::ranges::copy(arguments.fileChoices, std::back_inserter(experiment.fileChoices));
     }
     if (!arguments.server.empty()) {
-        request.server = FB_TRY(targets::ServerAddress::parse(arguments.server));
-        if (const char* password = std::getenv("MYSQL_PWD");
-            password != nullptr && request.server->password.empty()) {
-            request.server->password = password;
-        }
+        request.server = FB_TRY(serverFrom(arguments.server, control));
     }
+    request.runName = arguments.name;
+    request.scratchRoot = FB_TRY(scratchRootFrom(arguments));
     FB_TRY(takeSweep(arguments, request));
     return request;
 }

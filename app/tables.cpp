@@ -127,6 +127,10 @@ std::string historyTable(std::span<const results::Run> runs) {
         return "No runs yet.\n";
     }
     std::vector<Line> lines{{"Run", "Started", "Profile", "Status", "Contents", "Result"}};
+    if (std::ranges::any_of(runs,
+                            [](const results::Run& run) { return !run.summary.name.empty(); })) {
+        lines.front().emplace_back("Name");
+    }
     for (const results::Run& run : runs) {
         const results::Contents contents = run.summary.contents;
         lines.push_back({std::to_string(run.summary.id),
@@ -135,7 +139,7 @@ std::string historyTable(std::span<const results::Run> runs) {
                          contents == results::Contents::NotCompared
                              ? "–"
                              : (contents == results::Contents::Equal ? "equal" : "different"),
-                         results::headlineOf(run)});
+                         results::headlineOf(run), run.summary.name});
     }
     return aligned(lines);
 }
@@ -180,6 +184,17 @@ std::string settingsTable() {
     }
     return out + "server.VARIABLE\n    Any variable of the private server, such as "
                  "server.innodb_doublewrite=0.\n";
+}
+
+std::string serverTable(const std::map<std::string, targets::ServerAddress>& servers) {
+    std::vector<Line> lines;
+    lines.reserve(servers.size());
+    for (const auto& [name, address] : servers) {
+        lines.push_back({name, address.url()});
+    }
+    return lines.empty() ? "No server is saved. 'fernbench servers mysql://user@host --save NAME' "
+                           "saves one.\n"
+                         : aligned(lines);
 }
 
 } // namespace fernbench::app

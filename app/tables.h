@@ -3,7 +3,10 @@
 
 #include "engine/base/result.h"
 #include "harness/results/record.h"
+#include "harness/targets/mysql/server_address.h"
 #include "harness/workload/profile_source.h"
+
+#include <map>
 
 namespace fernbench::app {
 
@@ -15,5 +18,6 @@ Result<std::string> loadSummary(const workload::ProfileSource& source);
 std::string settingsTable();
 
 std::string targetTable();
+std::string serverTable(const std::map<std::string, targets::ServerAddress>& servers);
 
 } // namespace fernbench::app

@@ -44,8 +44,9 @@ void await(const std::function<bool()>& condition, std::chrono::milliseconds per
 
 Result<results::Run> runHeadless(const run::Request& request, results::History& history) {
     run::Control control;
-    return run::execute(request, FERNBENCH_PROGRAM, history, control,
-                        [](const auto&, const auto&) {});
+    return run::execute(
+        request, FERNBENCH_PROGRAM, history, control, [](const auto&, const auto&) {},
+        [](const auto&) { return Status(); });
 }
 
 /// Saves a short trial over and over, a second at a time as a run would, with noise so that no two

@@ -103,4 +103,4 @@ foreach(layer base ft schema table)
     fernbench_optimize(fernbench_${layer})
 endforeach()
 
-include(${PROJECT_SOURCE_DIR}/cmake/package.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/engine_package.cmake)

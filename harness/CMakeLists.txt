@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(secret REQUIRED IMPORTED_TARGET libsecret-1)
 find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
 find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
@@ -22,14 +23,17 @@ fernbench_library(fernbench_results
     results/record.cpp
     results/stalls.cpp
     results/storage/bundle.cpp
+    results/storage/cbor_guard.cpp
     results/storage/encoding.cpp
     results/storage/history.cpp
     results/storage/packing.cpp
+    results/storage/run_owner.cpp
     results/storage/sqlite.cpp
     results/tables/figure_tables.cpp
     results/tables/published_table.cpp
     results/tables/setup_tables.cpp
-    results/tables/text_table.cpp)
+    results/tables/text_table.cpp
+    results/thinning.cpp)
 target_link_libraries(fernbench_results
     PUBLIC fernbench_base
     PRIVATE nlohmann_json::nlohmann_json SQLite::SQLite3 PkgConfig::zstd)
@@ -48,6 +52,7 @@ fernbench_library(fernbench_workload
     workload/files/csv_rows.cpp
     workload/files/csv_survey.cpp
     workload/files/option_file.cpp
+    workload/files/option_lines.cpp
     workload/files/schema_file.cpp
     workload/files/sysbench_log.cpp
     workload/files/text_file.cpp
@@ -96,9 +101,12 @@ target_include_directories(fernbench_workload PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 fernbench_library(fernbench_targets
     targets/ft_client.cpp
     targets/ft_target.cpp
+    targets/mysql/client_file.cpp
     targets/mysql/connection.cpp
+    targets/mysql/fairness.cpp
     targets/mysql/innodb_pages.cpp
     targets/mysql/innodb_probe.cpp
+    targets/mysql/keychain.cpp
     targets/mysql/load_client.cpp
     targets/mysql/private_server.cpp
     targets/mysql/probe.cpp
@@ -109,6 +117,8 @@ fernbench_library(fernbench_targets
     targets/mysql/server_target.cpp
     targets/mysql/sql_client.cpp
     targets/mysql/step_sql.cpp
+    targets/mysql/user_server.cpp
+    targets/mysql/watchdog.cpp
     targets/process/child_process.cpp
     targets/process/process_figures.cpp
     targets/process/scratch_folder.cpp
@@ -117,7 +127,7 @@ fernbench_library(fernbench_targets
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
     PUBLIC fernbench_workload fernbench_sql
-    PRIVATE ${MYSQL_CONNECTOR_LIBRARY})
+    PRIVATE ${MYSQL_CONNECTOR_LIBRARY} PkgConfig::secret)
 
 option(FERNBENCH_ROCKSDB "Build the rocksdb target, if its library is installed" ON)
 pkg_check_modules(rocksdb QUIET rocksdb)
@@ -134,24 +144,32 @@ target_sources(fernbench_targets PRIVATE ${rocksdb_sources})
 fernbench_compile_by_folder(fernbench_targets ${rocksdb_sources})
 
 fernbench_library(fernbench_run
+    run/briefing.cpp
     run/channel.cpp
     run/client_group.cpp
     run/contents.cpp
+    run/disk_room.cpp
     run/importing.cpp
+    run/leftovers.cpp
     run/logical_size.cpp
     run/mark_keeper.cpp
     run/observer.cpp
+    run/order.cpp
     run/outbox.cpp
     run/pacer.cpp
     run/parameters.cpp
     run/phase_clients.cpp
     run/phase_recorder.cpp
+    run/preferences.cpp
     run/preflight.cpp
     run/read_back.cpp
     run/recovery_step.cpp
     run/request.cpp
+    run/run_recorder.cpp
     run/runner.cpp
     run/stall_recorder.cpp
+    run/store_query.cpp
+    run/supervisor.cpp
     run/table_plans.cpp
     run/trial.cpp
     run/trial_notes.cpp

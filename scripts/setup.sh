@@ -9,7 +9,7 @@ build_packages=(
     qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev qt6-qpa-plugins fonts-inter
     libmysqlcppconn-dev libsqlite3-dev libzstd-dev liblz4-dev zlib1g-dev liblzma-dev libxxhash-dev
     libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libexpected-dev robin-map-dev
-    libtcmalloc-minimal4 librocksdb-dev wamerican
+    libsecret-1-dev libtcmalloc-minimal4 librocksdb-dev wamerican
 )
 # Debian's MariaDB would replace a server that is already there.
 if ! PATH=$PATH:/usr/sbin type -P mariadbd >/dev/null &&
@@ -17,7 +17,8 @@ if ! PATH=$PATH:/usr/sbin type -P mariadbd >/dev/null &&
     build_packages+=(mariadb-server-core mariadb-client-core)
 fi
 # shellcheck disable=SC2034
-test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth poppler-utils sysbench python3)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth poppler-utils sysbench python3
+    openssl dbus-daemon gnome-keyring dpkg-dev file)
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 

@@ -7,7 +7,7 @@ function(run)
     set(output ${output} PARENT_SCOPE)
 endfunction()
 
-run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${folder}/prefix)
+run(${CMAKE_COMMAND} --install ${BUILD} --component engine --prefix ${folder}/prefix)
 file(GLOB_RECURSE headers ${folder}/prefix/*.h)
 list(TRANSFORM headers PREPEND "-include")
 run(${COMPILER} -std=gnu++20 -fsyntax-only -I${folder}/prefix/include/fernbench ${headers} -x c++ /dev/null)

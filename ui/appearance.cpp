@@ -5,7 +5,9 @@
 #include <QApplication>
 #include <QPainter>
 #include <QPainterPath>
+#include <QPushButton>
 #include <QStyleFactory>
+#include <QVBoxLayout>
 
 namespace fernbench::ui {
 namespace {
@@ -28,6 +30,8 @@ QTabBar::tab { background: transparent; color: @muted; padding: 7px 18px; border
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QProgressBar { border: none; border-radius: 3px; background: @border; max-height: 6px; }
 QProgressBar::chunk { border-radius: 3px; background: @accent; }
+QRadioButton::indicator:unchecked { border: 1px solid @muted; border-radius: 7px; background: @background; width: 12px; height: 12px; }
+QToolBar QToolButton:focus, QToolButton[disclosure="true"]:focus { border: 1px solid @text; }
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked {
     border: 1px solid @muted; border-radius: 2px; background: @background; width: 12px; height: 12px; }
 QLabel[tone="1"] { font-weight: bold; }
@@ -65,6 +69,7 @@ void applyTheme(bool dark) {
     QPalette palette(theme.panel, theme.panel);
     palette.setColor(QPalette::Base, theme.background);
     palette.setColor(QPalette::Highlight, theme.accent);
+    palette.setColor(QPalette::Link, theme.accent);
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::PlaceholderText, theme.mutedText);
     for (const QPalette::ColorRole role :
@@ -137,6 +142,22 @@ QString plainTip(const QString& text) {
     return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
+QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& text,
+                         const QString& action, const std::function<void()>& act) {
+    auto* box =
+        new QMessageBox(action.isEmpty() ? QMessageBox::Information : QMessageBox::Question, title,
+                        {}, action.isEmpty() ? QMessageBox::Ok : QMessageBox::Cancel, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text);
+    if (!action.isEmpty()) {
+        QPushButton* button = box->addButton(action, QMessageBox::AcceptRole);
+        button->setObjectName("agree");
+        box->setDefaultButton(QMessageBox::Cancel);
+        QObject::connect(button, &QPushButton::clicked, parent, act, Qt::QueuedConnection);
+    }
+    return opened(box);
+}
+
 QComboBox* makeChoice(const QString& name, const QStringList& choices) {
     auto* box = new QComboBox;
     box->setObjectName(name.toLower());
@@ -168,6 +189,23 @@ QWidget* makeSurface() {
     surface->setBackgroundRole(QPalette::Base);
     surface->setAutoFillBackground(true);
     return surface;
+}
+
+QWidget* makeEmptyPage(const QString& title, const QString& advice) {
+    QWidget* page = makeSurface();
+    auto* column = new QVBoxLayout(page);
+    auto* fern = new QLabel;
+    fern->setPixmap(iconOf(Glyph::Fern, currentTheme().accent).pixmap(72, 72));
+    QLabel* heading = plainLabel(Tone::Heading, title);
+    heading->setFont(charts::fontOf(18, true));
+    column->addStretch(2);
+    for (QLabel* label : {fern, heading, plainLabel(Tone::Normal, advice)}) {
+        label->setAlignment(Qt::AlignCenter);
+        column->addWidget(label);
+    }
+    column->addStretch(3);
+    column->setSpacing(12);
+    return page;
 }
 
 QScrollArea* scrolling(QWidget* page) {

@@ -6,7 +6,10 @@
 #include <QComboBox>
 #include <QIcon>
 #include <QLabel>
+#include <QMessageBox>
 #include <QScrollArea>
+
+#include <functional>
 
 namespace fernbench::ui {
 
@@ -29,6 +32,8 @@ QString plainTip(const QString& text);
 
 /// A widget with the charts' background.
 QWidget* makeSurface();
+/// What a tab shows while it has nothing else.
+QWidget* makeEmptyPage(const QString& title, const QString& advice);
 /// Scrolls a page up and down only.
 QScrollArea* scrolling(QWidget* page);
 
@@ -39,6 +44,11 @@ Dialog* opened(Dialog* dialog) {
     dialog->open();
     return dialog;
 }
+
+/// A message that is never read as markup. With `action`, it has a button of that name beside
+/// Cancel, which calls `act`.
+QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& text,
+                         const QString& action = {}, const std::function<void()>& act = {});
 
 /// Its object name is its name in lower case.
 QComboBox* makeChoice(const QString& name, const QStringList& choices = {});

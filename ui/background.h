@@ -2,9 +2,21 @@
 #pragma once
 
 #include <QFutureWatcher>
+#include <QThreadPool>
 #include <QtConcurrentRun>
 
 namespace fernbench::ui {
+
+/// It is never destroyed, so that a call to a server that hangs cannot keep the program from
+/// ending. Its threads mostly wait, so it has more of them than cores.
+inline QThreadPool& backgroundPool() {
+    static QThreadPool* const pool = [] {
+        auto* made = new QThreadPool;
+        made->setMaxThreadCount(16);
+        return made;
+    }();
+    return *pool;
+}
 
 /// Runs `work` on a pool thread and passes its result to `done` on the owner's thread, unless the
 /// owner has been destroyed by then. `work` must not refer to the owner.
@@ -16,7 +28,7 @@ void inBackground(QObject* owner, Work work, Done done) {
                          watcher->deleteLater();
                          done(watcher->future().takeResult());
                      });
-    watcher->setFuture(QtConcurrent::run(std::move(work)));
+    watcher->setFuture(QtConcurrent::run(&backgroundPool(), std::move(work)));
 }
 
 } // namespace fernbench::ui

@@ -11,7 +11,6 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QSpinBox>
-#include <QStyle>
 #include <QToolButton>
 
 #include <array>
@@ -20,9 +19,7 @@ namespace fernbench::ui {
 namespace {
 
 using charts::qt;
-using Kind = workload::SettingInfo::Kind;
 
-constexpr int labelWidth = 112;
 enum SizeKind { InRows, InTime };
 
 /// The settings that are shown without asking for more.
@@ -33,15 +30,6 @@ constexpr std::array everyday{"memory",
                               "durability",
                               "threads",
                               "batch"};
-
-void addRow(QFormLayout& form, const QString& title, const QString& help, QWidget* editor) {
-    QLabel* label = plainLabel(Tone::Normal, title);
-    label->setFixedWidth(labelWidth);
-    label->setToolTip(plainTip(help));
-    editor->setToolTip(plainTip(help));
-    editor->setAccessibleName(title);
-    form.addRow(label, editor);
-}
 
 Result<std::string> normaliseWeight(std::string_view text) {
     return fmt::format("{}", FB_TRY(workload::parseWeight(text)));
@@ -85,8 +73,8 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     const auto table = workload::settingTable();
     QFormLayout& usual = *addSection(*this, "Settings");
     for (const char* name : everyday) {
-        addSetting(usual, *std::ranges::find(table, name, &workload::SettingInfo::name),
-                   settings.text(name));
+        add(settingField(usual, *std::ranges::find(table, name, &workload::SettingInfo::name),
+                         settings.text(name)));
     }
     addSweep(profile);
     auto* more = new QWidget;
@@ -94,7 +82,7 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     QFormLayout& others = *addSection(*more, {});
     for (const workload::SettingInfo& info : table) {
         if (std::ranges::count(everyday, info.name) == 0) {
-            addSetting(others, info, settings.text(std::string(info.name)));
+            add(settingField(others, info, settings.text(std::string(info.name))));
         }
     }
     auto* disclosure = new QToolButton;
@@ -141,16 +129,16 @@ void ExperimentForm::addSweep(const workload::Profile& profile) {
     repeats_->setObjectName("repeats");
     repeats_->setRange(1, 20);
     repeats_->setValue(static_cast<int>(profile.sweep.repeats));
-    addRow(
+    addFormRow(
         form, "Repeats",
         "Rounds of all trials, in alternating order. They show how much of a difference is noise.",
         repeats_);
     recovery_ = new QCheckBox;
     recovery_->setObjectName("recovery");
-    addRow(form, "Time recovery",
-           "Ends each trial by writing on, killing the engine late in a checkpoint cycle, and "
-           "opening it again.",
-           recovery_);
+    addFormRow(form, "Time recovery",
+               "Ends each trial by writing on, killing the engine late in a checkpoint cycle, and "
+               "opening it again.",
+               recovery_);
 }
 
 void ExperimentForm::showSweep() {
@@ -173,20 +161,6 @@ void ExperimentForm::showSweep() {
     }
 }
 
-// "1,000" is one value, where that makes sense.
-std::vector<std::string> ExperimentForm::Field::values() const {
-    const std::string text = value();
-    const bool isList = text.find(", ") != std::string::npos || !normalise(text);
-    return takesList && isList ? workload::splitValues(text) : std::vector{text};
-}
-
-Status ExperimentForm::Field::check() const {
-    for (const std::string& one : values()) {
-        FB_TRY(within(key, normalise(one)));
-    }
-    return values().size() > 1 ? workload::Sweep().add(key, values()) : Status();
-}
-
 void ExperimentForm::addWorkload(const workload::Profile& profile) {
     if (base_.profile.command.front() == "load") {
         return;
@@ -197,6 +171,7 @@ void ExperimentForm::addWorkload(const workload::Profile& profile) {
         dataFile_ = new QLineEdit(qt(base_.dataFile));
         dataFile_->setObjectName("data");
         dataFile_->setAccessibleName("Data file");
+        dataFile_->setToolTip("Real data compresses as yours will; generated rows need no file.");
         dataFile_->setPlaceholderText(load->rows ? "Data file, or synthetic" : "Data file");
         work.addRow(withBrowseButton(dataFile_, dataFileFilter));
     }
@@ -217,21 +192,18 @@ void ExperimentForm::addWorkload(const workload::Profile& profile) {
     for (std::size_t i = 0; hasMix && i < profile.operations.size(); ++i) {
         const auto share = std::ranges::find(main.mix, i, &workload::Share::operation);
         const std::string& name = profile.operations[i].name;
-        addLine(work, "Mix: " + qt(name), "Its weight among the operations of the main phase.",
-                {"mix." + name,
-                 fmt::format("{}", share != main.mix.end() ? share->weight : 0),
-                 {},
-                 normaliseWeight});
+        add(lineField(
+            work, "Mix: " + qt(name), "Its weight among the operations of the main phase.",
+            {"mix." + name, fmt::format("{}", share != main.mix.end() ? share->weight : 0),
+             normaliseWeight}));
     }
     for (const auto& [name, value] : profile.parameters) {
-        addLine(work, qt(name), "A parameter of this profile.",
-                {name,
-                 value,
-                 {},
-                 [](std::string_view text) { return std::string(trimmed(text)); },
-                 profile.sweep.valuesOf(name) != nullptr});
-        findChild<QLineEdit*>(qt(name))->setPlaceholderText(
-            profile.lookups.contains(name) ? "from the data" : "");
+        add(lineField(
+            work, qt(name), "A parameter of this profile, which its generators or statements use.",
+            {name, value, [](std::string_view text) { return std::string(trimmed(text)); },
+             profile.sweep.valuesOf(name) != nullptr}));
+        fields_.back().editor->setPlaceholderText(profile.lookups.contains(name) ? "from the data"
+                                                                                 : "");
     }
 }
 
@@ -243,9 +215,10 @@ void ExperimentForm::addSize(QFormLayout& form, const workload::Phase& main) {
     sizeKind_ = new QComboBox;
     sizeKind_->setObjectName("sizeKind");
     sizeKind_->setAccessibleName("Kind of size");
+    sizeKind_->setToolTip("Equal rows compare contents and size; equal time compares stalls.");
     sizeKind_->addItems({"Rows", "Duration"});
     sizeKind_->setCurrentIndex(originalSize_.first);
-    sizeKind_->setFixedWidth(labelWidth);
+    sizeKind_->setFixedWidth(formLabelWidth);
     size_ = new QLineEdit(originalSize_.second);
     size_->setObjectName("size");
     size_->setAccessibleName("Size");
@@ -258,46 +231,9 @@ void ExperimentForm::addSize(QFormLayout& form, const workload::Phase& main) {
     });
 }
 
-void ExperimentForm::addLine(QFormLayout& form, const QString& title, const QString& help,
-                             Field field) {
-    auto* editor = new QLineEdit(qt(field.original));
-    editor->setObjectName(qt(field.key));
-    field.value = [editor] { return editor->text().toStdString(); };
-    connect(editor, &QLineEdit::textChanged, this, &ExperimentForm::showSweep);
-    connect(editor, &QLineEdit::editingFinished, this, [this, editor, field] {
-        editor->setProperty("invalid", !field.check());
-        editor->style()->polish(editor);
-        showProblems();
-    });
-    addRow(form, title, help, editor);
-    fields_.push_back(std::move(field));
-}
-
-void ExperimentForm::addSetting(QFormLayout& form, const workload::SettingInfo& info,
-                                const std::string& value) {
-    Field field{std::string(info.name), value, {}, [&info](std::string_view text) {
-                    return info.normalise(text);
-                }};
-    const QString help = qt(fmt::format("{}\n{}: {}", info.help, info.name, info.describeRange()));
-    if (info.kind == Kind::Bytes || info.kind == Kind::Duration || info.kind == Kind::Count) {
-        addLine(form, qt(info.title), help, std::move(field));
-        return;
-    }
-    auto* editor = new QComboBox;
-    editor->setObjectName(qt(info.name));
-    QStringList choices = qt(info.range).split(',') << qt(value);
-    if (choices.size() == 3) {
-        choices += choices[0] + ", " + choices[1];
-    }
-    choices.removeDuplicates();
-    editor->addItems(choices);
-    editor->setCurrentText(qt(value));
-    editor->setEditable(true);
-    editor->setCompleter(nullptr);
-    editor->setInsertPolicy(QComboBox::NoInsert);
-    connect(editor, &QComboBox::currentTextChanged, this, &ExperimentForm::showSweep);
-    field.value = [editor] { return editor->currentText().toStdString(); };
-    addRow(form, qt(info.title), help, editor);
+void ExperimentForm::add(Field field) {
+    connect(field.editor, &QLineEdit::textChanged, this, &ExperimentForm::showSweep);
+    connect(field.editor, &QLineEdit::editingFinished, this, &ExperimentForm::showProblems);
     fields_.push_back(std::move(field));
 }
 
@@ -349,10 +285,9 @@ void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>
     base_.changes.clear();
     QStringList others;
     for (const auto& [key, value] : changes) {
-        if (auto* line = findChild<QLineEdit*>(qt(key))) {
-            line->setText(qt(value));
-        } else if (auto* box = findChild<QComboBox*>(qt(key))) {
-            box->setCurrentText(qt(value));
+        if (const auto field = std::ranges::find(fields_, key, &Field::key);
+            field != fields_.end()) {
+            field->editor->setText(qt(value));
         } else {
             if (serverSweep_.valuesOf(key) == nullptr) {
                 base_.changes.emplace_back(key, value);

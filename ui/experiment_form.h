@@ -3,6 +3,7 @@
 
 #include "harness/run/request.h"
 #include "harness/workload/experiment.h"
+#include "ui/form_field.h"
 
 #include <QWidget>
 
@@ -30,25 +31,12 @@ public:
     void take(const std::vector<std::pair<std::string, std::string>>& changes);
 
 private:
-    using Check = std::function<Result<std::string>(std::string_view)>;
-
-    struct Field {
-        std::string key;
-        std::string original;
-        std::function<std::string()> value;
-        Check normalise;
-        bool takesList = true;
-
-        /// More than one if it holds a list.
-        std::vector<std::string> values() const;
-        Status check() const;
-    };
+    using Field = FormField;
 
     QFormLayout* addSection(QWidget& page, const QString& title);
     void addWorkload(const workload::Profile& profile);
     void addSize(QFormLayout& form, const workload::Phase& main);
-    void addLine(QFormLayout& form, const QString& title, const QString& help, Field field);
-    void addSetting(QFormLayout& form, const workload::SettingInfo& info, const std::string& value);
+    void add(Field field);
     void showProblems();
     void addSweep(const workload::Profile& profile);
     void showSweep();

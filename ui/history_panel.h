@@ -2,14 +2,19 @@
 #pragma once
 
 #include "harness/results/record.h"
+#include "harness/results/storage/history.h"
 
 #include <QWidget>
 
+#include <functional>
+
 class QLabel;
+class QLineEdit;
 class QListWidget;
 
 namespace fernbench::ui {
 
+/// Its `actions` are for a menu, and work on the current run.
 class HistoryPanel final : public QWidget {
     Q_OBJECT
 
@@ -27,14 +32,24 @@ signals:
     void chosenChanged();
     void repeatWanted(const results::RunSummary& run);
     void failed(const QString& problem);
+    void renamed(std::int64_t run, const std::string& name);
 
 private:
     std::vector<std::int64_t> tickedIds() const;
     void fill(const std::vector<results::Run>& runs, const std::vector<std::int64_t>& wanted);
     void loadTicked();
+    void addCommands();
+    void filter();
+    /// Null if there is none.
+    const results::RunSummary* current() const;
+    void askForName();
+    void askToDelete();
+    void change(const std::function<Status(results::History&)>& edit,
+                const std::function<void()>& then);
 
     std::string historyPath_;
     QListWidget* list_;
+    QLineEdit* search_;
     QLabel* hint_;
     std::vector<results::RunSummary> listed_; ///< Oldest first.
     std::vector<results::Run> chosen_;

@@ -1,75 +1,67 @@
 #include "ui/main_window.h"
 
-#include "charts/export/export.h"
+#include "harness/results/analysis/findings.h"
 #include "harness/results/analysis/time_left.h"
-#include "harness/run/importing.h"
+#include "harness/results/thinning.h"
 #include "harness/targets/mysql/private_server.h"
-#include "harness/workload/files/option_file.h"
-#include "ui/background.h"
-#include "ui/editor/profile_editor.h"
-#include "ui/export_dialog.h"
+#include "ui/appearance.h"
+#include "ui/data_view.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/manual_window.h"
+#include "ui/dialogs/scratch_dialog.h"
+#include "ui/file_opener.h"
 #include "ui/history_panel.h"
-#include "ui/load_dialog.h"
+#include "ui/leftover_banner.h"
 #include "ui/profile_picker.h"
+#include "ui/remembered.h"
 #include "ui/run_controller.h"
+#include "ui/run_starter.h"
 #include "ui/run_view.h"
-#include "ui/server_dialog.h"
 #include "ui/target_picker.h"
 #include "ui/tuning_bar.h"
 
 #include <QCloseEvent>
-#include <QMenuBar>
-#include <QMessageBox>
+#include <QMenu>
 #include <QProgressBar>
 #include <QScreen>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QStatusBar>
-#include <QToolBar>
-#include <QToolButton>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace fernbench::ui {
 namespace {
 
 using charts::qt;
-using results::State;
 
 constexpr int progressSteps = 1000;
 
 } // namespace
 
 MainWindow::MainWindow(const std::string& program, const std::string& historyPath)
-    : controller_(new RunController(program, historyPath, this)), historyPath_(historyPath),
-      formHost_(new QScrollArea), profiles_(new ProfilePicker(*formHost_)),
-      history_(new HistoryPanel(historyPath)) {
+    : historyPath_(historyPath), menus_(*this),
+      controller_(new RunController(program, historyPath, this)),
+      starter_(new RunStarter(*this, *controller_)), formHost_(new QScrollArea),
+      profiles_(new ProfilePicker(*formHost_)),
+      files_(new FileOpener(*this, *profiles_, historyPath)), targets_(new TargetPicker),
+      history_(new HistoryPanel(historyPath)), leftovers_(new LeftoverBanner),
+      tuning_(new TuningBar), data_(new DataView) {
     setWindowTitle("Fernbench");
     setWindowIcon(iconOf(Glyph::Fern, charts::Theme::light().accent));
     setContextMenuPolicy(Qt::NoContextMenu);
+    menus_.buildToolBar(*this, profiles_, targets_);
+    menus_.history->addActions(history_->actions());
     buildCentre();
-    buildMenus();
-    buildToolBar();
-    resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
-
-    connect(controller_, &RunController::changed, this, [this] {
-        live_->setRuns(controller_->runs());
-        showState();
-    });
-    connect(controller_, &RunController::ended, this, &MainWindow::onRunEnded);
-    connect(history_, &HistoryPanel::failed, this, &MainWindow::showProblem);
-    connect(history_, &HistoryPanel::chosenChanged, this, [this] {
-        compare_->setRuns(history_->chosen());
-        tabs_->setCurrentWidget(compare_);
-        showState();
-    });
-    connect(history_, &HistoryPanel::repeatWanted, this,
-            [this](const results::RunSummary& run) { start(run::Request::of(run)); });
-    connect(tuning_, &TuningBar::changeWanted, controller_, &RunController::change);
-    for (RunView* view : {live_, compare_}) {
-        connect(view, &RunView::pinsChanged, this, &MainWindow::savePins);
+    buildStatusBar();
+    connectMenus();
+    connectPanels();
+    if (!restoreGeometry(remembered().value("geometry").toByteArray())) {
+        resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
     }
-    connect(tabs_, &QTabWidget::currentChanged, this, &MainWindow::showState);
     history_->refresh();
+    leftovers_->look(scratchRoot(), std::nullopt, false);
     showServerAdvice();
     showState();
 }
@@ -79,6 +71,7 @@ void MainWindow::buildCentre() {
     formHost_->setWidgetResizable(true);
     formHost_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     formHost_->setMinimumWidth(270);
+    formHost_->setAccessibleName("Experiment");
     auto* side = new QSplitter(Qt::Vertical);
     side->addWidget(formHost_);
     side->addWidget(history_);
@@ -95,15 +88,18 @@ void MainWindow::buildCentre() {
     tabs_ = new QTabWidget;
     tabs_->addTab(live_, "Live");
     tabs_->addTab(compare_, "Compare");
+    tabs_->addTab(data_, "Data");
+    tabs_->tabBar()->setAccessibleName("Views");
     problem_ = plainLabel(Tone::Problem);
     problem_->setObjectName("problem");
     auto* middle = new QWidget;
     auto* column = new QVBoxLayout(middle);
     column->setContentsMargins({});
     column->setSpacing(0);
+    column->addWidget(leftovers_);
     column->addWidget(problem_);
     column->addWidget(tabs_, 1);
-    tuning_ = new TuningBar;
+
     tabs_->setCornerWidget(tuning_);
 
     auto* whole = new QSplitter;
@@ -117,6 +113,11 @@ void MainWindow::buildCentre() {
     }
     setCentralWidget(whole);
 
+    remember(*side, "side");
+    remember(*whole, "whole");
+}
+
+void MainWindow::buildStatusBar() {
     status_ = plainLabel(Tone::Normal, "Ready");
     status_->setObjectName("status");
     status_->setWordWrap(false);
@@ -125,75 +126,93 @@ void MainWindow::buildCentre() {
     progress_ = new QProgressBar;
     progress_->setRange(0, progressSteps);
     progress_->setTextVisible(false);
+    progress_->setAccessibleName("Progress of the phase");
     progress_->setFixedWidth(260);
     statusBar()->addWidget(status_, 1);
     statusBar()->addPermanentWidget(progress_);
 }
 
-void MainWindow::buildMenus() {
-    const auto add = [this](QMenu* menu, const char* name, const QString& text,
-                            const QKeySequence& keys, auto slot) {
-        QAction* action = menu->addAction(text, keys, this, slot);
-        action->setObjectName(name);
-        return action;
+void MainWindow::connectMenus() {
+    using Kind = FileOpener::Kind;
+    const auto on = [this](QAction* action, auto slot) {
+        connect(action, &QAction::triggered, this, slot);
     };
-    QMenu* file = menuBar()->addMenu("&File");
-    add(file, "new", "&New profile from my tables…", QKeySequence::New,
-        [this] { editProfile({}); });
-    add(file, "open", "&Open profile…", QKeySequence::Open, &MainWindow::askForProfile);
-    add(file, "edit", "E&dit profile…", {"Ctrl+D"},
-        [this] { editProfile(profiles_->form().experiment()); });
-    add(file, "optionFile", "Take &settings from my.cnf…", {}, &MainWindow::askForOptionFile);
-    file->addSeparator();
-    load_ = add(file, "load", "&Load data…", {"Ctrl+L"}, &MainWindow::askForData);
-    add(file, "import", "&Import a run…", {"Ctrl+I"}, &MainWindow::askForImport);
-    export_ = add(file, "export", "&Export…", {"Ctrl+E"}, &MainWindow::askForExport);
-    file->addSeparator();
-    add(file, "quit", "&Quit", {"Ctrl+Q"}, &QWidget::close);
-
-    QMenu* running = menuBar()->addMenu("&Run");
-    run_ = add(running, "run", "&Run", {"Ctrl+R"}, &MainWindow::startRun);
-    stop_ = add(running, "stop", "&Stop", {"Ctrl+."}, [this] { controller_->stop(); });
-    checkpoint_ = add(running, "checkpoint", "&Checkpoint now", {"Ctrl+K"},
-                      [this] { controller_->requestCheckpoint(); });
-    checkpoint_->setToolTip("Starts a checkpoint of the fractal tree. InnoDB has no such command.");
-    running->addSeparator();
-    chooseServer_ = add(running, "server", "Ser&ver…", {}, &MainWindow::askForServer);
-
-    QAction* dark =
-        add(menuBar()->addMenu("&View"), "dark", "&Dark theme", {}, &MainWindow::setDark);
-    dark->setCheckable(true);
-    dark->setChecked(currentTheme().isDark);
-}
-
-void MainWindow::buildToolBar() {
-    QToolBar* bar = addToolBar("Run");
-    bar->setMovable(false);
-    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    bar->setIconSize({12, 12});
-    bar->addWidget(new QLabel("Profile"));
-    bar->addWidget(profiles_);
-    bar->addSeparator();
-    bar->addWidget(new QLabel("Targets"));
-    targets_ = new TargetPicker;
-    bar->addWidget(targets_);
-    bar->addAction(chooseServer_);
-    bar->addSeparator();
-    run_->setIcon(iconOf(Glyph::Run, Qt::white));
-    stop_->setIcon(iconOf(Glyph::Stop, currentTheme().alarm));
-    for (QAction* action : {run_, stop_, checkpoint_}) {
-        action->setIconVisibleInMenu(false);
-        bar->addAction(action);
+    for (const auto& [action, kind] :
+         {std::pair(menus_.open, Kind::Profile), std::pair(menus_.optionFile, Kind::Options),
+          std::pair(menus_.load, Kind::Data), std::pair(menus_.import, Kind::Runs)}) {
+        on(action, [this, wanted = kind] { files_->ask(wanted); });
     }
-    bar->widgetForAction(run_)->setObjectName("runButton");
-    auto* spacer = new QWidget;
-    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    bar->addWidget(spacer);
-    bar->addAction(export_);
+    menus_.onRecentFile([this](const QString& path) { files_->open(path); });
+    on(menus_.create, [this] { files_->editProfile({}); });
+    on(menus_.edit, [this] { files_->editProfile(profiles_->form().experiment()); });
+    on(menus_.exporting, &MainWindow::askForExport);
+    on(menus_.quit, &QWidget::close);
+    on(menus_.run, &MainWindow::startRun);
+    on(menus_.stop, [this] { controller_->stop(); });
+    on(menus_.checkpoint, [this] { controller_->requestCheckpoint(); });
+    on(menus_.server, [this] { starter_->askForServer(); });
+    on(menus_.scratch, [this] { opened(new ScratchDialog(this)); });
+    on(menus_.clean, [this] { leftovers_->look(scratchRoot(), starter_->server(), true); });
+    for (int tab = 0; tab < menus_.tabs.size(); ++tab) {
+        on(menus_.tabs[tab], [this, tab] { tabs_->setCurrentIndex(tab); });
+    }
+    on(menus_.dark, [this](bool dark) {
+        remembered().setValue("dark", dark);
+        applyTheme(dark);
+        live_->redraw();
+        compare_->redraw();
+    });
+    on(menus_.manual, [this] { (new ManualWindow(this))->show(); });
+    on(menus_.about, [this] {
+        openMessage(this, "About Fernbench",
+                    "Fernbench " FERNBENCH_VERSION
+                    " measures a fractal-tree storage engine against InnoDB.\n\nRuns are kept in " +
+                        qt(historyPath_));
+    });
 }
 
-RunView& MainWindow::shownView() const {
-    return tabs_->currentWidget() == live_ ? *live_ : *compare_;
+void MainWindow::connectPanels() {
+    connect(controller_, &RunController::changed, this, [this] {
+        live_->setRuns(controller_->runs());
+        showState();
+    });
+    connect(controller_, &RunController::ended, this, &MainWindow::onRunEnded);
+    connect(starter_, &RunStarter::serverChanged, this, [this] {
+        showServerAdvice();
+        leftovers_->look(scratchRoot(), starter_->server(), false);
+    });
+    connect(files_, &FileOpener::problemChanged, this, &MainWindow::showProblem);
+    connect(files_, &FileOpener::imported, history_, &HistoryPanel::refresh);
+    connect(files_, &FileOpener::loadWanted, this, &MainWindow::startRun);
+    connect(files_, &FileOpener::storeWanted, this, [this](const QString& folder) {
+        tabs_->setCurrentWidget(data_);
+        data_->openStore(folder);
+    });
+    connect(history_, &HistoryPanel::failed, this, &MainWindow::showProblem);
+    connect(history_, &HistoryPanel::chosenChanged, this, [this] {
+        compare_->setRuns(history_->chosen());
+        tabs_->setCurrentWidget(compare_);
+        showState();
+    });
+    connect(history_, &HistoryPanel::repeatWanted, this,
+            [this](const results::RunSummary& run) { start(run::Request::of(run)); });
+    connect(history_, &HistoryPanel::renamed, this,
+            [this](std::int64_t id, const std::string& name) {
+                for (results::Run& run : controller_->runs()) {
+                    run.summary.name = run.summary.id == id ? name : run.summary.name;
+                }
+                live_->redraw();
+            });
+    connect(leftovers_, &LeftoverBanner::told, status_, &QLabel::setText);
+    connect(tuning_, &TuningBar::changeWanted, controller_, &RunController::change);
+    for (RunView* view : {live_, compare_}) {
+        connect(view, &RunView::pinsChanged, this, &MainWindow::savePins);
+    }
+    connect(tabs_, &QTabWidget::currentChanged, this, &MainWindow::showState);
+}
+
+RunView* MainWindow::shownView() const {
+    return qobject_cast<RunView*>(tabs_->currentWidget());
 }
 
 void MainWindow::showProblem(const QString& text) {
@@ -202,25 +221,28 @@ void MainWindow::showProblem(const QString& text) {
 
 void MainWindow::showServerAdvice() {
     const auto program = targets::PrivateServer::findServerProgram();
-    chooseServer_->setIconText(server_ ? "Server: yours"
-                                       : (program ? "Server: private" : "Server: none"));
-    chooseServer_->setToolTip(plainTip(
-        server_ ? qt(server_->url()) : "Choose the server on which the other engines run"));
-    showProblem(server_ || program ? ""
-                                   : "The fractal tree will run alone, since " +
-                                         qt(program.error().message) + ".");
+    const auto& server = starter_->server();
+    const QString name =
+        starter_->serverName().isEmpty() ? "yours" : starter_->serverName().left(16);
+    files_->serverIsPrivate = !server;
+    menus_.server->setIconText("Server: " + (server ? name : (program ? "private" : "none")));
+    menus_.server->setToolTip(
+        plainTip(server ? qt(server->url()) : "Choose the server on which the other engines run"));
+    showProblem(server || program ? ""
+                                  : "The fractal tree will run alone, since " +
+                                        qt(program.error().message) + ".");
 }
 
 void MainWindow::showState() {
     const bool running = controller_->isRunning();
     const auto runs = std::as_const(*controller_).runs();
     const results::Trial* trial = running && !runs.empty() ? runs.front().runningTrial() : nullptr;
-    run_->setEnabled(!running);
-    load_->setEnabled(!running);
-    stop_->setEnabled(running);
-    checkpoint_->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand &&
-                            !trial->summary.liveSettings.empty());
-    export_->setEnabled(!shownView().runs().empty());
+    menus_.run->setEnabled(!running);
+    menus_.load->setEnabled(!running);
+    menus_.stop->setEnabled(running);
+    menus_.checkpoint->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand &&
+                                  !trial->summary.liveSettings.empty());
+    menus_.exporting->setEnabled(shownView() != nullptr && !shownView()->runs().empty());
     tuning_->follow(trial != nullptr ? &trial->summary : nullptr);
 
     const double progress = trial != nullptr ? trial->summary.progress : results::absent;
@@ -237,8 +259,8 @@ void MainWindow::showState() {
     }
 }
 
-Status MainWindow::openProfile(const std::string& nameOrPath) {
-    return profiles_->open(FB_TRY(workload::findProfile(nameOrPath)));
+void MainWindow::open(const std::string& nameOrPath) {
+    files_->open(qt(nameOrPath));
 }
 
 void MainWindow::startRun() {
@@ -255,10 +277,10 @@ void MainWindow::start(Result<run::Request> request) {
                     (request ? "another is under way" : qt(request.error().message)));
         return;
     }
-    request->server = server_;
+    keptStore_ = request->keptStore = data_->storeToKeep();
     showServerAdvice();
     tabs_->setCurrentWidget(live_);
-    controller_->start(*std::move(request));
+    starter_->start(*std::move(request));
 }
 
 void MainWindow::savePins(std::int64_t run, std::size_t trial,
@@ -281,116 +303,70 @@ void MainWindow::savePins(std::int64_t run, std::size_t trial,
     compare_->redraw();
 }
 
-void MainWindow::closeEvent(QCloseEvent* event) {
+void MainWindow::stopAndClose() {
+    closesWhenStopped_ = true;
     if (controller_->isRunning()) {
-        closesWhenStopped_ = true;
         controller_->stop();
-        event->ignore();
+    } else {
+        close();
     }
 }
 
-void MainWindow::onRunEnded(const QString& problem) {
+void MainWindow::closeEvent(QCloseEvent* event) {
+    remembered().setValue("geometry", saveGeometry());
+    event->setAccepted(!controller_->isRunning());
+    if (controller_->isRunning() && !closesWhenStopped_) {
+        openMessage(this, "A run is under way",
+                    "Stop the run and close? What it has measured so far is kept.",
+                    "Stop and close", [this] { stopAndClose(); });
+    }
+}
+
+// Another window or a command may have added runs meanwhile.
+void MainWindow::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
+        history_->refresh();
+    }
+    QMainWindow::changeEvent(event);
+}
+
+void MainWindow::onRunEnded(const Status& begun) {
     if (closesWhenStopped_) {
         close();
     }
-    if (!problem.isEmpty()) {
+    if (!begun) {
         status_->setText("Ready");
-        showProblem("The run did not start: " + problem);
+        showProblem(begun.error().code == ErrorCode::Cancelled
+                        ? ""
+                        : "The run did not start: " + qt(begun.error().message));
         return;
     }
     const results::Run& run = controller_->runs().front();
     status_->setText(qt(fmt::format("Run #{} {}", run.summary.id, nameOf(run.summary.state))));
-    if (run.summary.state == State::Failed) {
-        showProblem(qt(results::whyFailed(run)));
+    showProblem(run.wentWrong() ? qt(results::whyFailed(run)) : "");
+    if (!keptStore_.empty()) {
+        data_->openStore(qt(keptStore_));
     }
     history_->refresh();
 }
 
-void MainWindow::askForFile(const QString& title, const QString& filter,
-                            const std::function<void(const QString&)>& use) {
-    auto* dialog = new QFileDialog(this, title, {}, filter + ";;All files (*)");
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(opened(dialog), &QFileDialog::fileSelected, this, use);
-}
-
-void MainWindow::askForProfile() {
-    askForFile("Open profile", "Profiles (*.toml *.sql *.properties workload*)",
-               [this](const QString& path) { showProfile(path); });
-}
-
-void MainWindow::askForImport() {
-    askForFile("Import a run", "Bundles and sysbench logs (*.fernrun *.log *.txt *.out *.gz)",
-               [this](const QString& path) {
-                   using Ids = Result<std::vector<std::int64_t>>;
-                   const auto read = [history = historyPath_, file = path.toStdString()]() -> Ids {
-                       results::History open = FB_TRY(results::History::open(history));
-                       return run::importFile(file, open);
-                   };
-                   inBackground(this, read, [this](const Ids& ids) {
-                       showProblem(ids ? "" : qt(ids.error().message));
-                       history_->refresh(ids.value_or(std::vector<std::int64_t>()));
-                   });
-               });
-}
-
-void MainWindow::showProfile(const QString& path) {
-    const Status status = openProfile(path.toStdString());
-    showProblem(status ? "" : qt(status.error().message));
-}
-
-void MainWindow::editProfile(const workload::Experiment& start) {
-    connect(opened(new ProfileEditor(start, this)), &ProfileEditor::saved, this,
-            &MainWindow::showProfile);
-}
-
-void MainWindow::askForOptionFile() {
-    askForFile("Take settings", "Option files (*.cnf *.ini)", [this](const QString& path) {
-        const auto taken = workload::readOptionFile(path.toStdString(), !server_);
-        showProblem(taken ? "" : qt(taken.error().message));
-        if (taken) {
-            profiles_->form().take(taken->changes);
-            auto* report = new QMessageBox(QMessageBox::Information, "Settings taken", {},
-                                           QMessageBox::Ok, this);
-            report->setTextFormat(Qt::PlainText);
-            report->setText(qt(taken->describe()));
-            opened(report);
-        }
-    });
-}
-
-void MainWindow::askForData() {
-    connect(opened(new LoadDialog(this)), &LoadDialog::ready, this,
-            [this](const workload::ProfileSource& source, const std::string& file) {
-                auto changes = profiles_->form().experiment().changes;
-                std::erase_if(changes, [](const auto& change) {
-                    return !workload::Settings::isSetting(change.first);
-                });
-                if (const Status status = profiles_->open(source, file); status) {
-                    profiles_->form().take(changes);
-                    startRun();
-                } else {
-                    showProblem(qt(status.error().message));
-                }
-            });
-}
-
-void MainWindow::askForServer() {
-    ServerDialog* dialog = opened(new ServerDialog(server_, this));
-    connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        server_ = dialog->server();
-        showServerAdvice();
-    });
-}
-
 void MainWindow::askForExport() {
-    connect(opened(new ExportDialog(shownView().runs(), shownView().options(), this)),
+    std::vector<results::Run> runs(shownView()->runs().begin(), shownView()->runs().end());
+    for (results::Run& run : runs) {
+        if (isThinned(run)) {
+            const auto load = [&]() -> Result<results::Run> {
+                return FB_TRY(results::History::open(historyPath_)).load(run.summary.id);
+            };
+            Result<results::Run> whole = load();
+            if (!whole) {
+                showProblem(qt(whole.error().message));
+                return;
+            }
+            run = *std::move(whole);
+        }
+    }
+    connect(opened(new ExportDialog(std::move(runs), shownView()->options(), this)),
             &ExportDialog::exported, status_, &QLabel::setText);
-}
-
-void MainWindow::setDark(bool dark) {
-    applyTheme(dark);
-    live_->redraw();
-    compare_->redraw();
 }
 
 } // namespace fernbench::ui

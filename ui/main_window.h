@@ -1,13 +1,11 @@
 // The window: it connects the panels to the controller, and neither measures nor computes.
 #pragma once
 
+#include "engine/base/result.h"
 #include "harness/run/request.h"
-#include "harness/targets/mysql/server_address.h"
-#include "harness/workload/experiment.h"
+#include "ui/menus.h"
 
 #include <QMainWindow>
-
-#include <optional>
 
 class QLabel;
 class QProgressBar;
@@ -15,9 +13,13 @@ class QScrollArea;
 
 namespace fernbench::ui {
 
+class DataView;
+class FileOpener;
 class HistoryPanel;
+class LeftoverBanner;
 class ProfilePicker;
 class RunController;
+class RunStarter;
 class RunView;
 class TargetPicker;
 class TuningBar;
@@ -29,61 +31,52 @@ public:
     /// `program` is the executable to start as workers.
     MainWindow(const std::string& program, const std::string& historyPath);
 
-    /// A shipped name, or a file.
-    Status openProfile(const std::string& nameOrPath);
+    /// A shipped profile's name, or any file that could be dropped on the window.
+    void open(const std::string& nameOrPath);
     void startRun();
+    /// Without asking. During a run it stays open, and alive, until that has stopped.
+    void stopAndClose();
 
 protected:
-    /// During a run it stays open, and alive, until that has stopped.
     void closeEvent(QCloseEvent* event) override;
+    void changeEvent(QEvent* event) override;
 
 private:
     void buildCentre();
-    void buildMenus();
-    void buildToolBar();
+    void buildStatusBar();
+    void connectMenus();
+    void connectPanels();
 
-    RunView& shownView() const;
+    /// Null on the Data tab.
+    RunView* shownView() const;
     void showProblem(const QString& text);
     void showState();
     void showServerAdvice();
-    void onRunEnded(const QString& problem);
-
-    void askForProfile();
-    void showProfile(const QString& path);
-    void editProfile(const workload::Experiment& start);
-    void askForOptionFile();
-    void askForData();
-    void askForServer();
-    void askForExport();
-    void askForImport();
+    void onRunEnded(const Status& begun);
     void start(Result<run::Request> request);
     void savePins(std::int64_t run, std::size_t trial, const std::vector<results::Mark>& pins);
-    void askForFile(const QString& title, const QString& filter,
-                    const std::function<void(const QString&)>& use);
-    void setDark(bool dark);
+    void askForExport();
 
-    RunController* controller_;
     std::string historyPath_;
+    Menus menus_;
+    RunController* controller_;
+    RunStarter* starter_;
     QScrollArea* formHost_;
     ProfilePicker* profiles_;
+    FileOpener* files_;
+    TargetPicker* targets_;
     HistoryPanel* history_;
+    LeftoverBanner* leftovers_;
+    TuningBar* tuning_;
+    DataView* data_;
     QTabWidget* tabs_ = nullptr;
     RunView* live_ = nullptr;
     RunView* compare_ = nullptr;
     QLabel* problem_ = nullptr;
     QLabel* status_ = nullptr;
     QProgressBar* progress_ = nullptr;
-    TargetPicker* targets_ = nullptr;
-    TuningBar* tuning_ = nullptr;
-    std::optional<targets::ServerAddress> server_;
-
+    std::string keptStore_; ///< Of the run under way.
     bool closesWhenStopped_ = false;
-    QAction* run_ = nullptr;
-    QAction* stop_ = nullptr;
-    QAction* checkpoint_ = nullptr;
-    QAction* load_ = nullptr;
-    QAction* export_ = nullptr;
-    QAction* chooseServer_ = nullptr;
 };
 
 } // namespace fernbench::ui

@@ -17,13 +17,18 @@ public:
 
     /// Adds a profile, in place of an earlier one from the same file, and chooses it.
     Status open(const workload::ProfileSource& source, const std::string& dataFile = {});
+    /// A shipped profile, or a file.
+    Status open(const std::string& nameOrPath) {
+        return open(FB_TRY(workload::findProfile(nameOrPath)));
+    }
+
     ExperimentForm& form() const { return *forms_[currentIndex()]; }
 
 private:
     void showForm();
 
     QScrollArea& host_;
-    std::vector<ExperimentForm*> forms_; ///< The host owns the one on show, and this the others.
+    std::vector<ExperimentForm*> forms_; ///< Null until shown. The host owns the one on show.
 };
 
 } // namespace fernbench::ui

@@ -1,6 +1,9 @@
 #include "ui/run_controller.h"
 
+#include "harness/results/thinning.h"
 #include "harness/run/runner.h"
+#include "harness/run/stoppable.h"
+#include "harness/targets/mysql/client_file.h"
 
 #include <algorithm>
 #include <ctime>
@@ -37,22 +40,37 @@ void RunController::start(run::Request request) {
     control_.stop = false;
     control_.abandon = false;
     hasBegun_ = false;
+    isApproved_ = false;
     thread_ = std::jthread([this, request = std::move(request)] {
-        const auto work = [&]() -> Status {
-            results::History history = FB_TRY(results::History::open(historyPath_));
-            FB_TRY(run::execute(request, program_, history, control_,
-                                [this](const results::Run&, const results::RunUpdate& update) {
-                                    const std::lock_guard lock(mutex_);
-                                    updates_.push_back(update);
-                                }));
-            return {};
-        };
-        Status outcome = work();
+        Result<results::Run> outcome = work(request);
         const std::lock_guard lock(mutex_);
         outcome_ = std::move(outcome);
+        QMetaObject::invokeMethod(this, &RunController::collect, Qt::QueuedConnection);
     });
     timer_.start(refreshPeriod);
     emit changed();
+}
+
+Result<results::Run> RunController::work(run::Request request) {
+    if (request.server) {
+        request.server = FB_TRY(unlessStopped(control_, [address = *request.server] {
+            return Result<targets::ServerAddress>(withStoredPassword(address));
+        }));
+    }
+    results::History history = FB_TRY(results::History::open(historyPath_));
+    const auto listen = [this](const results::Run&, const results::RunUpdate& update) {
+        const std::lock_guard lock(mutex_);
+        updates_.push_back(update);
+    };
+    const auto approve = [this](const run::Briefing& briefing) -> Status {
+        QMetaObject::invokeMethod(
+            this, [this, briefing] { emit briefed(briefing); }, Qt::QueuedConnection);
+        while (!isApproved_ && !control_.stop) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+        return control_.stop ? fail(ErrorCode::Cancelled, "stopped") : Status();
+    };
+    return run::execute(std::move(request), program_, history, control_, listen, approve);
 }
 
 void RunController::stop() {
@@ -63,7 +81,7 @@ void RunController::stop() {
 void RunController::collect() {
     std::unique_lock lock(mutex_);
     const std::vector<results::RunUpdate> updates = std::exchange(updates_, {});
-    const std::optional<Status> outcome = std::exchange(outcome_, std::nullopt);
+    std::optional<Result<results::Run>> outcome = std::exchange(outcome_, std::nullopt);
     lock.unlock();
 
     for (const results::RunUpdate& update : updates) {
@@ -71,10 +89,14 @@ void RunController::collect() {
             runs_.assign(1, {});
         }
         runs_.front().apply(update);
+        thinIfLong(runs_.front());
     }
     if (outcome) {
         timer_.stop();
         thread_.join();
+        if (*outcome && isThinned(runs_.front())) {
+            runs_.front() = std::move(**outcome);
+        }
     }
     if (outcome || !updates.empty()) {
         const std::chrono::milliseconds start = threadTime();
@@ -86,7 +108,7 @@ void RunController::collect() {
         });
     }
     if (outcome) {
-        emit ended(*outcome ? QString() : QString::fromStdString(outcome->error().message));
+        emit ended(*outcome ? Status() : Failure(outcome->error()));
     }
 }
 

@@ -1,6 +1,7 @@
 // Runs an experiment on a thread of its own, and keeps a copy of its record for the window.
 #pragma once
 
+#include "harness/run/briefing.h"
 #include "harness/run/control.h"
 #include "harness/run/request.h"
 
@@ -20,6 +21,8 @@ public:
     ~RunController() override;
 
     void start(run::Request request);
+    /// The user's answer to `briefed`, for which the run waits.
+    void answer(bool agrees) { (agrees ? isApproved_ : control_.stop) = true; }
     /// A second call does not wait for the trial to end by itself.
     void stop();
     void requestCheckpoint() { control_.checkpoint = true; }
@@ -29,16 +32,20 @@ public:
 
     bool isRunning() const { return thread_.joinable(); }
     bool isStopping() const { return isRunning() && control_.stop; }
-    /// The run under way, or else the last one that began; none before the first.
+    /// The run under way, thinned if it is long, or else the last one that began; none before the
+    /// first.
     std::span<const results::Run> runs() const { return runs_; }
     std::span<results::Run> runs() { return runs_; }
 
 signals:
     void changed();
-    /// `problem` is empty unless the run could not begin.
-    void ended(const QString& problem);
+    void briefed(const fernbench::run::Briefing& briefing);
+    /// An error means that the run did not begin.
+    void ended(const fernbench::Status& begun);
 
 private:
+    /// On the run's thread.
+    Result<results::Run> work(run::Request request);
     void collect();
 
     const std::string program_;
@@ -47,10 +54,11 @@ private:
     bool hasBegun_ = false;
     QTimer timer_;
     run::Control control_;
+    std::atomic<bool> isApproved_ = false;
 
     std::mutex mutex_;
     std::vector<results::RunUpdate> updates_;
-    std::optional<Status> outcome_;
+    std::optional<Result<results::Run>> outcome_;
 
     std::jthread thread_;
 };

@@ -5,13 +5,14 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/tables/setup_tables.h"
+#include "ui/note_actions.h"
+#include "ui/remembered.h"
 #include "ui/stall_panel.h"
 #include "ui/tree_panel.h"
 #include "ui/view_controls.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QInputDialog>
 #include <QMenu>
 #include <QSplitter>
 #include <QTabWidget>
@@ -27,23 +28,6 @@ using charts::qt;
 using charts::View;
 
 enum SidePage { TreePage, StallPage, NotePage };
-
-QWidget* makeEmptyPage(const QString& title, const QString& advice) {
-    QWidget* page = makeSurface();
-    auto* column = new QVBoxLayout(page);
-    auto* fern = new QLabel;
-    fern->setPixmap(iconOf(Glyph::Fern, currentTheme().accent).pixmap(72, 72));
-    QLabel* heading = plainLabel(Tone::Heading, title);
-    heading->setFont(charts::fontOf(18, true));
-    column->addStretch(2);
-    for (QLabel* label : {fern, heading, plainLabel(Tone::Normal, advice)}) {
-        label->setAlignment(Qt::AlignCenter);
-        column->addWidget(label);
-    }
-    column->addStretch(3);
-    column->setSpacing(12);
-    return page;
-}
 
 QWidget* scrollingColumn(std::initializer_list<QWidget*> parts) {
     QWidget* page = makeSurface();
@@ -68,6 +52,7 @@ RunView::RunView(const QString& emptyTitle, const QString& emptyAdvice)
     halves->addWidget(makeSidePanel());
     halves->setStretchFactor(0, 1);
     halves->setSizes({800, 320});
+    remember(*halves, "charts");
     addWidget(makeEmptyPage(emptyTitle, emptyAdvice));
     addWidget(halves);
 
@@ -159,7 +144,7 @@ void RunView::setRuns(std::span<const results::Run> runs) {
     if (const std::vector<std::int64_t> before = std::exchange(runIds_, ids); before != ids) {
         tree_->setRuns({}, {}, 0);
         hidden_.clear();
-        course_.first = "drain"; // No phase has that name, so the zoom is let go.
+        course_.reset();
         if (before.empty() || ids.empty() || before.front() != ids.front()) {
             controls_->reset();
         }
@@ -278,63 +263,33 @@ void RunView::showStall(const std::string& label, charts::Stretch seconds) {
         redraw();
     }
     const results::PhaseSeries series(*entry->trial, *entry->findPhase(options().phase),
-                                      course_.second);
+                                      course_->second);
     const double around = std::max(2.0, 3 * seconds.length());
     figure_->zoomTo(charts::Stretch{series.position(seconds.start - around),
                                     series.position(seconds.end + around)});
     figure_->pinCursor(series.position((seconds.start + seconds.end) / 2));
 }
 
-void RunView::askForNote(const std::string& label, double position) {
-    const auto entry = entryNamed(label);
-    if (!entry) {
-        return;
-    }
-    const double seconds =
-        results::PhaseSeries(*entry->trial, *entry->findPhase(options().phase), course_.second)
-            .secondsAt(position);
-    auto* dialog = new QInputDialog(this);
-    dialog->setWindowTitle("Pin a note");
-    dialog->setLabelText(plainTip(qt(
-        fmt::format("A note on {}, at {}:", label, figure_->figure().axis.label(position, true)))));
-    connect(opened(dialog), &QInputDialog::textValueSelected, this,
-            [this, seconds, pins = entry->trial->pins, run = entry->run->summary.id,
-             trial = entry->trial - entry->run->trials.data()](const QString& text) mutable {
-                if (!text.trimmed().isEmpty()) {
-                    pins.push_back(
-                        {results::Mark::Kind::Note, seconds, text.trimmed().toStdString()});
-                    emit pinsChanged(run, trial, pins);
-                }
-            });
-}
-
 void RunView::showChartMenu(QPoint point) {
     auto* menu = new QMenu(this);
     menu->setObjectName("chartMenu");
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (const charts::Lane* lane = figure_->laneAt(point);
-        lane != nullptr && figure_->figure().hasOverview) {
-        menu->addAction("Pin a note here…", this,
-                        [this, label = lane->label, position = figure_->positionAt(point)] {
-                            askForNote(label, position);
-                        });
-    }
-    const charts::Flag* flag = figure_->flagAt(point);
-    if (const auto entry = flag != nullptr ? entryNamed(figure_->figure().lanes[flag->lane].label)
-                                           : std::nullopt) {
-        std::vector<results::Mark> pins = entry->trial->pins;
-        const results::PhaseSeries series(*entry->trial, *entry->findPhase(options().phase),
-                                          course_.second);
-        if (std::erase_if(pins, [&](const results::Mark& pin) {
-                return pin.text == flag->text && series.position(pin.seconds) == flag->position;
-            }) > 0) {
-            menu->addAction("Remove this note", this,
-                            [this, pins, run = entry->run->summary.id,
-                             trial = entry->trial - entry->run->trials.data()] {
-                                emit pinsChanged(run, trial, pins);
-                            });
-        }
-    }
+    addNoteActions(*menu, *figure_, point,
+                   [this](const std::string& label) -> std::optional<NotedTrial> {
+                       const auto entry = entryNamed(label);
+                       if (!entry) {
+                           return std::nullopt;
+                       }
+                       return NotedTrial{results::PhaseSeries(*entry->trial,
+                                                              *entry->findPhase(options().phase),
+                                                              course_->second),
+                                         entry->trial->pins,
+                                         [this, run = entry->run->summary.id,
+                                          trial = entry->trial - entry->run->trials.data()](
+                                             const std::vector<results::Mark>& pins) {
+                                             emit pinsChanged(run, trial, pins);
+                                         }};
+                   });
     menu->addAction("Zoom out", this, [this] { figure_->zoomTo(std::nullopt); })
         ->setEnabled(figure_->range() && figure_->figure().hasOverview);
     menu->addActions(actions());

@@ -47,7 +47,7 @@ private:
     void redrawSidePanel();
     void showStall(const std::string& label, charts::Stretch seconds);
     void showChartMenu(QPoint point);
-    void askForNote(const std::string& label, double position);
+
     void copyView() const;
     std::optional<results::Entry> entryNamed(const std::string& label) const;
 
@@ -55,7 +55,7 @@ private:
     std::vector<std::int64_t> runIds_;
     std::set<std::string> hidden_;
     /// The phase and axis that the zoom and the cursor refer to.
-    std::pair<std::string, results::Axis> course_;
+    std::optional<std::pair<std::string, results::Axis>> course_;
     double drawnLength_ = 0;
 
     PictureWidget<charts::SummaryPicture>* summary_ = new PictureWidget<charts::SummaryPicture>;

@@ -27,7 +27,7 @@ TuningBar::TuningBar()
         "Changes the setting for the rest of this trial, and marks the moment on the charts");
     outcome_->setObjectName("tuningOutcome");
     outcome_->setTextFormat(Qt::PlainText);
-    outcome_->setFixedWidth(420);
+    outcome_->setFixedWidth(340);
     outcome_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     setting_->setFixedWidth(150);
     value_->setFixedWidth(100);

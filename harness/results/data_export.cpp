@@ -105,7 +105,7 @@ Json stallsOf(const Trial& trial) {
 
 Json marksOf(const Trial& trial) {
     static constexpr std::array kinds{"change", "refused_change", "outgrew_memory", "overload",
-                                      "note"};
+                                      "note",   "fault",          "warning"};
     Json all = Json::array();
     for (const std::vector<Mark>* marks : {&trial.summary.marks, &trial.pins}) {
         for (const Mark& mark : *marks) {
@@ -176,6 +176,7 @@ Json jsonOf(const Run& run) {
     return {{"format", 1},
             {"run", summary.id},
             {"profile", summary.profile},
+            {"name", summary.name},
             {"status", nameOf(summary.state)},
             {"equal_contents", verdictOf(summary.contents)},
             {"equal_answers", verdictOf(summary.answers)},

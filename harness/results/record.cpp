@@ -1,5 +1,7 @@
 #include "harness/results/record.h"
 
+#include "engine/base/text.h"
+
 #include <fmt/chrono.h>
 
 #include <algorithm>
@@ -84,6 +86,34 @@ std::string formatMoment(std::int64_t secondsSince1970) {
     std::tm local{};
     localtime_r(&time, &local);
     return fmt::format("{:%Y-%m-%d %H:%M}", local);
+}
+
+Result<std::string> checkedRunName(std::string_view name) {
+    constexpr std::size_t lengthLimit = 80;
+    name = trimmed(name);
+    if (utf8Length(name).value_or(SIZE_MAX) > lengthLimit ||
+        std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
+        return invalid("a run's name is one line of at most {} characters, in UTF-8", lengthLimit);
+    }
+    return std::string(name);
+}
+
+bool matches(const RunSummary& run, std::string_view words) {
+    const std::string text = lowered(fmt::format(
+        "#{} {} {} {} {} {} {}", run.id, run.name, run.profile, formatMoment(run.startedAt),
+        nameOf(run.state), run.isImported ? "imported" : "", run.command));
+    return std::ranges::all_of(split(lowered(words), ' '), [&](const std::string& word) {
+        return text.find(word) != std::string::npos;
+    });
+}
+
+bool hasFault(const TrialSummary& trial) {
+    return std::ranges::count(trial.marks, Mark::Kind::Fault, &Mark::kind) > 0;
+}
+
+bool Run::wentWrong() const {
+    return summary.state == State::Failed || summary.state == State::Interrupted ||
+           std::ranges::any_of(trials, hasFault, &Trial::summary);
 }
 
 } // namespace fernbench::results

@@ -2,6 +2,7 @@
 // from the same updates. Histories hold the enums as numbers, so new values go at the end.
 #pragma once
 
+#include "engine/base/result.h"
 #include "harness/results/answer.h"
 #include "harness/results/histogram.h"
 #include "harness/results/index_shape.h"
@@ -46,7 +47,7 @@ struct Span {
 
 /// Something that happened at one moment.
 struct Mark {
-    enum class Kind { Change, RefusedChange, Outgrown, Overload, Note };
+    enum class Kind { Change, RefusedChange, Outgrown, Overload, Note, Fault, Warning };
     Kind kind = Kind::Note;
     double seconds = 0;
     std::string text;
@@ -177,6 +178,8 @@ struct TrialSummary {
     Recovery recovery;
 };
 
+bool hasFault(const TrialSummary& trial);
+
 struct TrialUpdate;
 
 struct Trial {
@@ -186,6 +189,8 @@ struct Trial {
     std::vector<IndexShape> shapes; ///< The latest.
     std::vector<ShapeFrame> replay;
     std::vector<Mark> pins; ///< The user's notes.
+    /// While a long run is under way, only some samples and spans before this time are in memory.
+    double thinnedUntil = absent;
 
     /// Null if the trial never reached it.
     const PhaseSummary* phase(std::size_t index) const;
@@ -230,6 +235,7 @@ struct RunSummary {
     /// The parameters, the weights of the mix, the seed and the size.
     std::map<std::string, std::string> workload;
     bool timesRecovery = false;
+    std::string name; ///< The user's own; often empty.
 };
 
 /// News of one trial. Samples add to those before; a span replaces one with the same start.
@@ -250,6 +256,8 @@ struct RunUpdate {
     std::optional<TrialUpdate> news;
 };
 
+constexpr std::size_t trialLimit = 200;
+
 struct Run {
     RunSummary summary;
     std::vector<Trial> trials;
@@ -259,9 +267,15 @@ struct Run {
     const Trial* runningTrial() const;
     /// Whether some target has several trials.
     bool isSweep() const;
+    /// Whether it ended otherwise than as planned, and not by the user's wish.
+    bool wentWrong() const;
 };
 
 /// A time in the local zone: "2026-01-31 14:05".
 std::string formatMoment(std::int64_t secondsSince1970);
+/// A run's name as it is kept: one line of at most 80 characters.
+Result<std::string> checkedRunName(std::string_view name);
+/// Whether each of the words is in its number, name, profile, date, status or command, in any case.
+bool matches(const RunSummary& run, std::string_view words);
 
 } // namespace fernbench::results

@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 namespace fernbench::run {
@@ -18,6 +19,8 @@ public:
     explicit Outbox(const Channel& channel);
 
     void post(const results::TrialUpdate& update);
+    /// Tells the parent that the server hangs, by an empty message after those that wait.
+    void postAlarm();
 
 private:
     void sendAll(const std::stop_token& done);
@@ -25,7 +28,7 @@ private:
     const Channel& channel_;
     std::mutex mutex_;
     std::condition_variable_any posted_;
-    std::deque<results::TrialUpdate> waiting_;
+    std::deque<std::optional<results::TrialUpdate>> waiting_;
     std::jthread thread_;
 };
 

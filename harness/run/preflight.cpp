@@ -20,19 +20,24 @@ Status checkDataFile(Request& request, workload::Workload& workload, const Contr
         .readThrough(control.stop);
 }
 
-Status checkStatements(const workload::Profile& profile, const std::string& scratch) {
-    std::vector<std::pair<std::string, const workload::SqlText*>> statements;
-    statements.reserve(profile.lookups.size());
+results::Choices statementsOf(const workload::Profile& profile) {
+    results::Choices statements;
     for (const auto& [name, query] : profile.lookups) {
-        statements.emplace_back("parameter " + name, &query);
+        statements.emplace_back("parameter " + name, query.with(profile.parameters));
     }
     for (const workload::Phase& phase : profile.phases) {
         for (const workload::Group* group : phase.groups()) {
             if (group->sql) {
-                statements.emplace_back("phase " + phase.name, &*group->sql);
+                statements.emplace_back("phase " + phase.name,
+                                        group->sql->with(profile.parameters));
             }
         }
     }
+    return statements;
+}
+
+Status checkStatements(const workload::Profile& profile, const std::string& scratch) {
+    const results::Choices statements = statementsOf(profile);
     if (statements.empty()) {
         return {};
     }
@@ -42,8 +47,7 @@ Status checkStatements(const workload::Profile& profile, const std::string& scra
     }
     sql::Session session(*database);
     for (const auto& [place, statement] : statements) {
-        FB_TRY(within(place,
-                      session.query("EXPLAIN QUERY PLAN " + statement->with(profile.parameters))));
+        FB_TRY(within(place, session.query("EXPLAIN QUERY PLAN " + statement)));
     }
     return {};
 }

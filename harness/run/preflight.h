@@ -10,6 +10,9 @@ namespace fernbench::run {
 /// notes.
 Status checkDataFile(Request& request, workload::Workload& workload, const Control& control);
 
+/// Each of the profile's SQL statements, after its place.
+results::Choices statementsOf(const workload::Profile& profile);
+
 /// Has our engine plan each statement, on empty tables in this new folder. That also keeps a
 /// statement from reaching anything on a server but the profile's own tables.
 Status checkStatements(const workload::Profile& profile, const std::string& scratch);

@@ -121,6 +121,7 @@ Result<Request> Request::of(const results::RunSummary& run, const std::string& d
         return invalid("Fernbench did not measure run {}, so it cannot run it again", run.id);
     }
     Request request = FB_TRY(decode(run.recipe));
+    request.origin = run.isImported ? Origin::Bundle : Origin::Own;
     if (run.isImported && !request.experiment.dataFile.empty() &&
         dataFile.empty()) { // Another machine's run must not choose which file is read here.
         return invalid(

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/results/record.h"
+#include "harness/targets/process/scratch_folder.h"
 #include "harness/targets/target.h"
 
 namespace fernbench::run {
@@ -23,15 +24,24 @@ struct Steering {
 };
 
 struct Request {
+    /// Who wrote it: this user, the author of a profile's file, or whoever made a bundle.
+    enum class Origin { Own, File, Bundle };
+
     workload::Experiment experiment;
     std::vector<std::string> targets{"ft", "innodb"};
     std::optional<targets::ServerAddress> server;
     std::string keptStore;
     Steering steering;
+    std::string runName;
+    Origin origin = Origin::File;
+    std::string scratchRoot = targets::ScratchFolder::defaultRoot();
+    /// Each trial on a server makes it and drops it.
+    std::string schemaName = targets::newSchemaName();
 
     /// The shell command that runs it again. It has no password.
     std::string command() const;
-    /// All of it but the server and the kept store, which belong to one machine.
+    /// What is to be measured, without the server, the folders and the names, which belong to one
+    /// run.
     std::string encode() const;
     static Result<Request> decode(std::string_view bytes);
     /// What was asked of a past run, with another data file if one is named.

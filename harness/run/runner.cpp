@@ -1,9 +1,12 @@
 #include "harness/run/runner.h"
 
+#include "harness/results/storage/run_owner.h"
+#include "harness/results/thinning.h"
 #include "harness/run/contents.h"
 #include "harness/run/preflight.h"
+#include "harness/run/run_recorder.h"
+#include "harness/run/supervisor.h"
 #include "harness/run/trial_plan.h"
-#include "harness/run/worker.h"
 #include "harness/targets/process/process_figures.h"
 #include "harness/targets/process/scratch_folder.h"
 #include "harness/workload/equal_work.h"
@@ -40,7 +43,7 @@ results::RunSummary planRun(const Request& request, const workload::Profile& pro
                                 .command = request.command(),
                                 .profileText = request.experiment.profile.text,
                                 .machine = targets::describeMachine(),
-                                .owner = results::History::thisOwner(),
+                                .owner = results::thisOwner(),
                                 .version = FERNBENCH_VERSION,
                                 .description = profile.description,
                                 .workload = profile.parameters,
@@ -67,51 +70,6 @@ results::RunSummary planRun(const Request& request, const workload::Profile& pro
     return summary;
 }
 
-/// Applies updates to the record, tells the listener, and saves about once a second.
-class Recorder {
-public:
-    Recorder(results::History& history, const RunListener& listener)
-        : history_(history), listener_(listener) {}
-
-    results::Run& run() { return run_; }
-    /// The first failure to save.
-    const Status& saved() const { return saved_; }
-
-    void record(const results::RunSummary& summary) {
-        keep(history_.save(summary));
-        tell({.summary = summary});
-    }
-
-    void record(std::size_t trial, const results::TrialUpdate& news) {
-        unsaved_.add(news);
-        const TimePoint now = systemClock().now();
-        if (news.samples.empty() || now - lastSave_ >= std::chrono::seconds(1)) {
-            keep(history_.save(run_.summary.id, trial, std::exchange(unsaved_, {})));
-            lastSave_ = now;
-        }
-        tell({.trial = trial, .news = news});
-    }
-
-private:
-    void keep(Status status) {
-        if (saved_) {
-            saved_ = std::move(status);
-        }
-    }
-
-    void tell(const results::RunUpdate& update) {
-        run_.apply(update);
-        listener_(run_, update);
-    }
-
-    results::History& history_;
-    const RunListener& listener_;
-    results::Run run_;
-    results::TrialUpdate unsaved_;
-    TimePoint lastSave_;
-    Status saved_;
-};
-
 void compare(results::Run& run, const std::vector<EqualWork>& groups) {
     for (const EqualWork& group : groups) {
         Peers peers;
@@ -136,6 +94,9 @@ State stateOf(const results::Run& run) {
         run.summary.answers == results::Contents::Different) {
         return State::Failed;
     }
+    if (any(State::Interrupted)) {
+        return State::Interrupted;
+    }
     if (any(State::Stopped)) {
         return State::Stopped;
     }
@@ -145,7 +106,9 @@ State stateOf(const results::Run& run) {
 } // namespace
 
 Result<results::Run> execute(Request request, const std::string& program, results::History& history,
-                             Control& control, const RunListener& listener) {
+                             Control& control, const RunListener& listener,
+                             const Approver& approve) {
+    const std::string name = FB_TRY(results::checkedRunName(request.runName));
     const std::string recipe =
         request.encode(); // Without what is derived, which a repeat derives anew.
     const std::vector<std::string> sweepNotes = FB_TRY(completeSweep(request));
@@ -153,12 +116,17 @@ Result<results::Run> execute(Request request, const std::string& program, result
     TrialPlan plan = FB_TRY(planTrials(request, workload));
     std::vector<results::TrialSummary>& trials = plan.trials;
     FB_TRY(checkDataFile(request, workload, control));
+    const Briefing briefing = FB_TRY(brief(request, workload, trials, history, control));
+    FB_TRY(approve(briefing));
+
     results::RunSummary summary = planRun(request, workload.profile);
     summary.recipe = recipe;
+    summary.name = name;
     summary.notes.insert(summary.notes.end(), sweepNotes.begin(), sweepNotes.end());
+    summary.notes.insert(summary.notes.end(), briefing.notes.begin(), briefing.notes.end());
     summary.id = FB_TRY(history.add(summary));
 
-    Recorder recorder(history, listener);
+    RunRecorder recorder(history, listener);
     recorder.record(summary);
     for (std::size_t i = 0; i < trials.size(); ++i) {
         recorder.record(i, {trials[i]});
@@ -183,12 +151,15 @@ Result<results::Run> execute(Request request, const std::string& program, result
     compare(run, plan.groups);
     summary = run.summary;
     summary.state = stateOf(run);
-    if (!recorder.saved()) {
+    if (const Status saved = recorder.save(); !saved) {
         summary.state = State::Failed;
         summary.contentsNote +=
-            fmt::format(" The run was not wholly saved: {}.", recorder.saved().error().message);
+            fmt::format(" The run was not wholly saved: {}.", saved.error().message);
     }
     recorder.record(summary);
+    if (isThinned(run) && recorder.save()) {
+        return history.load(summary.id).value_or(run);
+    }
     return std::move(run);
 }
 

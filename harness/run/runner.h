@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/results/storage/history.h"
+#include "harness/run/briefing.h"
 #include "harness/run/control.h"
 #include "harness/run/request.h"
 
@@ -11,9 +12,13 @@ namespace fernbench::run {
 /// Called on the run's own thread, with the record that already includes the update.
 using RunListener = std::function<void(const results::Run&, const results::RunUpdate&)>;
 
+/// Called on that thread too, before anything is written. Its error ends the run there.
+using Approver = std::function<Status(const Briefing&)>;
+
 /// Blocks until the run has ended. An error means that nothing was started: a trial's failure is
 /// part of the record. `program` is this executable, to be started as the workers.
 Result<results::Run> execute(Request request, const std::string& program, results::History& history,
-                             Control& control, const RunListener& listener);
+                             Control& control, const RunListener& listener,
+                             const Approver& approve);
 
 } // namespace fernbench::run

@@ -13,9 +13,10 @@ namespace fernbench::run {
 namespace {
 
 using results::Choices;
+using results::trialLimit;
 
 constexpr std::size_t variedLimit = 2;
-constexpr std::size_t trialLimit = 200;
+
 constexpr auto intervalKey = "ft.checkpoint_interval";
 constexpr auto redoKey = "innodb.redo_size";
 
@@ -93,15 +94,17 @@ Status checkSweep(const Request& request, const std::vector<targets::TargetInfo>
     }
     const auto ours = std::ranges::find(all, "ft", &targets::TargetInfo::name);
     if (ours == all.end()) {
-        return invalid("--keep keeps the store of the ft target, which is not among the targets");
+        return invalid(
+            "the store to keep is that of the ft target, which is not among the targets");
     }
     if (FB_TRY(pointsOf(request.experiment.sweep, *ours)).size() *
             request.experiment.sweep.repeats >
         1) {
-        return invalid("--keep keeps one store, and this sweep makes several");
+        return invalid("one store can be kept, and this sweep makes several");
     }
     return request.steering.measuresRecovery
-               ? invalid("--keep cannot go with measuring recovery, which writes further rows")
+               ? invalid(
+                     "a store cannot be kept when measuring recovery, which writes further rows")
                : Status();
 }
 
@@ -182,7 +185,7 @@ Result<TrialPlan> planTrials(const Request& request, const workload::Workload& w
     const std::vector<targets::TargetInfo> all = FB_TRY(targetsOf(request));
     const workload::Sweep& sweep = request.experiment.sweep;
     FB_TRY(checkSweep(request, all));
-    const auto scratch = FB_TRY(targets::ScratchFolder::create());
+    const auto scratch = FB_TRY(targets::ScratchFolder::create(request.scratchRoot));
     TrialPlan plan;
     std::vector<results::TrialSummary> round;
     for (const targets::TargetInfo& target : all) {

@@ -46,6 +46,12 @@ std::string newSchemaName() {
     return fmt::format("fernbench_{:08x}{:08x}", random(), random());
 }
 
+bool isSchemaName(std::string_view name) {
+    constexpr std::string_view prefix = "fernbench_";
+    return name.starts_with(prefix) && name.size() == prefix.size() + 16 &&
+           name.find_first_not_of("0123456789abcdef", prefix.size()) == std::string_view::npos;
+}
+
 Result<Clients> Target::connectForLoad(std::size_t /*table*/, std::size_t count) {
     Clients clients;
     while (clients.size() < count) {

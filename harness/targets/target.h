@@ -124,6 +124,7 @@ public:
 
 /// `fernbench_` and sixteen random hexadecimal digits.
 std::string newSchemaName();
+bool isSchemaName(std::string_view name);
 
 struct TargetSetup {
     workload::Settings settings;
@@ -131,6 +132,8 @@ struct TargetSetup {
     std::optional<ServerAddress> server;
     std::string keptStore; ///< Where `ft` makes its store, if not in the scratch folder.
     std::string schemaName = newSchemaName(); ///< The schema to make on a server.
+    /// Called from another thread if its server has not answered for the `patience` setting.
+    std::function<void()> onHang;
 };
 
 struct TargetInfo {

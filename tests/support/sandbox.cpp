@@ -17,16 +17,19 @@ std::unique_ptr<targets::ChildProcess> Sandbox::start(Words words) const {
     if (const char* server = std::getenv("FERNBENCH_MYSQLD")) {
         words.insert(words.begin(), std::string("FERNBENCH_MYSQLD=") + server);
     }
-    words.insert(words.begin(), {"/usr/bin/env", "-i", "PATH=/usr/bin:/bin", "HOME=" + path(),
-                                 "FERNBENCH_SCRATCH=" + scratch()});
+    words.insert(words.begin(),
+                 {"/usr/bin/env", "-i", "PATH=/usr/bin:/bin", "HOME=" + path(),
+                  "DBUS_SESSION_BUS_ADDRESS=disabled:", "FERNBENCH_SCRATCH=" + scratch()});
     const auto create = [this](const std::string& name) {
         return targets::Descriptor(
             ::open((*this / name).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
     };
-    return must(targets::ChildProcess::start({.arguments = words,
-                                              .directory = path(),
-                                              .output = create("output").number(),
-                                              .errors = create("errors").number()}));
+    return must(targets::ChildProcess::start(
+        {.arguments = words,
+         .directory = path(),
+         .input = targets::Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)).number(),
+         .output = create("output").number(),
+         .errors = create("errors").number()}));
 }
 
 Outcome Sandbox::finish(targets::ChildProcess& process) const {

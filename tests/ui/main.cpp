@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("DISPLAY")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:"); // The user's keychain is not for tests.
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     std::setlocale(LC_NUMERIC, "C");

@@ -30,6 +30,7 @@ class Window : public testing::Test {
 protected:
     Window() {
         qputenv("FERNBENCH_SCRATCH", box.scratch().c_str());
+        qputenv("HOME", box.path().c_str());
         qputenv("XDG_CONFIG_HOME", box.path().c_str());
         open();
     }

@@ -28,7 +28,7 @@ FoldedCycle foldCycles(const Variant& variant, std::string_view phase) {
         for (const Span& span : entry.trial->spans) {
             if (span.kind != Span::Kind::Checkpoint ||
                 span.start < summary->start + summary->warmupSeconds ||
-                span.start + leastStep > end) {
+                span.start + leastStep > end || span.start < entry.trial->thinnedUntil) {
                 continue;
             }
             if (cycles.size() > first) {

@@ -93,9 +93,12 @@ std::vector<Entry> entriesOf(std::span<const Run> runs) {
         const Entry& first = *std::ranges::find_if(entries, isRepeat);
         entry.variant = &first == &entry ? variants[trial.target]++ : first.variant;
         entry.values = runs.size() > 1 ? differingValues(entry, entries) : trial.variation;
+        const std::string& name = entry.run->summary.name;
         entry.variantLabel =
             fmt::format("{}{}{}{}", trial.title,
-                        runs.size() > 1 ? fmt::format(" #{}", entry.run->summary.id) : "",
+                        runs.size() > 1 ? fmt::format(" #{}{}{}", entry.run->summary.id,
+                                                      name.empty() ? "" : " ", name)
+                                        : "",
                         oneProfile ? "" : ", " + entry.run->summary.profile,
                         entry.values.empty() ? "" : ", " + describe(entry.values));
         entry.label = entry.variantLabel + (std::ranges::count_if(entries, isRepeat) > 1

@@ -198,6 +198,11 @@ std::vector<std::string> notesOf(std::span<const Run> runs) {
         std::size_t unbegun = 0;
         for (const Trial& trial : run.trials) {
             const TrialSummary& summary = trial.summary;
+            if (isKnown(trial.thinnedUntil)) {
+                addOnce(lines, "Until this long run ends, only the extremes of its older samples "
+                               "are on show, and the checkpoint cycles are those of the newer "
+                               "ones. The history and the exports have all.");
+            }
             if (run.isSweep() && summary.state > State::Finished &&
                 summary.state != State::Skipped && summary.wallSeconds == 0) {
                 ++unbegun;
@@ -281,8 +286,12 @@ std::string headlineOf(const Run& run) {
 
 std::string whyFailed(const Run& run) {
     for (const Trial& trial : run.trials) {
-        if (trial.summary.state == State::Failed) {
-            return labelOf(trial.summary) + " failed: " + trial.summary.message;
+        if (const State state = trial.summary.state;
+            state == State::Failed || state == State::Interrupted ||
+            (state == State::Stopped && hasFault(trial.summary))) {
+            return fmt::format("{} {}{}: {}", labelOf(trial.summary),
+                               state == State::Failed ? "" : "was ", nameOf(state),
+                               trial.summary.message);
         }
     }
     if (entriesOf({&run, 1}).empty() && !run.trials.empty()) {

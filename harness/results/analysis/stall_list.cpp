@@ -103,6 +103,11 @@ Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
             stall.seconds * (rows.position(span.start) - rows.position(from)) / (span.start - from);
     }
 
+    if (!trial.summary.isEmbedded && span.start < trial.thinnedUntil) {
+        stall.account = stall.cause = "examined when the run ends";
+        return stall;
+    }
+
     std::vector<std::size_t> order(waitNames.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {},

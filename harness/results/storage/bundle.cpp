@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
-#include <sstream>
 
 namespace fernbench::results {
 
@@ -40,7 +40,11 @@ bool isInOrder(const Trial& trial, std::size_t plannedPhases) {
 
 Result<Run> readBundledRun(ByteReader& in) {
     Run run{FB_TRY(decodeRunSummary(in.sized()))};
-    for (std::uint64_t left = in.varint(); left > 0; --left) {
+    const std::uint64_t trials = in.varint();
+    if (trials > trialLimit) {
+        return invalid("a run has more than {} trials", trialLimit);
+    }
+    while (run.trials.size() < trials) {
         const TrialUpdate whole = FB_TRY(decodeTrialUpdate(in.sized()));
         Trial& trial = run.trials.emplace_back(Trial{whole.summary});
         trial.add(whole);
@@ -99,13 +103,16 @@ bool isBundle(const std::string& path) {
 }
 
 Result<std::vector<Run>> readBundle(const std::string& path) {
-    const std::ifstream file(path, std::ios::binary);
-    if (!file) {
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(path, error);
+    if (error || size > unsqueezedLimitBytes) {
+        return invalid("{}: {}", path, error ? error.message() : "it is larger than 1 GiB");
+    }
+    std::string bytes(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
         return invalid("{}: {}", path, systemMessage(errno));
     }
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
-    auto runs = fromBundle(bytes.view());
+    auto runs = fromBundle(bytes);
     if (!runs) {
         return invalid("{}: {}", path, runs.error().message);
     }

@@ -1,6 +1,7 @@
 #include "harness/results/storage/encoding.h"
 
 #include "engine/base/bytes.h"
+#include "harness/results/storage/cbor_guard.h"
 #include "harness/results/storage/packing.h"
 
 #include <nlohmann/json.hpp>
@@ -49,7 +50,7 @@ FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)
 FB_FIELDS(Published, source, summary, figures)
 FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,
           answers, answersNote, notes, published, command, profileText, machine, owner, version,
-          recipe, isImported, description, workload, timesRecovery)
+          recipe, isImported, description, workload, timesRecovery, name)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
@@ -62,6 +63,9 @@ std::string toCbor(const nlohmann::json& value) {
 
 template <typename T>
 Result<T> fromCbor(std::string_view bytes) {
+    if (!isShallowCbor(bytes)) {
+        return fail(ErrorCode::Damaged, "a record is malformed, or nested too deeply");
+    }
     try {
         return nlohmann::json::from_cbor(bytes).get<T>();
     } catch (const nlohmann::json::exception& error) {

@@ -4,13 +4,12 @@
 #include "engine/base/text.h"
 #include "harness/results/storage/encoding.h"
 #include "harness/results/storage/packing.h"
-
-#include <unistd.h>
+#include "harness/results/storage/run_owner.h"
+#include "harness/results/storage/user_folders.h"
 
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 
 namespace fernbench::results {
 namespace {
@@ -29,40 +28,23 @@ constexpr std::array schema{
     "CREATE INDEX frames_by_run ON frames (run)",
 };
 
-/// A process's id with the time at which it started, which no later one will share; empty if it has
-/// ended.
-std::string identityOf(long process) {
-    constexpr std::size_t startField = 19; // Counted from the state, which follows the name.
-    std::string line;
-    std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
-    const std::vector<std::string> fields = split(trimmed(line.substr(line.rfind(')') + 1)), ' ');
-    return fields.size() > startField && fields[0] != "Z"
-               ? fmt::format("{} {}", process, fields[startField])
-               : "";
-}
-
 State settled(State state, const RunSummary& run) {
     const bool isOpen = state == State::Running || state == State::Waiting;
-    return isOpen && (run.owner.empty() ||
-                      identityOf(std::strtol(run.owner.c_str(), nullptr, 10)) != run.owner)
-               ? State::Interrupted
-               : state;
+    return isOpen && !isAlive(run.owner) ? State::Interrupted : state;
+}
+
+Status leftAlone(Status status) {
+    if (!status && status.error().code != ErrorCode::Io) {
+        status.error().message +=
+            "; it is left as it is, so move it aside or name another with --history";
+    }
+    return status;
 }
 
 } // namespace
 
-std::string History::thisOwner() {
-    return identityOf(::getpid());
-}
-
 std::string History::defaultPath() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return std::filesystem::path(value != nullptr ? value : "");
-    };
-    const std::filesystem::path data = variable("XDG_DATA_HOME");
-    return (data.is_absolute() ? data : variable("HOME") / ".local/share") /
-           "fernbench/history.sqlite";
+    return dataFolder() / "history.sqlite";
 }
 
 Result<History> History::open(const std::string& path) {
@@ -73,7 +55,7 @@ Result<History> History::open(const std::string& path) {
         return invalid("the history {}: {}", path, error.message());
     }
     History history(FB_TRY(within("the history " + path, Sqlite::open(absolute))), path);
-    FB_TRY(within(history.place_, history.prepare()));
+    FB_TRY(within(history.place_, leftAlone(history.prepare())));
     return history;
 }
 
@@ -105,18 +87,66 @@ Status History::prepare() {
                     "it has format version {}, and this Fernbench reads version {}", version,
                     formatVersion);
     }
-    return database_.run("PRAGMA synchronous = NORMAL");
+    // Each save is synced, so that it outlives the machine.
+    return database_.run("PRAGMA synchronous = FULL");
+}
+
+Status History::checkSound() {
+    if (!isSound_) {
+        FB_TRY(within(
+            place_,
+            leftAlone(database_.run("PRAGMA quick_check(1)", {}, [](const Sqlite::Row& row) {
+                return row.bytes(0) == "ok" ? Status() : fail(ErrorCode::Damaged, "it is damaged");
+            }))));
+    }
+    isSound_ = true;
+    return {};
 }
 
 Result<std::int64_t> History::add(const RunSummary& summary) {
+    FB_TRY(checkSound());
     FB_TRY(
         within(place_, database_.run("INSERT INTO runs (summary) VALUES (?)", {encode(summary)})));
     return database_.integer("SELECT last_insert_rowid()");
 }
 
+Status History::change(std::int64_t run, const std::function<void(RunSummary&)>& edit) {
+    return database_.transaction([&]() -> Status {
+        RunSummary summary = FB_TRY(summaryOf(run)).summary;
+        edit(summary);
+        return within(place_, database_.run("UPDATE runs SET summary = ? WHERE id = ?",
+                                            {encode(summary), run}));
+    });
+}
+
 Status History::save(const RunSummary& summary) {
-    return within(place_, database_.run("UPDATE runs SET summary = ? WHERE id = ?",
-                                        {encode(summary), summary.id}));
+    return change(summary.id,
+                  [&](RunSummary& stored) { stored.name = std::exchange(stored, summary).name; });
+}
+
+Status History::rename(std::int64_t run, std::string_view name) {
+    const std::string checked = FB_TRY(checkedRunName(name));
+    FB_TRY(checkSound());
+    return change(run, [&](RunSummary& stored) { stored.name = checked; });
+}
+
+Status History::remove(std::span<const std::int64_t> runs) {
+    FB_TRY(checkSound());
+    return database_.transaction([&]() -> Status {
+        for (const std::int64_t run : runs) {
+            if (FB_TRY(summaryOf(run)).summary.state == State::Running) {
+                return invalid("run {} is under way; stop it first", run);
+            }
+        }
+        for (const std::int64_t run : runs) {
+            for (const char* place :
+                 {"chunks WHERE run", "frames WHERE run", "trials WHERE run", "runs WHERE id"}) {
+                FB_TRY(
+                    within(place_, database_.run(fmt::format("DELETE FROM {} = ?", place), {run})));
+            }
+        }
+        return {};
+    });
 }
 
 Status History::write(std::int64_t run, std::int64_t trial, const TrialUpdate& update) {
@@ -146,6 +176,7 @@ Status History::save(std::int64_t run, std::size_t trial, const TrialUpdate& upd
 }
 
 Status History::savePins(std::int64_t run, std::size_t trial, const std::vector<Mark>& pins) {
+    FB_TRY(checkSound());
     return within(place_, database_.run("UPDATE trials SET pins = ? WHERE run = ? AND trial = ?",
                                         {encode(pins), run, static_cast<std::int64_t>(trial)}));
 }
@@ -242,13 +273,22 @@ Status History::loadCourses(Run& run) {
                    });
 }
 
-Result<Run> History::load(std::int64_t run) {
+Result<Run> History::summaryOf(std::int64_t run) {
     std::vector<Run> found = FB_TRY(summaries(run, run));
     if (found.empty()) {
         return invalid("{} has no run {}", place_, run);
     }
-    FB_TRY(within(place_, loadCourses(found.front())));
     return std::move(found.front());
+}
+
+Result<Run> History::load(std::int64_t run) {
+    // One snapshot, since another process may be adding to the run, or deleting it.
+    FB_TRY(within(place_, database_.run("BEGIN")));
+    Result<Run> found = summaryOf(run);
+    const Status loaded = found ? within(place_, loadCourses(*found)) : Status();
+    static_cast<void>(database_.run("ROLLBACK"));
+    FB_TRY(loaded);
+    return found;
 }
 
 } // namespace fernbench::results

@@ -14,22 +14,26 @@ public:
 
     /// `$XDG_DATA_HOME/fernbench/history.sqlite`
     static std::string defaultPath();
-    /// For the `owner` of a run that this process makes.
-    static std::string thisOwner();
     /// Makes the file if need be. One that is damaged, newer or not a history is left untouched.
     static Result<History> open(const std::string& path);
 
     /// Returns the new run's id.
     Result<std::int64_t> add(const RunSummary& summary);
+    /// The name stays as it is stored, since another process may have changed it.
     Status save(const RunSummary& summary);
     Status save(std::int64_t run, std::size_t trial, const TrialUpdate& update);
     /// Replaces the user's notes on a trial.
     Status savePins(std::int64_t run, std::size_t trial, const std::vector<Mark>& pins);
+    Status rename(std::int64_t run, std::string_view name);
+    /// All or none. One that is under way is refused.
+    Status remove(std::span<const std::int64_t> runs);
     /// Adds runs from elsewhere, all or none, and returns their new ids.
     Result<std::vector<std::int64_t>> adopt(std::span<const Run> runs);
 
     /// Oldest first, with their trials' summaries but no samples.
     Result<std::vector<Run>> list();
+    /// One of those.
+    Result<Run> summaryOf(std::int64_t run);
     Result<Run> load(std::int64_t run);
 
 private:
@@ -37,12 +41,16 @@ private:
         : database_(std::move(database)), place_("the history " + path) {}
 
     Status prepare();
+    /// Reads the whole file, once, so that nothing is written into a damaged one.
+    Status checkSound();
+    Status change(std::int64_t run, const std::function<void(RunSummary&)>& edit);
     Status write(std::int64_t run, std::int64_t trial, const TrialUpdate& update);
     Status loadCourses(Run& run);
     Result<std::vector<Run>> summaries(std::int64_t first, std::int64_t last);
 
     Sqlite database_;
     std::string place_;
+    bool isSound_ = false;
 };
 
 } // namespace fernbench::results

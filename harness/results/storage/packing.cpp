@@ -11,8 +11,6 @@ namespace fernbench::results {
 
 namespace {
 
-constexpr std::size_t unsqueezedLimitBytes = 4 * gibibyte;
-
 constexpr std::array cellFigures{
     &ShapeCell::start,      &ShapeCell::width,      &ShapeCell::nodes,
     &ShapeCell::bytes,      &ShapeCell::capacity,   &ShapeCell::dirtyBytes,
@@ -158,7 +156,7 @@ Result<std::string> unsqueezed(std::string_view bytes) {
     std::string out;
     ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
     for (std::size_t used = 0; out.size() < unsqueezedLimitBytes;) {
-        out.resize(std::max(2 * out.size(), 4 * bytes.size() + 64));
+        out.resize(std::min(std::max(2 * out.size(), 4 * bytes.size() + 64), unsqueezedLimitBytes));
         ZSTD_outBuffer output{out.data(), out.size(), used};
         const std::size_t left = ZSTD_decompressStream(context.get(), &output, &input);
         used = output.pos;
@@ -174,7 +172,7 @@ Result<std::string> unsqueezed(std::string_view bytes) {
                         left == 0 ? "followed by other bytes" : "cut short");
         }
     }
-    return fail(ErrorCode::Unsupported, "it unpacks to more than 4 GiB");
+    return fail(ErrorCode::Unsupported, "it unpacks to more than 1 GiB");
 }
 
 } // namespace fernbench::results

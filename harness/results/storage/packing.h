@@ -14,6 +14,9 @@ Status unpackCourse(std::string_view bytes, std::vector<Sample>& samples, std::v
 std::string packShapes(const std::vector<IndexShape>& shapes);
 Result<std::vector<IndexShape>> unpackShapes(std::string_view bytes);
 
+/// About a week of samples.
+constexpr std::size_t unsqueezedLimitBytes = std::size_t{1} << 30U;
+
 /// One zstd frame, with a checksum.
 std::string squeezed(std::string_view bytes);
 Result<std::string> unsqueezed(std::string_view bytes);

@@ -63,8 +63,9 @@ TextTable markTable(std::span<const Run> runs) {
         const std::vector<PhaseSummary>& phases = entry.trial->summary.phases;
         std::vector<Mark> marks = entry.trial->pins;
         std::ranges::copy_if(
-            entry.trial->summary.marks, std::back_inserter(marks),
-            [](const Mark& mark) { return mark.kind <= Mark::Kind::RefusedChange; });
+            entry.trial->summary.marks, std::back_inserter(marks), [](const Mark& mark) {
+                return mark.kind <= Mark::Kind::RefusedChange || mark.kind >= Mark::Kind::Fault;
+            });
         std::ranges::sort(marks, {}, &Mark::seconds);
         for (const Mark& mark : marks) {
             const auto phase =

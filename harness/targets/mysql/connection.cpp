@@ -6,6 +6,7 @@
 #include <cppconn/prepared_statement.h>
 #include <cppconn/resultset.h>
 #include <cppconn/statement.h>
+#include <unistd.h>
 
 #include <mutex>
 
@@ -18,6 +19,11 @@ constexpr int lockWaitTimeout = 1205;
 constexpr int outOfRange = 1264;
 constexpr int sumOutOfRange = 1690;
 constexpr int deadlock = 1213;
+constexpr int schemaForbidden = 1044;
+constexpr int loginFailed = 1045;
+constexpr int tlsFailed = 2026;
+/// Shutting down, killed, not reached, gone away, or lost.
+constexpr std::array serverGone{1053, 1927, 2002, 2003, 2005, 2006, 2013};
 /// The engine lacks an operation. ARCHIVE gives the first for any key that does not rise.
 constexpr std::array notInEngine{1022, 1031, 1178};
 /// Too many keys or parts, a key or a row too long, a type or an option that the engine lacks.
@@ -31,8 +37,37 @@ ErrorCode codeOf(int number) {
     return std::ranges::count(notInEngine, number) > 0 ? ErrorCode::Unavailable : ErrorCode::Io;
 }
 
-/// The library crashes if its first use is from several threads at once.
-std::mutex connectMutex;
+bool hasNumber(const Error& error, int number) {
+    return error.message.find(fmt::format("(error {})", number)) != std::string::npos;
+}
+
+std::string_view adviceFor(int number) {
+    if (number == tlsFailed) {
+        return "; name the server's certificate authority, and its host as the certificate has it, "
+               "or else turn TLS off";
+    }
+    return number == outOfRange || number == sumOutOfRange
+               ? "; the column is too narrow for the sum, which our engine stops at the type's end"
+               : "";
+}
+
+/// Of the library's options for TLS, only `sslVerify` refuses a server that has none.
+Status askForTls(::sql::ConnectOptionsMap& options, const ServerAddress& address) {
+    options["sslVerify"] = true;
+    options["sslEnforce"] = true;
+    for (const auto& [name, path] :
+         {std::pair("sslCA", &address.caFile), std::pair("sslCert", &address.certificateFile),
+          std::pair("sslKey", &address.keyFile)}) {
+        if (path->empty()) {
+            continue;
+        }
+        if (::access(path->c_str(), R_OK) != 0) {
+            return invalid("cannot read {}: {}", *path, systemMessage(errno));
+        }
+        options[name] = ::sql::SQLString(*path);
+    }
+    return {};
+}
 
 void enterThread() {
     struct Registration {
@@ -73,10 +108,7 @@ struct Connection::State {
         } catch (const ::sql::SQLException& error) {
             lastError = error.getErrorCode();
             return fail(codeOf(lastError), "{} (error {}){}", error.what(), lastError,
-                        lastError == outOfRange || lastError == sumOutOfRange
-                            ? "; the column is too narrow for the sum, which our engine stops at "
-                              "the type's end"
-                            : "");
+                        adviceFor(lastError));
         }
     }
 
@@ -112,7 +144,7 @@ Connection::Connection(Connection&&) noexcept = default;
 Connection& Connection::operator=(Connection&&) noexcept = default;
 Connection::~Connection() = default;
 
-Result<Connection> Connection::open(const ServerAddress& address) {
+Result<Connection> Connection::open(const ServerAddress& address, std::chrono::seconds patience) {
     ::sql::ConnectOptionsMap options;
     options["hostName"] = ::sql::SQLString(
         address.socket.empty() ? fmt::format("tcp://{}:{}", address.host, address.port)
@@ -125,14 +157,32 @@ Result<Connection> Connection::open(const ServerAddress& address) {
     options["OPT_LOCAL_INFILE"] = 0;
     options["CLIENT_FOUND_ROWS"] = true;
 
+    if (patience.count() > 0) {
+        options["OPT_READ_TIMEOUT"] = static_cast<int>(patience.count());
+    }
+    const std::string place = "cannot connect to " + address.url();
+    FB_TRY(within(place, address.usesTls() ? askForTls(options, address) : Status()));
+
     Connection opened(std::make_unique<State>());
-    {
-        const std::lock_guard lock(connectMutex);
-        FB_TRY(within("cannot connect to " + address.url(), opened.state_->guarded([&] {
+    std::optional<Status> connected;
+    const auto connect = [&] {
+        connected = opened.state_->guarded([&] {
             opened.state_->connection.reset(get_driver_instance()->connect(options));
             return Status();
-        })));
+        });
+    };
+    static std::once_flag firstUse; // The library crashes if that is from several threads at once.
+    std::call_once(firstUse, connect);
+    if (!connected) {
+        connect();
     }
+    FB_TRY(within(place, *connected));
+    if (address.usesTls() && FB_TRY(opened.cipher()).empty()) {
+        return fail(ErrorCode::Io, "{}: the connection is not encrypted{}", place,
+                    adviceFor(tlsFailed));
+    }
+    // A connection may be idle all night, and a result be read slowly.
+    FB_TRY(opened.execute("SET SESSION wait_timeout = 2000000, SESSION net_write_timeout = 3600"));
     FB_TRY(opened.execute("SET NAMES utf8mb4, SESSION autocommit = 1, SESSION time_zone = "
                           "'+00:00', SESSION sql_mode = "
                           "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"));
@@ -212,6 +262,23 @@ bool Connection::lastFailureWasConflict() const {
 
 bool Connection::lastFailureWasOfDefinition() const {
     return std::ranges::count(refusedDefinition, state_->lastError) > 0;
+}
+
+bool Connection::lastFailureWasOfPrivilege() const {
+    return state_->lastError == schemaForbidden;
+}
+
+Result<std::string> Connection::cipher() {
+    const auto rows = FB_TRY(query("SHOW SESSION STATUS LIKE 'Ssl_cipher'"));
+    return rows.empty() ? "" : rows.front().back().value_or("");
+}
+
+bool meansServerIsGone(const Error& error) {
+    return std::ranges::any_of(serverGone, [&](int number) { return hasNumber(error, number); });
+}
+
+bool meansLoginFailed(const Error& error) {
+    return hasNumber(error, loginFailed);
 }
 
 } // namespace fernbench::targets

@@ -4,6 +4,7 @@
 #include "engine/schema/value.h"
 #include "harness/targets/mysql/server_address.h"
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -25,7 +26,9 @@ public:
     enum class StatementId : std::size_t {};
 
     /// The session is strict, speaks utf8mb4, keeps time in UTC, and never sends a local file.
-    static Result<Connection> open(const ServerAddress& address);
+    /// With a `patience`, an answer that takes longer is a lost connection.
+    static Result<Connection> open(const ServerAddress& address,
+                                   std::chrono::seconds patience = {});
     Connection(Connection&&) noexcept;
     Connection& operator=(Connection&&) noexcept;
     ~Connection();
@@ -46,6 +49,10 @@ public:
     bool lastFailureWasConflict() const;
     /// Whether it was the refusal of a table's definition, by the server or by an engine.
     bool lastFailureWasOfDefinition() const;
+    bool lastFailureWasOfPrivilege() const;
+
+    /// Empty if it is not encrypted.
+    Result<std::string> cipher();
 
 private:
     struct State;
@@ -53,5 +60,10 @@ private:
 
     std::unique_ptr<State> state_;
 };
+
+/// Whether a connection's error says that the server has died, hangs or cannot be reached.
+bool meansServerIsGone(const Error& error);
+/// Whether it says that the user's name or password was refused.
+bool meansLoginFailed(const Error& error);
 
 } // namespace fernbench::targets

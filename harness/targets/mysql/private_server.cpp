@@ -68,7 +68,13 @@ Status PrivateServer::check(const workload::Settings& settings) {
         const auto isInName = [&text = name](std::string_view word) {
             return text.find(word) != std::string::npos && text.find("dirty") == std::string::npos;
         };
-        if (std::ranges::any_of(reserved, isInName) || value.find('/') != std::string::npos) {
+        const std::string last = name.substr(name.find_last_of("._") + 1);
+        const auto isShortened = [&](std::string_view folder) {
+            return last.size() > 3 && folder.starts_with(last);
+        };
+        if (std::ranges::any_of(reserved, isInName) ||
+            std::ranges::any_of(std::array{"basedir", "datadir", "tmpdir"}, isShortened) ||
+            value.find('/') != std::string::npos || value.find("..") != std::string::npos) {
             return invalid(
                 "{} cannot be set: the private server keeps to its scratch folder, with no network",
                 name);

@@ -2,12 +2,17 @@
 
 #include "engine/base/text.h"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace fernbench::targets {
 namespace {
 
-constexpr std::string_view socketOption = "?socket=";
+constexpr std::array pathOptions{std::pair("socket", &ServerAddress::socket),
+                                 std::pair("ssl-ca", &ServerAddress::caFile),
+                                 std::pair("ssl-cert", &ServerAddress::certificateFile),
+                                 std::pair("ssl-key", &ServerAddress::keyFile)};
 
 std::string unescaped(std::string_view text) {
     std::string out;
@@ -28,7 +33,7 @@ std::string unescaped(std::string_view text) {
 std::string escaped(std::string_view text) {
     std::string out;
     for (const char c : text) {
-        const bool isSpecial = std::string_view("%@:? ").find(c) != std::string_view::npos;
+        const bool isSpecial = std::string_view("%@:?& ").find(c) != std::string_view::npos;
         out += isSpecial ? fmt::format("%{:02X}", static_cast<unsigned>(c)) : std::string(1, c);
     }
     return out;
@@ -40,6 +45,24 @@ Failure malformed(std::string_view cause) {
                    cause);
 }
 
+Status takeOptions(std::string_view options, ServerAddress& address) {
+    for (const std::string& option : split(options, '&')) {
+        const auto* path = std::ranges::find_if(pathOptions, [&](const auto& known) {
+            return option.starts_with(std::string(known.first) + "=");
+        });
+        if (path != pathOptions.end()) {
+            address.*path->second = unescaped(option.substr(option.find('=') + 1));
+        } else if (option == "tls=verify" || option == "tls=off") {
+            address.tls =
+                option == "tls=off" ? ServerAddress::Tls::Off : ServerAddress::Tls::Verify;
+        } else {
+            return malformed(
+                "takes no options but socket, tls=verify, tls=off, ssl-ca, ssl-cert and ssl-key");
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 Result<ServerAddress> ServerAddress::parse(std::string_view url) {
@@ -48,9 +71,11 @@ Result<ServerAddress> ServerAddress::parse(std::string_view url) {
     }
     url.remove_prefix(url.find("://") + 3);
     ServerAddress address;
-    if (const std::size_t option = url.rfind(socketOption); option != std::string_view::npos) {
-        address.socket = unescaped(url.substr(option + socketOption.size()));
-        url = url.substr(0, option);
+    // A password may hold a question mark, and a path an at sign.
+    if (const std::size_t mark = url.rfind('?');
+        mark != std::string_view::npos && url.find('=', mark) <= url.find('@', mark)) {
+        FB_TRY(takeOptions(url.substr(mark + 1), address));
+        url = url.substr(0, mark);
     }
     if (const std::size_t at = url.rfind('@'); at != std::string_view::npos) {
         const std::string_view login = url.substr(0, at);
@@ -61,8 +86,7 @@ Result<ServerAddress> ServerAddress::parse(std::string_view url) {
     }
     url.remove_suffix(url.ends_with('/') ? 1 : 0);
     if (url.find_first_of("/?") != std::string_view::npos) {
-        return malformed(
-            "takes no schema, since Fernbench makes its own, and no option but socket");
+        return malformed("takes no schema, since Fernbench makes its own");
     }
     if (const std::size_t colon = url.rfind(':');
         colon != std::string_view::npos && !url.ends_with(']')) {
@@ -82,11 +106,30 @@ Result<ServerAddress> ServerAddress::parse(std::string_view url) {
     return address;
 }
 
+bool ServerAddress::isLocal() const {
+    return !socket.empty() || host == "localhost" || host == "127.0.0.1" || host == "[::1]" ||
+           host == "::1";
+}
+
+bool ServerAddress::usesTls() const {
+    return tls == Tls::Automatic
+               ? !isLocal() || (socket.empty() && !(caFile.empty() && certificateFile.empty()))
+               : tls == Tls::Verify;
+}
+
 std::string ServerAddress::url() const {
-    if (socket.empty()) {
-        return fmt::format("mysql://{}@{}:{}", escaped(user), host, port);
+    std::vector<std::string> options;
+    for (const auto& [name, path] : pathOptions) {
+        if (!(this->*path).empty()) {
+            options.push_back(fmt::format("{}={}", name, escaped(this->*path)));
+        }
     }
-    return fmt::format("mysql://{}@localhost{}{}", escaped(user), socketOption, escaped(socket));
+    if (tls != Tls::Automatic) {
+        options.emplace_back(tls == Tls::Off ? "tls=off" : "tls=verify");
+    }
+    return fmt::format("mysql://{}@{}{}{}", escaped(user),
+                       socket.empty() ? fmt::format("{}:{}", host, port) : "localhost",
+                       options.empty() ? "" : "?", join(options, "&"));
 }
 
 } // namespace fernbench::targets

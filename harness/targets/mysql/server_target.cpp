@@ -1,11 +1,14 @@
 #include "harness/targets/mysql/server_target.h"
 
 #include "engine/base/text.h"
+#include "harness/targets/mysql/fairness.h"
 #include "harness/targets/mysql/innodb_probe.h"
 #include "harness/targets/mysql/load_client.h"
 #include "harness/targets/mysql/private_server.h"
 #include "harness/targets/mysql/rocks_probe.h"
 #include "harness/targets/mysql/server_settings.h"
+#include "harness/targets/mysql/user_server.h"
+#include "harness/targets/mysql/watchdog.h"
 #include "harness/targets/process/process_figures.h"
 
 #include <filesystem>
@@ -17,15 +20,11 @@ namespace {
 using Family = ServerEngine::Family;
 
 /// Drops the setup's schema from the user's server, if it is there.
-Status dropSchema(const TargetSetup& setup) {
-    if (!setup.server) {
-        return {};
-    }
-    // A new connection, since the old one may be what failed.
-    const std::string failure = "the schema " + setup.schemaName + " may be left on the server";
-    Connection connection = FB_TRY(within(failure, Connection::open(*setup.server)));
-    FB_TRY(within(failure, connection.execute("SET SESSION lock_wait_timeout = 30")));
-    return within(failure, connection.execute("DROP DATABASE IF EXISTS " + setup.schemaName));
+Status dropSchemaOf(const TargetSetup& setup) {
+    return setup.server ? within("the schema " + setup.schemaName +
+                                     " may be left, for 'fernbench clean' to find",
+                                 dropSchema(*setup.server, setup.schemaName))
+                        : Status();
 }
 
 /// Every string takes its greatest length in such a row, which can fill a disk with little data.
@@ -58,14 +57,24 @@ public:
         if (!server_) {
             notes_.push_back(
                 fmt::format("It ran on {}, with that server's own settings.", address_.url()));
+            if (!address_.isLocal()) {
+                notes_.emplace_back("It ran on another machine, so its hardware differs and its "
+                                    "latency includes the network.");
+            }
+            notes_.emplace_back(
+                "Its processor time, memory and bytes written cannot be read, since its process is "
+                "not Fernbench's. Its counters are those of the whole server.");
+            std::ranges::copy(sharedServerNotes(connection_, engine_.family, setup.settings),
+                              std::back_inserter(notes_));
+        }
+        if (setup.onHang) {
+            watchdog_ = startWatchdog(address_, setup.settings.duration("patience"), setup.onHang);
         }
     }
     ~ServerTarget() override { static_cast<void>(ServerTarget::close()); }
 
     void describe(results::TrialSummary& summary) override {
-        const std::string& version = variables_["version"];
-        summary.version =
-            (isMariaDb_ ? "MariaDB " : "MySQL ") + version.substr(0, version.find('-'));
+        summary.version = versionOf(variables_);
         summary.serverVariables = variables_;
         summary.notes = notes_;
         if (isOwnInnodb()) {
@@ -88,6 +97,9 @@ public:
 
     Status createTables(const std::vector<TablePlan>& tables) override {
         FB_TRY(checkEngine());
+        FB_TRY(claimSchema(connection_, setup_.schemaName));
+        // An earlier trial of this run may have failed to drop it.
+        FB_TRY(connection_.execute("DROP DATABASE IF EXISTS " + setup_.schemaName));
         // Binary and without padding, so that text compares as it does in our engine.
         const std::string_view collation =
             engine_.family == Family::Rocks ? "bin" : (isMariaDb_ ? "nopad_bin" : "0900_bin");
@@ -176,17 +188,21 @@ public:
     }
 
     Kill howToKill() const override { return isOwnInnodb() ? Kill::OnItsOwn : Kill::Never; }
-    Result<double> killAndRecover() override { return server_->killAndRestart(); }
+    Result<double> killAndRecover() override {
+        watchdog_ = {};
+        return server_->killAndRestart();
+    }
 
     Status drain() override {
         Status drained = probe_->drain(connection_);
-        return drained || server_ ? drained
-                                  : fail(ErrorCode::Unsupported, "{}", drained.error().message);
+        return drained || server_ || meansServerIsGone(drained.error())
+                   ? drained
+                   : fail(ErrorCode::Unsupported, "{}", drained.error().message);
     }
 
     std::vector<results::PartSize> inspect() override { return probe_->inspect(); }
     Status close() override {
-        return std::exchange(hasSchema_, false) ? dropSchema(setup_) : Status();
+        return std::exchange(hasSchema_, false) ? dropSchemaOf(setup_) : Status();
     }
 
 private:
@@ -297,6 +313,7 @@ private:
     std::vector<schema::TableSchema> tables_;
     std::unique_ptr<Probe> probe_;
     double writtenAtStart_ = 0;
+    std::jthread watchdog_;
 };
 
 Status checkServer(const TargetSetup& setup) {
@@ -307,9 +324,6 @@ Status checkServer(const TargetSetup& setup) {
         return invalid(
             "{} applies only to the private server; Fernbench never changes the settings of yours",
             own.begin()->first);
-    }
-    if (const auto version = testServer(*setup.server); !version) {
-        return invalid("{}", version.error().message);
     }
     return {};
 }
@@ -328,11 +342,6 @@ Result<std::unique_ptr<Target>> startServer(const ServerEngine& engine, const Ta
 
 } // namespace
 
-Result<std::string> testServer(const ServerAddress& address) {
-    Connection connection = FB_TRY(Connection::open(address));
-    return FB_TRY(readVariables(connection, Family::Other, {}))["version"];
-}
-
 TargetInfo serverTarget(const ServerEngine& engine) {
     std::vector<std::string_view> groups{"", "server"};
     if (engine.family == Family::Innodb || engine.family == Family::Myisam) {
@@ -342,7 +351,7 @@ TargetInfo serverTarget(const ServerEngine& engine) {
         engine.target, engine.title,
         groups,        engine.storesRows(),
         checkServer,   [engine](const TargetSetup& setup) { return startServer(engine, setup); },
-        dropSchema};
+        dropSchemaOf};
 }
 
 } // namespace fernbench::targets

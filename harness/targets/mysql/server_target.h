@@ -6,8 +6,6 @@
 
 namespace fernbench::targets {
 
-/// Connects, and returns the server's version.
-Result<std::string> testServer(const ServerAddress& address);
 TargetInfo serverTarget(const ServerEngine& engine);
 
 } // namespace fernbench::targets

@@ -93,6 +93,14 @@ void ChildProcess::kill() const {
     ::kill(ownGroup_ ? -id_ : id_, SIGKILL);
 }
 
+void ChildProcess::letGo(std::unique_ptr<ChildProcess> child) {
+    std::thread([owned = std::move(child)] {
+        siginfo_t end{};
+        while (::waitid(P_PID, owned->id_, &end, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
+        }
+    }).detach();
+}
+
 bool ChildProcess::waitFor(Duration patience) {
     const TimePoint deadline = systemClock().now() + patience;
     while (!exitStatus_) {

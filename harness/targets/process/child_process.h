@@ -54,6 +54,8 @@ public:
     /// Whether it has ended, after waiting up to this long.
     bool waitFor(Duration patience);
     void kill() const;
+    /// Lets it go on to its own end, even past that of this process.
+    static void letGo(std::unique_ptr<ChildProcess> child);
 
     // These need a process that has ended.
     bool succeeded() const { return exitStatus_ == 0; }

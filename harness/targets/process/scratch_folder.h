@@ -2,18 +2,24 @@
 #pragma once
 
 #include "engine/base/result.h"
+#include "harness/targets/process/child_process.h"
+
+#include <string>
+#include <vector>
 
 namespace fernbench::targets {
 
+/// It is locked while the object lives, which tells it from one that a crash has left.
 class ScratchFolder {
 public:
-    /// Makes a folder under `$FERNBENCH_SCRATCH`, else `$TMPDIR`, else /var/tmp. (On many systems
-    /// /tmp is memory, which would measure no disk at all.)
-    static Result<ScratchFolder> create();
-
+    /// `$FERNBENCH_SCRATCH`, else the folder that the user prefers, else `$TMPDIR`, else /var/tmp.
+    /// (On many systems /tmp is memory, which would measure no disk at all.)
+    static std::string defaultRoot(const std::string& preferred = {});
+    static Result<ScratchFolder> create(const std::string& root = defaultRoot());
     /// Takes charge of a folder that `create` made in another process.
-    explicit ScratchFolder(std::string path) : path_(std::move(path)) {}
-    ScratchFolder(ScratchFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+    explicit ScratchFolder(std::string path);
+    ScratchFolder(ScratchFolder&& other) noexcept
+        : path_(std::exchange(other.path_, {})), lock_(std::move(other.lock_)) {}
     ScratchFolder& operator=(ScratchFolder&&) = delete;
     ~ScratchFolder();
 
@@ -21,6 +27,17 @@ public:
 
 private:
     std::string path_;
+    Descriptor lock_;
 };
+
+struct LeftFolder {
+    std::string path;
+    double bytes = 0;
+};
+
+/// This user's scratch folders there that no process holds.
+std::vector<LeftFolder> leftFolders(const std::string& root);
+/// Refuses any other folder than such a one.
+Status removeLeftFolder(const std::string& path);
 
 } // namespace fernbench::targets

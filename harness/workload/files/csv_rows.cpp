@@ -12,6 +12,21 @@ namespace fernbench::workload {
 
 namespace {
 
+constexpr int jsonDepthLimit = 100; // MySQL's
+
+int jsonDepth(std::string_view text) {
+    int deepest = 0;
+    bool inString = false;
+    for (int depth = 0; !text.empty();
+         text.remove_prefix(std::min<std::size_t>(text.size(), text[0] == '\\' ? 2 : 1))) {
+        inString = inString != (text[0] == '"');
+        depth += !inString && (text[0] == '[' || text[0] == '{') ? 1 : 0;
+        depth -= !inString && (text[0] == ']' || text[0] == '}') ? 1 : 0;
+        deepest = std::max(deepest, depth);
+    }
+    return deepest;
+}
+
 Result<schema::Value> readNumber(const schema::ColumnType& type, std::string_view text,
                                  Notation notation) {
     if (std::ranges::all_of(text, isDigit)) {
@@ -66,6 +81,9 @@ struct CsvRows::Converter {
             return column.nullable || column.autoIncrement
                        ? Result<schema::Value>(schema::Null{})
                        : invalid("it has no value, and the column is NOT NULL");
+        }
+        if (type.isJson && jsonDepth(cell.text) > jsonDepthLimit) {
+            return invalid("its JSON nests more than {} levels deep", jsonDepthLimit);
         }
         if (type.isJson && !nlohmann::json::accept(cell.text)) {
             return invalid("'{}' is not valid JSON", excerpt(cell.text));

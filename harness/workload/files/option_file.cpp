@@ -1,6 +1,7 @@
 #include "harness/workload/files/option_file.h"
 
 #include "engine/base/text.h"
+#include "harness/workload/files/option_lines.h"
 #include "harness/workload/files/text_file.h"
 #include "harness/workload/settings.h"
 
@@ -53,32 +54,16 @@ bool isServerGroup(const std::string& group) {
            (base == "mysqld" || base == "server" || base == "mariadb" || base == "mariadbd");
 }
 
-std::string unquotedValue(std::string_view text) {
-    text = trimmed(text);
-    if (text.starts_with('"') || text.starts_with('\'')) {
-        return std::string(text.substr(1, text.find(text[0], 1) - 1));
-    }
-    return std::string(trimmed(text.substr(0, text.find('#'))));
-}
-
 class OptionReader {
 public:
     explicit OptionReader(bool forPrivateServer) : forPrivateServer_(forPrivateServer) {}
 
     Result<TakenSettings> read(const std::string& text) {
-        std::string group;
-        int number = 0;
-        for (const std::string& line : split(text, '\n')) {
-            ++number;
-            if (line.starts_with('[')) {
-                if (line.find(']') == std::string::npos) {
-                    return invalid("line {}: the group's name has no closing bracket", number);
-                }
-                group = lowered(trimmed(line.substr(1, line.find(']') - 1)));
-            } else if (line.starts_with('!')) {
-                ignored_.emplace(number, "an include, which is not followed");
-            } else if (!line.empty() && line[0] != '#' && line[0] != ';') {
-                addOption(line, number, group);
+        for (const auto lines = FB_TRY(optionLinesOf(text)); const OptionLine& line : lines) {
+            if (line.name == "!") {
+                ignored_.emplace(line.number, "an include, which is not followed");
+            } else {
+                addOption(line);
             }
         }
         FB_TRY(takeShared());
@@ -99,19 +84,15 @@ public:
     }
 
 private:
-    void addOption(std::string_view line, int number, const std::string& group) {
-        const std::size_t end = std::min(line.find_first_of("=# \t"), line.size());
-        std::string name = lowered(line.substr(0, end));
-        std::ranges::replace(name, '-', '_');
-        name.erase(0, name.starts_with("loose_") ? 6 : 0);
-        const std::string_view rest = trimmed(line.substr(end));
-        Option option{rest.starts_with('=') ? unquotedValue(rest.substr(1)) : "on", number};
+    void addOption(const OptionLine& line) {
+        std::string name = line.name;
+        Option option{line.value.value_or("on"), line.number};
         if (name.starts_with("skip_innodb_") || name.starts_with("skip_tokudb_")) {
             name.erase(0, 5);
             option.value = "off";
         }
-        if (!group.empty() && !isServerGroup(group)) {
-            ignored_.emplace(number, fmt::format("{} in [{}]", excerpt(name), excerpt(group)));
+        if (!line.group.empty() && !isServerGroup(line.group)) {
+            ignored_.emplace(line.number, fmt::format("{} in [{}]", excerpt(name), line.group));
         } else if (const Option earlier = std::exchange(options_[excerpt(name)], option);
                    earlier.line > 0) {
             ignored_.emplace(earlier.line, name + ", which is given again");

@@ -89,6 +89,20 @@ Result<std::vector<Item>> Item::entriesOf(const std::string& key) const {
 }
 
 Result<toml::table> parseToml(std::string_view text, const std::string& origin) {
+    // Each dot of a key is a level of nesting, which the library does not limit.
+    constexpr std::size_t dotsInLine = 500;
+    constexpr std::size_t dotsInAll = 20'000;
+    std::size_t line = 1;
+    for (std::size_t inLine = 0, inAll = 0; const char c : text) {
+        line += c == '\n' ? 1 : 0;
+        inLine = c == '\n' ? 0 : inLine;
+        if (c == '.' && (++inLine > dotsInLine || ++inAll > dotsInAll)) {
+            return invalid(
+                "{}: line {}: it may nest too deeply: a line can have {} dots, and a profile {}",
+                origin, line, dotsInLine, dotsInAll);
+        }
+    }
+
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {

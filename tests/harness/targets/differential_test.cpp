@@ -4,6 +4,7 @@
 #include "harness/targets/mysql/private_server.h"
 #include "harness/targets/mysql/server_target.h"
 #include "harness/targets/mysql/sql_client.h"
+#include "harness/targets/mysql/user_server.h"
 #include "tests/support/database_test.h"
 #include "tests/support/effort.h"
 #include "tests/support/temp_folder.h"
@@ -51,7 +52,8 @@ protected:
         server = must(targets::PrivateServer::start(folder.path(), settings));
         must(connect(false).execute(
             "CREATE DATABASE d CHARACTER SET utf8mb4 COLLATE "s +
-            (must(targets::testServer(server->address())).find("MariaDB") != std::string::npos
+            (must(targets::inspectServer(server->address(), {})).summary.find("MariaDB") !=
+                     std::string::npos
                  ? "utf8mb4_nopad_bin"
                  : "utf8mb4_0900_bin")));
         innodb = connect();

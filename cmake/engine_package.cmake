@@ -3,6 +3,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME engine)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/fernbench)
 foreach(layer base ft schema table sql)
     set_target_properties(fernbench_${layer} PROPERTIES EXPORT_NAME ${layer})

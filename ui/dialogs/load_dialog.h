@@ -20,7 +20,8 @@ class LoadDialog final : public QDialog {
     Q_OBJECT
 
 public:
-    explicit LoadDialog(QWidget* parent);
+    /// The file may be empty, for the user to choose.
+    LoadDialog(const QString& file, QWidget* parent);
     ~LoadDialog() override { *cancelled_ = true; }
 
 signals:

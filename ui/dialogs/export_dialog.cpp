@@ -1,7 +1,8 @@
-#include "ui/export_dialog.h"
+#include "ui/dialogs/export_dialog.h"
 
 #include "charts/lettering.h"
 #include "ui/appearance.h"
+#include "ui/remembered.h"
 
 #include <QClipboard>
 #include <QDialogButtonBox>
@@ -15,9 +16,9 @@ namespace fernbench::ui {
 
 using Content = charts::ExportOptions::Content;
 
-ExportDialog::ExportDialog(std::span<const results::Run> runs, charts::FigureOptions shown,
+ExportDialog::ExportDialog(std::vector<results::Run> runs, charts::FigureOptions shown,
                            QWidget* parent)
-    : QDialog(parent), runs_(runs.begin(), runs.end()), shown_(std::move(shown)),
+    : QDialog(parent), runs_(std::move(runs)), shown_(std::move(shown)),
       content_(
           makeChoice("Content", {"Whole report", "One sheet with this view", "This chart alone"})),
       size_(makeChoice("Paper")),
@@ -29,6 +30,9 @@ ExportDialog::ExportDialog(std::span<const results::Run> runs, charts::FigureOpt
         size_->addItem(charts::qt(preset.title));
     }
     size_->setCurrentIndex(1);
+    for (QComboBox* box : {content_, size_, theme_}) {
+        remember(*box, "export-" + box->objectName());
+    }
     resolution_->setRange(24, 4800);
     resolution_->setValue(static_cast<int>(charts::ExportOptions().dotsPerInch));
     resolution_->setSuffix(" dpi");
@@ -133,7 +137,7 @@ void ExportDialog::askWhere() {
         filters = QStringList{"PNG image (*.png)", "SVG drawing (*.svg)"} + filters;
     }
     const auto suffixOf = [](const QString& filter) { return filter.section('.', -1).chopped(1); };
-    auto* dialog = new QFileDialog(this, "Export");
+    auto* dialog = new QFileDialog(this, "Export", remembered().value("exportFolder").toString());
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
     dialog->setDefaultSuffix(suffixOf(filters.front()));
@@ -148,6 +152,7 @@ void ExportDialog::askWhere() {
         const Status status = charts::exportRuns(runs_, options(), path.toStdString());
         showText(*problem_, status ? "" : charts::qt(status.error().message));
         if (status) {
+            remembered().setValue("exportFolder", QFileInfo(path).absolutePath());
             emit exported("Exported " + path);
             accept();
         }

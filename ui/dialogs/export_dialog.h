@@ -16,7 +16,7 @@ class ExportDialog final : public QDialog {
 
 public:
     /// It keeps a copy of the runs, so that what is saved is what was previewed.
-    ExportDialog(std::span<const results::Run> runs, charts::FigureOptions shown, QWidget* parent);
+    ExportDialog(std::vector<results::Run> runs, charts::FigureOptions shown, QWidget* parent);
 
 signals:
     /// What was done, in words.

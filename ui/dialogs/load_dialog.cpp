@@ -1,4 +1,4 @@
-#include "ui/load_dialog.h"
+#include "ui/dialogs/load_dialog.h"
 
 #include "charts/lettering.h"
 #include "engine/base/text.h"
@@ -15,13 +15,13 @@
 
 namespace fernbench::ui {
 
-LoadDialog::LoadDialog(QWidget* parent)
+LoadDialog::LoadDialog(const QString& file, QWidget* parent)
     : QDialog(parent),
       bulk_(new QCheckBox("Use the bulk loader and LOAD DATA, in place of inserts")),
       rows_(new RowTable), notices_(plainLabel(Tone::Muted)), problem_(plainLabel(Tone::Problem)),
       buttons_(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel)) {
     setWindowTitle("Load data");
-    resize(980, 660);
+    resize(QSize(980, 660).boundedTo(parent->size() - QSize(40, 40)));
     pause_.setSingleShot(true);
     pause_.setInterval(200);
     auto* form = new QFormLayout;
@@ -62,6 +62,7 @@ LoadDialog::LoadDialog(QWidget* parent)
     connect(&pause_, &QTimer::timeout, this, &LoadDialog::preview);
     connect(buttons_, &QDialogButtonBox::accepted, this, &LoadDialog::read);
     connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    file_->setText(file);
 }
 
 QLineEdit* LoadDialog::addLine(QFormLayout& form, const QString& title, const QString& hint,

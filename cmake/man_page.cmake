@@ -1,0 +1,23 @@
+# Writes the man page, with each command as the program's own help gives it.
+# Takes PROGRAM, TEMPLATE, VERSION and OUTPUT, which is the page's path without its .gz.
+
+execute_process(COMMAND ${PROGRAM} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE ".*Subcommands:" "" help "${help}")
+string(REGEX MATCHALL "\n  [a-z]+" names "${help}")
+foreach(name IN LISTS names)
+    string(STRIP ${name} name)
+    execute_process(COMMAND ${PROGRAM} ${name} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+    string(REPLACE "\\" "\\e" text "${text}")
+    string(REGEX REPLACE "\n  -h,--help[^\n]*" "" text "${text}")
+    string(REGEX REPLACE "\n(Positionals|Options):" "" text "${text}")
+    string(REGEX REPLACE "\n                +" "  " text "${text}")
+    string(REGEX REPLACE "\n  ([^ \n]+( [^ \n]+)*)  +" "\n.TP\n\\\\fB\\1\\\\fR\n\\\\&" text "${text}")
+    string(REGEX REPLACE "\nUsage: ([^\n]*)" ":\n.br\n\\\\fB\\1\\\\fR" text "${text}")
+    string(REGEX REPLACE "\n\n+([A-Z])" "\n.PP\n\\1" text "${text}")
+    string(REGEX REPLACE "\n+" "\n" text "${text}")
+    string(REPLACE "-" "\\-" text "${text}")
+    string(APPEND COMMANDS ".SS ${name}\n${text}")
+endforeach()
+string(STRIP "${COMMANDS}" COMMANDS)
+configure_file(${TEMPLATE} ${OUTPUT} @ONLY)
+execute_process(COMMAND gzip -9nf ${OUTPUT} COMMAND_ERROR_IS_FATAL ANY)

@@ -1,0 +1,31 @@
+#include "harness/run/leftovers.h"
+
+#include "harness/results/format.h"
+#include "harness/targets/mysql/user_server.h"
+#include "harness/targets/process/scratch_folder.h"
+
+namespace fernbench::run {
+
+Status Leftover::remove() const {
+    return server ? targets::dropLeftSchema(*server, name) : targets::removeLeftFolder(name);
+}
+
+std::vector<Leftover> leftoversIn(const std::string& scratchRoot) {
+    std::vector<Leftover> found;
+    for (const targets::LeftFolder& folder : targets::leftFolders(scratchRoot)) {
+        found.push_back(
+            {folder.path, fmt::format("the folder {} ({})", folder.path,
+                                      formatFigure(folder.bytes, results::Unit::Bytes))});
+    }
+    return found;
+}
+
+Result<std::vector<Leftover>> leftoversOn(const targets::ServerAddress& server) {
+    std::vector<Leftover> found;
+    for (const auto names = FB_TRY(targets::leftSchemas(server)); const std::string& name : names) {
+        found.push_back({name, fmt::format("the schema {} on {}", name, server.url()), server});
+    }
+    return found;
+}
+
+} // namespace fernbench::run

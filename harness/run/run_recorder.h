@@ -1,0 +1,37 @@
+// Applies a run's updates to its record, tells the listener, and saves about once a second.
+#pragma once
+
+#include "harness/results/storage/history.h"
+#include "harness/run/runner.h"
+
+#include <map>
+
+namespace fernbench::run {
+
+class RunRecorder {
+public:
+    RunRecorder(results::History& history, const RunListener& listener)
+        : history_(history), listener_(listener) {}
+
+    /// Thinned, if it is long.
+    results::Run& run() { return run_; }
+
+    void record(const results::RunSummary& summary);
+    void record(std::size_t trial, const results::TrialUpdate& news);
+
+    /// What could not be saved, as while the history's disk was full, is tried again. An error
+    /// means that something is still missing.
+    Status save();
+
+private:
+    void tell(const results::RunUpdate& update);
+
+    results::History& history_;
+    const RunListener& listener_;
+    results::Run run_;
+    std::map<std::size_t, results::TrialUpdate> unsaved_;
+    TimePoint lastSave_;
+    Status lost_;
+};
+
+} // namespace fernbench::run

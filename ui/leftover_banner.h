@@ -1,0 +1,34 @@
+// Offers to remove what runs that were cut off have left. It is hidden while there is nothing.
+#pragma once
+
+#include "harness/run/leftovers.h"
+
+#include <QWidget>
+
+#include <functional>
+
+class QLabel;
+
+namespace fernbench::ui {
+
+class LeftoverBanner final : public QWidget {
+    Q_OBJECT
+
+public:
+    LeftoverBanner();
+
+    /// Looks in the background. `tellsNone` is for a user who has asked.
+    void look(const std::string& scratchRoot, const std::optional<targets::ServerAddress>& server,
+              bool tellsNone);
+
+signals:
+    void told(const QString& text);
+
+private:
+    void removeAll();
+
+    QLabel* text_;
+    std::vector<run::Leftover> found_;
+};
+
+} // namespace fernbench::ui

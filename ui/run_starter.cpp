@@ -1,0 +1,82 @@
+#include "ui/run_starter.h"
+
+#include "harness/run/preferences.h"
+#include "harness/targets/mysql/connection.h"
+#include "ui/appearance.h"
+#include "ui/dialogs/briefing_dialog.h"
+#include "ui/dialogs/scratch_dialog.h"
+#include "ui/dialogs/server_dialog.h"
+#include "ui/remembered.h"
+#include "ui/run_controller.h"
+
+#include <QInputDialog>
+
+namespace fernbench::ui {
+
+RunStarter::RunStarter(QWidget& window, RunController& controller)
+    : QObject(&window), window_(window), controller_(controller) {
+    const QString name = remembered().value("server").toString();
+    if (const auto preferences = run::Preferences::load();
+        preferences && preferences->servers.contains(name.toStdString())) {
+        server_ = preferences->servers.at(name.toStdString());
+        serverName_ = name;
+    }
+    connect(&controller, &RunController::briefed, this, &RunStarter::review);
+    connect(&controller, &RunController::ended, this, [this](const Status& begun) {
+        if (!begun && server_ && targets::meansLoginFailed(begun.error())) {
+            askForPassword();
+        }
+    });
+}
+
+void RunStarter::askForServer() {
+    ServerDialog* dialog = opened(new ServerDialog(server_, &window_));
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        server_ = dialog->server();
+        serverName_ = dialog->savedName();
+        remembered().setValue("server", serverName_);
+        emit serverChanged();
+    });
+}
+
+void RunStarter::start(run::Request request) {
+    request.server = server_;
+    request.scratchRoot = scratchRoot();
+    last_ = request;
+    controller_.start(std::move(request));
+}
+
+void RunStarter::review(run::Briefing briefing) {
+    const std::vector<std::string> lines = briefing.foreignLines;
+    if (briefing.schemaNotice.empty() && agreed_.contains(lines)) {
+        briefing.foreignLines.clear();
+    }
+    if (briefing.schemaNotice.empty() && briefing.warnings.empty() &&
+        briefing.foreignLines.empty()) {
+        controller_.answer(true);
+        return;
+    }
+    BriefingDialog* dialog = opened(new BriefingDialog(briefing, &window_));
+    connect(&controller_, &RunController::ended, dialog, &QObject::deleteLater);
+    connect(dialog, &QDialog::finished, this, [this, lines](int result) {
+        if (result == QDialog::Accepted) {
+            agreed_.insert(lines);
+        }
+        controller_.answer(result == QDialog::Accepted);
+    });
+}
+
+void RunStarter::askForPassword() {
+    auto* dialog = new QInputDialog(&window_);
+    dialog->setWindowTitle("Password");
+    dialog->setLabelText(plainTip("The password for " + charts::qt(server_->url()) +
+                                  "\nIt is kept until this window closes."));
+    dialog->setTextEchoMode(QLineEdit::Password);
+    connect(opened(dialog), &QInputDialog::textValueSelected, this,
+            [this](const QString& password) {
+                server_->password = password.toStdString();
+                start(last_);
+            });
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,45 @@
+// What stands between pressing Run and the first trial: the server, its password, and the user's
+// consent.
+#pragma once
+
+#include "harness/run/briefing.h"
+
+#include <QObject>
+
+#include <set>
+
+namespace fernbench::ui {
+
+class RunController;
+
+class RunStarter final : public QObject {
+    Q_OBJECT
+
+public:
+    /// It begins with the saved server that was last chosen.
+    RunStarter(QWidget& window, RunController& controller);
+
+    /// Empty for the private server.
+    const std::optional<targets::ServerAddress>& server() const { return server_; }
+    const QString& serverName() const { return serverName_; }
+
+    void askForServer();
+    /// On the chosen server and scratch disk.
+    void start(run::Request request);
+
+signals:
+    void serverChanged();
+
+private:
+    void review(run::Briefing briefing);
+    void askForPassword();
+
+    QWidget& window_;
+    RunController& controller_;
+    std::optional<targets::ServerAddress> server_;
+    QString serverName_;
+    run::Request last_;
+    std::set<std::vector<std::string>> agreed_; ///< Foreign lines.
+};
+
+} // namespace fernbench::ui
