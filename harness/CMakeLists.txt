@@ -2,9 +2,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(secret REQUIRED IMPORTED_TARGET libsecret-1)
-find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
-find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
 fernbench_library(fernbench_results
     results/analysis/cycles.cpp
@@ -97,6 +94,14 @@ foreach(profile IN LISTS profiles)
 endforeach()
 file(CONFIGURE OUTPUT shipped_profiles.inc CONTENT "@entries@" @ONLY)
 target_include_directories(fernbench_workload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+if(FERNBENCH_ENGINE_ONLY)
+    return() # The fuzzers need only the readers of files.
+endif()
+
+pkg_check_modules(secret REQUIRED IMPORTED_TARGET libsecret-1)
+find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
+find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
 fernbench_library(fernbench_targets
     targets/ft_client.cpp

@@ -55,17 +55,19 @@ find_package(ZLIB REQUIRED)
 
 fernbench_library(fernbench_harness_test_support
     support/example_run.cpp
-    support/sandbox.cpp)
+    support/sandbox.cpp
+    support/users_server.cpp)
 target_link_libraries(fernbench_harness_test_support
     PUBLIC fernbench_test_support fernbench_run nlohmann_json::nlohmann_json)
 target_compile_definitions(fernbench_harness_test_support
-    INTERFACE FERNBENCH_PROGRAM="${PROJECT_BINARY_DIR}/fernbench")
+    INTERFACE FERNBENCH_PROGRAM="${PROJECT_BINARY_DIR}/fernbench" FERNBENCH_CPACK="${CMAKE_CPACK_COMMAND}")
 
 fernbench_test(fernbench_harness_tests
     harness/results/analysis_test.cpp
     harness/results/figures_test.cpp
     harness/results/history_test.cpp
     harness/results/tables_test.cpp
+    harness/run/long_run_test.cpp
     harness/run/recording_test.cpp
     harness/targets/conformance_test.cpp
     harness/targets/differential_test.cpp
@@ -83,10 +85,13 @@ fernbench_test(fernbench_app_tests
     app/engines_test.cpp
     app/experiments_test.cpp
     app/interruption_test.cpp
+    app/package_test.cpp
+    app/refusals_test.cpp
     app/store_commands_test.cpp
-    app/sweep_test.cpp)
+    app/sweep_test.cpp
+    app/users_server_test.cpp)
 target_link_libraries(fernbench_app_tests PRIVATE fernbench_harness_test_support)
-add_dependencies(fernbench_app_tests fernbench)
+add_dependencies(fernbench_app_tests fernbench fernbench_man_page)
 
 find_package(Qt6 REQUIRED COMPONENTS Test)
 fernbench_test(fernbench_ui_tests
@@ -94,6 +99,7 @@ fernbench_test(fernbench_ui_tests
     charts/figure_test.cpp
     ui/lab_test.cpp
     ui/main.cpp
+    ui/manners_test.cpp
     ui/window_test.cpp)
 target_link_libraries(fernbench_ui_tests PRIVATE fernbench_harness_test_support fernbench_ui Qt6::Test)
 add_dependencies(fernbench_ui_tests fernbench)

@@ -208,8 +208,9 @@ QWidget* makeEmptyPage(const QString& title, const QString& advice) {
     return page;
 }
 
-QScrollArea* scrolling(QWidget* page) {
+QScrollArea* scrolling(QWidget* page, const QString& name) {
     auto* scroller = new QScrollArea;
+    scroller->setAccessibleName(name);
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setWidgetResizable(true);

@@ -35,7 +35,7 @@ QWidget* makeSurface();
 /// What a tab shows while it has nothing else.
 QWidget* makeEmptyPage(const QString& title, const QString& advice);
 /// Scrolls a page up and down only.
-QScrollArea* scrolling(QWidget* page);
+QScrollArea* scrolling(QWidget* page, const QString& name);
 
 /// Opens a dialog without blocking, so that a run goes on being drawn behind it.
 template <typename Dialog>

@@ -29,7 +29,7 @@ using charts::View;
 
 enum SidePage { TreePage, StallPage, NotePage };
 
-QWidget* scrollingColumn(std::initializer_list<QWidget*> parts) {
+QWidget* scrollingColumn(const QString& name, std::initializer_list<QWidget*> parts) {
     QWidget* page = makeSurface();
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins(16, 8, 16, 10);
@@ -37,7 +37,7 @@ QWidget* scrollingColumn(std::initializer_list<QWidget*> parts) {
         column->addWidget(part);
     }
     column->addStretch();
-    return scrolling(page);
+    return scrolling(page, name);
 }
 
 } // namespace
@@ -109,9 +109,9 @@ QWidget* RunView::makeCharts() {
         widget->addAction(copy);
     }
     figure_->setContextMenuPolicy(Qt::CustomContextMenu);
-    views_->addWidget(scrolling(figure_));
-    views_->addWidget(scrollingColumn({allFindings_, outcomes_}));
-    views_->addWidget(scrollingColumn({bars_, tables_}));
+    views_->addWidget(scrolling(figure_, "Charts"));
+    views_->addWidget(scrollingColumn("Outcomes", {allFindings_, outcomes_}));
+    views_->addWidget(scrollingColumn("Phases and tables", {bars_, tables_}));
 
     auto* head = new QVBoxLayout;
     head->setContentsMargins(18, 6, 18, 0);
@@ -131,7 +131,7 @@ QWidget* RunView::makeSidePanel() {
     side_->setObjectName("side");
     side_->addTab(tree_, "Tree");
     side_->addTab(stalls_, "Stalls");
-    side_->addTab(scrollingColumn({notes_}), "Notes");
+    side_->addTab(scrollingColumn("Notes", {notes_}), "Notes");
     side_->setMinimumWidth(270);
     return side_;
 }

@@ -41,7 +41,7 @@ TreePanel::TreePanel()
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addLayout(head);
-    column->addWidget(scrolling(page), 1);
+    column->addWidget(scrolling(page, "Trees"), 1);
 
     connect(index_, &QComboBox::textActivated, this, [this](const QString& name) {
         chosenIndex_ = name.toStdString();

@@ -157,40 +157,5 @@ TEST_F(CommandLine, AnOrdinaryUserGetsAPrivateServerToo) {
     EXPECT_TRUE(box.isClean());
 }
 
-TEST_F(CommandLine, OnAUsersServerOnlyItsOwnSchemaIsTouched) {
-    const TempFolder folder;
-    workload::Settings settings;
-    must(settings.set("innodb.redo_size", "32MiB"));
-    must(settings.set("memory", "32MiB"));
-    const auto server = must(targets::PrivateServer::start(folder.path(), settings));
-    auto admin = must(targets::Connection::open(server->address()));
-    for (const char* sql :
-         {"CREATE DATABASE fernbench_mine", "CREATE USER dba@localhost IDENTIFIED BY 'top secret'",
-          "GRANT ALL ON `fernbench\\_%`.* TO dba@localhost"}) {
-        must(admin.execute(sql));
-    }
-    const auto schemas = must(admin.query("SHOW DATABASES"));
-    const std::string url = "--server=mysql://dba@localhost?socket=" + server->address().socket;
-
-    EXPECT_THAT(fernbench({"run", "rollup", url}).errors, HasSubstr("Access denied"));
-    const Outcome outcome =
-        box.run({"MYSQL_PWD=top secret", program, "run", "rollup", "--rows=500", url});
-    EXPECT_EQ(outcome.end, status(0)) << outcome.errors;
-    EXPECT_THAT(outcome.output, HasSubstr("The contents are equal"));
-    EXPECT_THAT(
-        json({"history"})[0]["trials"][1]["notes"].dump(),
-        AllOf(HasSubstr("Its buffer pool is 32"), HasSubstr("The size on disk cannot be read")));
-    EXPECT_EQ(must(admin.query("SHOW DATABASES")), schemas);
-
-    const auto parent = box.start({"MYSQL_PWD=top secret", program, "run", "rollup",
-                                   "--duration=1h", "--target=innodb", url});
-    ASSERT_TRUE(eventually([&] { return must(admin.query("SHOW DATABASES")) != schemas; }));
-    box.kill("--worker");
-    EXPECT_EQ(box.finish(*parent).end, status(1));
-    EXPECT_EQ(must(admin.query("SHOW DATABASES")), schemas);
-    EXPECT_THAT(contentsOf(box / ".local/share/fernbench/history.sqlite"),
-                AllOf(HasSubstr("dba@"), Not(HasSubstr("top secret"))));
-}
-
 } // namespace
 } // namespace fernbench::test

@@ -101,7 +101,7 @@ TEST_F(CommandLine, ABadSweepIsRefusedBeforeAnythingRuns) {
               "one or two settings"},
              {{"--vary=myisam.partitions=2,3"}, "none of the targets"},
              {{"--vary=indexes=during,after"}, "changes the phases"},
-             {{"--vary=batch=1,2", "--keep=store"}, "keeps one store"},
+             {{"--vary=batch=1,2", "--keep=store"}, "one store can be kept"},
              {{"--vary=batch=1,2", "--set=batch=3"}, "both set and varied"},
              {{"--vary=batch=1,2", "--at=1s:threads=2"}, "can change during a run"}}) {
         Words words{"sweep", "iibench"};

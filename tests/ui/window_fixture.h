@@ -17,6 +17,7 @@
 #include <QListWidget>
 #include <QMessageBox>
 #include <QPlainTextEdit>
+#include <QPointer>
 #include <QPushButton>
 #include <QRadioButton>
 #include <QTabWidget>
@@ -55,9 +56,30 @@ protected:
     }
 
     static void await(const std::function<bool()>& condition) {
-        if (!QTest::qWaitFor(condition, 60'000)) {
+        if (!QTest::qWaitFor(condition, 30'000)) {
             throw std::runtime_error("the window never got there");
         }
+    }
+
+    /// Waits for a dialog or another window.
+    template <typename T>
+    T& shown() const {
+        T* found = nullptr;
+        await([&] {
+            for (T* one : window->findChildren<T*>()) {
+                found = one->isVisible() ? one : found;
+            }
+            return found != nullptr;
+        });
+        return *found;
+    }
+
+    void agree() const { shown<QDialog>().findChild<QPushButton*>("agree")->click(); }
+
+    void acceptDialog() const {
+        const QPointer dialog = &shown<QDialog>();
+        dialog->accept();
+        await([&] { return dialog.isNull() || !dialog->isVisible(); });
     }
 
     void type(const QString& name, const std::string& text) const {

@@ -54,11 +54,16 @@ TEST_F(Window, ThePlotsMoveWhileARunIsSteeredAndStopped) {
     EXPECT_TRUE(box.isClean());
 }
 
-TEST_F(Window, ClosingItStopsTheRunAndKeepsIt) {
+TEST_F(Window, ClosingItAsksAndThenStopsTheRunAndKeepsIt) {
     type("size", "1h");
     pressRun();
     await([&] { return points("Throughput", 0) > 0; });
     window->close();
+    shown<QMessageBox>().button(QMessageBox::Cancel)->click();
+    const std::size_t before = points("Throughput", 0);
+    await([&] { return points("Throughput", 0) > before + 5; });
+    window->close();
+    agree();
     await([&] { return !window->isVisible(); });
     EXPECT_EQ(must(must(results::History::open(box / "history")).load(1)).summary.state,
               State::Stopped);
@@ -155,6 +160,7 @@ TEST_F(Window, APastedTableBecomesAProfileThatRuns) {
     await([&] { return find<QComboBox>("profile").currentText() == "mine (file)"; });
     EXPECT_THAT(contentsOf(box / "mine.toml"), HasSubstr("id % 3 + 40"));
     pressRun();
+    agree();
     awaitEnd();
     EXPECT_THAT(text("findings"),
                 AllOf(HasSubstr("The contents are equal"), HasSubstr("1 statement are equal")));
@@ -186,7 +192,7 @@ TEST_F(Window, ARefusedConnectionIsNamed) {
     type("socket", box / "none");
     find<QAbstractButton>("test").click();
     await([&] { return text("outcome").starts_with("cannot connect"); });
-    window->findChild<QDialog*>()->accept();
+    acceptDialog();
     pressRun();
     awaitEnd();
     EXPECT_THAT(text("problem"),

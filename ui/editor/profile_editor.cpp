@@ -56,7 +56,7 @@ ProfileEditor::ProfileEditor(const workload::Experiment& start, QWidget* parent)
       phases_(new PhasePage(draft_, [this] { check(); })), toml_(makeCodeEditor("TOML")),
       problem_(plainLabel(Tone::Problem)) {
     setWindowTitle(start.profile.text.empty() ? "New profile" : "Edit profile");
-    resize(1040, 720);
+    resize(QSize(1040, 720).boundedTo(parent->size() - QSize(40, 40)));
     if (auto opened = workload::ProfileDraft::open(start.profile.text);
         opened && !start.profile.text.empty()) {
         draft_ = *std::move(opened);

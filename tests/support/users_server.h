@@ -1,0 +1,35 @@
+// A real server as a user might have one: on a port of this machine, with accounts, and perhaps
+// with TLS.
+#pragma once
+
+#include "harness/targets/mysql/connection.h"
+#include "harness/targets/process/child_process.h"
+#include "tests/support/sandbox.h"
+
+namespace fernbench::test {
+
+/// The account `dba`, whose password is `top secret`, may only use Fernbench's schemas. `guest` may
+/// do nothing.
+class UsersServer {
+public:
+    /// Its certificate is for the host of that name; with none, it has no TLS.
+    explicit UsersServer(const std::string& certifiedHost = {});
+
+    std::string url(const std::string& login = "dba") const;
+    /// The authority that signed its certificate, and one that did not.
+    std::string authority() const { return box_ / "ours.pem"; }
+    std::string otherAuthority() const { return box_ / "other.pem"; }
+
+    targets::Connection admin() const;
+    std::vector<std::string> schemas() const;
+    void signal(int number) const;
+
+private:
+    void makeCertificates(const std::string& host) const;
+
+    Sandbox box_;
+    int port_;
+    std::unique_ptr<targets::ChildProcess> process_;
+};
+
+} // namespace fernbench::test
