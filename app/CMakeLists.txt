@@ -5,6 +5,7 @@ fernbench_library(fernbench_app
     allocator.cpp
     arguments.cpp
     commands.cpp
+    export_options.cpp
     graphical.cpp
     history_commands.cpp
     progress.cpp

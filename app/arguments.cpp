@@ -109,10 +109,8 @@ void addExportOptions(CLI::App& command, Arguments& to) {
         ->type_name("FILE")
         ->required();
     addChoice("--content", to.content,
-              "The whole report, one sheet around the view, or its chart alone",
-              {"report", "sheet", "chart"});
-    addChoice("--view", to.view, "What a sheet or a chart shows",
-              {"course", "cycles", "percentiles", "outcomes", "phases"});
+              "The whole report, one sheet around the view, or its chart alone", contentWords);
+    addChoice("--view", to.view, "What a sheet or a chart shows", viewWords);
     addChoice("--size", to.size, "Of a chart alone: a paper's column or width, or a slide",
               {"column", "page", "slide"});
     addChoice("--theme", to.theme, "Colours; print reads in greyscale", {"light", "dark", "print"});
@@ -122,9 +120,8 @@ void addExportOptions(CLI::App& command, Arguments& to) {
         ->check(CLI::Range(24, 4800));
     command.add_option("--phase", to.phase, "The phase to chart, if not the main one")
         ->type_name("NAME");
-    addChoice("--axis", to.axis, "Chart against time or rows", {"time", "rows"});
-    addChoice("--layout", to.layout, "Overlaid, or one row each on the same scales",
-              {"overlay", "rows"});
+    addChoice("--axis", to.axis, "Chart against time or rows", axisWords);
+    addChoice("--layout", to.layout, "Overlaid, or one row each on the same scales", layoutWords);
     command
         .add_option("--tracks", to.tracks, "The course's tracks, by their names in a CSV export")
         ->type_name("A,B");

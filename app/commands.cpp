@@ -11,8 +11,9 @@
 #include "app/store_commands.h"
 #include "app/tables.h"
 #include "engine/base/text.h"
-#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/data_export.h"
+#include "harness/results/format.h"
 #include "harness/run/leftovers.h"
 #include "harness/run/runner.h"
 #include "harness/workload/files/option_file.h"
@@ -65,8 +66,8 @@ Result<ExitStatus> runExperiment(const Arguments& arguments) {
     }
     if (const std::size_t left = run::leftoversIn(request.scratchRoot).size(); left > 0) {
         say(fmt::format(
-            "Runs that were cut off have left {} folder{} in {}; 'fernbench clean' removes them.",
-            left, left == 1 ? "" : "s", request.scratchRoot));
+            "Runs that were cut off have left {} in {}; 'fernbench clean' removes them.",
+            results::counted(left, "folder"), request.scratchRoot));
     }
     ProgressLine progress;
     const results::Run run = FB_TRY(run::execute(

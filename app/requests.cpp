@@ -7,20 +7,10 @@
 #include "harness/workload/making/load_profile.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace fernbench::app {
 
 namespace {
-
-template <typename Number>
-std::optional<Number> wholeNumberIn(const std::string& word) {
-    Number number = 0;
-    const char* end = word.data() + word.size();
-    return std::from_chars(word.data(), end, number) == std::from_chars_result{end, std::errc()}
-               ? std::optional(number)
-               : std::nullopt;
-}
 
 bool namesBundle(const Arguments& arguments) {
     return lowered(arguments.profile).ends_with(".fernrun");
@@ -112,7 +102,7 @@ Result<run::Request> requestFrom(const Arguments& arguments, const std::string& 
         experiment.duration = arguments.duration;
     }
     if (arguments.seed) {
-        const auto seed = wholeNumberIn<std::uint64_t>(*arguments.seed);
+        const auto seed = numberIn<std::uint64_t>(*arguments.seed);
         if (!seed) {
             return invalid("--seed: '{}' is not a whole number from 0 up", *arguments.seed);
         }
@@ -143,7 +133,7 @@ Result<std::int64_t> runNumber(const std::string& word, results::History& histor
         return runs.empty() ? Result<std::int64_t>(invalid("the history has no runs yet"))
                             : runs.back().summary.id;
     }
-    const auto number = wholeNumberIn<std::int64_t>(word);
+    const auto number = numberIn<std::int64_t>(word);
     if (!number) {
         return invalid("'{}' is not a run's number; 'fernbench history' lists them", word);
     }

@@ -22,10 +22,7 @@ Result<std::unique_ptr<table::Database>> openStore(const Arguments& arguments) {
     return table::Database::open(arguments.store, options);
 }
 
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-    return fmt::format("{} {}", results::formatExactly(static_cast<double>(count)),
-                       count == 1 ? one : many);
-}
+using results::counted;
 
 /// Shows a percentage on a terminal, and lets Ctrl-C cancel.
 template <typename Work>

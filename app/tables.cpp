@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/tables/figure_tables.h"
 #include "harness/results/tables/setup_tables.h"
 #include "harness/results/tables/text_table.h"

@@ -2,6 +2,7 @@
 
 #include "charts/figure.h"
 #include "charts/lettering.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/tables/text_table.h"
 
 #include <set>

@@ -1,7 +1,7 @@
 #include "charts/figure.h"
 
 #include "charts/figure_parts.h"
-#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "charts/outcome_picture.h"
 
 #include "charts/lettering.h"
-#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 
 #include <algorithm>
 #include <ranges>

@@ -73,13 +73,15 @@ std::vector<double> SummaryPicture::edges(const QRectF& box) const {
         for (const Line& line : lines_) {
             width = std::max(
                 width, Lettering{{}, cellPixels, true}.widthOf(line.cells[std::ssize(widths)]));
-            labels = std::max(labels, swatchWidth + Lettering{{}, cellPixels, true}.widthOf(
-                                                        line.label + line.detail));
+            labels = std::max(
+                labels, 2 + swatchWidth +
+                            Lettering{{}, cellPixels, true}.widthOf(line.label + line.detail));
         }
         needed += widths.emplace_back(width + 10);
     }
-    const double extra =
-        std::clamp((box.width() - needed - labels) / static_cast<double>(widths.size()), 0.0, 50.0);
+    // Where room is short, the gaps give way before the labels do.
+    const double extra = std::clamp(
+        (box.width() - needed - labels) / static_cast<double>(widths.size()), -4.0, 50.0);
     std::vector<double> all{box.right() - needed - extra * static_cast<double>(widths.size())};
     for (const double width : widths) {
         all.push_back(all.back() + width + extra);

@@ -7,16 +7,18 @@ fernbench_library(fernbench_results
     results/analysis/cycles.cpp
     results/analysis/entries.cpp
     results/analysis/findings.cpp
+    results/analysis/notes.cpp
     results/analysis/outcomes.cpp
     results/analysis/overtaking.cpp
     results/analysis/series.cpp
     results/analysis/stall_list.cpp
     results/analysis/time_left.cpp
     results/answer.cpp
-    results/data_export.cpp
+    results/csv_export.cpp
     results/format.cpp
     results/histogram.cpp
     results/index_shape.cpp
+    results/json_export.cpp
     results/record.cpp
     results/stalls.cpp
     results/storage/bundle.cpp
@@ -69,6 +71,7 @@ fernbench_library(fernbench_workload
     workload/phase_stream.cpp
     workload/profile_source.cpp
     workload/settings.cpp
+    workload/sql_names.cpp
     workload/sql_text.cpp
     workload/sweep.cpp
     workload/toml/document.cpp
@@ -128,7 +131,8 @@ fernbench_library(fernbench_targets
     targets/process/process_figures.cpp
     targets/process/scratch_folder.cpp
     targets/range_reading.cpp
-    targets/target.cpp)
+    targets/target.cpp
+    targets/target_list.cpp)
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
     PUBLIC fernbench_workload fernbench_sql
@@ -170,6 +174,7 @@ fernbench_library(fernbench_run
     run/read_back.cpp
     run/recovery_step.cpp
     run/request.cpp
+    run/request_command.cpp
     run/run_recorder.cpp
     run/runner.cpp
     run/stall_recorder.cpp

@@ -31,7 +31,8 @@ fernbench_library(fernbench_ui
     target_picker.cpp
     tree_panel.cpp
     tuning_bar.cpp
-    view_controls.cpp)
+    view_controls.cpp
+    widgets.cpp)
 target_link_libraries(fernbench_ui PUBLIC fernbench_charts fernbench_run Qt6::Concurrent)
 set_target_properties(fernbench_ui PROPERTIES AUTOMOC ON)
 

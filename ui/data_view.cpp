@@ -1,11 +1,11 @@
 #include "ui/data_view.h"
 
 #include "harness/results/format.h"
-#include "ui/appearance.h"
 #include "ui/background.h"
 #include "ui/file_line.h"
 #include "ui/remembered.h"
 #include "ui/row_table.h"
+#include "ui/widgets.h"
 
 #include <QCheckBox>
 #include <QFontDatabase>
@@ -137,13 +137,18 @@ void DataView::ask(const QString& statement) {
         [folder = pathIn(*folder_), text = statement.toStdString(), cancelled = cancelled_] {
             return run::askStore(folder, text, *cancelled);
         },
-        [this, hadStatement = !statement.isEmpty()](const Result<run::StoreAnswer>& answer) {
-            showAnswer(answer, hadStatement);
+        [this, asked = folder_->text(),
+         hadStatement = !statement.isEmpty()](const Result<run::StoreAnswer>& answer) {
+            isBusy_ = false;
+            if (asked == folder_->text()) {
+                showAnswer(answer, hadStatement);
+            } else if (!keeps_->isChecked()) {
+                openStore(folder_->text());
+            }
         });
 }
 
 void DataView::showAnswer(const Result<run::StoreAnswer>& answer, bool hadStatement) {
-    isBusy_ = false;
     execute_->setText("Execute");
     const bool wasCancelled = !answer && answer.error().code == ErrorCode::Cancelled;
     showText(*problem_, answer || wasCancelled ? "" : qt(answer.error().message));
@@ -155,9 +160,7 @@ void DataView::showAnswer(const Result<run::StoreAnswer>& answer, bool hadStatem
     }
     if (hadStatement) {
         showText(*outcome_,
-                 qt(fmt::format("{} row{}{} in {}{}.",
-                                results::formatExactly(static_cast<double>(answer->rowCount)),
-                                answer->rowCount == 1 ? "" : "s",
+                 qt(fmt::format("{}{} in {}{}.", results::counted(answer->rowCount, "row"),
                                 answer->columns.empty() ? " changed" : "",
                                 formatFigure(answer->seconds, results::Unit::Seconds),
                                 answer->rows.size() < answer->rowCount && !answer->columns.empty()

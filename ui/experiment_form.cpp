@@ -3,8 +3,8 @@
 #include "charts/lettering.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/entries.h"
-#include "ui/appearance.h"
 #include "ui/file_line.h"
+#include "ui/widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -2,12 +2,12 @@
 
 #include "harness/run/importing.h"
 #include "harness/workload/files/option_file.h"
-#include "ui/appearance.h"
 #include "ui/background.h"
 #include "ui/dialogs/load_dialog.h"
 #include "ui/editor/profile_editor.h"
 #include "ui/profile_picker.h"
 #include "ui/remembered.h"
+#include "ui/widgets.h"
 
 #include <QDropEvent>
 #include <QFileDialog>

@@ -2,7 +2,7 @@
 
 #include "charts/lettering.h"
 #include "harness/workload/sweep.h"
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -1,10 +1,10 @@
 #include "ui/history_panel.h"
 
 #include "charts/lettering.h"
-#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/storage/history.h"
-#include "ui/appearance.h"
 #include "ui/background.h"
+#include "ui/widgets.h"
 
 #include <QInputDialog>
 #include <QLineEdit>

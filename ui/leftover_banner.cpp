@@ -1,8 +1,8 @@
 #include "ui/leftover_banner.h"
 
 #include "harness/targets/mysql/client_file.h"
-#include "ui/appearance.h"
 #include "ui/background.h"
+#include "ui/widgets.h"
 
 #include <QHBoxLayout>
 #include <QPushButton>
@@ -26,24 +26,28 @@ LeftoverBanner::LeftoverBanner() : text_(plainLabel(Tone::Normal)) {
             list += "\n" + charts::qt(leftover.description);
         }
         openMessage(this, "Leftovers", "Remove these? The runs stay in the history.\n" + list,
-                    "Remove", [this] { removeAll(); });
+                    "Remove", [this, listed = found_] { removeAll(listed); });
     });
 }
 
 void LeftoverBanner::look(const std::string& scratchRoot,
-                          const std::optional<targets::ServerAddress>& server, bool tellsNone) {
+                          const std::optional<targets::ServerAddress>& server, bool wasAsked) {
     using Found = std::pair<std::vector<run::Leftover>, std::string>;
     const auto search = [scratchRoot, server] {
-        Found found(run::leftoversIn(scratchRoot), "Nothing is left in " + scratchRoot);
+        Found found(run::leftoversIn(scratchRoot), "");
         if (server) {
             const auto schemas = run::leftoversOn(withStoredPassword(*server));
             std::ranges::copy(schemas.value_or(std::vector<run::Leftover>()),
                               std::back_inserter(found.first));
-            found.second += schemas ? " or on the server" : "; " + schemas.error().message;
+            found.second = schemas ? "" : "The server was not searched: " + schemas.error().message;
+        }
+        if (found.first.empty() && found.second.empty()) {
+            found.second =
+                "Nothing is left in " + scratchRoot + (server ? " or on the server" : "");
         }
         return found;
     };
-    inBackground(this, search, [this, tellsNone](Found found) {
+    inBackground(this, search, [this, wasAsked](Found found) {
         found_ = std::move(found.first);
         setVisible(!found_.empty());
         if (!found_.empty()) {
@@ -52,15 +56,16 @@ void LeftoverBanner::look(const std::string& scratchRoot,
                 charts::qt(fmt::format(
                     "A run that was cut off has left {}{}.", found_.front().description,
                     found_.size() > 1 ? fmt::format(", and {} more", found_.size() - 1) : "")));
-        } else if (tellsNone) {
+        }
+        if (wasAsked && !found.second.empty()) {
             emit told(charts::qt(found.second));
         }
     });
 }
 
-void LeftoverBanner::removeAll() {
+void LeftoverBanner::removeAll(const std::vector<run::Leftover>& all) {
     hide();
-    const auto remove = [all = found_] {
+    const auto remove = [all] {
         Status first;
         for (const run::Leftover& leftover : all) {
             const Status removed = leftover.remove();

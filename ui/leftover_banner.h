@@ -17,15 +17,16 @@ class LeftoverBanner final : public QWidget {
 public:
     LeftoverBanner();
 
-    /// Looks in the background. `tellsNone` is for a user who has asked.
+    /// Looks in the background. If the user has asked, it also tells of a failure, or that there is
+    /// nothing.
     void look(const std::string& scratchRoot, const std::optional<targets::ServerAddress>& server,
-              bool tellsNone);
+              bool wasAsked);
 
 signals:
     void told(const QString& text);
 
 private:
-    void removeAll();
+    void removeAll(const std::vector<run::Leftover>& all);
 
     QLabel* text_;
     std::vector<run::Leftover> found_;

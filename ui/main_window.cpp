@@ -1,10 +1,10 @@
 #include "ui/main_window.h"
 
-#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/analysis/time_left.h"
 #include "harness/results/thinning.h"
 #include "harness/targets/mysql/private_server.h"
-#include "ui/appearance.h"
+#include "ui/background.h"
 #include "ui/data_view.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/manual_window.h"
@@ -19,6 +19,7 @@
 #include "ui/run_view.h"
 #include "ui/target_picker.h"
 #include "ui/tuning_bar.h"
+#include "ui/widgets.h"
 
 #include <QCloseEvent>
 #include <QMenu>
@@ -280,18 +281,23 @@ void MainWindow::start(Result<run::Request> request) {
     keptStore_ = request->keptStore = data_->storeToKeep();
     showServerAdvice();
     tabs_->setCurrentWidget(live_);
-    starter_->start(*std::move(request));
+    if (const Status begun = starter_->start(*std::move(request)); !begun) {
+        onRunEnded(begun);
+    }
 }
 
 void MainWindow::savePins(std::int64_t run, std::size_t trial,
                           const std::vector<results::Mark>& pins) {
-    const auto save = [&]() -> Status {
-        return FB_TRY(results::History::open(historyPath_)).savePins(run, trial, pins);
-    };
-    if (const Status saved = save(); !saved) {
-        showProblem(qt(saved.error().message));
-        return;
-    }
+    inBackground(
+        this,
+        [=, path = historyPath_]() -> Status {
+            return FB_TRY(results::History::open(path)).savePins(run, trial, pins);
+        },
+        [this](const Status& saved) {
+            if (!saved) {
+                showProblem("The note was not saved: " + qt(saved.error().message));
+            }
+        });
     for (const std::span<results::Run> copies : {controller_->runs(), history_->chosen()}) {
         for (results::Run& copy : copies) {
             if (copy.summary.id == run && trial < copy.trials.size()) {

@@ -1,6 +1,6 @@
 #include "ui/note_actions.h"
 
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QInputDialog>
 #include <QMenu>

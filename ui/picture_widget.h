@@ -1,7 +1,7 @@
 // Shows one of the charts layer's pictures, with its help as tooltips.
 #pragma once
 
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QHelpEvent>
 #include <QMouseEvent>

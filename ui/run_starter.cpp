@@ -2,12 +2,11 @@
 
 #include "harness/run/preferences.h"
 #include "harness/targets/mysql/connection.h"
-#include "ui/appearance.h"
 #include "ui/dialogs/briefing_dialog.h"
-#include "ui/dialogs/scratch_dialog.h"
 #include "ui/dialogs/server_dialog.h"
 #include "ui/remembered.h"
 #include "ui/run_controller.h"
+#include "ui/widgets.h"
 
 #include <QInputDialog>
 
@@ -39,11 +38,13 @@ void RunStarter::askForServer() {
     });
 }
 
-void RunStarter::start(run::Request request) {
+Status RunStarter::start(run::Request request) {
     request.server = server_;
-    request.scratchRoot = scratchRoot();
+    request.scratchRoot =
+        targets::ScratchFolder::defaultRoot(FB_TRY(run::Preferences::load()).scratch);
     last_ = request;
     controller_.start(std::move(request));
+    return {};
 }
 
 void RunStarter::review(run::Briefing briefing) {
@@ -75,7 +76,8 @@ void RunStarter::askForPassword() {
     connect(opened(dialog), &QInputDialog::textValueSelected, this,
             [this](const QString& password) {
                 server_->password = password.toStdString();
-                start(last_);
+                last_.server = server_;
+                controller_.start(last_);
             });
 }
 

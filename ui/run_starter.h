@@ -25,7 +25,7 @@ public:
 
     void askForServer();
     /// On the chosen server and scratch disk.
-    void start(run::Request request);
+    Status start(run::Request request);
 
 signals:
     void serverChanged();

@@ -4,6 +4,7 @@
 #include "charts/lettering.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/tables/setup_tables.h"
 #include "ui/note_actions.h"
 #include "ui/remembered.h"

@@ -2,7 +2,7 @@
 
 #include "charts/lettering.h"
 #include "harness/results/analysis/stall_list.h"
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QListWidget>
 #include <QVBoxLayout>

@@ -3,7 +3,7 @@
 #include "charts/lettering.h"
 #include "harness/results/analysis/entries.h"
 #include "harness/workload/settings.h"
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QHBoxLayout>
 #include <QLineEdit>

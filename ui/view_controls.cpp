@@ -2,7 +2,7 @@
 
 #include "charts/lettering.h"
 #include "harness/results/tables/text_table.h"
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>

@@ -4,6 +4,7 @@
 #include "charts/shape_picture.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/analysis/overtaking.h"
 #include "harness/results/tables/figure_tables.h"
 #include "harness/results/tables/setup_tables.h"

@@ -6,6 +6,7 @@
 #include "charts/table_picture.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/tables/setup_tables.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 // Small operations on ASCII and UTF-8 text that do not depend on the locale.
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,21 @@ constexpr bool isLetter(char c) {
 }
 constexpr bool isSpace(char c) {
     return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+/// Whether it can be in a name that SQL takes without quotes.
+constexpr bool isWordCharacter(char c) {
+    return isLetter(c) || isDigit(c) || c == '_' || c == '$' || (c & 0x80) != 0;
+}
+
+/// Empty unless all of the text is such a number.
+template <typename Number>
+std::optional<Number> numberIn(std::string_view text) {
+    Number number{};
+    const char* end = text.data() + text.size();
+    return std::from_chars(text.data(), end, number) == std::from_chars_result{end, std::errc()}
+               ? std::optional(number)
+               : std::nullopt;
 }
 
 std::string lowered(std::string_view text);

@@ -249,4 +249,12 @@ Value applyChange(const ColumnType& type, Change change, const Value& old, const
     return sum;
 }
 
+void applyAssignments(const TableSchema& table, std::span<const Assignment> assignments,
+                      const Row& operands, Row& row) {
+    for (const auto [column, change] : assignments) {
+        row[column] =
+            applyChange(table.columns[column].type, change, row[column], operands[column]);
+    }
+}
+
 } // namespace fernbench::schema

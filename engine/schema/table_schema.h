@@ -4,6 +4,7 @@
 #include "engine/schema/value.h"
 
 #include <optional>
+#include <span>
 
 namespace fernbench::schema {
 
@@ -93,5 +94,9 @@ Status validate(const TableSchema& table, const Assignment& assignment);
 
 /// A sum that leaves the type's range stops at its end.
 Value applyChange(const ColumnType& type, Change change, const Value& old, const Value& operand);
+
+/// The same for each assignment, to a row in place.
+void applyAssignments(const TableSchema& table, std::span<const Assignment> assignments,
+                      const Row& operands, Row& row);
 
 } // namespace fernbench::schema

@@ -10,10 +10,6 @@ namespace {
 using Kind = Token::Kind;
 constexpr std::size_t unclosed = std::string_view::npos;
 
-bool isWordCharacter(char c) {
-    return isLetter(c) || isDigit(c) || c == '_' || c == '$' || (c & 0x80) != 0;
-}
-
 std::size_t spanOf(std::string_view text, std::size_t from, bool (*belongs)(char)) {
     while (from < text.size() && belongs(text[from])) {
         ++from;

@@ -46,10 +46,7 @@ struct Transaction::Work {
     /// From `old`, at `key`.
     Status change(const HeldTable& held, const Row& operands, Assignments assignments) {
         Row changed = old;
-        for (const auto [column, how] : assignments) {
-            changed[column] = applyChange(held.table->schema().columns[column].type, how,
-                                          changed[column], operands[column]);
-        }
+        applyAssignments(held.table->schema(), assignments, operands, changed);
         return writer.write(held, {key, &old}, {key, &changed});
     }
 

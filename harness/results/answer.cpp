@@ -7,19 +7,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace fernbench::results {
 
 namespace {
 
-std::optional<double> numberIn(const std::string& text) {
-    double number = 0;
-    const char* end = text.data() + text.size();
-    const bool isNumber =
-        std::from_chars(text.data(), end, number) == std::from_chars_result{end, std::errc()};
-    return isNumber && std::isfinite(number) ? std::optional(number) : std::nullopt;
+std::optional<double> finiteIn(const std::string& text) {
+    const auto number = numberIn<double>(text);
+    return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 bool hasFraction(const std::string& text) {
@@ -27,13 +23,13 @@ bool hasFraction(const std::string& text) {
 }
 
 std::optional<double> fractionIn(const std::optional<std::string>& cell) {
-    return cell && hasFraction(*cell) ? numberIn(*cell) : std::nullopt;
+    return cell && hasFraction(*cell) ? finiteIn(*cell) : std::nullopt;
 }
 
 /// A server prints a FLOAT with six digits, and adds up its binary value where we add its decimal
 /// one.
 bool areNear(double a, double b) {
-    const auto inSixDigits = [](double number) { return numberIn(fmt::format("{:.6g}", number)); };
+    const auto inSixDigits = [](double number) { return finiteIn(fmt::format("{:.6g}", number)); };
     return std::abs(a - b) <= 1e-11 + 1e-7 * std::abs(a) || a == inSixDigits(b) ||
            b == inSixDigits(a);
 }
@@ -42,8 +38,8 @@ bool cellsAgree(const std::optional<std::string>& a, const std::optional<std::st
     if (a == b || !a || !b) {
         return a == b;
     }
-    const auto first = numberIn(*a);
-    const auto second = numberIn(*b);
+    const auto first = finiteIn(*a);
+    const auto second = finiteIn(*b);
     return first && second && (hasFraction(*a) || hasFraction(*b)) && areNear(*first, *second);
 }
 

@@ -101,4 +101,10 @@ std::string formatElapsed(double seconds, double step, bool onClock) {
                        decimals > 0 ? decimals + 3 : 2, decimals);
 }
 
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}{}", formatExactly(static_cast<double>(count)),
+                       count == 1 || many.empty() ? one : many,
+                       count != 1 && many.empty() ? "s" : "");
+}
+
 } // namespace fernbench::results

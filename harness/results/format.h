@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <string>
 
@@ -38,5 +39,8 @@ std::string formatExactly(double count);
 
 /// A moment on a time axis, exact to `step`: "12.5 s", or "1:05:30" on a clock.
 std::string formatElapsed(double seconds, double step, bool onClock);
+
+/// "1 row", "1,500 rows". The plural takes an s unless it is given.
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});
 
 } // namespace fernbench::results

@@ -16,9 +16,10 @@ Status addForeignLines(Briefing& briefing, const Request& request,
                        const workload::Profile& profile) {
     const workload::ProfileSource& source = request.experiment.profile;
     const bool isBundle = request.origin == Request::Origin::Bundle;
-    const bool isForeignText = request.origin != Request::Origin::Own &&
-                               std::ranges::count(workload::shippedProfiles(), source.text,
-                                                  &workload::ProfileSource::text) == 0;
+    const bool isForeignText =
+        (request.origin != Request::Origin::Own || !briefing.schemaNotice.empty()) &&
+        std::ranges::count(workload::shippedProfiles(), source.text,
+                           &workload::ProfileSource::text) == 0;
     // What the user has set on top of a file is the user's own.
     const workload::Profile written =
         isBundle ? profile : FB_TRY(workload::readProfile(source.text, source.origin()));

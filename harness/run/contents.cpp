@@ -11,10 +11,6 @@ namespace {
 using results::Contents;
 using results::TrialSummary;
 
-std::string rowsText(std::uint64_t rows) {
-    return results::formatExactly(static_cast<double>(rows)) + (rows == 1 ? " row" : " rows");
-}
-
 /// Empty if they are equal.
 std::string difference(const TrialSummary& a, const TrialSummary& b) {
     for (std::size_t i = 0; i < a.contents.size(); ++i) {
@@ -22,7 +18,8 @@ std::string difference(const TrialSummary& a, const TrialSummary& b) {
         const results::TableContents& theirs = b.contents.at(i);
         if (ours.rows != theirs.rows) {
             return fmt::format("table {} has {} in {} and {} in {}", ours.table,
-                               rowsText(ours.rows), labelOf(a), rowsText(theirs.rows), labelOf(b));
+                               results::counted(ours.rows, "row"), labelOf(a),
+                               results::counted(theirs.rows, "row"), labelOf(b));
         }
         if (ours.digest != theirs.digest) {
             return fmt::format("table {} has other values in {} than in {}", ours.table, labelOf(a),
@@ -62,9 +59,9 @@ void compareContents(results::RunSummary& summary, const Peers& trials,
         rows += table.rows;
     }
     summary.contents = Contents::Equal;
-    summary.contentsNote =
-        fmt::format("The contents are equal: {} read back from each target{}.", rowsText(rows),
-                    read.size() < trials.size() ? " that holds them" : "");
+    summary.contentsNote = fmt::format("The contents are equal: {} read back from each target{}.",
+                                       results::counted(rows, "row"),
+                                       read.size() < trials.size() ? " that holds them" : "");
 }
 
 void compareAnswers(results::RunSummary& summary, const Peers& trials,
@@ -107,8 +104,8 @@ void compareAnswers(results::RunSummary& summary, const Peers& trials,
     }
     if (compared > 0) {
         summary.answers = Contents::Equal;
-        summary.answersNote = fmt::format("The answers to {} statement{} are equal.", compared,
-                                          compared == 1 ? "" : "s");
+        summary.answersNote =
+            fmt::format("The answers to {} are equal.", results::counted(compared, "statement"));
     }
     if (!whyNot.empty()) {
         summary.answersNote =

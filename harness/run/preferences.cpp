@@ -100,7 +100,7 @@ Status Preferences::forgetServer(const std::string& name) {
     FB_TRY(change([&](Preferences& preferences) -> Status {
         const auto removed = preferences.servers.extract(name);
         if (!removed) {
-            return invalid("no server is saved as '{}'", excerpt(name));
+            return invalid("no server is saved under that name");
         }
         const targets::ServerAddress& gone = removed.mapped();
         if (std::ranges::none_of(preferences.servers, [&](const auto& other) {

@@ -48,6 +48,13 @@ Status checkStatements(const workload::Profile& profile, const std::string& scra
     sql::Session session(*database);
     for (const auto& [place, statement] : statements) {
         FB_TRY(within(place, session.query("EXPLAIN QUERY PLAN " + statement)));
+        for (const workload::SqlText text = FB_TRY(workload::SqlText::read(statement));
+             const std::string& function : text.functions()) {
+            if (const auto tried = session.query("EXPLAIN QUERY PLAN SELECT " + function + "(1)");
+                !tried && tried.error().message.find("no such function") != std::string::npos) {
+                return within(place, Status(Failure(tried.error())));
+            }
+        }
     }
     return {};
 }

@@ -1,6 +1,7 @@
 #include "harness/run/request.h"
 
 #include "engine/base/text.h"
+#include "harness/results/storage/cbor_guard.h"
 #include "harness/workload/units.h"
 
 #include <nlohmann/json.hpp>
@@ -12,21 +13,6 @@ namespace fernbench::run {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedChange, seconds, name, value)
 
 namespace {
-
-std::string shellWord(const std::string& word) {
-    const auto isPlain = [](char c) {
-        return isLetter(c) || isDigit(c) ||
-               std::string_view("_-./:,=@%+").find(c) != std::string_view::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, isPlain)) {
-        return word;
-    }
-    std::string quoted = "'";
-    for (const char c : word) {
-        quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    }
-    return quoted + "'";
-}
 
 /// Calls `field` for each part of a request, so that writing and reading cannot disagree.
 template <typename Field>
@@ -51,50 +37,6 @@ void forEachField(Request& request, const Field& field) {
 
 } // namespace
 
-std::string Request::command() const {
-    std::vector<std::string> words = experiment.profile.command;
-    const bool namesItsFile = !words.empty() && words.front() == "load";
-    const auto add = [&](const char* option, const std::string& value) {
-        if (!value.empty()) {
-            words.insert(words.end(), {option, value});
-        }
-    };
-    add("--target", targets == Request().targets ? "" : join(targets, ","));
-    add("--rows", experiment.rows);
-    add("--duration", experiment.duration);
-    add("--seed", experiment.seed == 1 ? "" : std::to_string(experiment.seed));
-    add("--data", namesItsFile ? "" : experiment.dataFile);
-    if (!namesItsFile) {
-        std::ranges::copy(workload::flagsFor(experiment.fileChoices), std::back_inserter(words));
-    }
-    for (const auto& [name, value] : experiment.changes) {
-        add("--set", fmt::format("{}={}", name, value));
-    }
-    const workload::Sweep& sweep = experiment.sweep;
-    for (const auto& [name, values] : sweep.varied) {
-        const bool hasCommas = join(values, "").find(',') != std::string::npos;
-        add("--vary", name + "=" + join(values, hasCommas ? ", " : ","));
-    }
-    const bool isSweep = !sweep.varied.empty() && !words.empty() && words.front() == "run";
-    add("--repeat", sweep.repeats > 1 || isSweep ? std::to_string(sweep.repeats) : "");
-    if (isSweep) {
-        words.front() = "sweep";
-    }
-    if (steering.measuresRecovery != isSweep) {
-        words.emplace_back(isSweep ? "--no-recovery" : "--recovery");
-    }
-    for (const TimedChange& change : steering.schedule) {
-        add("--at",
-            fmt::format("{}:{}={}",
-                        workload::spellDuration(std::chrono::round<std::chrono::milliseconds>(
-                            fromSeconds(change.seconds))),
-                        change.name, change.value));
-    }
-    add("--server", server ? server->url() : "");
-    std::ranges::transform(words, words.begin(), shellWord);
-    return "fernbench " + join(words, " ");
-}
-
 std::string Request::encode() const {
     Request copy = *this;
     nlohmann::json json;
@@ -105,6 +47,9 @@ std::string Request::encode() const {
 }
 
 Result<Request> Request::decode(std::string_view bytes) {
+    if (!results::isShallowCbor(bytes)) {
+        return fail(ErrorCode::Damaged, "a run's request cannot be read");
+    }
     try {
         const nlohmann::json json = nlohmann::json::from_cbor(bytes);
         Request request;
@@ -122,6 +67,15 @@ Result<Request> Request::of(const results::RunSummary& run, const std::string& d
     }
     Request request = FB_TRY(decode(run.recipe));
     request.origin = run.isImported ? Origin::Bundle : Origin::Own;
+    workload::Sweep& sweep = request.experiment.sweep;
+    FB_TRY(within("its repeats", workload::parseRepeats(std::to_string(sweep.repeats))));
+    for (const auto varied = std::exchange(sweep.varied, {}); const auto& [name, values] : varied) {
+        FB_TRY(sweep.add(name, values));
+    }
+    for (const TimedChange& change : request.steering.schedule) {
+        FB_TRY(TimedChange::parse(
+            fmt::format("{:.3f}s:{}={}", change.seconds, change.name, change.value)));
+    }
     if (run.isImported && !request.experiment.dataFile.empty() &&
         dataFile.empty()) { // Another machine's run must not choose which file is read here.
         return invalid(

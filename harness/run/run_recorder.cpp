@@ -18,7 +18,10 @@ void RunRecorder::record(const results::RunSummary& summary) {
 void RunRecorder::record(std::size_t trial, const results::TrialUpdate& news) {
     unsaved_[trial].add(news);
     if (news.samples.empty() || systemClock().now() - lastSave_ >= std::chrono::seconds(1)) {
+        // This thread also passes on Stop, so it must not wait for another process.
+        history_.setPatient(false);
         static_cast<void>(save());
+        history_.setPatient(true);
     }
     tell({.trial = trial, .news = news});
 }

@@ -127,6 +127,27 @@ private:
         return false;
     }
 
+    /// A server may answer others and leave its clients waiting, as behind a lock, a full disk or a
+    /// dropped route.
+    bool watchClients() {
+        const TimePoint now = systemClock().now();
+        const results::PhaseSummary* phase = last_.phases.empty() ? nullptr : &last_.phases.back();
+        if (last_.isEmbedded || phase == nullptr || phase->isOneOff ||
+            last_.message != phase->name || !(last_.progress < 1) ||
+            std::exchange(rowsSeen_, phase->rows) != phase->rows) {
+            rowsSeenAt_ = now;
+        }
+        const Duration limit = 10 * *workload::parseDuration(planned_.settings.at("patience"));
+        if (now - rowsSeenAt_ < limit) {
+            return false;
+        }
+        endBecause(
+            State::Failed, "server hangs",
+            fmt::format("no transaction ended for {}, which is ten times the 'patience' setting",
+                        workload::spellDuration(limit)));
+        return true;
+    }
+
     /// An error means that the worker neither ended properly nor asked to be killed.
     Status follow(const TrialListener& listener) {
         Worker worker = FB_TRY(Worker::start(program_, order_));
@@ -157,7 +178,7 @@ private:
             for (const auto& [name, value] : control_.takeChanges()) {
                 worker.channel.send(fmt::format("{}={}", name, value));
             }
-            const bool isUrgent = !isOver && watchDisk();
+            const bool isUrgent = !isOver && (watchDisk() || watchClients());
             if ((control_.stop || ending_) && !deadline) {
                 worker.channel.send("stop");
                 deadline = systemClock().now() + order_.stopPatience();
@@ -234,6 +255,8 @@ private:
     results::TrialSummary last_; ///< As the worker told it.
     double seconds_ = 0;         ///< Of the last sample.
     std::vector<results::Mark> marks_;
+    double rowsSeen_ = 0;
+    TimePoint rowsSeenAt_;
     std::optional<Ending> ending_;
 };
 

@@ -57,6 +57,12 @@ public:
             summary.notes.emplace_back(
                 "This file system has no direct I/O, so the kernel's cache helps.");
         }
+        if (const std::uint64_t lost = shared_.database->store().statistics().droppedEvents;
+            lost > 0) {
+            summary.notes.push_back(fmt::format(
+                "{} of its reports of checkpoints and waits were lost, so the charts lack them.",
+                lost));
+        }
         const table::Statistics counts = shared_.database->statistics();
         if (counts.blindUpserts > 0) {
             summary.notes.emplace_back("Upserts were blind: they did not read the row first.");

@@ -40,7 +40,8 @@ std::uint64_t pickRow(const Step& step, RowNumbers numbers, std::uint64_t serial
     case Pick::Special:
         return numbers.oldest +
                pickAround(count, count / 2 - count / 200, count / 100, 0.75, random);
-    default:
+    case Pick::Latest:
+    case Pick::Same:
         break;
     }
     return numbers.oldest + count - 1 - random.zipfian(count);

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/schema/value.h"
+#include "harness/workload/sql_names.h"
 #include "harness/workload/units.h"
 
 #include <algorithm>
@@ -11,9 +12,7 @@ namespace fernbench::workload {
 namespace {
 
 std::string_view wordAt(std::string_view text) {
-    const auto belongs = [](char c) {
-        return isLetter(c) || isDigit(c) || c == '_' || (c & 0x80) != 0;
-    };
+    const auto belongs = [](char c) { return isWordCharacter(c) && c != '$'; };
     return text.substr(0, std::ranges::find_if_not(text, belongs) - text.begin());
 }
 
@@ -43,15 +42,18 @@ Result<SqlText> SqlText::read(std::string_view text) {
     if (!sql.writes_ && first != "select" && first != "with") {
         return invalid("it must be a SELECT, INSERT, UPDATE or DELETE");
     }
+    std::vector<std::string> tokens;
     for (std::string word; !text.empty();) {
         std::string_view token = text.substr(0, std::max<std::size_t>(wordAt(text).size(), 1));
         if (text[0] == ':') {
             text.remove_prefix(1 + sql.parameters_.emplace_back(wordAt(text.substr(1))).size());
             sql.pieces_.emplace_back();
+            tokens.emplace_back("?");
             continue;
         }
         if (text.starts_with("--") || text.starts_with("/*") ||
-            text.find_first_of(std::string_view(";#[@$?\0", 7)) == 0) {
+            text.find_first_of(";#[@$?{") == 0 ||
+            (static_cast<unsigned char>(text[0]) < ' ' && !isSpace(text[0]))) {
             return invalid(
                 "'{}' cannot stand here: give one statement, without comments or variables",
                 excerpt(text));
@@ -70,11 +72,14 @@ Result<SqlText> SqlText::read(std::string_view text) {
             word = lowered(token);
             sql.writes_ = sql.writes_ || word == "insert" || word == "update" || word == "delete";
         }
+        if (!isSpace(text[0])) {
+            tokens.push_back(lowered(token));
+        }
         sql.words_.insert(word);
         sql.pieces_.back() += token;
         text.remove_prefix(token.size());
     }
-
+    sql.functions_ = FB_TRY(functionsIn(tokens));
     return sql;
 }
 

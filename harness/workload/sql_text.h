@@ -19,6 +19,8 @@ public:
 
     bool writes() const { return writes_; }
     const std::vector<std::string>& parameters() const { return parameters_; }
+    /// The words that stand before a bracket as a function's name would.
+    const std::set<std::string>& functions() const { return functions_; }
     /// Whether it has this name or keyword, in any case.
     bool mentions(std::string_view word) const;
 
@@ -32,6 +34,7 @@ private:
     std::vector<std::string> pieces_{""};
     std::vector<std::string> parameters_;
     std::set<std::string> words_;
+    std::set<std::string> functions_;
     bool writes_ = false;
 };
 

@@ -1,6 +1,4 @@
 
-#include "harness/targets/mysql/connection.h"
-#include "harness/targets/mysql/private_server.h"
 #include "tests/app/command_line.h"
 
 #include <unistd.h>

@@ -55,11 +55,19 @@ TEST_F(Refusal, EvenATrustedProfileReachesNoFileAndNoOtherSchema) {
          {"SELECT LOAD_FILE('secret')", "SELECT * FROM mysql.user",
           "SELECT * FROM t INTO OUTFILE 'x'",
           "SELECT id FROM t /*! UNION SELECT 1 FROM mysql.user */", "DELETE FROM main.t",
-          "SELECT @@datadir", "ATTACH 'x' AS x", "SELECT 1; DROP DATABASE mysql"}) {
+          "SELECT @@datadir", "SELECT (SELECT count(*) FROM mysql.user) AND 0",
+          "SELECT `load_file` ('x') AND 0", "SELECT other.f(1) AND 0",
+          "WITH x AS (SELECT * FROM t JOIN t u ON 1, (`mysql` . user)) SELECT 1", "ATTACH 'x' AS x",
+          "SELECT 1; DROP DATABASE mysql"}) {
         box.write("theirs.toml", profileWith(sql));
         EXPECT_EQ(fernbench({"run", "theirs.toml", "--trust", "--target=ft"}).end, status(2))
             << sql;
     }
+    box.write("theirs.toml",
+              profileWith("WITH n(i) AS (SELECT 1.5) SELECT t.id, CAST(n.i AS DECIMAL(9,2)), "
+                          "count(*) OVER (ORDER BY (t.id)) FROM t, n WHERE t.id IN (1, t.id) AND "
+                          "(abs(n.i) > 0) ORDER BY t.id, n.i"));
+    EXPECT_EQ(json({"run", "theirs.toml", "--target=ft"})["status"], "finished");
     box.write("theirs.toml",
               profileWith("SELECT 1", "[settings]\n'server.general_log_file' = '../x'"));
     expectRefused({"run", "theirs.toml", "--trust"}, "keeps to its scratch folder");

@@ -98,6 +98,37 @@ TEST_F(OwnServer, TheLoginComesFromAnOptionFile) {
     }
 }
 
+TEST_F(OwnServer, AnOptionFilesPasswordGoesToNoOtherPortAndItsLastWordOnTlsHolds) {
+    const UsersServer server;
+    box.write(".my.cnf", "[client]\nuser=dba\npassword='top secret'\nhost=127.0.0.1\nport=1\n");
+    EXPECT_THAT(fernbench({"servers", server.url()}).errors, HasSubstr("using password: NO"));
+    box.write("tls.cnf", fmt::format("[client]\nskip-ssl\nuser=guest\nhost=127.0.0.1\nport={}\n["
+                                     "fernbench]\nssl-mode=REQUIRED\n",
+                                     must(targets::ServerAddress::parse(server.url())).port));
+    EXPECT_THAT(fernbench({"servers", "tls.cnf"}).errors, testing::ContainsRegex("TLS|SSL"));
+    EXPECT_THAT(fernbench({"servers", server.url("dba:secret"), "--forget"}).errors,
+                Not(HasSubstr("secret")));
+}
+
+TEST_F(OwnServer, SqlThatRanOnThePrivateServerStillNeedsConsentForThisOne) {
+    const UsersServer server;
+    box.write("theirs.toml", "format = 1\nschema = 'CREATE TABLE t (id INT)'\n[[phases]]\nname = "
+                             "'ask'\nsql = 'SELECT 1'\n");
+    json({"run", "theirs.toml", "--target=ft"});
+    const Outcome outcome =
+        box.run(withPassword({"repeat", "last", "--target=innodb", "--server", server.url()}));
+    EXPECT_EQ(outcome.end, status(2));
+    EXPECT_THAT(outcome.errors, HasSubstr("--trust"));
+}
+
+TEST_F(OwnServer, OneThatAnswersButTakesNoWritesEndsTheTrial) {
+    const UsersServer server;
+    const auto parent = begin(server.url(), "2s");
+    targets::Connection backup = server.admin();
+    must(backup.execute("FLUSH TABLES WITH READ LOCK"));
+    EXPECT_THAT(box.finish(*parent).errors, HasSubstr("no transaction ended for 20s"));
+}
+
 TEST_F(OwnServer, ASavedServerKeepsItsPasswordInTheKeychain) {
     const UsersServer server;
     const Outcome outcome = box.run({"dbus-run-session", "--", "sh", "-c", R"(

@@ -2,6 +2,7 @@
 // The input is a list of changes: two bytes of position, and a new byte.
 #include "engine/base/bytes.h"
 #include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/data_export.h"
 #include "harness/results/storage/bundle.h"
 #include "harness/results/storage/packing.h"

@@ -1,7 +1,7 @@
 #include "ui/dialogs/briefing_dialog.h"
 
 #include "charts/lettering.h"
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QDialogButtonBox>
 #include <QPlainTextEdit>

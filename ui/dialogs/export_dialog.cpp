@@ -1,8 +1,8 @@
 #include "ui/dialogs/export_dialog.h"
 
 #include "charts/lettering.h"
-#include "ui/appearance.h"
 #include "ui/remembered.h"
+#include "ui/widgets.h"
 
 #include <QClipboard>
 #include <QDialogButtonBox>

@@ -2,10 +2,10 @@
 
 #include "charts/lettering.h"
 #include "engine/base/text.h"
-#include "ui/appearance.h"
 #include "ui/background.h"
 #include "ui/file_line.h"
 #include "ui/row_table.h"
+#include "ui/widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>

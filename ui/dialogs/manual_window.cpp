@@ -2,8 +2,31 @@
 
 #include <QAction>
 #include <QImage>
+#include <QTextBlock>
 
 namespace fernbench::ui {
+
+namespace {
+
+/// Qt sets Markdown's paragraphs close together.
+void spaceOut(QTextDocument& document) {
+    QTextCursor edit(&document);
+    edit.beginEditBlock();
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        QTextBlockFormat format = block.blockFormat();
+        QTextCursor cursor(block);
+        if (cursor.currentTable() == nullptr &&
+            !format.hasProperty(QTextFormat::BlockCodeLanguage)) {
+            format.setTopMargin(format.headingLevel() > 1 ? 20
+                                                          : (block.textList() != nullptr ? 3 : 9));
+            format.setBottomMargin(block.textList() != nullptr ? 3 : 9);
+            cursor.setBlockFormat(format);
+        }
+    }
+    edit.endEditBlock();
+}
+
+} // namespace
 
 ManualWindow::ManualWindow(QWidget* parent) : QTextBrowser(parent) {
     setWindowFlag(Qt::Window);
@@ -18,6 +41,7 @@ ManualWindow::ManualWindow(QWidget* parent) : QTextBrowser(parent) {
     addAction("Contents", QKeySequence("Alt+Home"), this, &QTextBrowser::home);
     addAction("Copy", this, &QTextEdit::copy);
     addAction("Close", QKeySequence::Cancel, this, &QWidget::close);
+    connect(this, &QTextBrowser::sourceChanged, this, [this] { spaceOut(*document()); });
     setSource(QUrl("qrc:/manual/README.md"));
 }
 

@@ -3,8 +3,8 @@
 #include "harness/results/format.h"
 #include "harness/run/disk_room.h"
 #include "harness/run/preferences.h"
-#include "ui/appearance.h"
 #include "ui/file_line.h"
+#include "ui/widgets.h"
 
 #include <QDialogButtonBox>
 #include <QVBoxLayout>

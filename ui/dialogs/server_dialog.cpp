@@ -6,9 +6,9 @@
 #include "harness/targets/mysql/keychain.h"
 #include "harness/targets/mysql/private_server.h"
 #include "harness/targets/mysql/user_server.h"
-#include "ui/appearance.h"
 #include "ui/background.h"
 #include "ui/dialogs/server_fields.h"
+#include "ui/widgets.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
@@ -21,6 +21,19 @@
 namespace fernbench::ui {
 
 using charts::qt;
+
+namespace {
+
+/// A URL in the host's field could carry its password into the preferences.
+Status checkAddress(const targets::ServerAddress& address) {
+    if (address.host.find_first_of("@/?") != std::string::npos) {
+        return invalid("Host takes a name or an address alone, and no URL");
+    }
+    FB_TRY(targets::ServerAddress::parse(address.url()));
+    return {};
+}
+
+} // namespace
 
 ServerDialog::ServerDialog(const std::optional<targets::ServerAddress>& current, QWidget* parent)
     : QDialog(parent), own_(new QRadioButton("A server of my &own")), saved_(makeChoice("Saved")),
@@ -152,7 +165,8 @@ void ServerDialog::test() {
     showText(*outcome_, "Connecting…");
     inBackground(
         this,
-        [address = fields_->address()] {
+        [address = fields_->address()]() -> Result<targets::ServerReport> {
+            FB_TRY(checkAddress(address));
             return targets::inspectServer(withStoredPassword(address), {});
         },
         [this, number = ++tests_](const Result<targets::ServerReport>& report) {
@@ -172,7 +186,7 @@ void ServerDialog::accept() {
     }
     const auto save = [address = fields_->address(), name = savedName().toStdString(),
                        keeps = keeps_->isChecked()]() -> Status {
-        FB_TRY(targets::ServerAddress::parse(address.url()));
+        FB_TRY(checkAddress(address));
         FB_TRY(name.empty() ? Status() : run::Preferences::saveServer(name, address));
         return keeps && !address.password.empty() ? targets::keepPassword(address) : Status();
     };

@@ -1,7 +1,7 @@
 #include "ui/dialogs/server_fields.h"
 
-#include "ui/appearance.h"
 #include "ui/file_line.h"
+#include "ui/widgets.h"
 
 #include <QFormLayout>
 #include <QSpinBox>

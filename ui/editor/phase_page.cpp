@@ -1,7 +1,7 @@
 #include "ui/editor/phase_page.h"
 
 #include "charts/lettering.h"
-#include "ui/appearance.h"
+#include "ui/widgets.h"
 
 #include <QHBoxLayout>
 #include <QHeaderView>

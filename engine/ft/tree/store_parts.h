@@ -2,9 +2,9 @@
 //
 // Threads: the callers', `flushThreads` for flushes and write-back, one for checkpoints, one that
 // syncs the log each second, and a loader's own.
-// Locks, outermost first: optimizer, checkpointer, commit, forest; then a run's write lock; then
-// those of the log, the pool, the cache, the space map and the event queue, under which no other is
-// taken.
+// Locks, outermost first: stated options, optimizer, checkpointer, commit, forest; then a run's
+// write lock; then those of a run's blocks, the log, the pool, the cache, the space map and the
+// event queue, under which no other is taken.
 #pragma once
 
 #include "engine/ft/tree/upkeep.h"

@@ -44,12 +44,9 @@ private:
                 word_.append(more ? 1 : 0, close);
             }
         } else if (!atEnd_) {
-            const auto belongs = [](char c) {
-                return isLetter(c) || isDigit(c) || c == '_' || c == '$' || (c & 0x80) != 0;
-            };
-            word_ =
-                rest_.substr(0, std::max<std::size_t>(1, std::ranges::find_if_not(rest_, belongs) -
-                                                             rest_.begin()));
+            word_ = rest_.substr(
+                0, std::max<std::size_t>(1, std::ranges::find_if_not(rest_, isWordCharacter) -
+                                                rest_.begin()));
             rest_.remove_prefix(word_.size());
         }
     }

@@ -84,8 +84,7 @@ std::vector<Entry> entriesOf(std::span<const Run> runs) {
             }
         }
     }
-    const bool oneProfile = std::ranges::all_of(
-        runs, [&](const Run& run) { return run.summary.profile == runs.front().summary.profile; });
+    const bool oneProfile = shareOneProfile(runs);
     std::map<std::string, std::size_t> variants;
     for (Entry& entry : entries) {
         const TrialSummary& trial = entry.trial->summary;
@@ -129,6 +128,11 @@ std::map<std::string, std::string> setupOf(const Entry& entry) {
     all.insert(entry.trial->summary.variation.begin(), entry.trial->summary.variation.end());
     all.insert(entry.run->summary.workload.begin(), entry.run->summary.workload.end());
     return all;
+}
+
+bool shareOneProfile(std::span<const Run> runs) {
+    return std::ranges::all_of(
+        runs, [&](const Run& run) { return run.summary.profile == runs.front().summary.profile; });
 }
 
 } // namespace fernbench::results

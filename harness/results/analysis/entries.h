@@ -46,4 +46,6 @@ std::string labelOf(const TrialSummary& trial);
 
 bool isOneOff(std::span<const Run> runs, std::string_view phase);
 
+bool shareOneProfile(std::span<const Run> runs);
+
 } // namespace fernbench::results

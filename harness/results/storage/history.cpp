@@ -91,6 +91,11 @@ Status History::prepare() {
     return database_.run("PRAGMA synchronous = FULL");
 }
 
+void History::setPatient(bool isPatient) {
+    static_cast<void>(
+        database_.run(isPatient ? "PRAGMA busy_timeout = 10000" : "PRAGMA busy_timeout = 50"));
+}
+
 Status History::checkSound() {
     if (!isSound_) {
         FB_TRY(within(
@@ -182,6 +187,7 @@ Status History::savePins(std::int64_t run, std::size_t trial, const std::vector<
 }
 
 Result<std::vector<std::int64_t>> History::adopt(std::span<const Run> runs) {
+    FB_TRY(checkSound()); // Before the lock, for which others would wait.
     std::vector<std::int64_t> ids;
     FB_TRY(database_.transaction([&]() -> Status {
         for (const Run& run : runs) {

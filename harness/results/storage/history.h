@@ -17,6 +17,9 @@ public:
     /// Makes the file if need be. One that is damaged, newer or not a history is left untouched.
     static Result<History> open(const std::string& path);
 
+    /// Whether to wait for another process that is writing, as it does at first, or to fail soon.
+    void setPatient(bool isPatient);
+
     /// Returns the new run's id.
     Result<std::int64_t> add(const RunSummary& summary);
     /// The name stays as it is stored, since another process may have changed it.

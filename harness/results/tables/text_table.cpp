@@ -1,6 +1,7 @@
 #include "harness/results/tables/text_table.h"
 
 #include "engine/base/text.h"
+#include "harness/results/analysis/notes.h"
 
 #include <fmt/format.h>
 

@@ -33,23 +33,36 @@ Result<ClientOptions> clientOptions(const std::string& path) {
     return options;
 }
 
-/// Any wish for TLS means the verified kind.
+/// Any wish for TLS means the verified kind. Of two lines that disagree, the later holds.
 ServerAddress::Tls tlsIn(const ClientOptions& options) {
-    const auto valueOf = [&](const char* name) {
-        return options.contains(name) ? lowered(options.at(name).value.value_or("on")) : "";
-    };
-    const auto isSwitched = [&](const char* name, bool on) {
-        return workload::parseSwitch(valueOf(name)).value_or(!on) == on;
-    };
-    const std::string mode = valueOf("ssl_mode");
-    if (mode == "disabled" || isSwitched("skip_ssl", true) || isSwitched("disable_ssl", true) ||
-        isSwitched("ssl", false)) {
-        return ServerAddress::Tls::Off;
+    using Tls = ServerAddress::Tls;
+    std::map<std::size_t, Tls> byLine{{0, Tls::Automatic}};
+    for (const auto& [name, line] : options) {
+        const std::string value = lowered(line.value.value_or("on"));
+        const bool isOn = workload::parseSwitch(value).value_or(true);
+        if (name == "ssl_mode") {
+            byLine[line.number] = value == "disabled"
+                                      ? Tls::Off
+                                      : (value == "preferred" ? Tls::Automatic : Tls::Verify);
+        } else if (name == "ssl") {
+            byLine[line.number] = isOn ? Tls::Verify : Tls::Off;
+        } else if (isOn && (name == "skip_ssl" || name == "disable_ssl")) {
+            byLine[line.number] = Tls::Off;
+        } else if (isOn && name == "ssl_verify_server_cert") {
+            byLine[line.number] = Tls::Verify;
+        }
     }
-    return (!mode.empty() && mode != "preferred") || isSwitched("ssl", true) ||
-                   isSwitched("ssl_verify_server_cert", true)
-               ? ServerAddress::Tls::Verify
-               : ServerAddress::Tls::Automatic;
+    return byLine.rbegin()->second;
+}
+
+/// A socket and the usual port of this machine count as one server, unless the file names another
+/// port.
+bool isSameServer(const ServerAddress& a, const ServerAddress& b) {
+    if (!a.socket.empty() && !b.socket.empty()) {
+        std::error_code error;
+        return std::filesystem::equivalent(a.socket, b.socket, error);
+    }
+    return a.port == b.port && (a.isLocal() ? b.isLocal() : a.host == b.host && b.socket.empty());
 }
 
 } // namespace
@@ -101,10 +114,9 @@ ServerAddress withStoredPassword(ServerAddress address) {
     if (address.password.empty()) {
         address.password = keptPassword(address).value_or("");
     }
-    if (const auto own = readClientFile(usersClientFile());
-        own && address.password.empty() && own->user == address.user &&
-        (own->isLocal() ? address.isLocal()
-                        : own->host == address.host && address.socket.empty())) {
+    if (const auto own = readClientFile(usersClientFile()); own && address.password.empty() &&
+                                                            own->user == address.user &&
+                                                            isSameServer(*own, address)) {
         address.password = own->password;
     }
     return address;

@@ -21,6 +21,7 @@ constexpr int sumOutOfRange = 1690;
 constexpr int deadlock = 1213;
 constexpr int schemaForbidden = 1044;
 constexpr int loginFailed = 1045;
+constexpr int loginFailedWithoutPassword = 1698;
 constexpr int tlsFailed = 2026;
 /// Shutting down, killed, not reached, gone away, or lost.
 constexpr std::array serverGone{1053, 1927, 2002, 2003, 2005, 2006, 2013};
@@ -278,7 +279,7 @@ bool meansServerIsGone(const Error& error) {
 }
 
 bool meansLoginFailed(const Error& error) {
-    return hasNumber(error, loginFailed);
+    return hasNumber(error, loginFailed) || hasNumber(error, loginFailedWithoutPassword);
 }
 
 } // namespace fernbench::targets

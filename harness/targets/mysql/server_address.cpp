@@ -90,10 +90,8 @@ Result<ServerAddress> ServerAddress::parse(std::string_view url) {
     }
     if (const std::size_t colon = url.rfind(':');
         colon != std::string_view::npos && !url.ends_with(']')) {
-        const char* end = url.data() + url.size();
-        if (std::from_chars(url.data() + colon + 1, end, address.port) !=
-                std::from_chars_result{end, std::errc()} ||
-            address.port < 1 || address.port > 65535) {
+        address.port = numberIn<int>(url.substr(colon + 1)).value_or(0);
+        if (address.port < 1 || address.port > 65535) {
             return malformed("has no port from 1 to 65535 after its colon");
         }
         url = url.substr(0, colon);

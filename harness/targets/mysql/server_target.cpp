@@ -334,6 +334,10 @@ Result<std::unique_ptr<Target>> startServer(const ServerEngine& engine, const Ta
         server = FB_TRY(PrivateServer::start(setup.scratch, setup.settings, engine));
     }
     ServerAddress address = server ? server->address() : *setup.server;
+    // Until the target has its own.
+    const std::jthread watchdog =
+        setup.onHang ? startWatchdog(address, setup.settings.duration("patience"), setup.onHang)
+                     : std::jthread();
     Connection connection = FB_TRY(Connection::open(address));
     Variables variables = FB_TRY(readVariables(connection, engine.family, setup.settings));
     return std::make_unique<ServerTarget>(engine, std::move(server), std::move(address),

@@ -25,6 +25,11 @@ Result<std::vector<std::string>> unclaimedSchemas(Connection& connection) {
     std::vector<std::string> names = FB_TRY(firstColumn(
         connection, "SELECT SCHEMA_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME LIKE "
                     "'fernbench%' AND IS_FREE_LOCK(SCHEMA_NAME) ORDER BY 1"));
+    // The connection that holds a claim is idle, and so may have been closed by a proxy.
+    const auto inUse =
+        FB_TRY(firstColumn(connection, "SELECT DB FROM information_schema.PROCESSLIST"));
+    std::erase_if(names,
+                  [&](const std::string& name) { return std::ranges::count(inUse, name) > 0; });
     std::erase_if(names, std::not_fn(isSchemaName));
     return names;
 }

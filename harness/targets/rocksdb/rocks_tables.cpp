@@ -92,13 +92,4 @@ std::shared_ptr<rocksdb::MergeOperator> upsertOperator(const schema::RowCodec& c
     return std::make_shared<UpsertOperator>(codec);
 }
 
-void applyAssignments(const schema::TableSchema& table,
-                      std::span<const schema::Assignment> assignments, const schema::Row& operands,
-                      schema::Row& row) {
-    for (const auto [column, change] : assignments) {
-        row[column] =
-            applyChange(table.columns[column].type, change, row[column], operands[column]);
-    }
-}
-
 } // namespace fernbench::targets

@@ -71,8 +71,4 @@ void appendUpsert(std::string& out, const schema::RowCodec& codec, const schema:
 /// Applies those. The codec must outlive it.
 std::shared_ptr<rocksdb::MergeOperator> upsertOperator(const schema::RowCodec& codec);
 
-void applyAssignments(const schema::TableSchema& table,
-                      std::span<const schema::Assignment> assignments, const schema::Row& operands,
-                      schema::Row& row);
-
 } // namespace fernbench::targets

@@ -1,6 +1,7 @@
 // What is worked out from a sweep's samples.
 #include "harness/results/analysis/cycles.h"
 #include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
 #include "harness/results/analysis/overtaking.h"
 #include "harness/results/analysis/stall_list.h"
 #include "harness/results/analysis/time_left.h"

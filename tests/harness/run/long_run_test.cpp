@@ -79,6 +79,18 @@ TEST(LongRun, APaceThatWillFillTheDiskIsForetold) {
     EXPECT_EQ((run::DiskRoom{"", 32e9, 2e9}.forecast(trial)), "");
 }
 
+TEST(Repeat, ABundlesRequestIsHeldToTheLimits) {
+    const auto errorFor = [](const workload::Sweep& sweep) {
+        return errorOf(run::Request::of(
+            {.recipe = run::Request{{.sweep = sweep}}.encode(), .isImported = true}));
+    };
+    EXPECT_EQ(errorFor({.varied = {{"batch", {"1", "2"}}}}), "(no error)");
+    EXPECT_THAT(errorFor({.varied = {{"batch", {}}}}), HasSubstr("1 to 16 values"));
+    EXPECT_THAT(errorFor({.repeats = SIZE_MAX}), HasSubstr("repeats"));
+    EXPECT_THAT(errorOf(run::Request::of({.recipe = std::string(1'000'000, '\x81')})),
+                HasSubstr("cannot be read"));
+}
+
 } // namespace
 
 } // namespace fernbench::test

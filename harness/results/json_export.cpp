@@ -1,7 +1,6 @@
-#include "harness/results/data_export.h"
-
 #include "engine/base/text.h"
 #include "harness/results/analysis/stall_list.h"
+#include "harness/results/data_export.h"
 
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
@@ -191,66 +190,6 @@ std::string textOf(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-/// A spreadsheet would run a cell that starts like a formula; a leading quote keeps it text.
-std::string cell(const std::string& text) {
-    const std::string safe = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
-    return safe.find_first_of(",\"\r\n") == std::string::npos ? safe : enclosed(safe, '"');
-}
-
-std::string cell(double figure) {
-    if (!isKnown(figure)) {
-        return {};
-    }
-    return fmt::format("{:.{}f}", figure, figure == std::floor(figure) ? 0 : 4);
-}
-
-/// Tells, for intervals that come in order, whether a span of one kind overlaps each.
-class SpanWalk {
-public:
-    SpanWalk(const Trial& trial, Span::Kind kind) : rest_(trial.spans), kind_(kind) {}
-
-    bool overlaps(double start, double end) {
-        while (!rest_.empty() && (rest_.front().kind != kind_ || rest_.front().end <= start)) {
-            rest_ = rest_.subspan(1);
-        }
-        return !rest_.empty() && rest_.front().start < end;
-    }
-
-private:
-    std::span<const Span> rest_;
-    Span::Kind kind_;
-};
-
-void appendSamples(std::string& out, const Run& run, std::size_t trialIndex) {
-    const Trial& trial = run.trials[trialIndex];
-    std::vector<std::string> varied;
-    varied.reserve(trial.summary.variation.size());
-    for (const auto& [name, value] : trial.summary.variation) {
-        varied.push_back(fmt::format("{}={}", name, value));
-    }
-    SpanWalk checkpoints(trial, Span::Kind::Checkpoint);
-    SpanWalk stalls(trial, Span::Kind::Stall);
-    double previous = 0;
-    for (const Sample& sample : trial.samples) {
-        const PhaseSummary* phase = trial.phase(sample.phase);
-        if (phase == nullptr) {
-            continue;
-        }
-        out += fmt::format("{},{},{},{},{},{}", run.summary.id, trialIndex + 1,
-                           cell(trial.summary.target), sample.inDrain ? "drain" : cell(phase->name),
-                           cell(sample.seconds), cell(sample.seconds - phase->start));
-        for (const double reading : sample.readings.all()) {
-            out += "," + cell(reading);
-        }
-        const bool checkpointing = checkpoints.overlaps(previous, sample.seconds);
-        out += fmt::format(",{},{:d},{},{}\n",
-                           isKnown(phase->checkpoints) ? cell(checkpointing ? 1 : 0) : "",
-                           stalls.overlaps(previous, sample.seconds), cell(join(varied, " ")),
-                           trial.summary.repeat);
-        previous = sample.seconds;
-    }
-}
-
 } // namespace
 
 std::string toJson(const Run& run) {
@@ -263,20 +202,6 @@ std::string toJson(std::span<const Run> runs) {
         all.push_back(jsonOf(run));
     }
     return textOf(all);
-}
-
-std::string toCsv(std::span<const Run> runs) {
-    std::string out = "run,trial,target,phase,seconds,phase_seconds";
-    for (const MetricInfo& metric : metrics) {
-        out += fmt::format(",{}", metric.name);
-    }
-    out += ",in_checkpoint,in_stall,varied,repeat\n";
-    for (const Run& run : runs) {
-        for (std::size_t trial = 0; trial < run.trials.size(); ++trial) {
-            appendSamples(out, run, trial);
-        }
-    }
-    return out;
 }
 
 } // namespace fernbench::results

@@ -1,0 +1,133 @@
+#include "harness/results/analysis/notes.h"
+
+#include "engine/base/text.h"
+#include "harness/results/format.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace fernbench::results {
+
+std::vector<std::string> notesOf(std::span<const Run> runs) {
+    std::vector<std::string> lines;
+    for (const Run& run : runs) {
+        for (const std::string& note : run.summary.notes) {
+            addOnce(lines, note);
+        }
+        std::size_t unbegun = 0;
+        for (const Trial& trial : run.trials) {
+            const TrialSummary& summary = trial.summary;
+            if (isKnown(trial.thinnedUntil)) {
+                addOnce(lines, "Until this long run ends, only the extremes of its older samples "
+                               "are on show, and the checkpoint cycles are those of the newer "
+                               "ones. The history and the exports have all.");
+            }
+            if (run.isSweep() && summary.state > State::Finished &&
+                summary.state != State::Skipped && summary.wallSeconds == 0) {
+                ++unbegun;
+            } else if (summary.state > State::Finished) {
+                addOnce(
+                    lines,
+                    fmt::format("{}{} {}{}{}{}.",
+                                summary.state == State::Skipped ? summary.title : labelOf(summary),
+                                runs.size() > 1 ? fmt::format(" #{}", run.summary.id) : "",
+                                summary.state == State::Failed ? "" : "was ", nameOf(summary.state),
+                                summary.message.empty() ? "" : ": ", summary.message));
+            }
+        }
+        if (unbegun > 0) {
+            lines.push_back(fmt::format("Of the {} trials of run {}, {} never began.",
+                                        run.trials.size(), run.summary.id, unbegun));
+        }
+    }
+    std::vector<Entry> entries = entriesOf(runs);
+    std::erase_if(entries, [](const Entry& entry) { return entry.trial->summary.notes.empty(); });
+    std::vector<std::string> titles;
+    std::map<std::string, std::vector<std::string>> notes;
+    for (const Entry& entry : entries) {
+        const TrialSummary& summary = entry.trial->summary;
+        for (const std::string& note : summary.notes) {
+            const auto holdsForAll = [&](const auto& areAlike) {
+                return std::ranges::all_of(entries, [&](const Entry& other) {
+                    return !areAlike(other) ||
+                           std::ranges::count(other.trial->summary.notes, note) > 0;
+                });
+            };
+            const bool ofTarget = holdsForAll(
+                [&](const Entry& other) { return other.trial->summary.title == summary.title; });
+            const bool ofVariant = holdsForAll(
+                [&](const Entry& other) { return other.variantLabel == entry.variantLabel; });
+            const std::string& title =
+                ofTarget ? summary.title : (ofVariant ? entry.variantLabel : entry.label);
+            addOnce(titles, title);
+            addOnce(notes[title], note);
+        }
+    }
+    for (const std::string& title : titles) {
+        lines.push_back(title + ": " + join(notes[title], " "));
+    }
+    return lines;
+}
+
+std::string caveatOf(std::span<const Run> runs) {
+    std::vector<std::string> embedded;
+    std::vector<std::string> served;
+    for (const Entry& entry : entriesOf(runs)) {
+        const TrialSummary& trial = entry.trial->summary;
+        if (trial.isEmbedded || !trial.serverVariables.empty()) {
+            addOnce(trial.isEmbedded ? embedded : served, trial.title);
+        }
+    }
+    if (embedded.empty() || served.empty()) {
+        return {};
+    }
+    return fmt::format("{}: embedded calls. {}: SQL over a socket.", join(embedded, ", "),
+                       served.size() > 2 ? "The others" : join(served, ", "));
+}
+
+std::string headlineOf(const Run& run) {
+    std::vector<std::string> parts;
+    for (const Trial& trial : run.trials) {
+        for (const auto& [name, value] : trial.summary.variation) {
+            addOnce(parts, shortName(name));
+        }
+        if (const PhaseSummary* main = trial.phase(run.summary.mainPhase);
+            main != nullptr && !run.isSweep()) {
+            parts.push_back(trial.summary.target + " " + main->headline());
+        }
+    }
+    return (run.isSweep()
+                ? fmt::format("{} trial{}{}", run.trials.size(), run.trials.size() == 1 ? "" : "s",
+                              parts.empty() ? "" : ": ")
+                : "") +
+           join(parts, ", ");
+}
+
+std::string whyFailed(const Run& run) {
+    for (const Trial& trial : run.trials) {
+        if (const State state = trial.summary.state;
+            state == State::Failed || state == State::Interrupted ||
+            (state == State::Stopped && hasFault(trial.summary))) {
+            return fmt::format("{} {}{}: {}", labelOf(trial.summary),
+                               state == State::Failed ? "" : "was ", nameOf(state),
+                               trial.summary.message);
+        }
+    }
+    if (entriesOf({&run, 1}).empty() && !run.trials.empty()) {
+        return fmt::format("No target could run. {} was skipped: {}",
+                           run.trials.front().summary.title, run.trials.front().summary.message);
+    }
+    const bool isOfAnswers =
+        run.summary.answers == Contents::Different && run.summary.contents != Contents::Different;
+    return isOfAnswers ? run.summary.answersNote : run.summary.contentsNote;
+}
+
+std::string_view whyNoTime(const Entry& entry, const PhaseSummary& phase) {
+    if (!phase.whySkipped.empty()) {
+        return "skipped";
+    }
+    const State state = entry.trial->summary.state;
+    return phase.isOneOff && phase.groups.empty() && state > State::Finished ? nameOf(state) : "";
+}
+
+} // namespace fernbench::results
