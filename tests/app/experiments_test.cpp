@@ -91,7 +91,7 @@ TEST_F(CommandLine, AnswersThatDifferFailTheRun) {
 TEST_F(CommandLine, ABadStatementIsNamedBeforeAnythingRuns) {
     box.write("p.toml", oneTable + "sql = 'DELETE FROM mysql.db'");
     EXPECT_THAT(fernbench({"run", "p.toml", "--target=innodb"}).errors,
-                HasSubstr("there is no table 'mysql.db'"));
+                HasSubstr("cannot be named with its schema"));
     box.write("p.toml", oneTable + "sql = 'SELECT nope FROM t'");
     const Outcome outcome = fernbench({"run", "p.toml"});
     EXPECT_EQ(outcome.end, status(2));
