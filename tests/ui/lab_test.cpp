@@ -154,9 +154,11 @@ TEST_F(Lab, APinnedNoteIsSavedUntilItIsRemoved) {
     window->findChild<QInputDialog*>()->setTextValue("<b>backup");
     window->findChild<QInputDialog*>()->accept();
     EXPECT_EQ(figure("compare").flags.at(0).text, "<b>backup");
+    await([&] { return !saved().empty(); });
     EXPECT_NEAR(saved().at(0).seconds, 7, 0.02);
     pickFromMenu(pointAt(7), "Remove this note");
-    EXPECT_TRUE(saved().empty());
+    EXPECT_TRUE(figure("compare").flags.empty());
+    await([&] { return saved().empty(); });
 }
 
 } // namespace
