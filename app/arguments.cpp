@@ -220,10 +220,13 @@ std::variant<Arguments, ExitStatus> parseArguments(int count, const char* const*
     CLI::App& servers =
         addCommand(Command::Servers, "servers", "List the saved servers, or test one");
     CLI::Option* server = servers.add_option("SERVER", to.server, serverHelp);
-    servers
-        .add_option("--save", to.name, "Save it under this name, and its password in the keychain")
+    servers.add_option("--save", to.name, "Save it under this name, in place of any other")
         ->type_name("NAME")
         ->needs(server);
+    servers
+        .add_flag("--keep-password", to.keepsPassword,
+                  "Also put its password in the system's keychain")
+        ->needs("--save");
     servers.add_flag("--forget", to.forgets, "Remove the saved server and its password")
         ->needs(server)
         ->excludes("--save");

@@ -62,6 +62,7 @@ struct Arguments {
     std::string name;
     bool isConfirmed = false; ///< By `--trust` or `--yes`.
     bool forgets = false;
+    bool keepsPassword = false;
     std::vector<std::string> varied;
     std::optional<std::string> repeats;
     std::optional<bool> recovery;

@@ -1,5 +1,6 @@
 #include "app/requests.h"
 
+#include "app/output.h"
 #include "app/server_commands.h"
 #include "engine/base/text.h"
 #include "harness/results/storage/bundle.h"
@@ -34,7 +35,12 @@ Result<results::RunSummary> pastRun(const Arguments& arguments, const std::strin
 Result<run::Request> baseRequest(const Arguments& arguments, const std::string& historyPath,
                                  const run::Control& control) {
     if (arguments.command == Command::Repeat || namesBundle(arguments)) {
-        return run::Request::of(FB_TRY(pastRun(arguments, historyPath)), arguments.dataFile);
+        const results::RunSummary past = FB_TRY(pastRun(arguments, historyPath));
+        if (arguments.server.empty() && past.command.find(" --server ") != std::string::npos) {
+            say("That run used a server of its user's. Without --server, this one uses the private "
+                "server.");
+        }
+        return run::Request::of(past, arguments.dataFile);
     }
     run::Request request{{.dataFile = arguments.dataFile}};
     workload::ProfileSource& source = request.experiment.profile;

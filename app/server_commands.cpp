@@ -103,11 +103,11 @@ Result<ExitStatus> manageServers(const Arguments& arguments) {
     }
     if (!arguments.name.empty()) {
         FB_TRY(run::Preferences::saveServer(arguments.name, address));
-        const Status kept = address.password.empty() ? Status() : targets::keepPassword(address);
-        out += fmt::format(
-            "Saved as {}{}.\n", arguments.name,
-            !kept ? ", without its password: " + kept.error().message
-                  : (address.password.empty() ? "" : ", with its password in the keychain"));
+        const bool keeps = arguments.keepsPassword && !address.password.empty();
+        const Status kept = keeps ? targets::keepPassword(address) : Status();
+        out += fmt::format("Saved as {}{}.\n", arguments.name,
+                           !kept ? ", without its password: " + kept.error().message
+                                 : (keeps ? ", with its password in the keychain" : ""));
     }
     return print(out);
 }
@@ -124,7 +124,8 @@ Result<ExitStatus> cleanUp(const Arguments& arguments) {
     }
     if (found.empty()) {
         return print(fmt::format("Nothing is left in {}{}.\n", root,
-                                 arguments.server.empty() ? "" : " or on the server"));
+                                 arguments.server.empty() ? "; --server searches a server too"
+                                                          : " or on the server"));
     }
     for (const run::Leftover& leftover : found) {
         FB_TRY(writeOutput("Left behind: " + leftover.description + "\n"));

@@ -15,11 +15,13 @@ void paintGrid(QPainter& painter, const FigureFrame& frame, const Track& track, 
         painter.fillRect(QRectF(std::round(frame.xOf(tick)), plot.top(), 1, plot.height()),
                          theme.grid);
     }
+    double labelled = INFINITY;
     for (const double tick :
          track.scale.ticks(std::clamp(static_cast<int>(plot.height() / 22) + 1, 3, 9))) {
         const double y = std::round(plot.bottom() - track.scale.shareOf(tick) * plot.height());
         painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme.grid);
-        if (!track.curves.empty()) {
+        if (!track.curves.empty() && labelled - y >= 11) {
+            labelled = y;
             Lettering{theme.mutedText, 11}.draw(painter, {0, y - 8, plot.left() - 7, 16},
                                                 qt(formatTick(tick, track.scale.unit)),
                                                 Qt::AlignRight);

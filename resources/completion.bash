@@ -17,6 +17,10 @@ _fernbench() {
         done=${typed%"${typed##*,}"}
     elif [[ $before == --server || $before == servers ]]; then
         words=$("$program" servers | awk '/mysql:/ && !/^No server/ { print $1 }')
+    elif [[ $before == export || $before == delete || $before == rename || $before == repeat ]] && [[ $typed != -* ]]; then
+        words="last $("$program" history | awk '/^[0-9]/ { print $1 }')"
+    elif [[ $before == --* && $typed != -* ]]; then
+        words=$("$program" "$command" --help | sed -n "s/^  ${before//[^a-z-]/} TEXT:{\([^}]*\)}.*/\1/p" | tr , ' ')
     elif [[ $typed == -* ]]; then
         words=$("$program" "$command" --help | grep -E '^  -' | grep -oE -- '--[a-z-]+')
     elif [[ $before == run || $before == sweep || $before == profiles ]]; then

@@ -33,6 +33,7 @@ QRadioButton::indicator:unchecked { border: 1px solid @muted; border-radius: 7px
 QToolBar QToolButton:focus, QToolButton[disclosure="true"]:focus { border: 1px solid @text; }
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked {
     border: 1px solid @muted; border-radius: 2px; background: @background; width: 12px; height: 12px; }
+QListView#history::item:focus { background: @panel; color: @text; }
 QLabel[tone="1"] { font-weight: bold; }
 QLabel[tone="2"] { color: @muted; font-size: 11px; }
 QLabel[tone="3"] { background: @alarmWash; border-left: 3px solid @alarm; padding: 7px 10px; }
@@ -77,6 +78,13 @@ void applyTheme(bool dark) {
         palette.setColor(QPalette::Disabled, role, theme.faded(theme.mutedText, 0.75));
     }
     QString sheet = styleSheet;
+    if (dark) { // Fusion derives its frames from the background, where they would not show.
+        sheet +=
+            "QLineEdit, QPlainTextEdit, QListWidget { border: 1px solid @border; border-radius: "
+            "2px; padding: 1px; }"
+            "QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus { border-color: @accent; }"
+            "QComboBox QLineEdit, QAbstractSpinBox QLineEdit { border: none; padding: 0; }";
+    }
     for (const auto& [name, color] : std::initializer_list<std::pair<const char*, QColor>>{
              {"@panel", theme.panel},
              {"@border", theme.border},

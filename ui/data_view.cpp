@@ -77,6 +77,9 @@ QWidget* DataView::makeQueryPage() {
     statement_->setMaximumHeight(110);
     execute_->setObjectName("execute");
     addAction("Execute", QKeySequence("Ctrl+Return"), execute_, &QPushButton::click);
+    addAction("Cancel", QKeySequence::Cancel, this, [this] {
+        *cancelled_ = true;
+    })->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     outcome_->setObjectName("dataOutcome");
     rows_->setObjectName("result");
     rows_->setAccessibleName("Result");
@@ -117,6 +120,11 @@ std::string DataView::storeToKeep() const {
     return keeps_->isChecked() ? pathIn(*folder_) : "";
 }
 
+void DataView::setRunUnderWay(bool isUnderWay) {
+    pages_->setEnabled(!isUnderWay);
+    pages_->setToolTip(isUnderWay ? "A statement would disturb the run under way." : "");
+}
+
 void DataView::openStore(const QString& folder) {
     keeps_->setChecked(false);
     folder_->setText(folder);
@@ -132,6 +140,7 @@ void DataView::ask(const QString& statement) {
     *cancelled_ = false;
     execute_->setText("Cancel");
     showText(*outcome_, "Working…");
+    showText(*problem_, {});
     inBackground(
         this,
         [folder = pathIn(*folder_), text = statement.toStdString(), cancelled = cancelled_] {

@@ -31,6 +31,10 @@ public:
     /// Where the next run is to leave its store; empty if it is not to.
     std::string storeToKeep() const;
 
+    // A statement and a run would disturb each other.
+    bool isBusy() const { return isBusy_; }
+    void setRunUnderWay(bool isUnderWay);
+
 private:
     QWidget* makeQueryPage();
     void ask(const QString& statement);

@@ -80,6 +80,8 @@ HistoryPanel::HistoryPanel(std::string historyPath)
             toggle(list_->currentItem());
         }
     });
+    search_->addAction("To the list", Qt::Key_Down, this, [this] { list_->setFocus(); })
+        ->setShortcutContext(Qt::WidgetShortcut);
     addCommands();
     connect(list_, &QListWidget::itemChanged, this, &HistoryPanel::loadTicked);
     connect(search_, &QLineEdit::textChanged, this, &HistoryPanel::filter);
@@ -218,7 +220,7 @@ void HistoryPanel::fill(const Runs& runs, const std::vector<std::int64_t>& wante
     std::vector<std::int64_t> ticked = before;
     ticked.insert(ticked.end(), wanted.begin(), wanted.end());
     const std::int64_t currentId = current() != nullptr ? current()->id : 0;
-    const int scrolled = list_->verticalScrollBar()->value();
+    const int scrolled = runs.size() > listed_.size() ? 0 : list_->verticalScrollBar()->value();
     list_->clear();
     listed_.clear();
     for (const results::Run& run : runs) {
@@ -235,7 +237,7 @@ void HistoryPanel::fill(const Runs& runs, const std::vector<std::int64_t>& wante
     list_->setCurrentRow(static_cast<int>(listed_.end() - kept) - 1);
     filter();
     list_->doItemsLayout();
-    list_->verticalScrollBar()->setValue(wanted.empty() ? scrolled : 0);
+    list_->verticalScrollBar()->setValue(scrolled);
     if (tickedIds() != before) {
         loadTicked();
     }

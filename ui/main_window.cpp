@@ -3,6 +3,7 @@
 #include "harness/results/analysis/notes.h"
 #include "harness/results/analysis/time_left.h"
 #include "harness/results/thinning.h"
+#include "harness/targets/mysql/connection.h"
 #include "harness/targets/mysql/private_server.h"
 #include "ui/background.h"
 #include "ui/data_view.h"
@@ -38,6 +39,15 @@ namespace {
 using charts::qt;
 
 constexpr int progressSteps = 1000;
+
+std::string stallUnderWay(const results::Trial& trial) {
+    const results::Span* last =
+        trial.spans.empty() || trial.samples.empty() ? nullptr : &trial.spans.back();
+    return last != nullptr && last->kind == results::Span::Kind::Stall &&
+                   last->end - last->start >= 2 && last->end > trial.samples.back().seconds - 0.5
+               ? fmt::format(", stalled for {:.0f} s", last->end - last->start)
+               : "";
+}
 
 } // namespace
 
@@ -151,7 +161,10 @@ void MainWindow::connectMenus() {
     on(menus_.run, &MainWindow::startRun);
     on(menus_.stop, [this] { controller_->stop(); });
     on(menus_.checkpoint, [this] { controller_->requestCheckpoint(); });
-    on(menus_.server, [this] { starter_->askForServer(); });
+    on(menus_.server, [this] {
+        const auto chosen = prepare(profiles_->form().experiment());
+        starter_->askForServer(chosen ? chosen->profile.settings : workload::Settings());
+    });
     on(menus_.scratch, [this] { opened(new ScratchDialog(this)); });
     on(menus_.clean, [this] { leftovers_->look(scratchRoot(), starter_->server(), true); });
     for (int tab = 0; tab < menus_.tabs.size(); ++tab) {
@@ -241,6 +254,7 @@ void MainWindow::showState() {
     menus_.run->setEnabled(!running);
     menus_.load->setEnabled(!running);
     menus_.stop->setEnabled(running);
+    data_->setRunUnderWay(running);
     menus_.checkpoint->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand &&
                                   !trial->summary.liveSettings.empty());
     menus_.exporting->setEnabled(shownView() != nullptr && !shownView()->runs().empty());
@@ -255,7 +269,7 @@ void MainWindow::showState() {
         const std::string place = trial != nullptr ? results::sweepProgress(runs.front()) : "";
         status_->setText(trial != nullptr
                              ? qt(labelOf(trial->summary) + ": " + trial->summary.message +
-                                  (place.empty() ? "" : "  ·  " + place))
+                                  stallUnderWay(*trial) + (place.empty() ? "" : "  ·  " + place))
                              : "Starting…");
     }
 }
@@ -276,6 +290,10 @@ void MainWindow::start(Result<run::Request> request) {
     if (!request || controller_->isRunning()) {
         showProblem("The run did not start: " +
                     (request ? "another is under way" : qt(request.error().message)));
+        return;
+    }
+    if (data_->isBusy()) {
+        showProblem("The run did not start: a statement in the Data tab would disturb it");
         return;
     }
     keptStore_ = request->keptStore = data_->storeToKeep();
@@ -342,7 +360,8 @@ void MainWindow::onRunEnded(const Status& begun) {
     }
     if (!begun) {
         status_->setText("Ready");
-        showProblem(begun.error().code == ErrorCode::Cancelled
+        showProblem(begun.error().code == ErrorCode::Cancelled ||
+                            (starter_->server() && targets::meansLoginFailed(begun.error()))
                         ? ""
                         : "The run did not start: " + qt(begun.error().message));
         return;
@@ -350,6 +369,13 @@ void MainWindow::onRunEnded(const Status& begun) {
     const results::Run& run = controller_->runs().front();
     status_->setText(qt(fmt::format("Run #{} {}", run.summary.id, nameOf(run.summary.state))));
     showProblem(run.wentWrong() ? qt(results::whyFailed(run)) : "");
+    for (const results::Trial& trial : run.trials) { // Such as a schema that may be left.
+        if (const results::TrialSummary& one = trial.summary;
+            !run.wentWrong() && one.state == results::State::Stopped && one.wallSeconds > 0 &&
+            !one.message.empty()) {
+            showProblem(qt(labelOf(one) + " was stopped, and " + one.message));
+        }
+    }
     if (!keptStore_.empty()) {
         data_->openStore(qt(keptStore_));
     }

@@ -79,6 +79,9 @@ void Menus::buildToolBar(QMainWindow& window, QWidget* profiles, QWidget* target
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(spacer);
     bar->addAction(exporting);
+    for (QAction* action : {server, run, stop, checkpoint, exporting}) {
+        bar->widgetForAction(action)->setFocusPolicy(Qt::TabFocus);
+    }
 }
 
 void Menus::onRecentFile(const std::function<void(const QString&)>& use) const {

@@ -28,14 +28,22 @@ RunStarter::RunStarter(QWidget& window, RunController& controller)
     });
 }
 
-void RunStarter::askForServer() {
-    ServerDialog* dialog = opened(new ServerDialog(server_, &window_));
-    connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        server_ = dialog->server();
-        serverName_ = dialog->savedName();
-        remembered().setValue("server", serverName_);
-        emit serverChanged();
+void RunStarter::askForServer(const workload::Settings& settings) {
+    ServerDialog* dialog = opened(new ServerDialog(server_, settings, &window_));
+    connect(dialog, &QDialog::accepted, this,
+            [this, dialog] { choose(dialog->server(), dialog->savedName()); });
+    connect(dialog, &ServerDialog::forgotten, this, [this](const QString& name) {
+        if (name == serverName_) {
+            choose(std::nullopt, {});
+        }
     });
+}
+
+void RunStarter::choose(const std::optional<targets::ServerAddress>& server, const QString& name) {
+    server_ = server;
+    serverName_ = name;
+    remembered().setValue("server", name);
+    emit serverChanged();
 }
 
 Status RunStarter::start(run::Request request) {
@@ -70,8 +78,10 @@ void RunStarter::review(run::Briefing briefing) {
 void RunStarter::askForPassword() {
     auto* dialog = new QInputDialog(&window_);
     dialog->setWindowTitle("Password");
-    dialog->setLabelText(plainTip("The password for " + charts::qt(server_->url()) +
-                                  "\nIt is kept until this window closes."));
+    dialog->setLabelText(
+        plainTip((server_->password.empty() ? "The password for "
+                                            : "That password was refused. Another for ") +
+                 charts::qt(server_->url()) + "\nIt is kept until this window closes."));
     dialog->setTextEchoMode(QLineEdit::Password);
     connect(opened(dialog), &QInputDialog::textValueSelected, this,
             [this](const QString& password) {

@@ -23,7 +23,8 @@ public:
     const std::optional<targets::ServerAddress>& server() const { return server_; }
     const QString& serverName() const { return serverName_; }
 
-    void askForServer();
+    /// A test of the server compares it with these settings.
+    void askForServer(const workload::Settings& settings);
     /// On the chosen server and scratch disk.
     Status start(run::Request request);
 
@@ -32,6 +33,7 @@ signals:
 
 private:
     void review(run::Briefing briefing);
+    void choose(const std::optional<targets::ServerAddress>& server, const QString& name);
     void askForPassword();
 
     QWidget& window_;

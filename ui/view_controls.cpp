@@ -75,8 +75,8 @@ ViewControls::ViewControls()
         row->addWidget(control);
     }
     row->addStretch();
-    for (QComboBox* box : {view_, phase_, axis_, average_}) {
-        box->setMinimumWidth(60);
+    for (QComboBox* box : {view_, phase_}) {
+        box->setMinimumWidth(70);
     }
 
     const auto onChoice = [this](QComboBox* box, auto take) {

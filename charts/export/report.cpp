@@ -118,6 +118,9 @@ private:
                                                                }),
                                             run.trials.size()));
             }
+            if (run.wentWrong()) {
+                add(Kind::Body, results::whyFailed(run));
+            }
         }
         for (const std::string& finding : results::findings(runs_, options_.phase)) {
             add(Kind::Body, finding);

@@ -64,9 +64,9 @@ Status addServer(Briefing& briefing, const Request& request, const workload::Set
                                         request.schemaName, request.server->url(), report->summary);
     briefing.serverNotes = report->notes;
     if (!report->leftSchemas.empty()) {
-        briefing.serverNotes.push_back(fmt::format(
-            "Runs that were cut off have left {} there; 'fernbench clean --server' removes them.",
-            join(report->leftSchemas, ", ")));
+        briefing.serverNotes.push_back(
+            fmt::format("Runs that were cut off have left {} there. To remove them: {}.",
+                        join(report->leftSchemas, ", "), targets::howToClean));
     }
     return {};
 }

@@ -6,6 +6,7 @@
 #include "harness/run/order.h"
 #include "harness/run/worker.h"
 #include "harness/targets/mysql/connection.h"
+#include "harness/targets/mysql/user_server.h"
 #include "harness/targets/process/scratch_folder.h"
 
 #include <fcntl.h>
@@ -92,6 +93,15 @@ private:
         }
     }
 
+    /// It is marked where the rows stopped coming, if they were coming.
+    void endForHang(const std::string& cause) {
+        const bool wasWorking = !last_.phases.empty() && !last_.phases.back().isOneOff &&
+                                last_.message == last_.phases.back().name;
+        seconds_ = wasWorking ? secondsOfLastRows_ : seconds_;
+        endBecause(State::Failed, "server hangs",
+                   cause + (wasWorking ? "; its rate includes that wait" : ""));
+    }
+
     void pass(results::TrialUpdate update) {
         results::TrialSummary& summary = update.summary;
         seconds_ = update.samples.empty() ? seconds_ : update.samples.back().seconds;
@@ -136,13 +146,13 @@ private:
             last_.message != phase->name || !(last_.progress < 1) ||
             std::exchange(rowsSeen_, phase->rows) != phase->rows) {
             rowsSeenAt_ = now;
+            secondsOfLastRows_ = seconds_;
         }
         const Duration limit = 10 * *workload::parseDuration(planned_.settings.at("patience"));
         if (now - rowsSeenAt_ < limit) {
             return false;
         }
-        endBecause(
-            State::Failed, "server hangs",
+        endForHang(
             fmt::format("no transaction ended for {}, which is ten times the 'patience' setting",
                         workload::spellDuration(limit)));
         return true;
@@ -156,8 +166,7 @@ private:
         while (true) {
             const auto message = worker.channel.receive(pollPeriod);
             if (message && message->empty()) {
-                endBecause(
-                    State::Failed, "server hangs",
+                endForHang(
                     fmt::format("the server gave no answer for {}, which is the 'patience' setting",
                                 planned_.settings.at("patience")));
                 worker.process->kill();
@@ -242,8 +251,7 @@ private:
         if (worker && control_.stop) {
             targets::ChildProcess::letGo(std::move(worker->process));
         }
-        return fmt::format("the schema {} may be left, for 'fernbench clean' to find",
-                           order_.request.schemaName);
+        return targets::mayBeLeft(order_.request.schemaName);
     }
 
     const std::string& program_;
@@ -257,6 +265,7 @@ private:
     std::vector<results::Mark> marks_;
     double rowsSeen_ = 0;
     TimePoint rowsSeenAt_;
+    double secondsOfLastRows_ = 0;
     std::optional<Ending> ending_;
 };
 

@@ -37,6 +37,8 @@ TEST_F(Package, TheDebHasAllThatTheProgramNeedsAndRunsAnywhere) {
 
     for (const auto& [typed, offered] :
          TextPairs{{"sw", "sweep"},
+                   {"export la", "last"},
+                   {"export 1 --view cy", "cycles"},
                    {"run iibench-c", "iibench-contest"},
                    {"run x --scr", "--scratch"},
                    {"run x --set ft.checkpoint_i", "ft.checkpoint_interval="},

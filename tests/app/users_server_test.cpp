@@ -57,7 +57,8 @@ TEST_F(OwnServer, OnlyTheAnnouncedSchemaIsTouchedAndMissingFiguresSayWhy) {
     EXPECT_EQ(outcome.end, status(0)) << outcome.errors;
     EXPECT_THAT(outcome.errors,
                 AllOf(testing::ContainsRegex("^The schema fernbench_[0-9a-f]{16} will be made"),
-                      HasSubstr("Its buffer pool is 32"), HasSubstr("Without PROCESS")));
+                      HasSubstr("Its buffer pool is 32"), HasSubstr("Without PROCESS"),
+                      HasSubstr("Without RELOAD")));
     EXPECT_THAT(outcome.output, HasSubstr("The contents are equal"));
     EXPECT_THAT(
         json({"history"})[0]["trials"][1]["notes"].dump(),
@@ -82,8 +83,9 @@ TEST_F(OwnServer, ThePasswordReachesNoFileAndStaysInNoArguments) {
     for (const char* file : {"a.html", "a.json", "a.csv"}) {
         EXPECT_EQ(fernbench({"export", "1", "--history=history", "--out", file}).end, status(0));
     }
-    EXPECT_THAT(box.run(withPassword({"servers", server.url(), "--save=prod"})).output,
-                HasSubstr("without its password"));
+    EXPECT_THAT(
+        box.run(withPassword({"servers", server.url(), "--save=prod", "--keep-password"})).output,
+        HasSubstr("without its password"));
     EXPECT_THAT(contentsOf(box / "a.json"), HasSubstr("dba@"));
     expectNoFileHasThePassword();
 }
@@ -133,7 +135,7 @@ TEST_F(OwnServer, ASavedServerKeepsItsPasswordInTheKeychain) {
     const UsersServer server;
     const Outcome outcome = box.run({"dbus-run-session", "--", "sh", "-c", R"(
 printf unlock | gnome-keyring-daemon --unlock --components=secrets >/dev/null
-MYSQL_PWD='top secret' "$0" servers "$1" --save prod
+MYSQL_PWD='top secret' "$0" servers "$1" --save prod --keep-password
 "$0" servers
 "$0" run rollup --rows 9 --server prod
 "$0" servers prod --forget
@@ -202,7 +204,13 @@ TEST_F(OwnServer, ASchemaThatAHangLeavesIsOfferedForRemovalAndOneInUseIsNot) {
     EXPECT_THAT(clean("--yes"), HasSubstr("Nothing is left"));
     server.signal(SIGSTOP);
     EXPECT_EQ(box.finish(*parent).end, status(1));
-    EXPECT_THAT(json({"history", "--history=history"}).dump(), HasSubstr("server hangs"));
+    const Json trial = json({"history", "--history=history"})[0]["trials"][0];
+    EXPECT_EQ(trial["marks"].back()["text"], "server hangs");
+    EXPECT_NEAR(trial["marks"].back()["seconds"].get<double>(),
+                trial["stall_list"].back()["start"].get<double>(), 1);
+    EXPECT_EQ(trial["stall_list"].back()["cause"], "server hangs");
+    EXPECT_EQ(fernbench({"export", "1", "--history=history", "--out=a.html"}).end, status(0));
+    EXPECT_THAT(contentsOf(box / "a.html"), HasSubstr("InnoDB (failed)"));
     server.signal(SIGCONT);
     ASSERT_TRUE(eventually(
         [&] { return clean("--scratch=.").find("Left behind: the schema") != std::string::npos; }));

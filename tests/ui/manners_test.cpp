@@ -15,6 +15,7 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QRegularExpression>
+#include <QTextBlock>
 #include <QTextBrowser>
 
 #include <csignal>
@@ -93,6 +94,12 @@ TEST_F(Manners, ASavedServerAsksForItsPasswordAndShowsItsSchemaFirst) {
     for (const char* file : {"fernbench/preferences.json", "fernbench/window.ini"}) {
         EXPECT_THAT(contentsOf(box / file), AllOf(HasSubstr("prod"), Not(HasSubstr("secret"))));
     }
+
+    trigger("server");
+    find<QAbstractButton>("forget").click();
+    shown<QMessageBox>().findChild<QPushButton*>("agree")->click();
+    await([&] { return window->findChild<QAction*>("server")->iconText() == "Server: private"; });
+    EXPECT_TRUE(must(run::Preferences::load()).servers.empty());
 }
 
 TEST_F(Manners, ADroppedProfileRunsOnlyWithConsentAndIsRemembered) {
@@ -176,6 +183,8 @@ TEST_F(Manners, TheDataTabRunsSqlOnAStoreThatARunKept) {
     EXPECT_THAT(text("dataProblem"), HasSubstr("nothing_there"));
     execute(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n, %1");
+    pressRun();
+    EXPECT_THAT(text("problem"), HasSubstr("would disturb"));
     find<QPushButton>("execute").click();
     EXPECT_THAT(outcome(), HasSubstr("Cancelled"));
     execute("DELETE FROM %1");
@@ -272,6 +281,8 @@ TEST_F(Manners, TheManualOpensAndAllItsLinksLeadSomewhere) {
         }
     }
     EXPECT_TRUE(seen.contains("/manual/docs/servers.md"));
+    manual.setSource(QUrl("qrc:/manual/docs/commands.md#json"));
+    EXPECT_EQ(manual.cursorForPosition({30, 25}).block().text().toStdString(), "JSON");
 }
 
 } // namespace

@@ -191,7 +191,7 @@ TEST_F(Window, ARefusedConnectionIsNamed) {
     find<QRadioButton>("own").click();
     type("socket", box / "none");
     find<QAbstractButton>("test").click();
-    await([&] { return text("outcome").starts_with("cannot connect"); });
+    await([&] { return text("serverProblem").starts_with("cannot connect"); });
     acceptDialog();
     pressRun();
     awaitEnd();

@@ -1,14 +1,19 @@
 #include "ui/dialogs/manual_window.h"
 
+#include "ui/appearance.h"
+
 #include <QAction>
 #include <QImage>
+#include <QRegularExpression>
 #include <QTextBlock>
+#include <QTextTable>
+#include <QToolBar>
 
 namespace fernbench::ui {
 
 namespace {
 
-/// Qt sets Markdown's paragraphs close together.
+/// Qt sets Markdown's paragraphs and cells close together, and gives its headings no anchors.
 void spaceOut(QTextDocument& document) {
     QTextCursor edit(&document);
     edit.beginEditBlock();
@@ -21,6 +26,27 @@ void spaceOut(QTextDocument& document) {
                                                           : (block.textList() != nullptr ? 3 : 9));
             format.setBottomMargin(block.textList() != nullptr ? 3 : 9);
             cursor.setBlockFormat(format);
+        }
+        if (format.headingLevel() > 0) {
+            QTextCharFormat anchor;
+            anchor.setAnchor(true);
+            anchor.setAnchorNames({block.text()
+                                       .toLower()
+                                       .remove(QRegularExpression(R"([^\w -])"))
+                                       .replace(' ', '-')});
+            cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
+            cursor.mergeCharFormat(anchor);
+        }
+    }
+    for (QTextFrame* frame : document.rootFrame()->childFrames()) {
+        if (auto* table = qobject_cast<QTextTable*>(frame)) {
+            QTextTableFormat format = table->format();
+            format.setCellPadding(4);
+            format.setCellSpacing(0);
+            format.setBorderCollapse(true);
+            format.setBorderBrush(currentTheme().border);
+            format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+            table->setFormat(format);
         }
     }
     edit.endEditBlock();
@@ -36,12 +62,16 @@ ManualWindow::ManualWindow(QWidget* parent) : QTextBrowser(parent) {
     setOpenExternalLinks(true);
     resize(QSize(960, 860).boundedTo(parent->size()));
     document()->setDocumentMargin(24);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction("Back", QKeySequence::Back, this, &QTextBrowser::backward);
-    addAction("Contents", QKeySequence("Alt+Home"), this, &QTextBrowser::home);
-    addAction("Copy", this, &QTextEdit::copy);
-    addAction("Close", QKeySequence::Cancel, this, &QWidget::close);
-    connect(this, &QTextBrowser::sourceChanged, this, [this] { spaceOut(*document()); });
+    auto* bar = new QToolBar(this);
+    bar->addAction("Back", QKeySequence::Back, this, &QTextBrowser::backward);
+    bar->addAction("Contents", QKeySequence("Alt+Home"), this,
+                   [this] { setSource(QUrl("qrc:/manual/README.md#documentation")); });
+    bar->addAction("Close", QKeySequence::Cancel, this, &QWidget::close);
+    setViewportMargins(0, bar->sizeHint().height(), 0, 0);
+    connect(this, &QTextBrowser::sourceChanged, this, [this](const QUrl& page) {
+        spaceOut(*document());
+        scrollToAnchor(page.fragment());
+    });
     setSource(QUrl("qrc:/manual/README.md"));
 }
 

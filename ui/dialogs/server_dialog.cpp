@@ -35,19 +35,22 @@ Status checkAddress(const targets::ServerAddress& address) {
 
 } // namespace
 
-ServerDialog::ServerDialog(const std::optional<targets::ServerAddress>& current, QWidget* parent)
-    : QDialog(parent), own_(new QRadioButton("A server of my &own")), saved_(makeChoice("Saved")),
+ServerDialog::ServerDialog(const std::optional<targets::ServerAddress>& current,
+                           workload::Settings settings, QWidget* parent)
+    : QDialog(parent), settings_(std::move(settings)),
+      builtIn_(new QRadioButton("A &private server")),
+      own_(new QRadioButton("A server of my &own")), saved_(makeChoice("Saved")),
       name_(new QLineEdit), fields_(new ServerFields),
       keeps_(new QCheckBox("&Keep the password in the system's keychain")),
-      outcome_(plainLabel(Tone::Normal)) {
+      outcome_(plainLabel(Tone::Normal)), problem_(plainLabel(Tone::Problem)) {
     setWindowTitle("InnoDB server");
-    auto* builtIn = new QRadioButton("A &private server");
+
     const auto program = targets::PrivateServer::findServerProgram();
     QWidget* page = makeOwnPage();
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* column = new QVBoxLayout(this);
     column->setSizeConstraint(QLayout::SetFixedSize);
-    column->addWidget(builtIn);
+    column->addWidget(builtIn_);
     column->addWidget(plainLabel(
         Tone::Muted, program ? qt(*program) +
                                    " is started for each trial, with no network and with settings "
@@ -60,11 +63,13 @@ ServerDialog::ServerDialog(const std::optional<targets::ServerAddress>& current,
                                  "drops it afterwards. It changes no global setting."));
     column->addWidget(page);
     column->addWidget(outcome_);
+    column->addWidget(problem_);
+    problem_->setObjectName("serverProblem");
     column->addWidget(buttons);
 
     own_->setObjectName("own");
     outcome_->setObjectName("outcome");
-    (current ? own_ : builtIn)->setChecked(true);
+    (current ? own_ : builtIn_)->setChecked(true);
     page->setEnabled(current.has_value());
     listSaved();
     fields_->setAddress(current.value_or(targets::ServerAddress()));
@@ -97,7 +102,12 @@ QWidget* ServerDialog::makeOwnPage() {
     auto* top = new QHBoxLayout;
     top->addWidget(saved_, 1);
     top->addWidget(name_, 1);
-    top->addWidget(button("forget", "&Forget", &ServerDialog::forget));
+    QPushButton* forgetter = button("forget", "&Forget…", &ServerDialog::forget);
+    top->addWidget(forgetter);
+    connect(saved_, &QComboBox::currentTextChanged, forgetter,
+            [this, forgetter](const QString& name) {
+                forgetter->setEnabled(servers_.contains(name.toStdString()));
+            });
     auto* bottom = new QHBoxLayout;
     bottom->addWidget(keeps_, 1);
     bottom->addWidget(button("test", "&Test the connection", &ServerDialog::test));
@@ -111,7 +121,8 @@ QWidget* ServerDialog::makeOwnPage() {
 }
 
 void ServerDialog::tell(const Status& outcome) {
-    showText(*outcome_, outcome ? "" : qt(outcome.error().message));
+    showText(*outcome_, {});
+    showText(*problem_, outcome ? "" : qt(outcome.error().message));
 }
 
 void ServerDialog::listSaved() {
@@ -141,16 +152,22 @@ void ServerDialog::takeSaved(int row) {
 }
 
 void ServerDialog::forget() {
-    inBackground(
-        this, [name = savedName().toStdString()] { return run::Preferences::forgetServer(name); },
-        [this](const Status& forgotten) {
-            if (forgotten) {
-                listSaved();
-                takeSaved(0);
-            } else {
-                tell(forgotten);
-            }
-        });
+    const QString name = saved_->currentText();
+    const auto done = [this, name](const Status& removed) {
+        if (removed) {
+            listSaved();
+            takeSaved(0);
+            builtIn_->setChecked(true);
+            emit forgotten(name);
+        }
+        tell(removed);
+    };
+    openMessage(this, "Forget a server", "Forget " + name + ", and its password in the keychain?",
+                "Forget", [this, name, done] {
+                    inBackground(
+                        this, [name] { return run::Preferences::forgetServer(name.toStdString()); },
+                        done);
+                });
 }
 
 std::optional<targets::ServerAddress> ServerDialog::server() const {
@@ -162,19 +179,21 @@ QString ServerDialog::savedName() const {
 }
 
 void ServerDialog::test() {
+    tell({});
     showText(*outcome_, "Connecting…");
     inBackground(
         this,
-        [address = fields_->address()]() -> Result<targets::ServerReport> {
+        [address = fields_->address(), settings = settings_]() -> Result<targets::ServerReport> {
             FB_TRY(checkAddress(address));
-            return targets::inspectServer(withStoredPassword(address), {});
+            return targets::inspectServer(withStoredPassword(address), settings);
         },
         [this, number = ++tests_](const Result<targets::ServerReport>& report) {
             if (number == tests_) {
+                tell(report ? Status() : Failure(report.error()));
                 showText(*outcome_, report ? ("Connected to " + qt(report->summary) + ".\n" +
                                               charts::joined(report->notes, "\n"))
                                                  .trimmed()
-                                           : qt(report.error().message));
+                                           : "");
             }
         });
 }
@@ -188,7 +207,10 @@ void ServerDialog::accept() {
                        keeps = keeps_->isChecked()]() -> Status {
         FB_TRY(checkAddress(address));
         FB_TRY(name.empty() ? Status() : run::Preferences::saveServer(name, address));
-        return keeps && !address.password.empty() ? targets::keepPassword(address) : Status();
+        return keeps && !address.password.empty()
+                   ? within("untick the keychain to go on without it",
+                            targets::keepPassword(address))
+                   : Status();
     };
     inBackground(this, save, [this](const Status& saved) {
         tell(saved);

@@ -3,6 +3,7 @@
 
 #include "engine/base/result.h"
 #include "harness/targets/mysql/server_address.h"
+#include "harness/workload/settings.h"
 
 #include <QDialog>
 
@@ -23,7 +24,8 @@ class ServerDialog final : public QDialog {
     Q_OBJECT
 
 public:
-    ServerDialog(const std::optional<targets::ServerAddress>& current, QWidget* parent);
+    ServerDialog(const std::optional<targets::ServerAddress>& current, workload::Settings settings,
+                 QWidget* parent);
 
     /// Empty for the private server.
     std::optional<targets::ServerAddress> server() const;
@@ -33,6 +35,9 @@ public:
     /// Saves a server that has a name.
     void accept() override;
 
+signals:
+    void forgotten(const QString& name);
+
 private:
     QWidget* makeOwnPage();
     void listSaved();
@@ -41,12 +46,15 @@ private:
     void test();
     void tell(const Status& outcome);
 
+    workload::Settings settings_;
+    QRadioButton* builtIn_;
     QRadioButton* own_;
     QComboBox* saved_;
     QLineEdit* name_;
     ServerFields* fields_;
     QCheckBox* keeps_;
     QLabel* outcome_;
+    QLabel* problem_;
     std::map<std::string, targets::ServerAddress> servers_;
     int tests_ = 0; ///< Only the latest is shown.
 };

@@ -103,6 +103,13 @@ Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
             stall.seconds * (rows.position(span.start) - rows.position(from)) / (span.start - from);
     }
 
+    for (const Mark& mark : trial.summary.marks) {
+        if (mark.kind == Mark::Kind::Fault && mark.seconds >= span.start &&
+            mark.seconds <= span.end) {
+            stall.account = stall.cause = mark.text;
+            return stall;
+        }
+    }
     if (!trial.summary.isEmbedded && span.start < trial.thinnedUntil) {
         stall.account = stall.cause = "examined when the run ends";
         return stall;

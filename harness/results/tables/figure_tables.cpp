@@ -80,7 +80,12 @@ TextTable summaryTable(std::span<const Run> runs, std::string_view phase) {
         }
     }
     for (const Variant& variant : variants) {
-        std::vector<std::string>& row = table.rows.emplace_back(1, variant.label());
+        const bool hasFinished = std::ranges::any_of(variant.entries, [](const Entry& entry) {
+            return entry.trial->summary.state == State::Finished;
+        });
+        std::vector<std::string>& row = table.rows.emplace_back(
+            1, variant.label() +
+                   (hasFinished ? "" : fmt::format(" ({})", nameOf(variant.first().state))));
         for (const Outcome outcome : outcomes) {
             const Spread spread = spreadOf(variant, outcome, phase);
             row.push_back(formatFigure(spread.centre, infoOf(outcome).unit));

@@ -20,6 +20,7 @@ constexpr int outOfRange = 1264;
 constexpr int sumOutOfRange = 1690;
 constexpr int deadlock = 1213;
 constexpr int schemaForbidden = 1044;
+constexpr int privilegeMissing = 1227;
 constexpr int loginFailed = 1045;
 constexpr int loginFailedWithoutPassword = 1698;
 constexpr int tlsFailed = 2026;
@@ -266,7 +267,7 @@ bool Connection::lastFailureWasOfDefinition() const {
 }
 
 bool Connection::lastFailureWasOfPrivilege() const {
-    return state_->lastError == schemaForbidden;
+    return state_->lastError == schemaForbidden || state_->lastError == privilegeMissing;
 }
 
 Result<std::string> Connection::cipher() {

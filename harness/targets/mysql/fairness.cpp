@@ -4,6 +4,7 @@
 #include "harness/results/format.h"
 
 #include <cmath>
+#include <thread>
 
 namespace fernbench::targets {
 namespace {
@@ -35,6 +36,19 @@ Words variablesOf(Family family) {
         break;
     }
     return {};
+}
+
+/// Of several readings, since one may catch a connection of our own as it opens.
+double leastRunning(Connection& connection) {
+    double least = results::absent;
+    for (int reading = 0; reading < 3 && least != 1; ++reading) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(reading == 0 ? 0 : 50));
+        for (const auto& row : connection.query("SHOW GLOBAL STATUS LIKE 'Threads_running'")
+                                   .value_or(std::vector<Connection::TextRow>())) {
+            least = std::fmin(least, numberIn<double>(row[1].value_or("")).value_or(0));
+        }
+    }
+    return least;
 }
 
 void noteDurability(Words& notes, const std::string& flush, const workload::Settings& settings) {
@@ -141,12 +155,9 @@ std::string versionOf(const Variables& variables) {
 
 Words sharedServerNotes(Connection& connection, Family family, const workload::Settings& settings) {
     Variables has;
-    for (const char* query :
-         {"SHOW GLOBAL STATUS LIKE 'Threads_running'", "SHOW GLOBAL VARIABLES"}) {
-        for (const auto& row :
-             connection.query(query).value_or(std::vector<Connection::TextRow>())) {
-            has[row[0].value_or("")] = row[1].value_or("");
-        }
+    for (const auto& row :
+         connection.query("SHOW GLOBAL VARIABLES").value_or(std::vector<Connection::TextRow>())) {
+        has[row[0].value_or("")] = row[1].value_or("");
     }
     const auto number = [&](const char* name) { return std::strtod(has[name].c_str(), nullptr); };
     Words notes;
@@ -157,7 +168,7 @@ Words sharedServerNotes(Connection& connection, Family family, const workload::S
     };
     // MySQL counts its event scheduler.
     const double others =
-        number("Threads_running") - (isMariaDb(has) || has["event_scheduler"] != "ON" ? 1 : 2);
+        leastRunning(connection) - (isMariaDb(has) || has["event_scheduler"] != "ON" ? 1 : 2);
     noteIf(others > 0, fmt::format("It is busy with other work: {} running.", others));
     noteIf(has["log_bin"] == "ON",
            "Its replicas, if it has any, get the schema and all the writes too.");

@@ -131,7 +131,10 @@ std::vector<results::IndexShape> InnodbProbe::shapes() {
     const auto add = [&](const schema::TableSchema& table, const std::string& index,
                          const schema::ColumnList& key) {
         const auto figures = all.find(shapeName(table.name, index));
-        if (figures != all.end() && figures->second.contains("n_leaf_pages")) {
+        // Until they are first taken, the statistics are those of an empty table.
+        if (figures != all.end() && figures->second.contains("n_leaf_pages") &&
+            (figureIn(figures->second, "n_diff_pfx01") != 0 ||
+             censuses_.contains(figures->first))) {
             found.push_back(shapeOf(figures->first, table, key, figures->second));
         }
     };

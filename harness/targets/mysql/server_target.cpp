@@ -21,10 +21,9 @@ using Family = ServerEngine::Family;
 
 /// Drops the setup's schema from the user's server, if it is there.
 Status dropSchemaOf(const TargetSetup& setup) {
-    return setup.server ? within("the schema " + setup.schemaName +
-                                     " may be left, for 'fernbench clean' to find",
-                                 dropSchema(*setup.server, setup.schemaName))
-                        : Status();
+    return setup.server
+               ? within(mayBeLeft(setup.schemaName), dropSchema(*setup.server, setup.schemaName))
+               : Status();
 }
 
 /// Every string takes its greatest length in such a row, which can fill a disk with little data.

@@ -51,6 +51,11 @@ void notePrivileges(std::vector<std::string>& notes, Connection& connection, boo
         notes.emplace_back(
             "Without PROCESS, there will be no size on disk and no compression ratio.");
     }
+    // There is no such table, so the only question is which error comes.
+    if (!connection.execute("FLUSH TABLES " + newSchemaName() + ".t FOR EXPORT") &&
+        connection.lastFailureWasOfPrivilege()) {
+        notes.emplace_back("Without RELOAD, its deferred work will not be drained.");
+    }
     if (!connection.query("SELECT 1 FROM mysql.innodb_index_stats LIMIT 1")) {
         notes.emplace_back(
             "Without SELECT ON mysql.innodb_index_stats, there will be no tree shape.");
@@ -110,6 +115,10 @@ Status dropSchema(const ServerAddress& address, const std::string& name) {
     }
     FB_TRY(connection.execute("SET SESSION lock_wait_timeout = 30"));
     return connection.execute("DROP DATABASE IF EXISTS " + name);
+}
+
+std::string mayBeLeft(const std::string& name) {
+    return fmt::format("the schema {} may be left (to remove it: {})", name, howToClean);
 }
 
 } // namespace fernbench::targets

@@ -7,6 +7,9 @@
 
 namespace fernbench::targets {
 
+constexpr std::string_view howToClean =
+    "Run > Find leftovers, or 'fernbench clean' with this --server";
+
 struct ServerReport {
     /// "MariaDB 10.11.6, over TLS (TLS_AES_256_GCM_SHA384) with a verified certificate"
     std::string summary;
@@ -28,5 +31,8 @@ Status dropLeftSchema(const ServerAddress& address, const std::string& name);
 /// A trial's own schema, if it is there. The statements that its clients left running are ended
 /// first.
 Status dropSchema(const ServerAddress& address, const std::string& name);
+
+/// What to tell the user of a schema that could not be dropped.
+std::string mayBeLeft(const std::string& name);
 
 } // namespace fernbench::targets
