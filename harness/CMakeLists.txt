@@ -69,6 +69,7 @@ fernbench_library(fernbench_workload
     workload/making/starter_workload.cpp
     workload/making/ycsb_profile.cpp
     workload/phase_stream.cpp
+    workload/profile.cpp
     workload/profile_source.cpp
     workload/settings.cpp
     workload/sql_names.cpp
@@ -125,6 +126,7 @@ fernbench_library(fernbench_targets
     targets/mysql/server_target.cpp
     targets/mysql/sql_client.cpp
     targets/mysql/step_sql.cpp
+    targets/mysql/table_maker.cpp
     targets/mysql/user_server.cpp
     targets/mysql/watchdog.cpp
     targets/process/child_process.cpp

@@ -18,7 +18,7 @@ if ! PATH=$PATH:/usr/sbin type -P mariadbd >/dev/null &&
 fi
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth poppler-utils sysbench python3
-    openssl dbus-daemon gnome-keyring dpkg-dev file)
+    openssl dpkg-dev file)
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 

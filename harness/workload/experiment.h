@@ -42,11 +42,4 @@ struct Workload {
 
 Result<Workload> prepare(const Experiment& experiment);
 
-/// The steps that a group can run.
-std::vector<const Step*> stepsOf(const Profile& profile, const Group& group);
-bool writes(const Profile& profile, const Group& group);
-/// The same for all of a phase's groups.
-std::vector<const Step*> stepsOf(const Profile& profile, const Phase& phase);
-bool writes(const Profile& profile, const Phase& phase);
-
 } // namespace fernbench::workload

@@ -139,4 +139,11 @@ struct Profile {
 /// Errors start with `origin` and the line.
 Result<Profile> readProfile(std::string_view text, const std::string& origin);
 
+/// The steps that a group can run.
+std::vector<const Step*> stepsOf(const Profile& profile, const Group& group);
+bool writes(const Profile& profile, const Group& group);
+/// The same for all of a phase's groups.
+std::vector<const Step*> stepsOf(const Profile& profile, const Phase& phase);
+bool writes(const Profile& profile, const Phase& phase);
+
 } // namespace fernbench::workload

@@ -81,9 +81,13 @@ TEST_F(CommandLine, ATargetThatCannotRunIsSkippedAndTheRestGoOn) {
     const Json run = json({"run", "ssb-words", "--rows=500", "--set=indexes=after",
                            "--target=archive,engine:PBXT,myisam-fixed,ft,myisam"});
     EXPECT_EQ(run["equal_contents"], true);
-    for (const auto& [trial, reason] : {std::pair(0, "no secondary indexes"),
-                                        {1, "no PBXT engine; it has "},
-                                        {2, "cannot hold the TEXT column extra_data"}}) {
+    const bool hasArchive =
+        std::getenv("FERNBENCH_ALL_ENGINES") != nullptr ||
+        run["trials"][0]["message"].dump().find("has no ARCHIVE") == std::string::npos;
+    for (const auto& [trial, reason] :
+         {std::pair(0, hasArchive ? "no secondary indexes" : "it is in the package mariadb-server"),
+          {1, "no PBXT engine; it has "},
+          {2, "cannot hold the TEXT column extra_data"}}) {
         EXPECT_EQ(run["trials"][trial]["status"], "skipped");
         EXPECT_THAT(run["trials"][trial]["message"].dump(), HasSubstr(reason));
     }

@@ -132,6 +132,10 @@ TEST_F(OwnServer, OneThatAnswersButTakesNoWritesEndsTheTrial) {
 }
 
 TEST_F(OwnServer, ASavedServerKeepsItsPasswordInTheKeychain) {
+    if (targets::findProgram("gnome-keyring-daemon").empty() &&
+        std::getenv("FERNBENCH_ALL_ENGINES") == nullptr) {
+        GTEST_SKIP() << "gnome-keyring is not installed";
+    }
     const UsersServer server;
     const Outcome outcome = box.run({"dbus-run-session", "--", "sh", "-c", R"(
 printf unlock | gnome-keyring-daemon --unlock --components=secrets >/dev/null

@@ -73,7 +73,7 @@ public:
     }
 
     void describe(results::TrialSummary& summary) override {
-        summary.version = "RocksDB " + rocksdb::GetRocksVersionAsString();
+        summary.version = "library " + rocksdb::GetRocksVersionAsString();
         summary.isEmbedded = true;
         summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
         summary.notes = {"It is called within the client's process, with our engine's row and key "

@@ -155,7 +155,8 @@ Result<Step> readStep(const Item& item, const Profile& profile) {
 } // namespace
 
 bool Operation::writes() const {
-    return std::ranges::any_of(steps, workload::writes, &Step::action);
+    return std::ranges::any_of(steps,
+                               [](const Step& step) { return workload::writes(step.action); });
 }
 
 Result<Operation> readOperation(const Item& item, const Profile& profile) {

@@ -1,0 +1,33 @@
+// Makes a profile's tables in one of a server's engines, or says why that engine cannot have them.
+#pragma once
+
+#include "harness/targets/mysql/connection.h"
+#include "harness/targets/mysql/server_engine.h"
+#include "harness/targets/target.h"
+
+namespace fernbench::targets {
+
+/// It refers to all that it is given, and adds to the notes. What the engine cannot do is
+/// `Unavailable`.
+class TableMaker {
+public:
+    TableMaker(Connection& connection, const ServerEngine& engine, const TargetSetup& setup,
+               bool isMariaDb, std::vector<std::string>& notes)
+        : connection_(connection), engine_(engine), setup_(setup), isMariaDb_(isMariaDb),
+          notes_(notes) {}
+
+    Status checkEngine();
+    /// In the connection's schema.
+    Status createTable(const TablePlan& plan);
+
+private:
+    Status define(const std::string& statement);
+
+    Connection& connection_;
+    const ServerEngine& engine_;
+    const TargetSetup& setup_;
+    bool isMariaDb_;
+    std::vector<std::string>& notes_;
+};
+
+} // namespace fernbench::targets
