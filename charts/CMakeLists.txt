@@ -4,6 +4,7 @@ fernbench_library(fernbench_charts
     export/chart_drawing.cpp
     export/drawing.cpp
     export/export.cpp
+    export/heading.cpp
     export/report.cpp
     export/report_html.cpp
     export/report_pages.cpp

@@ -3,7 +3,7 @@
 #include "charts/figure.h"
 #include "charts/lettering.h"
 #include "harness/results/analysis/notes.h"
-#include "harness/results/tables/text_table.h"
+#include "harness/results/tables/phase_tables.h"
 
 #include <set>
 

@@ -29,6 +29,7 @@ fernbench_library(fernbench_results
     results/storage/run_owner.cpp
     results/storage/sqlite.cpp
     results/tables/figure_tables.cpp
+    results/tables/phase_tables.cpp
     results/tables/published_table.cpp
     results/tables/setup_tables.cpp
     results/tables/text_table.cpp
@@ -45,6 +46,7 @@ fernbench_library(fernbench_workload
     workload/files/column_evidence.cpp
     workload/files/csv_columns.cpp
     workload/files/csv_layout.cpp
+    workload/files/csv_notation.cpp
     workload/files/csv_options.cpp
     workload/files/csv_pipeline.cpp
     workload/files/csv_records.cpp

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/analysis/notes.h"
+#include "harness/results/tables/phase_tables.h"
 #include "harness/results/tables/setup_tables.h"
 #include "ui/note_actions.h"
 #include "ui/remembered.h"

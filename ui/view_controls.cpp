@@ -1,7 +1,7 @@
 #include "ui/view_controls.h"
 
 #include "charts/lettering.h"
-#include "harness/results/tables/text_table.h"
+#include "harness/results/tables/phase_tables.h"
 #include "ui/widgets.h"
 
 #include <QCheckBox>

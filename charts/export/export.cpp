@@ -1,11 +1,13 @@
 #include "charts/export/export.h"
 
 #include "charts/export/chart_drawing.h"
+#include "charts/export/heading.h"
 #include "charts/export/report.h"
 #include "charts/shape_picture.h"
 #include "engine/base/text.h"
 #include "harness/results/data_export.h"
 #include "harness/results/storage/bundle.h"
+#include "harness/results/tables/phase_tables.h"
 
 #include <QFileInfo>
 #include <QSaveFile>

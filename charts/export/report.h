@@ -43,10 +43,4 @@ QByteArray toHtml(const Report& report);
 /// On A4.
 std::vector<Drawing> paginate(const Report& report);
 
-/// "iibench: Fractal tree against InnoDB"
-QString titleOf(std::span<const results::Run> runs);
-/// The runs' numbers, date and machine.
-QString subtitleOf(std::span<const results::Run> runs);
-Drawing textDrawing(const QString& text, const Lettering& lettering, double width);
-
 } // namespace fernbench::charts

@@ -1,3 +1,4 @@
+#include "charts/export/heading.h"
 #include "charts/export/report.h"
 #include "charts/table_layout.h"
 

@@ -1,4 +1,5 @@
 #include "charts/export/chart_drawing.h"
+#include "charts/export/heading.h"
 #include "charts/export/report.h"
 #include "charts/lettering.h"
 #include "charts/shape_picture.h"
@@ -7,6 +8,7 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/analysis/notes.h"
+#include "harness/results/tables/phase_tables.h"
 #include "harness/results/tables/setup_tables.h"
 
 #include <algorithm>

@@ -282,7 +282,7 @@ TEST_F(Manners, TheManualOpensAndAllItsLinksLeadSomewhere) {
     }
     EXPECT_TRUE(seen.contains("/manual/docs/servers.md"));
     manual.setSource(QUrl("qrc:/manual/docs/commands.md#json"));
-    EXPECT_EQ(manual.cursorForPosition({30, 25}).block().text().toStdString(), "JSON");
+    EXPECT_EQ(manual.cursorForPosition({30, 8}).block().text().toStdString(), "JSON");
 }
 
 } // namespace

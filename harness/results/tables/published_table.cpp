@@ -1,6 +1,6 @@
 // Sets a run's ratios beside the published ones.
 #include "engine/base/text.h"
-#include "harness/results/tables/text_table.h"
+#include "harness/results/tables/phase_tables.h"
 
 #include <fmt/format.h>
 

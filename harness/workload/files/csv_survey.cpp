@@ -2,8 +2,8 @@
 
 #include "engine/base/text.h"
 #include "harness/workload/files/cell_text.h"
-#include "harness/workload/files/column_evidence.h"
 #include "harness/workload/files/csv_columns.h"
+#include "harness/workload/files/csv_notation.h"
 #include "harness/workload/files/csv_pipeline.h"
 
 #include <algorithm>
@@ -12,8 +12,6 @@
 namespace fernbench::workload {
 
 namespace {
-
-enum class Content { Unused, Text, Number, Date };
 
 struct FileEvidence {
     std::vector<ColumnEvidence> columns;
@@ -69,16 +67,20 @@ public:
         if (infers) {
             classify();
         }
+        NotationFinder finder(options_, layout_.dialect.separator, names_, contents_,
+                              seen_.columns);
         for (std::size_t column = 0; column < names_.size(); ++column) {
-            survey_.notations.push_back(FB_TRY(notationOf(column)));
+            const Notation notation = FB_TRY(finder.notationOf(column, notNull_.contains(column)));
+            survey_.notations.push_back(notation);
             if (infers) {
-                survey_.table.columns.push_back({names_[column], FB_TRY(typeOf(column))});
+                survey_.table.columns.push_back(
+                    {names_[column], FB_TRY(finder.typeOf(column, notation))});
             }
         }
         if (infers) {
             keepWithinRowLimits(survey_.table);
         }
-        for (const auto& [decision, columns] : decisions_) {
+        for (const auto& [decision, columns] : finder.decisions()) {
             survey_.notices.push_back(fmt::format("In {}, {}.", someOf(columns), decision));
         }
         if (seen_.blankRows > 0) {
@@ -164,154 +166,13 @@ private:
         }
     }
 
-    const TwoReadings& readingsOf(std::size_t column) const {
-        return contents_[column] == Content::Number ? seen_.columns[column].numbers()
-                                                    : seen_.columns[column].dates();
-    }
-
-    /// The reading that a column's own cells prove, or else all the others of its kind that prove
-    /// one.
-    std::optional<std::size_t> provenReading(std::size_t column) const {
-        const TwoReadings& own = readingsOf(column);
-        if (own.isMixed()) { // The later of the two cells is then the one at fault.
-            return own.misfit[0].line < own.misfit[1].line ? 1 : 0;
-        }
-        if (own.proven() || !own.differing) {
-            return own.proven().value_or(0);
-        }
-        std::set<std::size_t> others;
-        for (std::size_t other = 0; other < names_.size(); ++other) {
-            if (contents_[other] == contents_[column] && readingsOf(other).proven()) {
-                others.insert(*readingsOf(other).proven());
-            }
-        }
-        return others.size() == 1 ? std::optional(*others.begin()) : std::nullopt;
-    }
-
-    Failure unclear(std::size_t column, const Witness& cell, std::string_view problem) const {
-        return invalid("line {}, column '{}': '{}' {}", cell.line, names_[column], cell.text,
-                       problem);
-    }
-
-    Result<Notation> numberNotation(std::size_t column) {
-        const ColumnEvidence& evidence = seen_.columns[column];
-        std::optional<std::size_t> reading =
-            options_.hasDecimalComma ? std::optional<std::size_t>(*options_.hasDecimalComma)
-                                     : provenReading(column);
-        // Programs write 1.234 with any separator; where a comma is the decimal mark, they separate
-        // with semicolons.
-        if (!reading && (layout_.dialect.separator == ',' ||
-                         (layout_.dialect.separator != ';' && !evidence.grouped()))) {
-            reading = 0;
-        }
-        if (!reading) {
-            return unclear(
-                column, evidence.numbers().differing,
-                "may have decimals or thousands; use --decimal point or --decimal comma");
-        }
-        if (reading == 1 && (evidence.numbers().misfit[0] || evidence.numbers().differing)) {
-            decisions_["the comma is the decimal mark (--decimal)"].push_back(names_[column]);
-        } else if (reading == 0 && evidence.grouped()) {
-            decisions_["commas set thousands apart (--decimal)"].push_back(names_[column]);
-        }
-        return reading == 1 ? Notation::DecimalComma : Notation::Plain;
-    }
-
-    Result<Notation> dateNotation(std::size_t column) {
-        const ColumnEvidence& evidence = seen_.columns[column];
-        const TwoReadings& dates = evidence.dates();
-        if (evidence.zone()) {
-            decisions_["times with a zone become UTC (--text)"].push_back(names_[column]);
-        }
-        if (evidence.hasShortYears()) {
-            decisions_
-                [options_.dateOrder
-                     ? "years of two digits are from 1970 to 2069"
-                     : "years of two digits stand last (--date-order), and are from 1970 to 2069"]
-                    .push_back(names_[column]);
-        }
-        if (options_.dateOrder) {
-            return std::array{Notation::DayFirst, Notation::MonthFirst, Notation::YearFirst}.at(
-                static_cast<std::size_t>(*options_.dateOrder));
-        }
-        if (dates.isMixed()) {
-            return unclear(column, dates.misfit[0],
-                           fmt::format("has the month first, and '{}' on line {} the day; mend "
-                                       "one, or keep the column as text with --text",
-                                       dates.misfit[1].text, dates.misfit[1].line));
-        }
-        const auto reading =
-            evidence.hasDottedDates() ? dates.proven().value_or(0) : provenReading(column);
-        if (!reading) {
-            return unclear(
-                column, dates.differing,
-                "may have the day or the month first; use --date-order dmy or --date-order mdy");
-        }
-        if (dates.differing || dates.proven()) {
-            decisions_[fmt::format("dates have the {} first (--date-order)",
-                                   reading == 0 ? "day" : "month")]
-                .push_back(names_[column]);
-        }
-        return reading == 0 ? Notation::DayFirst : Notation::MonthFirst;
-    }
-
-    Notation textNotation(std::size_t column) {
-        bool hasMissingNa = false;
-        for (std::size_t other = 0; other < names_.size(); ++other) {
-            hasMissingNa =
-                hasMissingNa || (contents_[other] > Content::Text && seen_.columns[other].na());
-        }
-        const bool isText =
-            notNull_.contains(column) ||
-            options_.naIsText.value_or(seen_.columns[column].naLooksLikeText(hasMissingNa));
-        if (seen_.columns[column].na()) {
-            decisions_[isText ? "NA is read as text (--na)" : "NA is read as NULL (--na)"]
-                .push_back(names_[column]);
-        }
-        return isText ? Notation::NaIsText : Notation::Plain;
-    }
-
-    Result<Notation> notationOf(std::size_t column) {
-        if (const Witness& mark = seen_.columns[column].missingMark();
-            mark && contents_[column] > Content::Text) {
-            decisions_[fmt::format("'{}' is read as NULL", mark.text)].push_back(names_[column]);
-        }
-        switch (contents_[column]) {
-        case Content::Number:
-            return numberNotation(column);
-        case Content::Date:
-            return dateNotation(column);
-        case Content::Text:
-            return textNotation(column);
-        default:
-            return Notation::Plain;
-        }
-    }
-
-    Result<schema::ColumnType> typeOf(std::size_t column) const {
-        const ColumnEvidence& evidence = seen_.columns[column];
-        if (contents_[column] != Content::Number) {
-            return contents_[column] == Content::Date ? *evidence.dateType() : evidence.textType();
-        }
-        const bool hasComma = survey_.notations[column] == Notation::DecimalComma;
-        if (const auto type = evidence.numberType(hasComma)) {
-            return *type;
-        }
-        const Witness& misfit = evidence.numbers().misfit[hasComma ? 1 : 0];
-        return unclear(column, misfit ? misfit : evidence.numbers().differing,
-                       fmt::format("is no number with a decimal {}; change --decimal, or keep the "
-                                   "column as text with --text",
-                                   hasComma ? "comma" : "point"));
-    }
-
     const CsvOptions& options_;
     const CsvLayout layout_;
     const std::vector<std::string> names_;
     std::vector<Content> contents_;
     std::set<std::size_t> notNull_;
     FileEvidence seen_;
-    /// The columns that each decision was made for.
-    std::map<std::string, std::vector<std::string>> decisions_;
+
     CsvSurvey survey_;
 };
 

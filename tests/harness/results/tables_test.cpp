@@ -1,5 +1,5 @@
 // Answers, and the tables that are made from a run.
-#include "harness/results/tables/text_table.h"
+#include "harness/results/tables/phase_tables.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
 
