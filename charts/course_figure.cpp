@@ -145,13 +145,24 @@ bool isRunning(std::span<const results::Run> runs) {
         runs, [](const results::Run& run) { return run.summary.state == results::State::Running; });
 }
 
+/// An axis that holds still is easier to watch than one that grows with each sample. That of a long
+/// phase grows in a few steps, or its first minutes would be a sliver.
+double plannedExtent(double planned, Axis axis, double reached) {
+    constexpr double growth = 4;
+    const double least = std::max(reached, axis == Axis::Rows ? 2e6 : 60);
+    while (planned / growth >= least) {
+        planned /= growth;
+    }
+    return std::max(planned, reached);
+}
+
 Scale wholeAxis(std::span<const results::Run> runs, const results::PhasePlan& plan, Axis axis,
                 double extent) {
     const Unit unit = axis == Axis::Rows ? Unit::Count : Unit::Seconds;
     if (isRunning(runs)) {
-        // An axis that holds still is easier to watch than one that grows with each sample.
         const double planned = axis == Axis::Rows ? plan.rows : plan.seconds;
-        extent = isKnown(planned) ? std::max(planned, extent) : Scale::linear(extent, unit).high;
+        extent = isKnown(planned) ? plannedExtent(planned, axis, extent)
+                                  : Scale::linear(extent, unit).high;
     }
     return {0, extent > 0 ? extent : 1, false, unit};
 }

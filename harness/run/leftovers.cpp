@@ -21,8 +21,10 @@ std::vector<Leftover> leftoversIn(const std::string& scratchRoot) {
 }
 
 Result<std::vector<Leftover>> leftoversOn(const targets::ServerAddress& server) {
+    const auto names = FB_TRY(targets::leftSchemas(server));
     std::vector<Leftover> found;
-    for (const auto names = FB_TRY(targets::leftSchemas(server)); const std::string& name : names) {
+    found.reserve(names.size());
+    for (const std::string& name : names) {
         found.push_back({name, fmt::format("the schema {} on {}", name, server.url()), server});
     }
     return found;

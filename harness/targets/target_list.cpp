@@ -55,8 +55,8 @@ std::span<const TargetInfo> allTargets() {
 }
 
 Result<TargetInfo> findTarget(std::string_view name) {
-    if (constexpr std::string_view schemaPrefix = "engine:"; name.starts_with(schemaPrefix)) {
-        return serverTarget(FB_TRY(serverEngineNamed(name.substr(schemaPrefix.size()))));
+    if (constexpr std::string_view enginePrefix = "engine:"; name.starts_with(enginePrefix)) {
+        return serverTarget(FB_TRY(serverEngineNamed(name.substr(enginePrefix.size()))));
     }
     std::vector<std::string> names;
     for (const TargetInfo& target : allTargets()) {

@@ -32,6 +32,21 @@ TEST(Figure, BandsAndStallsLieWhereTheyHappenedOnEitherAxis) {
     EXPECT_DOUBLE_EQ(byTime.lanes[1].stalls.at(0).end, 4.5);
 }
 
+TEST(Figure, TheAxisOfALongPhaseGrowsInStepsAndThatOfAShortOneHoldsStill) {
+    std::array runs{exampleRun()};
+    runs[0].summary.state = results::State::Running;
+    results::PhasePlan& plan = runs[0].summary.phases.at(runs[0].summary.mainPhase);
+    const auto axisEnd = [&](double seconds) {
+        plan.seconds = seconds;
+        return charts::buildFigure(runs, {.axis = results::Axis::Seconds}).axis.high;
+    };
+    EXPECT_EQ(axisEnd(5), 10);
+    EXPECT_EQ(axisEnd(200), 200);
+    EXPECT_EQ(axisEnd(8 * 3600), 8 * 3600 / 256.0);
+    plan.rows = 512e6;
+    EXPECT_EQ(charts::buildFigure(runs, {}).axis.high, 2e6);
+}
+
 TEST(Scale, AZoomedAxisHasTicksThatCanBeToldApart) {
     const charts::Scale late{7199.2, 7201.1, false, Unit::Seconds};
     EXPECT_THAT(late.ticks(5), ElementsAre(7199.5, 7200, 7200.5, 7201));

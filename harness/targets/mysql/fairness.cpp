@@ -9,7 +9,6 @@
 namespace fernbench::targets {
 namespace {
 
-using Family = ServerEngine::Family;
 using Words = std::vector<std::string>;
 
 std::string variableOf(const std::string& setting) {
@@ -17,22 +16,22 @@ std::string variableOf(const std::string& setting) {
 }
 
 /// The first is the engine's cache.
-Words variablesOf(Family family) {
+Words variablesOf(ServerEngine::Family family) {
     switch (family) {
-    case Family::Innodb:
+    case ServerEngine::Family::Innodb:
         return {
             "innodb_buffer_pool_size", "innodb_flush_log_at_trx_commit", "innodb_flush_method",
             "innodb_log_file_size",    "innodb_redo_log_capacity",       "innodb_io_capacity",
             "innodb_doublewrite",      "innodb_sort_buffer_size",        "innodb_change_buffering"};
-    case Family::Myisam:
+    case ServerEngine::Family::Myisam:
         return {"key_buffer_size", "myisam_sort_buffer_size", "bulk_insert_buffer_size"};
-    case Family::Aria:
+    case ServerEngine::Family::Aria:
         return {"aria_pagecache_buffer_size", "aria_sort_buffer_size", "aria_group_commit",
                 "aria_group_commit_interval"};
-    case Family::Rocks:
+    case ServerEngine::Family::Rocks:
         return {"rocksdb_block_cache_size", "rocksdb_flush_log_at_trx_commit",
                 "rocksdb_use_direct_reads", "rocksdb_default_cf_options"};
-    case Family::Other:
+    case ServerEngine::Family::Other:
         break;
     }
     return {};
@@ -79,7 +78,7 @@ void noteInnodb(Words& notes, Variables& variables, const workload::Settings& se
 
 } // namespace
 
-Result<Variables> readVariables(Connection& connection, Family family,
+Result<Variables> readVariables(Connection& connection, ServerEngine::Family family,
                                 const workload::Settings& settings) {
     Words names = variablesOf(family);
     names.insert(names.end(), {"version", "log_bin"});
@@ -105,31 +104,31 @@ Words fairnessNotes(const ServerEngine& engine, Variables variables,
     if (const Words names = variablesOf(engine.family); !names.empty()) {
         const double cache = std::strtod(variables[names.front()].c_str(), nullptr);
         if (std::abs(cache / static_cast<double>(settings.bytes("memory")) - 1) > 0.05) {
-            notes.push_back(fmt::format("Its {} is {}, where the memory setting is {}.",
-                                        engine.family == Family::Innodb ? "buffer pool" : "cache",
-                                        results::formatFigure(cache, results::Unit::Bytes),
-                                        settings.text("memory")));
+            notes.push_back(fmt::format(
+                "Its {} is {}, where the memory setting is {}.",
+                engine.family == ServerEngine::Family::Innodb ? "buffer pool" : "cache",
+                results::formatFigure(cache, results::Unit::Bytes), settings.text("memory")));
         }
     }
     switch (engine.family) {
-    case Family::Innodb:
+    case ServerEngine::Family::Innodb:
         noteInnodb(notes, variables, settings);
         break;
-    case Family::Myisam:
+    case ServerEngine::Family::Myisam:
         notes.emplace_back(
             "It has no transactions and no log, and all of the kernel's cache helps it.");
         break;
-    case Family::Aria:
+    case ServerEngine::Family::Aria:
         notes.emplace_back(
             "It has a log but no transactions, and all of the kernel's cache helps it.");
         break;
-    case Family::Rocks:
+    case ServerEngine::Family::Rocks:
         noteDurability(notes, variables["rocksdb_flush_log_at_trx_commit"], settings);
         notes.emplace_back(
             "Its memtables come on top of the memory setting. Its keys ignore trailing spaces. Its "
             "sizes by index are shares of its files, and so estimates.");
         break;
-    case Family::Other:
+    case ServerEngine::Family::Other:
         notes.emplace_back(
             engine.storesRows()
                 ? "It is not given the settings for durability and direct I/O, and the memory only "
@@ -153,7 +152,8 @@ std::string versionOf(const Variables& variables) {
     return (isMariaDb(variables) ? "MariaDB " : "MySQL ") + version.substr(0, version.find('-'));
 }
 
-Words sharedServerNotes(Connection& connection, Family family, const workload::Settings& settings) {
+Words sharedServerNotes(Connection& connection, ServerEngine::Family family,
+                        const workload::Settings& settings) {
     Variables has;
     for (const auto& row :
          connection.query("SHOW GLOBAL VARIABLES").value_or(std::vector<Connection::TextRow>())) {
@@ -175,7 +175,7 @@ Words sharedServerNotes(Connection& connection, Family family, const workload::S
     noteIf(has["read_only"] == "ON", "It is read-only, as a replica is.");
     noteIf(has["general_log"] == "ON", "It writes each statement to its general log.");
     noteIf(has["performance_schema"] == "ON", "Its performance schema is on.");
-    if (family == Family::Innodb) {
+    if (family == ServerEngine::Family::Innodb) {
         const double redo =
             number(has.contains("innodb_redo_log_capacity") ? "innodb_redo_log_capacity"
                                                             : "innodb_log_file_size");

@@ -14,8 +14,10 @@ constexpr std::chrono::seconds lookPatience{10};
 constexpr std::chrono::seconds dropPatience{600};
 
 Result<std::vector<std::string>> firstColumn(Connection& connection, const std::string& sql) {
+    const auto rows = FB_TRY(connection.query(sql));
     std::vector<std::string> values;
-    for (const auto rows = FB_TRY(connection.query(sql)); const auto& row : rows) {
+    values.reserve(rows.size());
+    for (const auto& row : rows) {
         values.push_back(row.at(0).value_or(""));
     }
     return values;
