@@ -3,7 +3,12 @@
 #include "app/server_commands.h"
 #include "harness/run/worker.h"
 
-int main(int argc, char** argv) {
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+int runProgram(int argc, char** argv) {
     using namespace fernbench;
     if (argc == 2 && argv[1] == run::workerArgument) {
         app::limitAllocatorCaches();
@@ -15,4 +20,14 @@ int main(int argc, char** argv) {
         return static_cast<int>(app::carryOut(*arguments));
     }
     return static_cast<int>(*std::get_if<app::ExitStatus>(&parsed));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const int status = runProgram(argc, argv);
+    // A thread may still be in a call to a server. It would crash if the libraries' static objects
+    // were destroyed under it, so they never are.
+    std::fflush(nullptr);
+    std::_Exit(status);
 }

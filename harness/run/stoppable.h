@@ -15,12 +15,14 @@ template <typename Work>
 std::invoke_result_t<Work> unlessStopped(const Control& control, Work work) {
     std::packaged_task task(std::move(work));
     auto outcome = task.get_future();
-    std::thread(std::move(task)).detach();
+    std::thread thread(std::move(task));
     while (outcome.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
         if (control.stop) {
+            thread.detach();
             return fail(ErrorCode::Cancelled, "stopped");
         }
     }
+    thread.join();
     return outcome.get();
 }
 

@@ -100,6 +100,14 @@ TEST_F(OwnServer, TheLoginComesFromAnOptionFile) {
     }
 }
 
+TEST_F(OwnServer, ACommandThatEndsRightAfterItsCallToTheServerEndsCleanly) {
+    const UsersServer server;
+    for (int attempt = 0; attempt < 60; ++attempt) { // The end races with the call's thread.
+        ASSERT_EQ(box.run(withPassword({"servers", server.url()})).end, "exited with status 0")
+            << attempt;
+    }
+}
+
 TEST_F(OwnServer, AnOptionFilesPasswordGoesToNoOtherPortAndItsLastWordOnTlsHolds) {
     const UsersServer server;
     box.write(".my.cnf", "[client]\nuser=dba\npassword='top secret'\nhost=127.0.0.1\nport=1\n");

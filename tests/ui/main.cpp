@@ -1,4 +1,5 @@
 #include "ui/appearance.h"
+#include "ui/background.h"
 
 #include <QApplication>
 
@@ -16,5 +17,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     std::setlocale(LC_NUMERIC, "C");
     fernbench::ui::applyTheme(false);
-    return RUN_ALL_TESTS();
+    const int status = RUN_ALL_TESTS();
+    fernbench::ui::backgroundPool().waitForDone();
+    return status;
 }
