@@ -6,7 +6,8 @@
 #include <QPainter>
 #include <QPainterPath>
 #include <QPalette>
-#include <QStyleFactory>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace fernbench::ui {
 namespace {
@@ -31,8 +32,6 @@ QProgressBar { border: none; border-radius: 3px; background: @border; max-height
 QProgressBar::chunk { border-radius: 3px; background: @accent; }
 QRadioButton::indicator:unchecked { border: 1px solid @muted; border-radius: 7px; background: @background; width: 12px; height: 12px; }
 QToolBar QToolButton:focus, QToolButton[disclosure="true"]:focus { border: 1px solid @text; }
-QCheckBox::indicator:unchecked, QListView::indicator:unchecked {
-    border: 1px solid @muted; border-radius: 2px; background: @background; width: 12px; height: 12px; }
 QListView#history::item:focus { background: @panel; color: @text; }
 QLabel[tone="1"] { font-weight: bold; }
 QLabel[tone="2"] { color: @muted; font-size: 11px; }
@@ -40,6 +39,26 @@ QLabel[tone="3"] { background: @alarmWash; border-left: 3px solid @alarm; paddin
 QLineEdit[invalid="true"] { border: 1px solid @alarm; border-radius: 2px; padding: 2px; }
 QToolButton[disclosure="true"] { border: none; color: @muted; padding: 2px 0; }
 )";
+
+/// Fusion, with a frame around check boxes that shows on a dark background too.
+class Style final : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox) {
+            painter->save();
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->setPen(option->palette.color(
+                option->state.testFlag(State_Enabled) ? QPalette::PlaceholderText : QPalette::Mid));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2);
+            painter->restore();
+        }
+    }
+};
 
 QPainterPath fernPath() {
     QPainterPath path;
@@ -97,7 +116,7 @@ void applyTheme(bool dark) {
         sheet.replace(name, color.name());
     }
     if (qApp->styleSheet().isEmpty()) {
-        QApplication::setStyle(QStyleFactory::create("Fusion"));
+        QApplication::setStyle(new Style);
         QApplication::setFont(charts::fontOf(12));
     }
     QApplication::setPalette(palette);
