@@ -1,5 +1,6 @@
 #include "app/graphical.h"
 
+#include "app/allocator.h"
 #include "app/export_options.h"
 #include "app/signals.h"
 #include "charts/export/export.h"
@@ -39,6 +40,7 @@ private:
 
 Result<ExitStatus> showWindow(const Arguments& arguments, const std::string& historyPath,
                               const std::string& program) {
+    returnFreedMemory();
     if (!arguments.profile.empty() &&
         ui::FileOpener::kindOf(charts::qt(arguments.profile)) ==
             ui::FileOpener::Kind::Profile) { // A mistyped command must not open a window.

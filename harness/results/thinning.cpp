@@ -38,7 +38,10 @@ void thinSamples(Trial& trial, double width) {
         first = end;
     }
     kept.insert(kept.end(), first, trial.samples.end());
-    trial.samples = std::move(kept);
+    trial.samples.assign(kept.begin(), kept.end());
+    if (trial.summary.state != State::Running) { // Else it will fill its room again.
+        trial.samples.shrink_to_fit();
+    }
 }
 
 void thinSpans(Trial& trial, double width) {
