@@ -69,7 +69,8 @@ MainWindow::MainWindow(const std::string& program, const std::string& historyPat
     connectMenus();
     connectPanels();
     if (!restoreGeometry(remembered().value("geometry").toByteArray())) {
-        resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+        constexpr QSize frame(8, 40);
+        resize(QSize(1500, 940).boundedTo(screen()->availableSize() - frame));
     }
     history_->refresh();
     leftovers_->look(scratchRoot(), std::nullopt, false);
