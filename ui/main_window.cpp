@@ -40,6 +40,21 @@ using charts::qt;
 
 constexpr int progressSteps = 1000;
 
+/// Why it went wrong, or else what a stop left undone, such as dropping a schema.
+std::string problemOf(const results::Run& run) {
+    if (run.wentWrong()) {
+        return results::whyFailed(run);
+    }
+    std::string problem;
+    for (const results::Trial& trial : run.trials) {
+        if (const results::TrialSummary& one = trial.summary;
+            one.state == results::State::Stopped && one.wallSeconds > 0 && !one.message.empty()) {
+            problem = labelOf(one) + " was stopped, and " + one.message;
+        }
+    }
+    return problem;
+}
+
 std::string stallUnderWay(const results::Trial& trial) {
     const results::Span* last =
         trial.spans.empty() || trial.samples.empty() ? nullptr : &trial.spans.back();
@@ -369,14 +384,7 @@ void MainWindow::onRunEnded(const Status& begun) {
     }
     const results::Run& run = controller_->runs().front();
     status_->setText(qt(fmt::format("Run #{} {}", run.summary.id, nameOf(run.summary.state))));
-    showProblem(run.wentWrong() ? qt(results::whyFailed(run)) : "");
-    for (const results::Trial& trial : run.trials) { // Such as a schema that may be left.
-        if (const results::TrialSummary& one = trial.summary;
-            !run.wentWrong() && one.state == results::State::Stopped && one.wallSeconds > 0 &&
-            !one.message.empty()) {
-            showProblem(qt(labelOf(one) + " was stopped, and " + one.message));
-        }
-    }
+    showProblem(qt(problemOf(run)));
     if (!keptStore_.empty()) {
         data_->openStore(qt(keptStore_));
     }

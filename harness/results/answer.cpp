@@ -78,8 +78,7 @@ std::string Answer::brief() const {
         }
         return join(cells, ", ");
     }
-    return fmt::format("{} row{}{}", formatExactly(static_cast<double>(rowCount)),
-                       rowCount == 1 ? "" : "s", columns.empty() ? " changed" : "");
+    return counted(rowCount, "row") + (columns.empty() ? " changed" : "");
 }
 
 bool areEqual(const Answer& a, const Answer& b) {

@@ -26,7 +26,6 @@ std::string newSchemaName() {
 }
 
 bool isSchemaName(std::string_view name) {
-
     return name.starts_with(schemaPrefix) && name.size() == schemaPrefix.size() + 16 &&
            name.find_first_not_of("0123456789abcdef", schemaPrefix.size()) ==
                std::string_view::npos;

@@ -103,8 +103,7 @@ TEST_F(OwnServer, TheLoginComesFromAnOptionFile) {
 TEST_F(OwnServer, ACommandThatEndsRightAfterItsCallToTheServerEndsCleanly) {
     const UsersServer server;
     for (int attempt = 0; attempt < 60; ++attempt) { // The end races with the call's thread.
-        ASSERT_EQ(box.run(withPassword({"servers", server.url()})).end, "exited with status 0")
-            << attempt;
+        ASSERT_EQ(box.run(withPassword({"servers", server.url()})).end, status(0)) << attempt;
     }
 }
 

@@ -96,10 +96,8 @@ std::string headlineOf(const Run& run) {
             parts.push_back(trial.summary.target + " " + main->headline());
         }
     }
-    return (run.isSweep()
-                ? fmt::format("{} trial{}{}", run.trials.size(), run.trials.size() == 1 ? "" : "s",
-                              parts.empty() ? "" : ": ")
-                : "") +
+    return (run.isSweep() ? counted(run.trials.size(), "trial") + (parts.empty() ? "" : ": ")
+                          : "") +
            join(parts, ", ");
 }
 
