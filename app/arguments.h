@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
-#include "harness/workload/files/csv_options.h"
+#include "harness/import/csv/csv_options.h"
 
 #include <optional>
 #include <string>

@@ -11,13 +11,13 @@
 #include "app/store_commands.h"
 #include "app/tables.h"
 #include "engine/base/text.h"
+#include "harness/import/option_file.h"
 #include "harness/results/analysis/notes.h"
 #include "harness/results/data_export.h"
 #include "harness/results/format.h"
-#include "harness/run/leftovers.h"
 #include "harness/run/runner.h"
-#include "harness/workload/files/option_file.h"
 #include "harness/workload/making/load_profile.h"
+#include "harness/workspace/leftovers.h"
 
 #include <charconv>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "app/export_options.h"
 
 #include "engine/base/text.h"
-#include "harness/workload/units.h"
+#include "harness/settings/units.h"
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 #include "app/requests.h"
 #include "app/tables.h"
 #include "engine/base/text.h"
+#include "harness/import/importing.h"
 #include "harness/results/data_export.h"
-#include "harness/run/importing.h"
 
 #include <fmt/format.h>
 
@@ -77,7 +77,7 @@ Result<ExitStatus> deleteRuns(const Arguments& arguments) {
 
 Result<ExitStatus> importRuns(const Arguments& arguments) {
     results::History history = FB_TRY(results::History::open(historyPath(arguments)));
-    const std::vector<std::int64_t> ids = FB_TRY(run::importFile(arguments.dataFile, history));
+    const std::vector<std::int64_t> ids = FB_TRY(workload::importFile(arguments.dataFile, history));
     std::vector<results::Run> runs = FB_TRY(history.list());
     std::erase_if(runs, [&](const results::Run& run) {
         return std::ranges::count(ids, run.summary.id) == 0;

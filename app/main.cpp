@@ -1,7 +1,7 @@
 #include "app/allocator.h"
 #include "app/commands.h"
 #include "app/server_commands.h"
-#include "harness/run/worker.h"
+#include "harness/worker/worker.h"
 
 #include <cstdio>
 #include <cstdlib>

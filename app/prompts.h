@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
-#include "harness/run/control.h"
+#include "harness/trial/control.h"
 
 #include <string>
 

@@ -3,8 +3,8 @@
 #include "app/output.h"
 #include "app/server_commands.h"
 #include "engine/base/text.h"
+#include "harness/import/option_file.h"
 #include "harness/results/storage/bundle.h"
-#include "harness/workload/files/option_file.h"
 #include "harness/workload/making/load_profile.h"
 
 #include <algorithm>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/arguments.h"
+#include "harness/plan/request.h"
 #include "harness/results/storage/history.h"
-#include "harness/run/control.h"
-#include "harness/run/request.h"
+#include "harness/trial/control.h"
 
 namespace fernbench::app {
 

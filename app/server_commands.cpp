@@ -4,15 +4,15 @@
 #include "app/prompts.h"
 #include "app/signals.h"
 #include "app/tables.h"
+#include "harness/plan/stoppable.h"
 #include "harness/results/storage/user_folders.h"
-#include "harness/run/leftovers.h"
-#include "harness/run/preferences.h"
-#include "harness/run/stoppable.h"
-#include "harness/targets/mysql/client_file.h"
-#include "harness/targets/mysql/connection.h"
-#include "harness/targets/mysql/keychain.h"
-#include "harness/targets/mysql/user_server.h"
-#include "harness/targets/process/scratch_folder.h"
+#include "harness/targets/mysql/connection/client_file.h"
+#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/connection/keychain.h"
+#include "harness/targets/mysql/server/user_server.h"
+#include "harness/workspace/leftovers.h"
+#include "harness/workspace/preferences.h"
+#include "harness/workspace/scratch_folder.h"
 
 #include <algorithm>
 #include <cstring>
@@ -83,7 +83,7 @@ Result<targets::ServerAddress> serverFrom(const std::string& word, const run::Co
 Result<std::string> scratchRootFrom(const Arguments& arguments) {
     return !arguments.scratch.empty()
                ? arguments.scratch
-               : targets::ScratchFolder::defaultRoot(FB_TRY(run::Preferences::load()).scratch);
+               : run::ScratchFolder::defaultRoot(FB_TRY(run::Preferences::load()).scratch);
 }
 
 Result<ExitStatus> manageServers(const Arguments& arguments) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "app/arguments.h"
-#include "harness/run/control.h"
-#include "harness/targets/mysql/server_address.h"
+#include "harness/targets/api/server_address.h"
+#include "harness/trial/control.h"
 
 #include <span>
 

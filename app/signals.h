@@ -1,7 +1,7 @@
 // Turns Ctrl-C, a hang-up and `kill` into a request to stop.
 #pragma once
 
-#include "harness/run/control.h"
+#include "harness/trial/control.h"
 
 namespace fernbench::app {
 

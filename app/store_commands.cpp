@@ -5,7 +5,7 @@
 #include "app/signals.h"
 #include "engine/table/check.h"
 #include "harness/results/format.h"
-#include "harness/targets/ft_target.h"
+#include "harness/targets/ft/ft_target.h"
 
 #include <unistd.h>
 

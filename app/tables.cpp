@@ -6,7 +6,7 @@
 #include "harness/results/tables/figure_tables.h"
 #include "harness/results/tables/phase_tables.h"
 #include "harness/results/tables/setup_tables.h"
-#include "harness/targets/target.h"
+#include "harness/targets/api/target.h"
 #include "harness/workload/profile.h"
 #include "harness/workload/profile_source.h"
 

@@ -3,7 +3,7 @@
 
 #include "engine/base/result.h"
 #include "harness/results/record.h"
-#include "harness/targets/mysql/server_address.h"
+#include "harness/targets/api/server_address.h"
 #include "harness/workload/profile_source.h"
 
 #include <map>

@@ -3,7 +3,7 @@
 #include "harness/results/storage/history.h"
 #include "harness/results/storage/packing.h"
 #include "harness/run/runner.h"
-#include "harness/targets/process/scratch_folder.h"
+#include "harness/workspace/scratch_folder.h"
 #include "ui/appearance.h"
 #include "ui/main_window.h"
 #include "ui/run_view.h"
@@ -191,7 +191,7 @@ Status measureDrawingsCost(const std::string& folder) {
 }
 
 Status measure(std::string_view part) {
-    const auto scratch = FB_TRY(targets::ScratchFolder::create());
+    const auto scratch = FB_TRY(run::ScratchFolder::create());
     ui::applyTheme(false);
     FB_TRY(part == "live" ? Status() : measureLongRun(scratch.path()));
     return part == "long" ? Status() : measureDrawingsCost(scratch.path());

@@ -23,21 +23,29 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict)
 endif()
 
-# Compiles the sources of each folder as one unit. Most of the time of the compiler, and nearly all of
+# Gives a target each source that is named, or that lies in or below a named folder.
+# Those of a folder are compiled as one unit: most of the time of the compiler, and nearly all of
 # clang-tidy's, goes to the headers that they share. So a file's private names must be unique in its folder.
-function(fernbench_compile_by_folder name)
+function(fernbench_sources name)
     set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    foreach(source IN LISTS ARGN)
-        cmake_path(GET source PARENT_PATH folder)
-        string(MAKE_C_IDENTIFIER "in/${folder}" group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    foreach(place IN LISTS ARGN)
+        set(sources ${place})
+        if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${place})
+            file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${place}/*.cpp)
+        endif()
+        target_sources(${name} PRIVATE ${sources})
+        foreach(source IN LISTS sources)
+            cmake_path(GET source PARENT_PATH folder)
+            string(MAKE_C_IDENTIFIER "in/${folder}" group)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endforeach()
     endforeach()
 endfunction()
 
 # A layer: a static library whose headers are included by their path from the project's root.
 function(fernbench_library name)
-    add_library(${name} STATIC ${ARGN})
-    fernbench_compile_by_folder(${name} ${ARGN})
+    add_library(${name} STATIC)
+    fernbench_sources(${name} ${ARGN})
     target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 endfunction()
 

@@ -12,30 +12,14 @@ target_compile_definitions(fernbench_test_support INTERFACE FERNBENCH_SOURCE="${
 
 # A test program, whose cases are listed when the tests run.
 function(fernbench_test name)
-    add_executable(${name} ${ARGN})
-    fernbench_compile_by_folder(${name} ${ARGN})
+    add_executable(${name})
+    fernbench_sources(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE fernbench_test_support GTest::gmock_main)
     target_compile_options(${name} PRIVATE -O0)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
-fernbench_test(fernbench_engine_tests
-    engine/ft/crash_test.cpp
-    engine/ft/damage_test.cpp
-    engine/ft/extremes_test.cpp
-    engine/ft/hot_loops_test.cpp
-    engine/ft/model_test.cpp
-    engine/ft/shrinking_test.cpp
-    engine/ft/store_test.cpp
-    engine/ft/upsert_test.cpp
-    engine/schema/create_table_test.cpp
-    engine/schema/value_test.cpp
-    engine/sql/session_test.cpp
-    engine/table/alteration_test.cpp
-    engine/table/check_test.cpp
-    engine/table/concurrency_test.cpp
-    engine/table/large_work_test.cpp
-    engine/table/table_test.cpp)
+fernbench_test(fernbench_engine_tests engine)
 
 add_subdirectory(fuzz)
 
@@ -62,44 +46,14 @@ target_link_libraries(fernbench_harness_test_support
 target_compile_definitions(fernbench_harness_test_support
     INTERFACE FERNBENCH_PROGRAM="${PROJECT_BINARY_DIR}/fernbench" FERNBENCH_CPACK="${CMAKE_CPACK_COMMAND}")
 
-fernbench_test(fernbench_harness_tests
-    harness/results/analysis_test.cpp
-    harness/results/figures_test.cpp
-    harness/results/history_test.cpp
-    harness/results/tables_test.cpp
-    harness/run/long_run_test.cpp
-    harness/run/recording_test.cpp
-    harness/targets/conformance_test.cpp
-    harness/targets/differential_test.cpp
-    harness/targets/server_test.cpp
-    harness/workload/csv_test.cpp
-    harness/workload/draft_test.cpp
-    harness/workload/option_file_test.cpp
-    harness/workload/profile_test.cpp
-    harness/workload/settings_test.cpp
-    harness/workload/sysbench_log_test.cpp)
+fernbench_test(fernbench_harness_tests harness)
 target_link_libraries(fernbench_harness_tests PRIVATE fernbench_harness_test_support ZLIB::ZLIB)
 
-fernbench_test(fernbench_app_tests
-    app/commands_test.cpp
-    app/engines_test.cpp
-    app/experiments_test.cpp
-    app/interruption_test.cpp
-    app/package_test.cpp
-    app/refusals_test.cpp
-    app/store_commands_test.cpp
-    app/sweep_test.cpp
-    app/users_server_test.cpp)
+fernbench_test(fernbench_app_tests app)
 target_link_libraries(fernbench_app_tests PRIVATE fernbench_harness_test_support)
 add_dependencies(fernbench_app_tests fernbench fernbench_man_page)
 
 find_package(Qt6 REQUIRED COMPONENTS Test)
-fernbench_test(fernbench_ui_tests
-    charts/export_test.cpp
-    charts/figure_test.cpp
-    ui/lab_test.cpp
-    ui/main.cpp
-    ui/manners_test.cpp
-    ui/window_test.cpp)
+fernbench_test(fernbench_ui_tests charts ui)
 target_link_libraries(fernbench_ui_tests PRIVATE fernbench_harness_test_support fernbench_ui Qt6::Test)
 add_dependencies(fernbench_ui_tests fernbench)

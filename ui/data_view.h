@@ -1,7 +1,7 @@
 // The Data tab: SQL on a store that a run has kept.
 #pragma once
 
-#include "harness/run/store_query.h"
+#include "harness/workspace/store_query.h"
 
 #include <QWidget>
 

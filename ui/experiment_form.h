@@ -1,7 +1,7 @@
 // The size, mix, parameters and settings of the chosen profile, ready to be changed.
 #pragma once
 
-#include "harness/run/request.h"
+#include "harness/plan/request.h"
 #include "harness/workload/experiment.h"
 #include "ui/form_field.h"
 

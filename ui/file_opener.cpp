@@ -1,7 +1,7 @@
 #include "ui/file_opener.h"
 
-#include "harness/run/importing.h"
-#include "harness/workload/files/option_file.h"
+#include "harness/import/importing.h"
+#include "harness/import/option_file.h"
 #include "ui/background.h"
 #include "ui/dialogs/load_dialog.h"
 #include "ui/editor/profile_editor.h"
@@ -125,7 +125,7 @@ void FileOpener::importRuns(const QString& path) {
     using Ids = Result<std::vector<std::int64_t>>;
     const auto read = [history = historyPath_, file = path.toStdString()]() -> Ids {
         results::History opened = FB_TRY(results::History::open(history));
-        return run::importFile(file, opened);
+        return workload::importFile(file, opened);
     };
     inBackground(this, read, [this, path](const Ids& ids) {
         tell(ids ? Status() : Failure(ids.error()), path);

@@ -1,7 +1,7 @@
 #include "ui/form_field.h"
 
 #include "charts/lettering.h"
-#include "harness/workload/sweep.h"
+#include "harness/settings/sweep.h"
 #include "ui/widgets.h"
 
 #include <QComboBox>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
-#include "harness/workload/settings.h"
+#include "harness/settings/settings.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 // Offers to remove what runs that were cut off have left. It is hidden while there is nothing.
 #pragma once
 
-#include "harness/run/leftovers.h"
+#include "harness/workspace/leftovers.h"
 
 #include <QWidget>
 

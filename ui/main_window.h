@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
-#include "harness/run/request.h"
+#include "harness/plan/request.h"
 #include "ui/menus.h"
 
 #include <QMainWindow>

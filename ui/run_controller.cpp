@@ -1,9 +1,9 @@
 #include "ui/run_controller.h"
 
+#include "harness/plan/stoppable.h"
 #include "harness/results/thinning.h"
 #include "harness/run/runner.h"
-#include "harness/run/stoppable.h"
-#include "harness/targets/mysql/client_file.h"
+#include "harness/targets/mysql/connection/client_file.h"
 
 #include <algorithm>
 #include <ctime>

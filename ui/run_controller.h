@@ -1,9 +1,9 @@
 // Runs an experiment on a thread of its own, and keeps a copy of its record for the window.
 #pragma once
 
-#include "harness/run/briefing.h"
-#include "harness/run/control.h"
-#include "harness/run/request.h"
+#include "harness/plan/briefing.h"
+#include "harness/plan/request.h"
+#include "harness/trial/control.h"
 
 #include <QObject>
 #include <QTimer>

@@ -1,7 +1,7 @@
 #include "ui/run_starter.h"
 
-#include "harness/run/preferences.h"
-#include "harness/targets/mysql/connection.h"
+#include "harness/targets/mysql/connection/connection.h"
+#include "harness/workspace/preferences.h"
 #include "ui/dialogs/briefing_dialog.h"
 #include "ui/dialogs/server_dialog.h"
 #include "ui/remembered.h"
@@ -48,8 +48,7 @@ void RunStarter::choose(const std::optional<targets::ServerAddress>& server, con
 
 Status RunStarter::start(run::Request request) {
     request.server = server_;
-    request.scratchRoot =
-        targets::ScratchFolder::defaultRoot(FB_TRY(run::Preferences::load()).scratch);
+    request.scratchRoot = run::ScratchFolder::defaultRoot(FB_TRY(run::Preferences::load()).scratch);
     last_ = request;
     controller_.start(std::move(request));
     return {};

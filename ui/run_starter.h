@@ -2,7 +2,7 @@
 // consent.
 #pragma once
 
-#include "harness/run/briefing.h"
+#include "harness/plan/briefing.h"
 
 #include <QObject>
 

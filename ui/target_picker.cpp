@@ -1,8 +1,8 @@
 #include "ui/target_picker.h"
 
 #include "charts/lettering.h"
-#include "harness/run/request.h"
-#include "harness/targets/target.h"
+#include "harness/plan/request.h"
+#include "harness/targets/api/target.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>

@@ -2,7 +2,7 @@
 
 #include "charts/lettering.h"
 #include "harness/results/analysis/entries.h"
-#include "harness/workload/settings.h"
+#include "harness/settings/settings.h"
 #include "ui/widgets.h"
 
 #include <QHBoxLayout>

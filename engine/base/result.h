@@ -23,9 +23,19 @@ enum class ErrorCode {
     LockTimeout, ///< Likewise.
 };
 
+/// What happened, for a caller that acts on more than the code.
+enum class ErrorKind {
+    Other,
+    NoSuchFunction,
+    ServerLost,  ///< It has died, hangs or cannot be reached.
+    LoginFailed, ///< The user's name or password was refused.
+};
+
 struct Error {
     ErrorCode code = ErrorCode::InvalidInput;
     std::string message;
+    ErrorKind kind = ErrorKind::Other;
+    int serverNumber = 0; ///< The error's number, if a MySQL or MariaDB server gave it.
 
     bool isRetryable() const {
         return code == ErrorCode::Deadlock || code == ErrorCode::LockTimeout;

@@ -1,16 +1,16 @@
 #include "harness/run/runner.h"
 
+#include "harness/import/csv/csv_rows.h"
+#include "harness/plan/preflight.h"
+#include "harness/plan/trial_plan.h"
 #include "harness/results/storage/run_owner.h"
 #include "harness/results/thinning.h"
 #include "harness/run/contents.h"
-#include "harness/run/preflight.h"
 #include "harness/run/run_recorder.h"
-#include "harness/run/supervisor.h"
-#include "harness/run/trial_plan.h"
 #include "harness/targets/process/process_figures.h"
-#include "harness/targets/process/scratch_folder.h"
+#include "harness/worker/supervisor.h"
 #include "harness/workload/equal_work.h"
-#include "harness/workload/files/csv_rows.h"
+#include "harness/workspace/scratch_folder.h"
 
 #include <algorithm>
 #include <ctime>

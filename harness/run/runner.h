@@ -2,10 +2,10 @@
 // comparison of their contents. All of it is saved to the history as it goes.
 #pragma once
 
+#include "harness/plan/briefing.h"
+#include "harness/plan/request.h"
 #include "harness/results/storage/history.h"
-#include "harness/run/briefing.h"
-#include "harness/run/control.h"
-#include "harness/run/request.h"
+#include "harness/trial/control.h"
 
 namespace fernbench::run {
 

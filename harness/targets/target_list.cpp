@@ -1,9 +1,9 @@
 // All the targets, by their names.
 #include "engine/base/text.h"
-#include "harness/targets/ft_target.h"
+#include "harness/targets/api/target.h"
+#include "harness/targets/ft/ft_target.h"
 #include "harness/targets/mysql/server_target.h"
 #include "harness/targets/rocksdb/rocks_target.h"
-#include "harness/targets/target.h"
 
 namespace fernbench::targets {
 namespace {

@@ -1,7 +1,7 @@
 #include "harness/workload/experiment.h"
 
 #include "engine/base/text.h"
-#include "harness/workload/files/csv_columns.h"
+#include "harness/import/csv/csv_columns.h"
 #include "harness/workload/index_plan.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // A phase's transactions. The series depends on the seed alone: threads only decide who runs which.
 #pragma once
 
+#include "harness/import/csv/csv_rows.h"
 #include "harness/workload/experiment.h"
-#include "harness/workload/files/csv_rows.h"
 
 #include <mutex>
 

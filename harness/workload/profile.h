@@ -3,11 +3,11 @@
 #pragma once
 
 #include "engine/schema/table_schema.h"
+#include "harness/import/csv/csv_options.h"
 #include "harness/results/published.h"
-#include "harness/workload/files/csv_options.h"
-#include "harness/workload/settings.h"
+#include "harness/settings/settings.h"
+#include "harness/settings/sweep.h"
 #include "harness/workload/sql_text.h"
-#include "harness/workload/sweep.h"
 
 #include <optional>
 

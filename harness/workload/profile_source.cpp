@@ -1,8 +1,8 @@
 #include "harness/workload/profile_source.h"
 
 #include "engine/base/text.h"
-#include "harness/workload/files/schema_file.h"
-#include "harness/workload/files/text_file.h"
+#include "harness/import/schema_file.h"
+#include "harness/import/text_file.h"
 #include "harness/workload/making/profile_draft.h"
 #include "harness/workload/making/ycsb_profile.h"
 
@@ -29,14 +29,6 @@ Result<std::string> textOfProfileFile(const std::string& path) {
 }
 
 } // namespace
-
-std::string stemOf(const std::string& path) {
-    std::filesystem::path name = std::filesystem::path(path).filename();
-    if (name.extension() == ".gz" || name.extension() == ".zst") {
-        name = name.stem();
-    }
-    return name.stem();
-}
 
 std::vector<ProfileSource> shippedProfiles() {
     const std::initializer_list<std::pair<const char*, const char*>> texts{

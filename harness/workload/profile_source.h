@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "harness/workload/files/csv_options.h"
+#include "harness/import/csv/csv_options.h"
 
 namespace fernbench::workload {
 
@@ -24,8 +24,5 @@ std::vector<ProfileSource> shippedProfiles();
 /// A shipped profile by its name, or else a file: a profile, YCSB's properties, or a schema in a
 /// `.sql` file, which gets generators and a workload.
 Result<ProfileSource> findProfile(const std::string& nameOrPath);
-
-/// The file's name without its extensions.
-std::string stemOf(const std::string& path);
 
 } // namespace fernbench::workload

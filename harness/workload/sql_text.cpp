@@ -2,8 +2,8 @@
 
 #include "engine/base/text.h"
 #include "engine/schema/value.h"
+#include "harness/settings/units.h"
 #include "harness/workload/sql_names.h"
-#include "harness/workload/units.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // However a run ends, what was measured stays and nothing else does.
 #include "harness/results/storage/history.h"
-#include "harness/run/disk_room.h"
+#include "harness/workspace/disk_room.h"
 #include "tests/app/command_line.h"
 
 #include <fcntl.h>

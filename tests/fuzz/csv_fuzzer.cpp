@@ -1,6 +1,6 @@
 // Any bytes as a delimited file. What the survey accepts must give as many rows as it counted.
-#include "harness/workload/files/csv_rows.h"
-#include "harness/workload/files/csv_survey.h"
+#include "harness/import/csv/csv_rows.h"
+#include "harness/import/csv/csv_survey.h"
 #include "tests/fuzz/memory_file.h"
 
 using namespace fernbench;

@@ -1,6 +1,6 @@
 // Any bytes as a my.cnf. Each setting that is taken from it must be a valid one.
-#include "harness/workload/files/option_file.h"
-#include "harness/workload/settings.h"
+#include "harness/import/option_file.h"
+#include "harness/settings/settings.h"
 #include "tests/fuzz/memory_file.h"
 
 using namespace fernbench;

@@ -1,8 +1,8 @@
 // Any bytes as a sysbench log. A run that is read from it must pass a bundle's checks.
+#include "harness/import/sysbench_log.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/data_export.h"
 #include "harness/results/storage/bundle.h"
-#include "harness/workload/files/sysbench_log.h"
 #include "tests/fuzz/memory_file.h"
 
 using namespace fernbench;

@@ -1,7 +1,7 @@
 // The window as a desktop program: servers, consent, the history, files, the keyboard and a small
 // screen.
 #include "harness/results/storage/bundle.h"
-#include "harness/run/preferences.h"
+#include "harness/workspace/preferences.h"
 #include "tests/support/example_run.h"
 #include "tests/support/users_server.h"
 #include "tests/ui/window_fixture.h"

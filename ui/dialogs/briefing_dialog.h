@@ -1,7 +1,7 @@
 // What is about to be run and where, for the user to agree to.
 #pragma once
 
-#include "harness/run/briefing.h"
+#include "harness/plan/briefing.h"
 
 #include <QDialog>
 

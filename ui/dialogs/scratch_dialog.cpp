@@ -1,8 +1,8 @@
 #include "ui/dialogs/scratch_dialog.h"
 
 #include "harness/results/format.h"
-#include "harness/run/disk_room.h"
-#include "harness/run/preferences.h"
+#include "harness/workspace/disk_room.h"
+#include "harness/workspace/preferences.h"
 #include "ui/file_line.h"
 #include "ui/widgets.h"
 
@@ -12,7 +12,7 @@
 namespace fernbench::ui {
 
 std::string scratchRoot() {
-    return targets::ScratchFolder::defaultRoot(
+    return run::ScratchFolder::defaultRoot(
         run::Preferences::load().value_or(run::Preferences()).scratch);
 }
 
@@ -24,7 +24,7 @@ ScratchDialog::ScratchDialog(QWidget* parent)
     setWindowTitle("Scratch disk");
     folder_->setObjectName("folder");
     folder_->setAccessibleName("Scratch folder");
-    folder_->setPlaceholderText(charts::qt(targets::ScratchFolder::defaultRoot()));
+    folder_->setPlaceholderText(charts::qt(run::ScratchFolder::defaultRoot()));
     folder_->setMinimumWidth(380);
     room_->setObjectName("room");
     problem_->setObjectName("scratchProblem");
@@ -49,7 +49,7 @@ std::string ScratchDialog::chosenRoot() const {
 }
 
 void ScratchDialog::showRoom() {
-    const run::DiskRoom room = run::DiskRoom::of(targets::ScratchFolder::defaultRoot(chosenRoot()));
+    const run::DiskRoom room = run::DiskRoom::of(run::ScratchFolder::defaultRoot(chosenRoot()));
     showText(*room_, charts::qt(fmt::format(
                          "{} has {} free.{}{}", room.folder,
                          formatFigure(room.freeBytes, results::Unit::Bytes),
@@ -63,7 +63,7 @@ void ScratchDialog::accept() {
     const Status saved =
         run::Preferences::change([root = chosenRoot()](run::Preferences& preferences) -> Status {
             if (!root.empty()) {
-                FB_TRY(targets::ScratchFolder::create(root));
+                FB_TRY(run::ScratchFolder::create(root));
             }
             preferences.scratch = root;
             return {};

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/base/result.h"
-#include "harness/targets/mysql/server_address.h"
-#include "harness/workload/settings.h"
+#include "harness/settings/settings.h"
+#include "harness/targets/api/server_address.h"
 
 #include <QDialog>
 

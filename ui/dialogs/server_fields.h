@@ -1,7 +1,7 @@
 // The parts of a server's address, as a form.
 #pragma once
 
-#include "harness/targets/mysql/server_address.h"
+#include "harness/targets/api/server_address.h"
 
 #include <QWidget>
 

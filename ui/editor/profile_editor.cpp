@@ -2,7 +2,7 @@
 
 #include "charts/lettering.h"
 #include "engine/base/text.h"
-#include "harness/workload/files/schema_file.h"
+#include "harness/import/schema_file.h"
 #include "ui/background.h"
 #include "ui/editor/generator_page.h"
 #include "ui/editor/phase_page.h"

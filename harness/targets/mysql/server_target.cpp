@@ -1,15 +1,15 @@
 #include "harness/targets/mysql/server_target.h"
 
 #include "engine/base/text.h"
-#include "harness/targets/mysql/fairness.h"
-#include "harness/targets/mysql/innodb_probe.h"
-#include "harness/targets/mysql/load_client.h"
-#include "harness/targets/mysql/private_server.h"
-#include "harness/targets/mysql/rocks_probe.h"
-#include "harness/targets/mysql/server_settings.h"
+#include "harness/targets/mysql/client/load_client.h"
+#include "harness/targets/mysql/connection/watchdog.h"
+#include "harness/targets/mysql/engines/innodb_probe.h"
+#include "harness/targets/mysql/engines/rocks_probe.h"
+#include "harness/targets/mysql/server/fairness.h"
+#include "harness/targets/mysql/server/private_server.h"
+#include "harness/targets/mysql/server/server_settings.h"
+#include "harness/targets/mysql/server/user_server.h"
 #include "harness/targets/mysql/table_maker.h"
-#include "harness/targets/mysql/user_server.h"
-#include "harness/targets/mysql/watchdog.h"
 #include "harness/targets/process/process_figures.h"
 
 namespace fernbench::targets {

@@ -2,7 +2,7 @@
 // named `fernbench_` and sixteen random digits, and changes no global setting.
 #pragma once
 
-#include "harness/targets/mysql/server_engine.h"
+#include "harness/targets/mysql/engines/server_engine.h"
 
 namespace fernbench::targets {
 

@@ -1,9 +1,9 @@
 // Makes a profile's tables in one of a server's engines, or says why that engine cannot have them.
 #pragma once
 
-#include "harness/targets/mysql/connection.h"
-#include "harness/targets/mysql/server_engine.h"
-#include "harness/targets/target.h"
+#include "harness/targets/api/target.h"
+#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/engines/server_engine.h"
 
 namespace fernbench::targets {
 

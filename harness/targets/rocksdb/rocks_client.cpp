@@ -1,6 +1,6 @@
 #include "harness/targets/rocksdb/rocks_client.h"
 
-#include "harness/targets/range_reading.h"
+#include "harness/targets/api/range_reading.h"
 #include "harness/targets/rocksdb/rocks_cursor.h"
 
 namespace fernbench::targets {

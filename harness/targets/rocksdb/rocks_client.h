@@ -1,8 +1,8 @@
 // Runs a workload's transactions on RocksDB, each as one write batch.
 #pragma once
 
+#include "harness/targets/api/target.h"
 #include "harness/targets/rocksdb/rocks_tables.h"
-#include "harness/targets/target.h"
 
 namespace fernbench::targets {
 

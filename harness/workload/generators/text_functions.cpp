@@ -1,7 +1,7 @@
 // The functions that make text.
 
 #include "engine/base/text.h"
-#include "harness/workload/files/text_file.h"
+#include "harness/import/text_file.h"
 #include "harness/workload/generators/functions.h"
 
 #include <algorithm>

@@ -1,10 +1,11 @@
 #include "harness/workload/making/load_profile.h"
 
 #include "engine/base/text.h"
-#include "harness/workload/files/csv_columns.h"
-#include "harness/workload/files/csv_rows.h"
-#include "harness/workload/files/csv_survey.h"
-#include "harness/workload/files/schema_file.h"
+#include "harness/import/csv/csv_columns.h"
+#include "harness/import/csv/csv_rows.h"
+#include "harness/import/csv/csv_survey.h"
+#include "harness/import/schema_file.h"
+#include "harness/import/text_file.h"
 #include "harness/workload/profile.h"
 #include "harness/workload/toml/document.h"
 

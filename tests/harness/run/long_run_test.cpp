@@ -1,8 +1,8 @@
 // What keeps a run of many hours within its memory, its disk and its history.
 #include "harness/results/storage/sqlite.h"
 #include "harness/results/thinning.h"
-#include "harness/run/disk_room.h"
 #include "harness/run/run_recorder.h"
+#include "harness/workspace/disk_room.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
 #include "tests/support/temp_folder.h"

@@ -1,8 +1,8 @@
 // From what the clients did to samples, sizes and the verdict on the contents.
 #include "engine/schema/create_table.h"
+#include "harness/plan/request.h"
 #include "harness/run/contents.h"
-#include "harness/run/phase_recorder.h"
-#include "harness/run/request.h"
+#include "harness/trial/phase_recorder.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
 

@@ -1,0 +1,33 @@
+// What a user should see before a run begins, while nothing has been written.
+#pragma once
+
+#include "harness/plan/request.h"
+#include "harness/results/storage/history.h"
+#include "harness/trial/control.h"
+
+#include <string>
+#include <vector>
+
+namespace fernbench::run {
+
+struct Briefing {
+    /// Which schema will be made on the user's server; empty if none will.
+    std::string schemaNotice;
+    /// Of that server: what makes the comparison unfair, and the figures that will be missing.
+    std::vector<std::string> serverNotes;
+    /// Of this machine, such as a disk that may not hold the run.
+    std::vector<std::string> warnings;
+    /// What a later reader must know too, such as that another run shared the machine.
+    std::vector<std::string> notes;
+    /// The SQL and the server settings that someone else may have written, a line each.
+    std::vector<std::string> foreignLines;
+    /// Those lines are from a bundle, set a server's variables, or go to the user's server.
+    bool needsConsent = false;
+};
+
+/// Fails if the user's server cannot be used, or the disk is full already.
+Result<Briefing> brief(const Request& request, const workload::Workload& workload,
+                       const std::vector<results::TrialSummary>& trials, results::History& history,
+                       const Control& control);
+
+} // namespace fernbench::run

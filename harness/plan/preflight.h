@@ -1,0 +1,20 @@
+// Finds, before any trial starts, what would make one fail long after.
+#pragma once
+
+#include "harness/plan/request.h"
+#include "harness/trial/control.h"
+
+namespace fernbench::run {
+
+/// Reads the data file through and learns its notations, for the request and for the workload's
+/// notes.
+Status checkDataFile(Request& request, workload::Workload& workload, const Control& control);
+
+/// Each of the profile's SQL statements, after its place.
+results::Choices statementsOf(const workload::Profile& profile);
+
+/// Has our engine plan each statement, on empty tables in this new folder. That also keeps a
+/// statement from reaching anything on a server but the profile's own tables.
+Status checkStatements(const workload::Profile& profile, const std::string& scratch);
+
+} // namespace fernbench::run

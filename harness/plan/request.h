@@ -1,0 +1,51 @@
+// What a user asks to be run.
+#pragma once
+
+#include "harness/results/record.h"
+#include "harness/targets/api/target.h"
+#include "harness/workspace/scratch_folder.h"
+
+namespace fernbench::run {
+
+/// A change of a setting, at so many seconds into the main phase.
+struct TimedChange {
+    double seconds = 0;
+    std::string name;
+    std::string value;
+
+    /// `20s:memory=1GiB`
+    static Result<TimedChange> parse(std::string_view text);
+};
+
+/// What is done to each trial besides its workload.
+struct Steering {
+    std::vector<TimedChange> schedule;
+    bool measuresRecovery = false;
+};
+
+struct Request {
+    /// Who wrote it: this user, the author of a profile's file, or whoever made a bundle.
+    enum class Origin { Own, File, Bundle };
+
+    workload::Experiment experiment;
+    std::vector<std::string> targets{"ft", "innodb"};
+    std::optional<targets::ServerAddress> server;
+    std::string keptStore;
+    Steering steering;
+    std::string runName;
+    Origin origin = Origin::File;
+    std::string scratchRoot = ScratchFolder::defaultRoot();
+    /// Each trial on a server makes it and drops it.
+    std::string schemaName = targets::newSchemaName();
+
+    /// The shell command that runs it again. It has no password.
+    std::string command() const;
+    /// What is to be measured, without the server, the folders and the names, which belong to one
+    /// run.
+    std::string encode() const;
+    static Result<Request> decode(std::string_view bytes);
+    /// What was asked of a past run, with another data file if one is named.
+    static Result<Request> of(const results::RunSummary& run, const std::string& dataFile = {});
+};
+
+} // namespace fernbench::run

@@ -1,0 +1,71 @@
+// A request as the shell command that repeats it.
+#include "engine/base/text.h"
+#include "harness/plan/request.h"
+
+#include <algorithm>
+
+namespace fernbench::run {
+namespace {
+
+std::string shellWord(const std::string& word) {
+    const auto isPlain = [](char c) {
+        return isLetter(c) || isDigit(c) ||
+               std::string_view("_-./:,=@%+").find(c) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, isPlain)) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char c : word) {
+        quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    }
+    return quoted + "'";
+}
+
+} // namespace
+
+std::string Request::command() const {
+    std::vector<std::string> words = experiment.profile.command;
+    const bool namesItsFile = !words.empty() && words.front() == "load";
+    const auto add = [&](const char* option, const std::string& value) {
+        if (!value.empty()) {
+            words.insert(words.end(), {option, value});
+        }
+    };
+    add("--target", targets == Request().targets ? "" : join(targets, ","));
+    add("--rows", experiment.rows);
+    add("--duration", experiment.duration);
+    add("--seed", experiment.seed == 1 ? "" : std::to_string(experiment.seed));
+    add("--data", namesItsFile ? "" : experiment.dataFile);
+    if (!namesItsFile) {
+        std::ranges::copy(workload::flagsFor(experiment.fileChoices), std::back_inserter(words));
+    }
+    for (const auto& [name, value] : experiment.changes) {
+        add("--set", fmt::format("{}={}", name, value));
+    }
+    const workload::Sweep& sweep = experiment.sweep;
+    for (const auto& [name, values] : sweep.varied) {
+        const bool hasCommas = join(values, "").find(',') != std::string::npos;
+        add("--vary", name + "=" + join(values, hasCommas ? ", " : ","));
+    }
+    const bool isSweep = !sweep.varied.empty() && !words.empty() && words.front() == "run";
+    add("--repeat", sweep.repeats > 1 || isSweep ? std::to_string(sweep.repeats) : "");
+    if (isSweep) {
+        words.front() = "sweep";
+    }
+    if (steering.measuresRecovery != isSweep) {
+        words.emplace_back(isSweep ? "--no-recovery" : "--recovery");
+    }
+    for (const TimedChange& change : steering.schedule) {
+        add("--at",
+            fmt::format("{}:{}={}",
+                        workload::spellDuration(std::chrono::round<std::chrono::milliseconds>(
+                            fromSeconds(change.seconds))),
+                        change.name, change.value));
+    }
+    add("--server", server ? server->url() : "");
+    std::ranges::transform(words, words.begin(), shellWord);
+    return "fernbench " + join(words, " ");
+}
+
+} // namespace fernbench::run

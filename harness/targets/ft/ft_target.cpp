@@ -1,0 +1,272 @@
+#include "harness/targets/ft/ft_target.h"
+
+#include "harness/targets/ft/ft_client.h"
+#include "harness/targets/process/process_figures.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <map>
+
+namespace fernbench::targets {
+namespace {
+
+using results::Metric;
+
+std::optional<results::Wait> waitIn(ft::EventKind kind) {
+    switch (kind) {
+    case ft::EventKind::WaitedForCheckpoint:
+        return results::Wait::Checkpoint;
+    case ft::EventKind::WaitedForLogSync:
+        return results::Wait::LogSync;
+    case ft::EventKind::WaitedForLogWrite:
+        return results::Wait::LogWrite;
+    case ft::EventKind::WaitedForFlush:
+        return results::Wait::FlushDebt;
+    case ft::EventKind::WaitedForWriteBack:
+        return results::Wait::WriteBack;
+    default:
+        return std::nullopt;
+    }
+}
+
+std::string storeFolder(const TargetSetup& setup) {
+    return setup.keptStore.empty() ? setup.scratch + "/store" : setup.keptStore;
+}
+
+class FtTarget final : public Target {
+public:
+    FtTarget(std::unique_ptr<table::Database> database, const TargetSetup& setup)
+        : shared_{std::move(database),
+                  {},
+                  setup.settings.text("ft.upsert") == "read" ? table::UpsertMode::Read
+                                                             : table::UpsertMode::Blind,
+                  {.uniqueChecks = setup.settings.isOn("unique_checks")}},
+          options_(ftOptionsFrom(setup.settings)),
+          loaderThreads_(static_cast<unsigned>(setup.settings.count("ft.loader_threads"))) {}
+
+    void describe(results::TrialSummary& summary) override {
+        summary.takesCheckpointCommand = true;
+        summary.isEmbedded = true;
+        summary.liveSettings = {"ft.checkpoint_interval", "ft.checkpoint_pacing", "memory",
+                                "ft.compression", "durability"};
+        summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
+        summary.notes = {"It is called within the client's process, with no socket, and with SQL "
+                         "only for a profile's statements."};
+        if (options_.directIo && !shared_.database->store().statistics().directIo) {
+            summary.notes.emplace_back(
+                "This file system has no direct I/O, so the kernel's cache helps.");
+        }
+        if (const std::uint64_t lost = shared_.database->store().statistics().droppedEvents;
+            lost > 0) {
+            summary.notes.push_back(fmt::format(
+                "{} of its reports of checkpoints and waits were lost, so the charts lack them.",
+                lost));
+        }
+        const table::Statistics counts = shared_.database->statistics();
+        if (counts.blindUpserts > 0) {
+            summary.notes.emplace_back("Upserts were blind: they did not read the row first.");
+        }
+        if (counts.upsertsThatRead > 0 && shared_.upsertMode == table::UpsertMode::Blind) {
+            summary.notes.emplace_back("Upserts had to read the row on tables with a secondary "
+                                       "index, or to add to an inexact or very wide number.");
+        }
+        if (counts.conflicts > 0) {
+            summary.notes.push_back(fmt::format(
+                "Transactions were tried again {} times, after deadlocks.", counts.conflicts));
+        }
+        if (!shared_.options.uniqueChecks) {
+            summary.notes.emplace_back("Its inserts checked no key for duplicates, not even the "
+                                       "primary key; if there were any, its indexes are wrong.");
+        }
+        if (usedLoader_) {
+            summary.notes.emplace_back(
+                "It used its bulk loader, which commits once and has no log; the rows are counted "
+                "as it takes them, and merged at the end.");
+        }
+    }
+
+    Status createTables(const std::vector<TablePlan>& tables) override {
+        for (const TablePlan& plan : tables) {
+            shared_.definitions.push_back(plan.definition);
+            schema::TableSchema table = plan.definition;
+            table.indexes.resize(plan.indexesLater ? 0 : table.indexes.size());
+            FB_TRY(shared_.database->createTable(table));
+        }
+        writtenAtStart_ = shared_.database->store().statistics().writtenBytes;
+        return {};
+    }
+
+    Result<std::unique_ptr<Client>> connect() override { return makeFtClient(shared_); }
+
+    // The loader has threads of its own.
+    Result<Clients> connectForLoad(std::size_t table, std::size_t /*count*/) override {
+        usedLoader_ = true;
+        Clients clients;
+        clients.push_back(FB_TRY(makeFtLoadingClient(shared_, table, loaderThreads_)));
+        return clients;
+    }
+
+    Observation observe() override {
+        Observation seen;
+        const ft::Statistics figures = shared_.database->store().statistics();
+        seen.readings[Metric::DiskBytes] = static_cast<double>(figures.diskBytes);
+        seen.readings[Metric::LogBytes] = static_cast<double>(figures.logBytes);
+        seen.readings[Metric::WrittenBytes] =
+            static_cast<double>(figures.writtenBytes - writtenAtStart_);
+        seen.readings[Metric::BufferedBytes] = static_cast<double>(figures.bufferedBytes);
+        seen.readings[Metric::DirtyPages] =
+            100 * static_cast<double>(figures.dirtyBytes) /
+            static_cast<double>(shared_.database->store().options().memoryBytes);
+        const ProcessFigures process = figuresOfProcess(::getpid());
+        seen.readings[Metric::MemoryBytes] = process.residentBytes;
+        seen.counters = {.cpuSeconds = process.cpuSeconds,
+                         .readBytes = static_cast<double>(figures.readBytes),
+                         .writtenBytes = static_cast<double>(figures.writtenBytes),
+                         .cacheRequests =
+                             static_cast<double>(figures.cacheHits + figures.cacheMisses),
+                         .cacheMisses = static_cast<double>(figures.cacheMisses),
+                         .readWaitSeconds = toSeconds(figures.readWait),
+                         .lockWaitSeconds = toSeconds(shared_.database->statistics().lockWait)};
+        for (const ft::Event& event : shared_.database->store().takeEvents()) {
+            if (event.kind == ft::EventKind::CheckpointBegan) {
+                seen.checkpoints.push_back({event.start});
+            } else if (event.kind == ft::EventKind::CheckpointEnded) {
+                seen.checkpoints.push_back({event.start, event.start + event.duration});
+            } else if (const auto wait = waitIn(event.kind)) {
+                seen.waits.push_back(
+                    {*wait, event.start, event.start + event.duration, toSeconds(event.duration)});
+            }
+        }
+        return seen;
+    }
+
+    std::vector<results::IndexShape> shapes(std::size_t cellLimit) override {
+        std::vector<results::IndexShape> all;
+        for (const table::TablePtr& table : shared_.database->tables()) {
+            const schema::TableSchema& definition = table->schema();
+            all.push_back(shapeOf(definition.name + ".PRIMARY", table->rowTree(), cellLimit));
+            for (std::size_t i = 0; i < definition.indexes.size(); ++i) {
+                all.push_back(shapeOf(definition.name + "." + definition.indexes[i].name,
+                                      table->indexTrees()[i].id, cellLimit));
+            }
+        }
+        return all;
+    }
+
+    std::vector<results::PartSize> inspect() override {
+        std::vector<results::PartSize> parts;
+        const auto add = [&](const std::string& table, const std::string& index, ft::TreeId tree) {
+            results::PartSize& part = parts.emplace_back(results::PartSize{table, index});
+            for (const results::IndexShape shape = shapeOf({}, tree, 1);
+                 const auto& level : shape.levels) {
+                part.bytes += results::totalOf(level).diskBytes;
+            }
+        };
+        for (const table::TablePtr& table : shared_.database->tables()) {
+            const schema::TableSchema& definition = table->schema();
+            add(definition.name, "", table->rowTree());
+            for (std::size_t i = 0; i < definition.indexes.size(); ++i) {
+                add(definition.name, definition.indexes[i].name, table->indexTrees()[i].id);
+            }
+        }
+        return parts;
+    }
+
+    Status change(const workload::Settings& settings, const std::string& /*name*/) override {
+        return shared_.database->store().changeOptions(ftOptionsFrom(settings));
+    }
+    Kill howToKill() const override { return Kill::WithWorker; }
+    void requestCheckpoint() override { shared_.database->store().requestCheckpoint(); }
+    Status drain() override { return shared_.database->store().drain(); }
+    Status close() override { return shared_.database->store().checkpoint(); }
+
+private:
+    results::IndexShape shapeOf(std::string name, ft::TreeId tree, std::size_t cellLimit) const {
+        results::IndexShape picture{std::move(name), true};
+        const ft::TreeShape shape = *shared_.database->store().shape(tree);
+        const TimePoint now = options_.clock->now();
+        const auto real = [](std::uint64_t bytes) { return static_cast<double>(bytes); };
+        for (const auto& level : shape.levels) {
+            const bool isLeaves = &level == &shape.levels.back();
+            std::vector<results::ShapeCell> cells;
+            cells.reserve(level.size());
+            for (const ft::NodeShape& node : level) {
+                cells.push_back({node.start, node.width, 1, real(node.bytes),
+                                 real(isLeaves ? options_.leafBytes : options_.nodeBytes),
+                                 real(node.dirtyBytes), real(node.diskBytes), real(node.bytesAbove),
+                                 node.flushed ? toSeconds(now - *node.flushed) : results::absent,
+                                 real(node.cachedBytes)});
+            }
+            picture.levels.push_back(results::binned(cells, cellLimit));
+        }
+        return picture;
+    }
+
+    FtTables shared_;
+    ft::Options options_;
+    unsigned loaderThreads_;
+    bool usedLoader_ = false;
+    std::uint64_t writtenAtStart_ = 0;
+};
+
+} // namespace
+
+ft::Options ftOptionsFrom(const workload::Settings& settings) {
+    ft::Options options;
+    options.memoryBytes = settings.bytes("memory");
+    options.nodeBytes = settings.bytes("ft.node_size");
+    options.leafBytes = settings.bytes("ft.leaf_size");
+    options.blockBytes = settings.bytes("ft.block_size");
+    options.fanout = static_cast<unsigned>(settings.count("ft.fanout"));
+    options.checkpointInterval = settings.duration("ft.checkpoint_interval");
+    options.pacing =
+        settings.text("ft.checkpoint_pacing") == "eager" ? ft::Pacing::Eager : ft::Pacing::Paced;
+    options.directIo = settings.isOn("direct_io");
+    if (const std::string& durability = settings.text("durability"); durability != "1s") {
+        options.durability = durability == "commit" ? ft::Durability::Commit : ft::Durability::None;
+    }
+    if (const std::string& codec = settings.text("ft.compression"); codec.starts_with("zstd:")) {
+        options.compression = {ft::Codec::Zstd, std::stoi(codec.substr(5))};
+    } else {
+        const std::map<std::string, ft::Codec> codecs{{"none", ft::Codec::None},
+                                                      {"lz4", ft::Codec::Lz4},
+                                                      {"zlib", ft::Codec::Zlib},
+                                                      {"lzma", ft::Codec::Lzma}};
+        options.compression.codec = codecs.at(codec);
+    }
+    return options;
+}
+
+Status checkFractalTree(const TargetSetup& setup) {
+    if (!setup.keptStore.empty()) {
+        std::error_code error;
+        const std::filesystem::path path = std::filesystem::absolute(setup.keptStore, error) / "";
+        if (std::filesystem::exists(setup.keptStore, error) &&
+            !(std::filesystem::is_directory(path, error) &&
+              std::filesystem::is_empty(path, error))) {
+            return invalid("the store to keep:  {} exists already; name a new folder",
+                           setup.keptStore);
+        }
+        if (!std::filesystem::is_directory(path.parent_path().parent_path(), error)) {
+            return invalid("the store to keep:  the folder that {} would be in does not exist",
+                           setup.keptStore);
+        }
+    }
+    return within("the fractal tree's settings", ft::validate(ftOptionsFrom(setup.settings)));
+}
+
+Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup) {
+    return std::make_unique<FtTarget>(
+        FB_TRY(table::Database::open(storeFolder(setup), ftOptionsFrom(setup.settings))), setup);
+}
+
+Result<double> recoverFractalTree(const TargetSetup& setup) {
+    ft::Options options = ftOptionsFrom(setup.settings);
+    options.create = false;
+    const TimePoint start = systemClock().now();
+    const auto database = FB_TRY(table::Database::open(storeFolder(setup), options));
+    return toSeconds(systemClock().now() - start);
+}
+
+} // namespace fernbench::targets

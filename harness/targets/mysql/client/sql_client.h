@@ -1,0 +1,50 @@
+// Runs a workload's transactions on a server, as prepared statements with many rows each.
+#pragma once
+
+#include "harness/targets/api/target.h"
+#include "harness/targets/mysql/connection/connection.h"
+
+namespace fernbench::targets {
+
+/// A connection with the trial's schema chosen, and what it takes to interrupt it.
+struct SqlSession {
+    Connection connection;
+    ServerAddress address;
+    std::string id;
+
+    static Result<SqlSession> open(const ServerAddress& address, const std::string& schemaName,
+                                   bool uniqueChecks);
+};
+
+class SqlClient : public Client {
+public:
+    /// `tables` must outlive the client.
+    SqlClient(SqlSession session, const std::vector<schema::TableSchema>& tables)
+        : session_(std::move(session)), tables_(tables) {}
+
+    /// A transaction that loses a deadlock is tried again.
+    Result<std::uint64_t> execute(workload::Transaction& transaction) override;
+    Status scan(std::size_t table, const RowVisitor& visit) override;
+    Result<results::Answer> runSql(const std::string& statement, bool writes) override;
+    Status addIndexes(std::size_t table) override;
+    void cancel() override;
+
+protected:
+    Connection& connection() { return session_.connection; }
+
+private:
+    using Rows = std::span<const schema::Row>;
+
+    Result<std::uint64_t> attempt(const workload::Transaction& transaction);
+    /// How many of these rows the next statement takes.
+    std::size_t rowsPerStatement(const workload::Step& step, Rows rows) const;
+    Result<std::uint64_t> send(const workload::Statement& statement, Rows rows);
+
+    SqlSession session_;
+    const std::vector<schema::TableSchema>& tables_;
+    /// By step and by the number of values bound.
+    std::map<std::pair<const workload::Step*, std::size_t>, Connection::StatementId> prepared_;
+    std::vector<Connection::Parameter> parameters_;
+};
+
+} // namespace fernbench::targets

@@ -1,0 +1,198 @@
+#include "harness/targets/mysql/engines/innodb_probe.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <fstream>
+#include <ranges>
+#include <set>
+
+namespace fernbench::targets {
+namespace {
+
+using results::absent;
+using results::Metric;
+
+double figureIn(const std::map<std::string, double>& figures, const std::string& name) {
+    const auto found = figures.find(name);
+    return found != figures.end() ? found->second : absent;
+}
+
+/// The name of an index in the picture, given InnoDB's.
+std::string shapeName(const std::string& table, const std::string& index) {
+    return table + "." + (index == "GEN_CLUST_INDEX" ? "PRIMARY" : index);
+}
+
+/// About how many children a page above the leaves has, at the usual fill of two thirds.
+double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key) {
+    double entryBytes = table.primaryKey.empty() ? 15 : 9;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const schema::ColumnType& type = table.columns[column].type;
+        if (table.isKeyColumn(column) || std::ranges::count(key, column) > 0) {
+            entryBytes += static_cast<double>(type.isString() ? type.length / 2 + 1 : type.width());
+        }
+    }
+    return std::max(2.0, innodbPageBytes * 0.67 / entryBytes);
+}
+
+} // namespace
+
+std::string InnodbProbe::systemTable(std::string_view name) const {
+    return fmt::format("information_schema.INNODB_{}{}", setup().isMariaDb ? "SYS_" : "", name);
+}
+
+double InnodbProbe::pageBytes() const {
+    return innodbPageBytes / (layout_ == ServerEngine::Layout::Compressed ? 2.0 : 1.0);
+}
+
+Status InnodbProbe::drain(Connection& connection) const {
+    Status flushed = connection.execute("FLUSH TABLES " + tableList() + " FOR EXPORT");
+    FB_TRY(connection.execute("UNLOCK TABLES"));
+    return flushed;
+}
+
+results::Readings InnodbProbe::read() {
+    results::Readings readings;
+    for (const auto& row :
+         ask(fmt::format("SELECT SUM(ALLOCATED_SIZE) FROM {} WHERE NAME LIKE '{}/%'",
+                         systemTable("TABLESPACES"), setup().schemaName),
+             "The size on disk")) {
+        readings[Metric::DiskBytes] = numberIn(row[0]);
+    }
+    std::map<std::string, double> status;
+    for (const auto& row : ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "The checkpoint age")) {
+        status[lowered(row[0].value_or(""))] = numberIn(row[1]);
+    }
+    const double age = setup().isMariaDb ? figureIn(status, "innodb_checkpoint_age")
+                                         : figureIn(status, "innodb_redo_log_current_lsn") -
+                                               figureIn(status, "innodb_redo_log_checkpoint_lsn");
+    readings[Metric::LogBytes] = age;
+    readings[Metric::CheckpointAge] =
+        100 * age /
+        figureIn(status, setup().isMariaDb ? "innodb_checkpoint_max_age"
+                                           : "innodb_redo_log_capacity_resized");
+    readings[Metric::DirtyPages] = 100 * figureIn(status, "innodb_buffer_pool_pages_dirty") /
+                                   figureIn(status, "innodb_buffer_pool_pages_total");
+    counters_ = {.readBytes = figureIn(status, "innodb_data_read"),
+                 .cacheRequests = figureIn(status, "innodb_buffer_pool_read_requests"),
+                 .cacheMisses = figureIn(status, "innodb_buffer_pool_reads"),
+                 .freePageWaits = figureIn(status, "innodb_buffer_pool_wait_free"),
+                 .logWaits = figureIn(status, "innodb_log_waits"),
+                 .lockWaitSeconds = figureIn(status, "innodb_row_lock_time") / 1000};
+    return readings;
+}
+
+InnodbProbe::Statistics InnodbProbe::statistics() {
+    Statistics all;
+    for (const auto& row :
+         ask(fmt::format("SELECT table_name, index_name, stat_name, stat_value FROM "
+                         "mysql.innodb_index_stats WHERE database_name = '{}'",
+                         setup().schemaName),
+             "The shape of its indexes")) {
+
+        all[shapeName(row[0].value_or(""), row[1].value_or(""))][row[2].value_or("")] =
+            numberIn(row[3]);
+    }
+    return all;
+}
+
+results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::TableSchema& table,
+                                         const schema::ColumnList& key,
+                                         const std::map<std::string, double>& figures) const {
+    std::vector<double> pages{figureIn(figures, "n_leaf_pages")}; // From the leaves up.
+    if (const auto census = censuses_.find(name);
+        census != censuses_.end() && census->second.leafPages == pages.front()) {
+        results::IndexShape shape{name};
+        for (const PageLevel& level : census->second.levels | std::views::reverse) {
+            shape.levels.push_back({{.nodes = level.pages,
+                                     .bytes = level.usedBytes,
+                                     .capacity = level.pages * innodbPageBytes,
+                                     .diskBytes = level.pages * pageBytes()}});
+        }
+        return shape;
+    }
+    if (pages.front() == 1) { // MariaDB says 1 for any index of under about a mebibyte.
+        pages.front() = std::fmax(1, figureIn(figures, "size") - 1);
+    }
+    while (pages.back() > 1) {
+        pages.push_back(std::ceil(pages.back() / fanoutOf(table, key)));
+    }
+    results::IndexShape shape{name, false, true};
+    for (const double count : pages) {
+        shape.levels.insert(shape.levels.begin(),
+                            {{.nodes = count, .diskBytes = count * pageBytes()}});
+    }
+    return shape;
+}
+
+std::vector<results::IndexShape> InnodbProbe::shapes() {
+    const Statistics all = statistics();
+    std::vector<results::IndexShape> found;
+    const auto add = [&](const schema::TableSchema& table, const std::string& index,
+                         const schema::ColumnList& key) {
+        const auto figures = all.find(shapeName(table.name, index));
+        // Until they are first taken, the statistics are those of an empty table.
+        if (figures != all.end() && figures->second.contains("n_leaf_pages") &&
+            (figureIn(figures->second, "n_diff_pfx01") != 0 ||
+             censuses_.contains(figures->first))) {
+            found.push_back(shapeOf(figures->first, table, key, figures->second));
+        }
+    };
+    for (const schema::TableSchema& table : setup().tables) {
+        add(table, "PRIMARY", table.primaryKey);
+        for (const schema::Index& index : table.indexes) {
+            add(table, index.name, index.columns);
+        }
+    }
+    return found;
+}
+
+std::vector<results::PartSize> InnodbProbe::inspect() {
+    ask("ANALYZE LOCAL TABLE " + tableList(), "Fresh index statistics");
+    Statistics all = statistics();
+    const bool hasHoles = layout_ == ServerEngine::Layout::PageCompressed;
+    if (!setup().dataDirectory.empty() && !hasHoles) {
+        takeCensus(all);
+    }
+    std::vector<results::PartSize> parts;
+    for (const schema::TableSchema& table : setup().tables) {
+        for (std::size_t i = 0; i <= table.indexes.size(); ++i) {
+            const std::string index = i == 0 ? "" : table.indexes[i - 1].name;
+            const double pages =
+                figureIn(all[shapeName(table.name, i == 0 ? "PRIMARY" : index)], "size");
+            if (results::isKnown(pages)) {
+                parts.push_back({table.name, index, pages * pageBytes()});
+            }
+        }
+    }
+    if (hasHoles) {
+        apportion(parts, read()[Metric::DiskBytes]);
+    }
+    return parts;
+}
+
+void InnodbProbe::takeCensus(Statistics all) {
+    // These are file names, with special characters encoded, so tables are known by their order.
+    std::map<std::string, PageCensus> files;
+    for (const auto& row :
+         ask(fmt::format("SELECT t.NAME, i.NAME, i.INDEX_ID FROM {} t JOIN {} i USING (TABLE_ID) "
+                         "WHERE t.NAME LIKE '{}/%' ORDER BY TABLE_ID",
+                         systemTable("TABLES"), systemTable("INDEXES"), setup().schemaName),
+             "The height of its indexes")) {
+        const auto [file, isNew] = files.try_emplace(row[0].value_or(""));
+        if (isNew) {
+            file->second = countPages(fmt::format("{}/{}.ibd", setup().dataDirectory, file->first),
+                                      static_cast<std::size_t>(pageBytes()));
+        }
+        const auto index =
+            file->second.find(static_cast<std::uint64_t>(std::fmax(numberIn(row[2]), 0)));
+        if (index != file->second.end() && index->second.back().pages == 1 &&
+            files.size() <= setup().tables.size()) {
+            const std::string name =
+                shapeName(setup().tables[files.size() - 1].name, row[1].value_or(""));
+            censuses_[name] = {figureIn(all[name], "n_leaf_pages"), index->second};
+        }
+    }
+}
+
+} // namespace fernbench::targets

@@ -1,0 +1,45 @@
+// Reads InnoDB's sizes, checkpoint age and index shapes, on MariaDB and on MySQL.
+#pragma once
+
+#include "harness/targets/mysql/engines/innodb_pages.h"
+#include "harness/targets/mysql/engines/probe.h"
+#include "harness/targets/mysql/engines/server_engine.h"
+
+namespace fernbench::targets {
+
+class InnodbProbe final : public Probe {
+public:
+    InnodbProbe(Connection connection, ProbeSetup setup, ServerEngine::Layout layout)
+        : Probe(std::move(connection), std::move(setup)), layout_(layout) {}
+
+    results::Readings read() override;
+    Counters counters() const override { return counters_; }
+    /// From the statistics that InnoDB keeps by itself, which lag behind a growing table.
+    std::vector<results::IndexShape> shapes() override;
+    /// Writes the tables' dirty pages, and merges their buffered changes.
+    Status drain(Connection& connection) const override;
+    /// Brings those statistics up to date, and on our own server counts the pages in the files.
+    std::vector<results::PartSize> inspect() override;
+
+private:
+    struct Census {
+        double leafPages = 0; ///< The statistic when it was taken, to tell when it is out of date.
+        std::vector<PageLevel> levels;
+    };
+    /// By "table.index", and then by the statistic's name.
+    using Statistics = std::map<std::string, std::map<std::string, double>>;
+
+    void takeCensus(Statistics all);
+    double pageBytes() const;
+    Statistics statistics();
+    results::IndexShape shapeOf(const std::string& name, const schema::TableSchema& table,
+                                const schema::ColumnList& key,
+                                const std::map<std::string, double>& figures) const;
+    std::string systemTable(std::string_view name) const;
+
+    ServerEngine::Layout layout_;
+    std::map<std::string, Census> censuses_;
+    Counters counters_;
+};
+
+} // namespace fernbench::targets

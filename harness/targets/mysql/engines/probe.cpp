@@ -1,0 +1,102 @@
+#include "harness/targets/mysql/engines/probe.h"
+
+#include "engine/base/text.h"
+
+#include <sys/stat.h>
+
+#include <filesystem>
+
+namespace fernbench::targets {
+
+double Probe::numberIn(const std::optional<std::string>& text) {
+    const auto value = schema::parseValue({schema::TypeKind::Double}, text.value_or(""));
+    return value ? std::get<double>(*value) : results::absent;
+}
+
+std::vector<Connection::TextRow> Probe::ask(const std::string& sql, std::string_view whatIsLost) {
+    if (std::ranges::count(refused_, sql) > 0) {
+        return {};
+    }
+    auto rows = connection_.query(sql);
+    if (!rows && connection_.query("SELECT 1")) {
+        refused_.push_back(sql);
+        notes_.push_back(fmt::format("{} cannot be read: {}.", whatIsLost, rows.error().message));
+    }
+    return std::move(rows).value_or(std::vector<Connection::TextRow>());
+}
+
+std::string Probe::tableList() const {
+    std::vector<std::string> names;
+    names.reserve(setup_.tables.size());
+    for (const schema::TableSchema& table : setup_.tables) {
+        names.push_back(schema::quotedName(table.name));
+    }
+    return join(names, ", ");
+}
+
+double Probe::bytesIn(const std::string& folder, bool (*isWanted)(const std::string&)) const {
+    constexpr double blockBytes = 512;
+    double bytes = 0;
+    std::error_code error;
+    for (std::filesystem::directory_iterator file(setup_.dataDirectory + "/" + folder, error), end;
+         file != end; file.increment(error)) {
+        if (struct stat status{};
+            isWanted(file->path().extension()) && ::stat(file->path().c_str(), &status) == 0) {
+            bytes += blockBytes * static_cast<double>(status.st_blocks);
+        }
+    }
+    return error ? results::absent : bytes;
+}
+
+void Probe::apportion(std::vector<results::PartSize>& parts, double total) {
+    double sum = 0;
+    for (const results::PartSize& part : parts) {
+        sum += part.bytes;
+    }
+    for (results::PartSize& part : parts) {
+        part.bytes = sum > 0 ? std::round(part.bytes * total / sum) : 0;
+    }
+}
+
+results::Readings Probe::read() {
+    double bytes = 0;
+    if (!setup_.dataDirectory.empty()) {
+        bytes = bytesIn(setup_.schemaName, [](const std::string& extension) {
+            return extension != ".frm" && extension != ".opt" && extension != ".par" &&
+                   extension != ".sdi";
+        });
+    } else {
+        for (const results::PartSize& part : Probe::inspect()) {
+            bytes += part.bytes;
+        }
+    }
+    results::Readings readings;
+    readings[results::Metric::DiskBytes] = bytes > 0 ? bytes : results::absent;
+    return readings;
+}
+
+Status Probe::drain(Connection& connection) const {
+    return connection.execute("FLUSH LOCAL TABLES " + tableList());
+}
+
+std::vector<results::PartSize> Probe::inspect() {
+    if (!setup_.isMariaDb) { // MySQL would give the figures of a day before.
+        static_cast<void>(connection_.execute("SET SESSION information_schema_stats_expiry = 0"));
+    }
+    std::vector<results::PartSize> parts;
+    for (const auto& row :
+         ask("SELECT TABLE_NAME, DATA_LENGTH, INDEX_LENGTH FROM information_schema.TABLES WHERE "
+             "TABLE_SCHEMA = DATABASE() ORDER BY 1",
+             "The size of its tables")) {
+        if (numberIn(row[1]) > 0) {
+            parts.push_back({row[0].value_or(""), "", numberIn(row[1])});
+        }
+        if (numberIn(row[2]) > 0) {
+            parts.push_back({row[0].value_or(""), std::string(results::PartSize::allIndexes),
+                             numberIn(row[2])});
+        }
+    }
+    return parts;
+}
+
+} // namespace fernbench::targets

@@ -1,0 +1,57 @@
+// Reads an engine's sizes from a server. This one serves any engine; others know theirs better.
+#pragma once
+
+#include "engine/schema/table_schema.h"
+#include "harness/results/record.h"
+#include "harness/targets/api/target.h"
+#include "harness/targets/mysql/connection/connection.h"
+
+namespace fernbench::targets {
+
+struct ProbeSetup {
+    bool isMariaDb = true;
+    std::string schemaName;
+    std::string dataDirectory; ///< Empty unless the server is ours.
+    std::vector<schema::TableSchema> tables;
+};
+
+/// One thread at a time may use it, and another `drain`. What the account may not read stays
+/// absent.
+class Probe {
+public:
+    /// The connection has the schema chosen.
+    Probe(Connection connection, ProbeSetup setup)
+        : connection_(std::move(connection)), setup_(std::move(setup)) {}
+    virtual ~Probe() = default;
+
+    virtual results::Readings read();
+    /// As of the last `read`.
+    virtual Counters counters() const { return {}; }
+    virtual std::vector<results::IndexShape> shapes() { return {}; }
+    /// Writes what the engine has deferred for these tables, and for nothing else on a user's
+    /// server.
+    virtual Status drain(Connection& connection) const;
+    /// After a drain, takes the measurements that would disturb a phase.
+    virtual std::vector<results::PartSize> inspect();
+    const std::vector<std::string>& notes() const { return notes_; }
+
+protected:
+    const ProbeSetup& setup() const { return setup_; }
+    /// A query that is refused gives no rows and a note, and is not asked again.
+    std::vector<Connection::TextRow> ask(const std::string& sql, std::string_view whatIsLost);
+    std::string tableList() const;
+    static double numberIn(const std::optional<std::string>& text);
+    /// What the files of a folder in the data directory have allocated, if their extension is
+    /// wanted.
+    double bytesIn(const std::string& folder, bool (*isWanted)(const std::string& extension)) const;
+    /// Makes the parts add up to `total`.
+    static void apportion(std::vector<results::PartSize>& parts, double total);
+
+private:
+    Connection connection_;
+    ProbeSetup setup_;
+    std::vector<std::string> refused_;
+    std::vector<std::string> notes_;
+};
+
+} // namespace fernbench::targets

@@ -1,0 +1,18 @@
+// Measures MyRocks on a private server, where all its files belong to the trial.
+#pragma once
+
+#include "harness/targets/mysql/engines/probe.h"
+
+namespace fernbench::targets {
+
+class RocksProbe final : public Probe {
+public:
+    using Probe::Probe;
+
+    results::Readings read() override;
+    /// Flushes the memtables, and waits for the compactions that are due. It forces none.
+    Status drain(Connection& connection) const override;
+    std::vector<results::PartSize> inspect() override;
+};
+
+} // namespace fernbench::targets

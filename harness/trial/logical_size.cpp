@@ -1,0 +1,189 @@
+#include "harness/trial/logical_size.h"
+
+#include "harness/results/format.h"
+#include "harness/workload/generators/random.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace fernbench::run {
+namespace {
+
+using workload::Action;
+
+constexpr int registerBits = 14;
+
+std::uint64_t withValue(std::uint64_t hash, const schema::Value& value) {
+    if (const auto* number = std::get_if<Int128>(&value)) {
+        return workload::combineSeeds(
+            workload::scramble(hash ^ static_cast<std::uint64_t>(*number >> 64)),
+            static_cast<std::uint64_t>(*number));
+    }
+    if (const auto* real = std::get_if<double>(&value)) {
+        return workload::combineSeeds(hash, std::bit_cast<std::uint64_t>(*real));
+    }
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        return checksum(*text, hash);
+    }
+    return workload::scramble(~hash);
+}
+
+std::uint64_t keyHash(const schema::TableSchema& table, const schema::Row& row) {
+    std::uint64_t hash = 0;
+    for (const std::size_t column : table.primaryKey) {
+        hash = withValue(hash, row[column]);
+    }
+    return hash;
+}
+
+} // namespace
+
+std::uint64_t hashOf(const schema::Row& row) {
+    std::uint64_t hash = 0;
+    for (const schema::Value& value : row) {
+        hash = withValue(hash, value);
+    }
+    return hash;
+}
+
+RowSizer::RowSizer(const schema::TableSchema& table) {
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const auto holdsIt = [&](const schema::Index& index) {
+            return table.isKeyColumn(column) || std::ranges::count(index.columns, column) > 0;
+        };
+        terms_.push_back(
+            {table.columns[column].type.width(),
+             1 + static_cast<std::size_t>(std::ranges::count_if(table.indexes, holdsIt))});
+    }
+}
+
+std::uint64_t RowSizer::bytesOf(const schema::Row& row) const {
+    std::uint64_t bytes = 0;
+    for (std::size_t column = 0; column < terms_.size(); ++column) {
+        const auto* text = std::get_if<std::string>(&row[column]);
+        if (!schema::isNull(row[column])) {
+            bytes +=
+                terms_[column].copies * (text != nullptr ? text->size() : terms_[column].width);
+        }
+    }
+    return bytes;
+}
+
+void DistinctCounter::add(std::uint64_t hash) {
+    registers_.resize(std::size_t{1} << registerBits);
+    std::uint8_t& slot = registers_[hash >> (64 - registerBits)];
+    slot =
+        std::max(slot, static_cast<std::uint8_t>(1 + std::countl_zero(hash << registerBits | 1)));
+}
+
+double DistinctCounter::count() const {
+    if (registers_.empty()) {
+        return 0;
+    }
+    std::array<int, 65> byValue{};
+    for (const std::uint8_t slot : registers_) {
+        ++byValue[slot];
+    }
+    double sum = 0;
+    for (std::size_t value = 0; value < byValue.size(); ++value) {
+        sum += std::ldexp(byValue[value], -static_cast<int>(value));
+    }
+    const auto size = static_cast<double>(registers_.size());
+    const double estimate = 0.7213 * size * size / sum;
+    // While many registers are empty, their share tells more.
+    return estimate < 3 * size && byValue[0] > 0 ? size * std::log(size / byValue[0]) : estimate;
+}
+
+LogicalSize::LogicalSize(const workload::Workload& workload) {
+    for (const schema::TableSchema& table : workload.profile.tables) {
+        tables_.push_back({&table, RowSizer(table)});
+    }
+    for (const workload::Phase& phase : workload.profile.phases) {
+        if (phase.builds) {
+            schema::TableSchema bare = workload.profile.tables[*phase.builds];
+            bare.indexes.clear();
+            tables_[*phase.builds].sizerWithoutIndexes.emplace(bare);
+        }
+        for (const workload::Step* step : stepsOf(workload.profile, phase)) {
+            tables_[step->table].hasUpserts |= step->action == Action::Upsert;
+            tables_[step->table].onlyInserts &=
+                step->action == Action::Insert || !writes(step->action);
+        }
+    }
+}
+
+void LogicalSize::add(const workload::Transaction& committed) {
+    const std::vector<workload::Statement>& statements = committed.statements;
+    for (std::size_t i = 0; i < statements.size(); ++i) {
+        const workload::Statement& statement = statements[i];
+        const Action action = statement.step->action;
+        const workload::Step* next = i + 1 < statements.size() ? statements[i + 1].step : nullptr;
+        const bool isPutBack = action == Action::Delete && next != nullptr &&
+                               next->action == Action::Insert && next->pick == workload::Pick::Same;
+        i += isPutBack ? 1 : 0;
+        if (!writes(action) || action == Action::Update || isPutBack) {
+            continue;
+        }
+        const std::lock_guard lock(mutex_);
+        TableCount& count = tables_[statement.step->table];
+        for (const schema::Row& row : statement.rows) {
+            if (action == Action::Delete) {
+                count.deleted.add(keyHash(*count.table, row));
+                continue;
+            }
+            ++count.rows;
+            count.bytes += static_cast<double>(count.sizer.bytesOf(row));
+            count.upserts += action == Action::Upsert ? 1 : 0;
+            if (count.sizerWithoutIndexes) {
+                count.bytesWithoutIndexes +=
+                    static_cast<double>(count.sizerWithoutIndexes->bytesOf(row));
+            }
+            if (count.hasUpserts) {
+                count.written.add(keyHash(*count.table, row));
+            }
+        }
+    }
+}
+
+double LogicalSize::bytes() const {
+    const std::lock_guard lock(mutex_);
+    double total = 0;
+    for (const TableCount& count : tables_) {
+        const double present =
+            (count.hasUpserts ? count.written.count() : count.rows) - count.deleted.count();
+        const double bytes = count.sizerWithoutIndexes ? count.bytesWithoutIndexes : count.bytes;
+        total += count.rows > 0 ? bytes * std::clamp(present / count.rows, 0.0, 1.0) : 0;
+    }
+    return hasLostTrack_ ? results::absent : std::round(total);
+}
+
+bool LogicalSize::isEstimate() const {
+    return !std::ranges::all_of(tables_, &TableCount::onlyInserts);
+}
+
+void LogicalSize::addIndexes(std::size_t table) {
+    const std::lock_guard lock(mutex_);
+    tables_[table].sizerWithoutIndexes.reset();
+}
+
+void LogicalSize::loseTrack() {
+    const std::lock_guard lock(mutex_);
+    hasLostTrack_ = true;
+}
+
+double LogicalSize::upsertHitRate() const {
+    const std::lock_guard lock(mutex_);
+    double upserts = 0;
+    double hits = 0;
+    for (const TableCount& count : tables_) {
+        if (count.upserts > 0 && count.deleted.count() > 0) {
+            return results::absent;
+        }
+        upserts += count.upserts;
+        hits += std::clamp(count.rows - count.written.count(), 0.0, count.upserts);
+    }
+    return upserts > 0 && !hasLostTrack_ ? hits / upserts : results::absent;
+}
+
+} // namespace fernbench::run

@@ -1,0 +1,71 @@
+#include "harness/trial/mark_keeper.h"
+
+#include "harness/results/analysis/entries.h"
+
+#include <algorithm>
+
+namespace fernbench::run {
+
+MarkKeeper::MarkKeeper(const workload::Profile& profile, const std::vector<TimedChange>& schedule,
+                       const targets::TargetInfo& target, Control& control)
+    : settings_(profile.settings), mainPhase_(profile.mainPhase), control_(control) {
+    for (const TimedChange& change : schedule) {
+        if (target.takes(change.name)) {
+            schedule_.emplace(change.seconds, change);
+        }
+    }
+}
+
+void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sample,
+                        const std::vector<Observer::Change>& changes, TimePoint origin) {
+    using Kind = results::Mark::Kind;
+    for (const Observer::Change& change : changes) {
+        const std::string text = results::shortName(change.name) + " to " + change.value;
+        const double seconds = std::max(0.0, toSeconds(change.time - origin));
+        const bool isUntimely =
+            change.name == "rate" && (sample.phase != mainPhase_ || sample.inDrain);
+        const Status outcome =
+            isUntimely ? invalid("a rate is offered only in the main phase") : change.outcome;
+        if (outcome && settings_.set(change.name, change.value)) {
+            trial.marks.push_back({Kind::Change, seconds, text, {change.name, change.value}});
+        } else {
+            trial.marks.push_back(
+                {Kind::RefusedChange, seconds,
+                 fmt::format("{} was refused: {}", text, outcome.error().message)});
+        }
+        ++answered_;
+    }
+    const results::PhaseSummary& phase = trial.phases.back();
+    for (; sample.phase == mainPhase_ && !sample.inDrain && !schedule_.empty() &&
+           phase.seconds >= schedule_.begin()->first;
+         schedule_.erase(schedule_.begin())) {
+        control_.change(schedule_.begin()->second.name, schedule_.begin()->second.value);
+        ++scheduled_;
+    }
+    if (!hasOutgrown_ && std::fmax(phase.logicalBytes, phase.diskBytes) >=
+                             static_cast<double>(settings_.bytes("memory"))) {
+        hasOutgrown_ = true;
+        trial.marks.push_back({Kind::Outgrown, sample.seconds, "data outgrows memory"});
+    }
+    // Overload begins a second's work behind, and ends when that has been made up.
+    const auto batch = static_cast<double>(settings_.count("batch") * settings_.count("threads"));
+    const double behind = sample.readings[results::Metric::Backlog] - batch;
+    if (!isOverloaded_ && behind > static_cast<double>(settings_.count("rate")) &&
+        settings_.count("rate") > 0) {
+        isOverloaded_ = true;
+        trial.marks.push_back({Kind::Overload, sample.seconds, "overloaded"});
+    }
+    isOverloaded_ = isOverloaded_ && !(behind <= 0);
+}
+
+void MarkKeeper::addNotes(results::TrialSummary& trial) const {
+    for (const auto& [seconds, change] : schedule_) {
+        trial.notes.push_back(
+            fmt::format("The main phase ended before {} was due to change.", change.name));
+    }
+    if (answered_ > scheduled_) {
+        trial.notes.emplace_back("Its command does not repeat the changes that were made by hand.");
+    }
+}
+
+} // namespace fernbench::run

@@ -1,0 +1,138 @@
+#include "harness/trial/observer.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+
+namespace fernbench::run {
+namespace {
+constexpr std::chrono::milliseconds period{100};
+constexpr int periodsPerShape = 3;
+/// Enough to draw any level at the width of a panel.
+constexpr std::size_t cellsPerLevel = 512;
+constexpr std::size_t cellsPerFullLevel = 250'000;
+
+/// Turns the growth of the counters since `earlier` into readings and waits.
+void addDifferences(targets::Observation& seen, const targets::Observation& earlier) {
+    using results::Metric;
+    using targets::Counters;
+    const auto growth = [&](double Counters::* counter) {
+        const double difference = seen.counters.*counter - earlier.counters.*counter;
+        return difference >= 0 ? difference : results::absent;
+    };
+    const double seconds = toSeconds(seen.time - earlier.time);
+    if (seconds >= toSeconds(period) / 2) {
+        seen.readings[Metric::Cpu] = 100 * growth(&Counters::cpuSeconds) / seconds;
+        seen.readings[Metric::ReadRate] = growth(&Counters::readBytes) / seconds;
+        seen.readings[Metric::WriteRate] = growth(&Counters::writtenBytes) / seconds;
+    }
+    seen.readings[Metric::CacheMisses] = growth(&Counters::cacheMisses);
+    seen.readings[Metric::FreePageWaits] = growth(&Counters::freePageWaits);
+    seen.readings[Metric::LogWaits] = growth(&Counters::logWaits);
+    if (const double requests = growth(&Counters::cacheRequests); requests > 0) {
+        seen.readings[Metric::CacheHitRate] =
+            100 * std::max(1 - growth(&Counters::cacheMisses) / requests, 0.0);
+    }
+    for (const auto& [kind, counter] :
+         {std::pair(results::Wait::CacheMiss, &Counters::readWaitSeconds),
+          std::pair(results::Wait::Lock, &Counters::lockWaitSeconds)}) {
+        // A wait is counted when it ends, so a long one began before the earlier reading.
+        if (const double waited = growth(counter); waited > 0) {
+            seen.waits.push_back(
+                {kind, std::min(earlier.time, seen.time - fromSeconds(waited)), seen.time, waited});
+        }
+    }
+}
+} // namespace
+
+Observer::Observer(targets::Target& target, Control& control, workload::Settings settings,
+                   std::vector<std::string> live)
+    : target_(target), control_(control), settings_(std::move(settings)), live_(std::move(live)),
+      thread_([this](const std::stop_token& stop) { loop(stop); }) {}
+
+void Observer::loop(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::condition_variable_any never;
+    for (int round = 0; !stop.stop_requested(); ++round) {
+        const TimePoint start = systemClock().now();
+        {
+            const std::lock_guard lock(targetMutex_);
+            if (control_.checkpoint.exchange(false)) {
+                target_.requestCheckpoint();
+            }
+            for (const auto& [name, value] : control_.takeChanges()) {
+                change(name, value);
+            }
+            read(round % periodsPerShape == 0);
+        }
+        // A target that is slow to answer is asked less often, so that asking stays a small load.
+        const Duration taken = systemClock().now() - start;
+        std::unique_lock lock(mutex);
+        never.wait_until(lock, stop, start + std::clamp<Duration>(20 * taken, period, 5 * period),
+                         [] { return false; });
+    }
+}
+
+void Observer::change(const std::string& name, const std::string& value) {
+    const TimePoint time = systemClock().now();
+    const auto apply = [&]() -> Status {
+        if (std::ranges::count(live_, name) == 0) {
+            return invalid("this target can change only {} while it runs", join(live_, ", "));
+        }
+        workload::Settings next = settings_;
+        FB_TRY(next.set(name, value));
+        FB_TRY(name == "rate" ? Status() : target_.change(next, name));
+        settings_ = std::move(next);
+        return {};
+    };
+    const Status outcome = apply();
+    const std::lock_guard lock(seenMutex_);
+    seen_.changes.push_back({time, name, outcome ? settings_.text(name) : value, outcome});
+}
+
+void Observer::read(bool withShapes) {
+    const TimePoint time = systemClock().now();
+    targets::Observation fresh = target_.observe();
+    fresh.time = time;
+    auto shapes = withShapes ? target_.shapes(cellsPerLevel) : std::vector<results::IndexShape>();
+    const std::lock_guard lock(seenMutex_);
+    const targets::Observation& untaken = seen_.observation;
+    fresh.checkpoints.insert(fresh.checkpoints.begin(), untaken.checkpoints.begin(),
+                             untaken.checkpoints.end());
+    fresh.waits.insert(fresh.waits.end(), untaken.waits.begin(), untaken.waits.end());
+    seen_.observation = std::move(fresh);
+    if (withShapes) {
+        seen_.shapes = std::move(shapes);
+    }
+}
+
+Observer::Seen Observer::take() {
+    const std::lock_guard lock(seenMutex_);
+    if (seen_.observation.time > taken_.time) {
+        addDifferences(seen_.observation, taken_);
+        taken_ = {.counters = seen_.observation.counters, .time = seen_.observation.time};
+    }
+    return std::exchange(seen_, {});
+}
+
+std::vector<results::IndexShape> Observer::shapesInFull() {
+    const std::lock_guard lock(targetMutex_);
+    return target_.shapes(cellsPerFullLevel);
+}
+
+void Observer::refresh() {
+    const std::lock_guard lock(targetMutex_);
+    read(true);
+}
+
+std::vector<results::PartSize> Observer::inspect() {
+    const std::lock_guard lock(targetMutex_);
+    return target_.inspect();
+}
+
+void Observer::describe(results::TrialSummary& summary) {
+    const std::lock_guard lock(targetMutex_);
+    target_.describe(summary);
+}
+
+} // namespace fernbench::run

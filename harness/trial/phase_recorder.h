@@ -1,0 +1,50 @@
+// Turns what the clients counted and the target reported into samples, spans and a phase's summary.
+#pragma once
+
+#include "harness/results/stalls.h"
+#include "harness/trial/client_group.h"
+#include "harness/trial/stall_recorder.h"
+
+namespace fernbench::run {
+
+constexpr std::chrono::milliseconds samplePeriod{100};
+
+class PhaseRecorder {
+public:
+    /// Adds a phase to the update's summary. `origin` is the trial's time zero. Samples and spans
+    /// are added to the update, which must outlive the recorder.
+    PhaseRecorder(results::TrialUpdate& update, std::string name, TimePoint origin, TimePoint start,
+                  bool isOneOff = false, Duration warmup = {});
+
+    /// Also adds the samples that a worker which stood still has missed.
+    void addSample(TimePoint now, const Tally& tally, const targets::Observation& seen,
+                   double logicalBytes);
+    /// Later samples belong to the drain.
+    void beginDrain() { draining_ = true; }
+
+private:
+    struct Work {
+        std::uint64_t rows = 0;
+        Duration time{};
+    };
+
+    double rateOf(Work latest);
+    double secondsAt(TimePoint time) const { return toSeconds(time - origin_); }
+    void endWarmupIfDue(results::PhaseSummary& phase);
+    /// Returns the rows that they took from the tally.
+    std::uint64_t addMissedSamples(TimePoint now, const Tally& tally, results::PhaseSummary& phase);
+    void addWork(TimePoint now, const Tally& tally, results::Readings& readings);
+    void addCheckpoints(const targets::Observation& seen, results::PhaseSummary& phase);
+
+    results::TrialUpdate& update_;
+    TimePoint origin_;
+    TimePoint previous_;
+    Work recent_;
+    Duration warmup_;
+    std::vector<Tally::Gap> recentGaps_;
+    bool draining_ = false;
+    double writtenBefore_ = 0;
+    StallRecorder stalls_;
+};
+
+} // namespace fernbench::run

@@ -1,0 +1,49 @@
+#include "harness/trial/read_back.h"
+
+#include "harness/trial/logical_size.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fernbench::run {
+
+namespace {
+
+/// MySQL gives a JSON value back with its own spacing and order of keys.
+schema::Row withPlainJson(const schema::TableSchema& table, schema::Row row) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+        if (auto* text = std::get_if<std::string>(&row[column]);
+            text != nullptr && table.columns[column].type.isJson) {
+            if (const auto value = nlohmann::json::parse(*text, nullptr, false);
+                !value.is_discarded()) {
+                *text = value.dump();
+            }
+        }
+    }
+    return row;
+}
+
+} // namespace
+
+Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::TableSchema>& tables,
+                          const Control& control) {
+    ReadBack all;
+    for (const schema::TableSchema& table : tables) {
+        const RowSizer sizer(table);
+        const bool hasJson = std::ranges::any_of(
+            table.columns, [](const schema::Column& column) { return column.type.isJson; });
+        results::TableContents found{table.name};
+        FB_TRY(client.scan(all.tables.size(), [&](const schema::Row& row) {
+            ++found.rows;
+            found.digest += hasJson ? hashOf(withPlainJson(table, row)) : hashOf(row);
+            all.logicalBytes += sizer.bytesOf(row);
+            return !control.stop;
+        }));
+        if (control.stop) {
+            return fail(ErrorCode::Cancelled, "stopped");
+        }
+        all.tables.push_back(std::move(found));
+    }
+    return all;
+}
+
+} // namespace fernbench::run

@@ -1,0 +1,24 @@
+// A trial's last step: it writes on as in its main phase, and is killed late in a checkpoint cycle.
+#pragma once
+
+#include "harness/trial/control.h"
+#include "harness/trial/phase_clients.h"
+
+namespace fernbench::run {
+
+struct RecoveryStep {
+    PhaseClients::Shared& shared;
+    targets::Target& target;
+    const workload::Settings& settings;
+    const Control& control;
+    results::TrialSummary& trial;
+    /// Publishes the trial's summary with a new message.
+    std::function<void(std::string)> announce;
+};
+
+/// Nobody else may be observing the target. For one that lives in the worker, it asks the parent
+/// for the kill, and returns only if it is stopped first. Where recovery cannot be measured, it
+/// adds a note that says why.
+Status measureRecovery(const RecoveryStep& step);
+
+} // namespace fernbench::run

@@ -1,0 +1,279 @@
+#include "harness/trial/trial.h"
+
+#include "engine/base/text.h"
+#include "harness/results/storage/packing.h"
+#include "harness/trial/mark_keeper.h"
+#include "harness/trial/observer.h"
+#include "harness/trial/phase_clients.h"
+#include "harness/trial/phase_recorder.h"
+#include "harness/trial/read_back.h"
+#include "harness/trial/recovery_step.h"
+#include "harness/trial/table_plans.h"
+#include "harness/trial/trial_notes.h"
+
+#include <algorithm>
+
+namespace fernbench::run {
+namespace {
+
+using results::State;
+
+TimePoint now() {
+    return systemClock().now();
+}
+
+/// The next multiple of the period after `start`. Samples keep to the clock however late one was.
+TimePoint nextTick(TimePoint start) {
+    return start + ((now() - start) / samplePeriod + 1) * samplePeriod;
+}
+
+class TrialRunner {
+public:
+    TrialRunner(const workload::Workload& workload, const Steering& steering,
+                const targets::TargetInfo& info, Control& control, const TrialListener& listener)
+        : workload_(workload), steering_(steering), info_(info), control_(control),
+          listener_(listener), update_{plannedTrial(info, workload.profile.settings)},
+          shared_(workload), marks_(workload.profile, steering.schedule, info, control) {}
+
+    void run(const targets::TargetSetup& setup) {
+        summary().state = State::Running;
+        announce("starting");
+        Status outcome = runPhases(setup);
+        if (observer_) {
+            describe();
+            update_.shapes = observer_->shapesInFull();
+            observer_.reset();
+            summary().notes.insert(summary().notes.end(), drainNotes_.begin(), drainNotes_.end());
+            addNotes(summary(), workload_.profile, shared_.size);
+            marks_.addNotes(summary());
+            summary().liveSettings.clear();
+        }
+        if (outcome && steering_.measuresRecovery) {
+            outcome = within(
+                "measuring recovery",
+                measureRecovery({shared_, *target_, marks_.settings(), control_, summary(),
+                                 [this](std::string message) { announce(std::move(message)); }}));
+        }
+        if (const Status closed = target_ ? target_->close() : Status(); !closed) {
+            outcome = fail(ErrorCode::Io, "{}{}", outcome ? "" : outcome.error().message + "; ",
+                           closed.error().message);
+        }
+        target_.reset();
+        const ErrorCode code = outcome ? ErrorCode::Cancelled : outcome.error().code;
+        if (code == ErrorCode::Cancelled) {
+            summary().state = outcome ? State::Finished : State::Stopped;
+        } else {
+            summary().state = code == ErrorCode::Unavailable ? State::Skipped : State::Failed;
+        }
+        announce(code == ErrorCode::Cancelled ? "" : outcome.error().message);
+    }
+
+private:
+    results::TrialSummary& summary() { return update_.summary; }
+
+    void publish() {
+        listener_(update_);
+        update_ = {std::move(update_.summary)};
+    }
+
+    void announce(std::string message) {
+        summary().message = std::move(message);
+        summary().progress = results::absent;
+        publish();
+    }
+
+    void describe() {
+        observer_ ? observer_->describe(summary()) : target_->describe(summary());
+        addOnce(summary().liveSettings, "rate");
+    }
+
+    /// Pictures for the replay grow sparser as the trial goes on, so that a long one has a few
+    /// hundred.
+    void keepShapes(std::vector<results::IndexShape> shapes, double seconds) {
+        if (!shapes.empty() && seconds >= nextFrameSeconds_) {
+            update_.replay.push_back({seconds, packShapes(shapes)});
+            nextFrameSeconds_ = seconds + std::max(0.5, seconds / 60);
+        }
+        update_.shapes = std::move(shapes);
+    }
+
+    Status unlessStopped() const {
+        return control_.stop ? Status(fail(ErrorCode::Cancelled, "stopped")) : Status();
+    }
+
+    Status runPhases(const targets::TargetSetup& setup) {
+        target_ = FB_TRY(info_.start(setup));
+        FB_TRY(target_->createTables(planTables(workload_)));
+        describe();
+        observer_.emplace(*target_, control_, setup.settings, summary().liveSettings);
+        for (std::size_t phase = 0; phase < workload_.profile.phases.size(); ++phase) {
+            FB_TRY(unlessStopped());
+            FB_TRY(runPhase(phase));
+        }
+        summary().liveSettings.clear();
+        return info_.storesRows ? compareRows() : Status();
+    }
+
+    void sample(PhaseRecorder& recorder, TimePoint time, const Tally& tally) {
+        Observer::Seen seen = observer_->take();
+        recorder.addSample(time, tally, seen.observation,
+                           info_.storesRows ? shared_.size.bytes() : results::absent);
+        marks_.follow(summary(), update_.samples.back(), seen.changes, origin_);
+        keepShapes(std::move(seen.shapes), toSeconds(time - origin_));
+        publish();
+    }
+
+    std::string whySkipped(const workload::Phase& phase) const {
+        const auto isQuery = [](const workload::Group* group) {
+            return group->sql && !group->sql->writes();
+        };
+        return !info_.runsSql && std::ranges::all_of(phase.groups(), isQuery)
+                   ? info_.title + " has no SQL"
+                   : workload_.whySkipped(phase);
+    }
+
+    Status runPhase(std::size_t index) {
+        const workload::Phase& phase = workload_.profile.phases[index];
+        if (std::string why = whySkipped(phase); !why.empty()) {
+            summary().phases.push_back({.name = phase.name,
+                                        .start = toSeconds(now() - std::min(origin_, now())),
+                                        .rows = results::absent,
+                                        .isOneOff = true,
+                                        .whySkipped = std::move(why)});
+            return {};
+        }
+        const std::string place = "phase " + phase.name;
+        auto clients = FB_TRY(within(place, PhaseClients::connect(shared_, index, *target_)));
+        summary().message = phase.name;
+        const TimePoint start = now();
+        origin_ = std::min(origin_, start);
+        PhaseRecorder recorder(update_, phase.name, origin_, start, phase.isOneOff(),
+                               index == workload_.profile.mainPhase
+                                   ? workload_.profile.settings.duration("warmup")
+                                   : Duration());
+        shared_.rate = marks_.settings().count("rate");
+        clients->start(start);
+        follow(*clients, recorder, start,
+               phase.duration ? start + *phase.duration : TimePoint::max());
+        while (!clients->waitForAll(now() + samplePeriod)) {
+            if (control_.stop) {
+                clients->cancel();
+            }
+        }
+        auto groups = clients->outcome();
+        clients.reset();
+        FB_TRY(unlessStopped());
+        results::PhaseSummary& done = summary().phases.back();
+        done.groups = FB_TRY(within(place, std::move(groups)));
+        if (phase.isOneOff()) {
+            done.rows = done.groups.front().rows;
+            done.seconds = std::ranges::max(done.groups, {}, &results::GroupSummary::end).end -
+                           done.groups.front().start;
+        }
+        return writes(workload_.profile, phase) ? drain(recorder) : Status();
+    }
+
+    /// Samples the clients until they have ended.
+    void follow(PhaseClients& clients, PhaseRecorder& recorder, TimePoint start,
+                TimePoint deadline) {
+        for (bool ended = false, stopping = false; !ended;) {
+            const TimePoint tick = nextTick(start);
+            ended = clients.waitUntil(now() < deadline ? std::min(tick, deadline) : tick);
+            if (control_.stop) {
+                clients.cancel();
+            }
+            if (!ended && (control_.stop || now() >= deadline) && !std::exchange(stopping, true)) {
+                // The transactions under way join this sample, or they would make a sliver of one.
+                clients.stop();
+                ended = clients.waitUntil(now() + samplePeriod);
+            }
+            const TimePoint time = now();
+            const Tally tally = clients.takeTally();
+            summary().progress = clients.progress().value_or(
+                std::min(1.0, toSeconds(time - start) / toSeconds(deadline - start)));
+            if (ended) {
+                observer_->refresh();
+            }
+            sample(recorder, time, tally);
+            if (const std::uint64_t rate = marks_.settings().count("rate");
+                std::exchange(shared_.rate, rate) != rate) {
+                clients.followRate();
+            }
+        }
+    }
+
+    Status drain(PhaseRecorder& recorder) {
+        announce("drain");
+        recorder.beginDrain();
+        const TimePoint start = now();
+        TimePoint end;
+        auto work = std::async(std::launch::async, [&] {
+            Status status = target_->drain();
+            end = now();
+            return status;
+        });
+        while (work.wait_until(nextTick(start)) != std::future_status::ready) {
+            sample(recorder, now(), {});
+        }
+        if (const Status drained = work.get(); drained) {
+            summary().phases.back().drainSeconds = toSeconds(end - start);
+        } else if (drained.error().code == ErrorCode::Unsupported) {
+            addOnce(drainNotes_, fmt::format("Its deferred work could not be drained: {}.",
+                                             drained.error().message));
+        } else {
+            return within("the drain", drained);
+        }
+        const TimePoint time = now();
+        summary().phases.back().sizes = observer_->inspect();
+        observer_->refresh();
+        sample(recorder, time, {});
+        return {};
+    }
+
+    Status compareRows() {
+        announce("reading the rows back");
+        ReadBack found =
+            FB_TRY(readBack(*FB_TRY(target_->connect()), workload_.profile.tables, control_));
+        summary().contents = std::move(found.tables);
+        // This exact size replaces the running count, back to the last phase that wrote.
+        for (std::size_t phase = summary().phases.size(); phase-- > 0;) {
+            summary().phases[phase].logicalBytes = static_cast<double>(found.logicalBytes);
+            if (writes(workload_.profile, workload_.profile.phases[phase])) {
+                break;
+            }
+        }
+        return {};
+    }
+
+    const workload::Workload& workload_;
+    const Steering& steering_;
+    const targets::TargetInfo& info_;
+    Control& control_;
+    const TrialListener& listener_;
+    results::TrialUpdate update_;
+    PhaseClients::Shared shared_;
+    MarkKeeper marks_;
+    TimePoint origin_ = TimePoint::max();
+    std::vector<std::string> drainNotes_;
+    double nextFrameSeconds_ = 0;
+    std::unique_ptr<targets::Target> target_;
+    std::optional<Observer> observer_;
+};
+
+} // namespace
+
+results::TrialSummary plannedTrial(const targets::TargetInfo& target,
+                                   const workload::Settings& settings) {
+    return {.target = target.name,
+            .title = target.title,
+            .settings = settings.inGroups(target.settingGroups),
+            .storesRows = target.storesRows};
+}
+
+void runTrial(const workload::Workload& workload, const Steering& steering,
+              const targets::TargetInfo& target, const targets::TargetSetup& setup,
+              Control& control, const TrialListener& listener) {
+    TrialRunner(workload, steering, target, control, listener).run(setup);
+}
+
+} // namespace fernbench::run

@@ -1,0 +1,39 @@
+#include "harness/worker/outbox.h"
+
+#include "harness/results/storage/encoding.h"
+
+namespace fernbench::run {
+
+Outbox::Outbox(const Channel& channel)
+    : channel_(channel), thread_([this](const std::stop_token& done) { sendAll(done); }) {}
+
+void Outbox::post(const results::TrialUpdate& update) {
+    const std::lock_guard lock(mutex_);
+    // Samples that wait are gathered into one update, so that they take little memory.
+    if (!waiting_.empty() && waiting_.back() && !waiting_.back()->samples.empty() &&
+        !update.samples.empty()) {
+        waiting_.back()->add(update);
+    } else {
+        waiting_.emplace_back(update);
+    }
+    posted_.notify_one();
+}
+
+void Outbox::postAlarm() {
+    const std::lock_guard lock(mutex_);
+    waiting_.emplace_back();
+    posted_.notify_one();
+}
+
+void Outbox::sendAll(const std::stop_token& done) {
+    std::unique_lock lock(mutex_);
+    while (posted_.wait(lock, done, [this] { return !waiting_.empty(); })) {
+        const std::optional<results::TrialUpdate> update = std::move(waiting_.front());
+        waiting_.pop_front();
+        lock.unlock();
+        channel_.send(update ? encode(*update) : "");
+        lock.lock();
+    }
+}
+
+} // namespace fernbench::run

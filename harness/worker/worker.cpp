@@ -1,0 +1,96 @@
+#include "harness/worker/worker.h"
+
+#include "harness/trial/trial.h"
+#include "harness/worker/channel.h"
+#include "harness/worker/order.h"
+#include "harness/worker/outbox.h"
+#include "harness/workspace/scratch_folder.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+namespace fernbench::run {
+namespace {
+
+using results::State;
+
+void obeyCommands(const std::stop_token& done, Channel& channel, const Order& order,
+                  Control& control) {
+    constexpr std::chrono::milliseconds pause{50};
+    while (!done.stop_requested() && !channel.isClosed()) {
+        if (const auto command = channel.receive(pause)) {
+            if (const std::size_t equals = command->find('='); equals != std::string::npos) {
+                control.change(command->substr(0, equals), command->substr(equals + 1));
+            } else {
+                (*command == "checkpoint" ? control.checkpoint : control.stop) = true;
+            }
+        }
+    }
+    control.stop = true;
+
+    // The parent has gone, so nobody else will end a trial that hangs.
+    const TimePoint deadline = systemClock().now() + order.stopPatience() +
+                               std::chrono::seconds(order.request.server ? 120 : 10);
+    while (!done.stop_requested()) {
+        if (systemClock().now() > deadline) {
+            static_cast<void>(ScratchFolder(order.scratch));
+            ::kill(0, SIGKILL);
+        }
+        std::this_thread::sleep_for(pause);
+    }
+}
+
+Status serve(Channel& channel) {
+    const Order order =
+        FB_TRY(Order::decode(channel.receive(std::chrono::seconds(10)).value_or("")));
+    const targets::TargetInfo target = FB_TRY(targets::findTarget(order.request.targets.at(0)));
+    Outbox outbox(channel);
+    targets::TargetSetup setup{{},
+                               order.scratch,
+                               order.request.server,
+                               order.request.keptStore,
+                               order.request.schemaName,
+                               [&] { outbox.postAlarm(); }};
+    if (order.job == Order::Job::CleanUp) {
+        const Status cleaned = target.cleanUp(setup);
+        outbox.post({{.message = cleaned ? "" : cleaned.error().message}});
+        return {};
+    }
+
+    const ScratchFolder scratch(order.scratch);
+    const workload::Workload workload = FB_TRY(prepare(order.request.experiment));
+    setup.settings = workload.profile.settings;
+    Control control;
+    const std::jthread commands(
+        [&](const std::stop_token& done) { obeyCommands(done, channel, order, control); });
+    if (order.job == Order::Job::Recover) {
+        const Result<double> seconds = target.recover(setup);
+        outbox.post(
+            {{.state = seconds ? State::Finished : State::Failed,
+              .message = seconds ? "" : "the store did not recover: " + seconds.error().message,
+              .recovery = {.seconds = seconds.value_or(results::absent)}}});
+        return {};
+    }
+    runTrial(workload, order.request.steering, target, setup, control,
+             [&](const results::TrialUpdate& update) { outbox.post(update); });
+    return {};
+}
+
+} // namespace
+
+int serveAsWorker() {
+    // A broken connection is then an error to report. The worker is outside the terminal's group,
+    // where a message could otherwise suspend it.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGTTOU, SIG_IGN);
+    Channel channel{targets::Descriptor(STDIN_FILENO)};
+    if (const Status served = serve(channel); !served) {
+        fmt::print(stderr, "fernbench: {}\n", served.error().message);
+        return 1;
+    }
+    return 0;
+}
+
+} // namespace fernbench::run

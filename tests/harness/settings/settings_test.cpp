@@ -1,0 +1,53 @@
+#include "engine/base/bytes.h"
+#include "harness/settings/settings.h"
+#include "tests/support/expect.h"
+
+namespace fernbench::test {
+namespace {
+
+using namespace workload;
+
+TEST(Units, AreReadAsPeopleTypeThem) {
+    for (const char* text : {"128MiB", "128M", "128 mb", "131072K", "0.125 GB", "134217728"}) {
+        EXPECT_EQ(must(parseBytes(text)), 128 * mebibyte) << text;
+    }
+    for (const char* text : {"90s", "1.5m", "90000ms", " 90 seconds "}) {
+        EXPECT_EQ(must(parseDuration(text)), 90s) << text;
+    }
+    for (const char* text : {"1M", "1e6", "1_000_000", "1,000,000", "1000k"}) {
+        EXPECT_EQ(must(parseCount(text)), 1'000'000U) << text;
+    }
+}
+
+TEST(Units, WhatIsUnclearIsRefused) {
+    for (const char* text : {"", "M", "-1M", "12 parsecs", "1,5G", "nan", "1e99"}) {
+        EXPECT_THAT(errorOf(parseBytes(text)), HasSubstr("is not a size")) << text;
+    }
+    for (const char* text : {"10", "10MiB", "-5s", "infs"}) {
+        EXPECT_THAT(errorOf(parseDuration(text)), HasSubstr("is not a time")) << text;
+    }
+    for (const char* text : {"1.5", "2MiB", "1,00"}) {
+        EXPECT_THAT(errorOf(parseCount(text)), HasSubstr("is not a count")) << text;
+    }
+}
+
+TEST(Settings, EachDefaultIsInItsOwnSpelling) {
+    for (const SettingInfo& info : settingTable()) {
+        EXPECT_EQ(must(info.normalise(info.defaultValue)), info.defaultValue);
+    }
+}
+
+TEST(Settings, AMistakeIsNamedAndChangesNothing) {
+    Settings settings;
+    must(settings.set("memory", "1.5 GB"));
+    EXPECT_EQ(errorOf(settings.set("memory", "1K")),
+              "memory: 1KiB is outside the range 16MiB to 1TiB");
+    EXPECT_EQ(settings.text("memory"), "1536MiB");
+    EXPECT_THAT(errorOf(settings.set("memroy", "1G")), HasSubstr("did you mean 'memory'?"));
+    EXPECT_THAT(errorOf(settings.set("fanout", "8")), HasSubstr("did you mean 'ft.fanout'?"));
+    EXPECT_THAT(errorOf(settings.set("ft.compression", "zstd:40")), HasSubstr("zstd:1 to zstd:19"));
+    EXPECT_THAT(errorOf(settings.set("server.x'; --", "1")), HasSubstr("cannot be the name"));
+}
+
+} // namespace
+} // namespace fernbench::test
