@@ -30,9 +30,13 @@ endif()
 # Compiled here too, so that the warnings and clang-tidy cover it.
 add_library(fernbench_example OBJECT ../examples/embed/main.cpp)
 target_link_libraries(fernbench_example PRIVATE fernbench_sql)
-add_test(NAME Package.TheExampleBuildsAndRunsOnAnInstalledEngine
-         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
-                 -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
+function(fernbench_package_test name example)
+    add_test(NAME Package.${name}
+             COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DEXAMPLE=${PROJECT_SOURCE_DIR}/${example} -DBUILD=${PROJECT_BINARY_DIR}
+                     -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
+endfunction()
+fernbench_package_test(TheExampleBuildsAndRunsOnAnInstalledEngine examples/embed)
+fernbench_package_test(AReleasedExampleStillBuildsAndRuns tests/released/8f6efdb/embed)
 
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -1,5 +1,5 @@
-# Installs the engine, builds the example and each public header against that copy alone, and runs it.
-set(folder ${BUILD}/package-test)
+# Installs the engine, builds an example and each public header against that copy alone, and runs it.
+set(folder ${BUILD}/package-test/${NAME})
 file(REMOVE_RECURSE ${folder})
 
 function(run)
@@ -12,7 +12,7 @@ file(GLOB_RECURSE headers ${folder}/prefix/*.h)
 list(TRANSFORM headers PREPEND "-include")
 run(${COMPILER} -std=gnu++20 -fsyntax-only -I${folder}/prefix/include/fernbench ${headers} -x c++ /dev/null)
 
-run(${CMAKE_COMMAND} -S ${SOURCE}/examples/embed -B ${folder}/build -G Ninja
+run(${CMAKE_COMMAND} -S ${EXAMPLE} -B ${folder}/build -G Ninja
     -DCMAKE_PREFIX_PATH=${folder}/prefix -DCMAKE_CXX_COMPILER=${COMPILER})
 run(${CMAKE_COMMAND} --build ${folder}/build)
 run(${folder}/build/embed ${folder}/store fern tree fern)
