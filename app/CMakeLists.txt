@@ -1,21 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-fernbench_library(fernbench_app
-    allocator.cpp
-    arguments.cpp
-    commands.cpp
-    export_options.cpp
-    graphical.cpp
-    history_commands.cpp
-    progress.cpp
-    prompts.cpp
-    requests.cpp
-    result_writer.cpp
-    server_commands.cpp
-    signals.cpp
-    store_commands.cpp
-    tables.cpp)
+fernbench_library(fernbench_app allocator.cpp command_list.cpp commands options terminal)
 target_link_libraries(fernbench_app
     PUBLIC fernbench_run fernbench_sql
     PRIVATE fernbench_ui CLI11::CLI11 nlohmann_json::nlohmann_json)

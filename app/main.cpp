@@ -1,6 +1,6 @@
 #include "app/allocator.h"
-#include "app/commands.h"
-#include "app/server_commands.h"
+#include "app/command_list.h"
+#include "harness/worker/protocol.h"
 #include "harness/worker/worker.h"
 
 #include <cstdio>
@@ -14,12 +14,7 @@ int runProgram(int argc, char** argv) {
         app::limitAllocatorCaches();
         return run::serveAsWorker();
     }
-    const auto parsed = app::parseArguments(argc, argv);
-    if (const auto* arguments = std::get_if<app::Arguments>(&parsed)) {
-        app::hidePassword({argv, argv + argc}, arguments->server);
-        return static_cast<int>(app::carryOut(*arguments));
-    }
-    return static_cast<int>(*std::get_if<app::ExitStatus>(&parsed));
+    return static_cast<int>(app::carryOut({argv, argv + argc}));
 }
 
 } // namespace

@@ -3,12 +3,15 @@ find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
+fernbench_library(fernbench_settings settings)
+target_link_libraries(fernbench_settings PUBLIC fernbench_ft)
+
 fernbench_library(fernbench_results results)
 target_link_libraries(fernbench_results
-    PUBLIC fernbench_base
+    PUBLIC fernbench_settings
     PRIVATE nlohmann_json::nlohmann_json SQLite::SQLite3 PkgConfig::zstd)
 
-fernbench_library(fernbench_workload settings import workload)
+fernbench_library(fernbench_workload import workload)
 target_link_libraries(fernbench_workload
     PUBLIC fernbench_schema fernbench_results
     PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::zstd Threads::Threads)
@@ -33,7 +36,8 @@ pkg_check_modules(secret REQUIRED IMPORTED_TARGET libsecret-1)
 find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
 find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
-fernbench_library(fernbench_targets targets/api targets/ft targets/mysql targets/process targets/target_list.cpp)
+fernbench_library(fernbench_targets targets/api targets/ft targets/mysql targets/process
+    targets/null_target.cpp targets/target_list.cpp)
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
     PUBLIC fernbench_workload fernbench_sql

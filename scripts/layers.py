@@ -14,8 +14,8 @@ LAYERS: list[str] = [
     "engine/schema/",
     "engine/table/",
     "engine/sql/",
-    "harness/results/",
     "harness/settings/",
+    "harness/results/",
     "harness/import/",
     "harness/workload/",
     "harness/targets/",
@@ -32,7 +32,7 @@ LAYERS: list[str] = [
 # These see less than all that is below them.
 SEES_ONLY: dict[str, tuple[str, ...]] = {
     "charts/": ("charts/", "harness/results/", "engine/base/"),
-    "harness/results/": ("harness/results/", "engine/base/"),
+    "harness/results/": ("harness/results/", "harness/settings/", "engine/base/"),
 }
 
 # A library's headers, and the only places that may include them.

@@ -3,6 +3,7 @@
 #include "charts/lettering.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/entries.h"
+#include "harness/settings/setting_table.h"
 #include "ui/file_line.h"
 #include "ui/widgets.h"
 

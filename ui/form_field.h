@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
+#include "harness/settings/setting_table.h"
 #include "harness/settings/settings.h"
 
 #include <QString>

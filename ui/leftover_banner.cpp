@@ -1,6 +1,6 @@
 #include "ui/leftover_banner.h"
 
-#include "harness/targets/mysql/connection/client_file.h"
+#include "harness/targets/mysql/client/client_file.h"
 #include "ui/background.h"
 #include "ui/widgets.h"
 

@@ -3,7 +3,7 @@
 #include "harness/plan/stoppable.h"
 #include "harness/results/thinning.h"
 #include "harness/run/runner.h"
-#include "harness/targets/mysql/connection/client_file.h"
+#include "harness/targets/mysql/client/client_file.h"
 
 #include <algorithm>
 #include <ctime>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/plan/briefing.h"
+#include "harness/plan/control.h"
 #include "harness/plan/request.h"
-#include "harness/trial/control.h"
 
 #include <QObject>
 #include <QTimer>

@@ -1,6 +1,6 @@
 #include "ui/run_starter.h"
 
-#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/client/connection.h"
 #include "harness/workspace/preferences.h"
 #include "ui/dialogs/briefing_dialog.h"
 #include "ui/dialogs/server_dialog.h"

@@ -1,8 +1,7 @@
 #include "ui/target_picker.h"
 
 #include "charts/lettering.h"
-#include "harness/plan/request.h"
-#include "harness/targets/api/target.h"
+#include "harness/targets/target_list.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>
@@ -17,7 +16,7 @@ TargetPicker::TargetPicker() : menu_(new QMenu(this)), more_(new QToolButton) {
     row->setContentsMargins({});
     otherEngine_ = menu_->addAction("Other engine…", this, &TargetPicker::askForEngine);
     for (const targets::TargetInfo& target : targets::allTargets()) {
-        if (std::ranges::count(run::Request().targets, target.name) == 0) {
+        if (!target.isDefault) {
             addEntry(charts::qt(target.name), charts::qt(target.title));
             continue;
         }

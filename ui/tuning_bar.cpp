@@ -2,6 +2,7 @@
 
 #include "charts/lettering.h"
 #include "harness/results/analysis/entries.h"
+#include "harness/settings/setting_table.h"
 #include "harness/settings/settings.h"
 #include "ui/widgets.h"
 

@@ -27,6 +27,7 @@ enum class ErrorCode {
 enum class ErrorKind {
     Other,
     NoSuchFunction,
+    DiskFull,
     ServerLost,  ///< It has died, hangs or cannot be reached.
     LoginFailed, ///< The user's name or password was refused.
 };

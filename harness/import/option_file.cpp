@@ -4,6 +4,7 @@
 #include "harness/import/option_lines.h"
 #include "harness/import/text_file.h"
 #include "harness/settings/settings.h"
+#include "harness/settings/units.h"
 
 #include <algorithm>
 #include <array>

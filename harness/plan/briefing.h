@@ -1,9 +1,9 @@
 // What a user should see before a run begins, while nothing has been written.
 #pragma once
 
-#include "harness/plan/request.h"
+#include "harness/plan/control.h"
+#include "harness/plan/plan.h"
 #include "harness/results/storage/history.h"
-#include "harness/trial/control.h"
 
 #include <string>
 #include <vector>
@@ -26,8 +26,6 @@ struct Briefing {
 };
 
 /// Fails if the user's server cannot be used, or the disk is full already.
-Result<Briefing> brief(const Request& request, const workload::Workload& workload,
-                       const std::vector<results::TrialSummary>& trials, results::History& history,
-                       const Control& control);
+Result<Briefing> brief(const Plan& plan, results::History& history, const Control& control);
 
 } // namespace fernbench::run

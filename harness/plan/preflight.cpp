@@ -1,20 +1,21 @@
 #include "harness/plan/preflight.h"
 
 #include "engine/sql/session.h"
+#include "harness/import/csv/csv_rows.h"
 #include "harness/import/csv/csv_survey.h"
 
 namespace fernbench::run {
 
-Status checkDataFile(Request& request, workload::Workload& workload, const Control& control) {
+Status checkDataFile(workload::Workload& workload, const Control& control) {
     const schema::TableSchema* table = workload.loadedTable();
-    workload::ProfileSource& source = request.experiment.profile;
-    if (table == nullptr || !source.notations.empty()) { // `load` has read its file already.
+
+    if (table == nullptr || !workload.notations.empty()) { // `load` has read its file already.
         return {};
     }
     const workload::CsvOptions& options = workload.profile.file;
     const workload::CsvSurvey survey =
         FB_TRY(surveyCsv(workload.dataFile, options, table, control.stop));
-    source.notations = survey.notations;
+    workload.notations = survey.notations;
     std::ranges::copy(survey.notices, std::back_inserter(workload.profile.notes));
     return FB_TRY(workload::CsvRows::open(workload.dataFile, *table, options, survey.notations))
         .readThrough(control.stop);
@@ -51,7 +52,7 @@ Status checkStatements(const workload::Profile& profile, const std::string& scra
         for (const workload::SqlText text = FB_TRY(workload::SqlText::read(statement));
              const std::string& function : text.functions()) {
             if (const auto tried = session.query("EXPLAIN QUERY PLAN SELECT " + function + "(1)");
-                !tried && tried.error().message.find("no such function") != std::string::npos) {
+                !tried && tried.error().kind == ErrorKind::NoSuchFunction) {
                 return within(place, Status(Failure(tried.error())));
             }
         }

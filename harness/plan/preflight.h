@@ -1,14 +1,13 @@
 // Finds, before any trial starts, what would make one fail long after.
 #pragma once
 
-#include "harness/plan/request.h"
-#include "harness/trial/control.h"
+#include "harness/plan/control.h"
+#include "harness/workload/experiment.h"
 
 namespace fernbench::run {
 
-/// Reads the data file through and learns its notations, for the request and for the workload's
-/// notes.
-Status checkDataFile(Request& request, workload::Workload& workload, const Control& control);
+/// Reads the data file through, and gives the workload its notations and notes on them.
+Status checkDataFile(workload::Workload& workload, const Control& control);
 
 /// Each of the profile's SQL statements, after its place.
 results::Choices statementsOf(const workload::Profile& profile);

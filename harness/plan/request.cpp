@@ -1,38 +1,20 @@
 #include "harness/plan/request.h"
 
-#include "engine/base/text.h"
+#include "harness/plan/work_fields.h"
 #include "harness/results/storage/cbor_guard.h"
-#include "harness/settings/units.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 namespace fernbench::run {
-// NOLINTNEXTLINE(readability-identifier-naming): the library finds these by name.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedChange, seconds, name, value)
 
 namespace {
 
-/// Calls `field` for each part of a request, so that writing and reading cannot disagree.
 template <typename Field>
 void forEachField(Request& request, const Field& field) {
-    workload::Experiment& experiment = request.experiment;
-    field("name", experiment.profile.name);
-    field("command", experiment.profile.command);
-    field("text", experiment.profile.text);
-    field("changes", experiment.changes);
-    field("rows", experiment.rows);
-    field("duration", experiment.duration);
-    field("seed", experiment.seed);
-    field("data", experiment.dataFile);
-    field("choices", experiment.fileChoices);
-    field("notations", experiment.profile.notations);
-    field("vary", experiment.sweep.varied);
-    field("repeats", experiment.sweep.repeats);
+    forEachWorkField(request.experiment, request.steering, field);
     field("targets", request.targets);
-    field("schedule", request.steering.schedule);
-    field("recovery", request.steering.measuresRecovery);
 }
 
 } // namespace
@@ -88,25 +70,6 @@ Result<Request> Request::of(const results::RunSummary& run, const std::string& d
     }
     request.experiment.profile.notations.clear(); // The data file may have changed.
     return request;
-}
-
-Result<TimedChange> TimedChange::parse(std::string_view text) {
-    const std::size_t colon = text.find(':');
-    const std::size_t equals = text.find('=');
-    if (equals == std::string_view::npos || colon > equals) {
-        return invalid("'{}' is not TIME:KEY=VALUE, as in 20s:memory=1GiB", excerpt(text));
-    }
-    TimedChange change{toSeconds(FB_TRY(workload::parseDuration(text.substr(0, colon)))),
-                       std::string(trimmed(text.substr(colon + 1, equals - colon - 1)))};
-    std::vector<std::string> live;
-    for (const workload::SettingInfo& info : workload::settingTable()) {
-        if (info.isLive && live.emplace_back(info.name) == change.name) {
-            change.value = FB_TRY(within(change.name, info.normalise(text.substr(equals + 1))));
-            return change;
-        }
-    }
-    return invalid("'{}' is not a setting that can change during a run; {}", excerpt(change.name),
-                   suggestion(change.name, live));
 }
 
 } // namespace fernbench::run

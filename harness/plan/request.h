@@ -1,34 +1,20 @@
 // What a user asks to be run.
 #pragma once
 
+#include "harness/plan/steering.h"
 #include "harness/results/record.h"
-#include "harness/targets/api/target.h"
+#include "harness/targets/target_list.h"
+#include "harness/workload/experiment.h"
 #include "harness/workspace/scratch_folder.h"
 
 namespace fernbench::run {
-
-/// A change of a setting, at so many seconds into the main phase.
-struct TimedChange {
-    double seconds = 0;
-    std::string name;
-    std::string value;
-
-    /// `20s:memory=1GiB`
-    static Result<TimedChange> parse(std::string_view text);
-};
-
-/// What is done to each trial besides its workload.
-struct Steering {
-    std::vector<TimedChange> schedule;
-    bool measuresRecovery = false;
-};
 
 struct Request {
     /// Who wrote it: this user, the author of a profile's file, or whoever made a bundle.
     enum class Origin { Own, File, Bundle };
 
     workload::Experiment experiment;
-    std::vector<std::string> targets{"ft", "innodb"};
+    std::vector<std::string> targets = targets::namesOfTargets(&targets::TargetInfo::isDefault);
     std::optional<targets::ServerAddress> server;
     std::string keptStore;
     Steering steering;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
-#include "harness/trial/control.h"
+#include "harness/plan/control.h"
 
 #include <future>
 #include <thread>

@@ -1,28 +1,39 @@
-// The trials that a request comes to: each target at each point of its sweep, in rounds.
+// One trial, checked and ready to run: a target, its settings, and where it is to work.
 #pragma once
 
-#include "harness/plan/request.h"
+#include "harness/plan/steering.h"
+#include "harness/targets/api/target_info.h"
+#include "harness/workload/experiment.h"
+#include "harness/workspace/disk_room.h"
 
 namespace fernbench::run {
 
-/// Trials that get the same transactions, so that their contents can be compared.
-struct EqualWork {
-    results::Choices values;
-    workload::Profile profile;
-    std::vector<std::size_t> trials;
-};
-
 struct TrialPlan {
-    /// Every other round goes backwards, so that a drift of the machine favours none.
-    std::vector<results::TrialSummary> trials;
-    std::vector<EqualWork> groups;
+    targets::TargetInfo target;
+    /// With its typed settings. It has no scratch folder until the trial starts.
+    targets::TargetSetup setup;
+    /// With this trial's own values of what is varied.
+    workload::Experiment experiment;
+    Steering steering;
+    std::string scratchRoot;
+
+    results::Choices variation;
+    std::size_t repeat = 1;
+    std::optional<std::string> whySkipped;
+
+    /// False on the user's server.
+    bool usesLocalDisk() const { return !setup.server; }
+    /// On the disk that it writes to, as that is now.
+    DiskRoom diskRoom() const;
+    /// Roughly the most that it will take there, from the phases that are sized in rows or by a
+    /// file.
+    double expectedBytes(const workload::Workload& workload) const;
+    /// Its record before it begins.
+    results::TrialSummary summary() const;
 };
 
-/// Adds what a sweep of checkpoint intervals implies: InnoDB's redo sizes beside them, and a main
-/// phase long enough for the cycles that the profile asks for. Returns notes for the run.
-Result<std::vector<std::string>> completeSweep(Request& request);
-
-/// Checks every trial's settings, so that none fails on them later.
-Result<TrialPlan> planTrials(const Request& request, const workload::Workload& workload);
+/// The part of that record which a worker knows too.
+results::TrialSummary summaryOf(const targets::TargetInfo& target,
+                                const workload::Settings& settings);
 
 } // namespace fernbench::run

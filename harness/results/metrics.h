@@ -3,6 +3,7 @@
 
 #include "harness/results/format.h"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -36,47 +37,75 @@ enum class Metric {
     LogWaits,
 };
 
+/// How a reading is made from a total that a target reports, and that only grows.
+enum class FromTotal { Never, Growth, PerSecond, PercentOfTime };
+
 struct MetricInfo {
+    Metric metric;
     std::string_view name; ///< Its column in a CSV export.
     std::string_view title;
     Unit unit;
     std::string_view help;
+    int trackPlace; ///< The window offers tracks from the lowest place up, and none with zero.
+    FromTotal fromTotal = FromTotal::Never;
 };
 
 constexpr auto metrics = std::to_array<MetricInfo>({
-    {"rows", "Rows", Unit::Count, "done so far in the phase"},
-    {"rows_per_second", "Throughput", Unit::PerSecond, "rows a second"},
-    {"latency_p50_ms", "Median latency", Unit::Milliseconds, "of the sample's transactions"},
-    {"latency_p99_ms", "99th percentile latency", Unit::Milliseconds,
-     "of the sample's transactions"},
-    {"latency_max_ms", "Latency", Unit::Milliseconds, "slowest transaction in each sample"},
-    {"logical_bytes", "Logical size", Unit::Bytes, "the columns of all rows and index entries"},
-    {"disk_bytes", "Size on disk", Unit::Bytes, "tables and indexes, without logs"},
-    {"compression_ratio", "Compression ratio", Unit::Ratio, "logical bytes ÷ bytes on disk"},
-    {"log_bytes", "Log size", Unit::Bytes, "what recovery would have to read"},
-    {"written_bytes", "Written", Unit::Bytes, "to data and logs since the tables were made"},
-    {"buffered_bytes", "Buffered", Unit::Bytes, "messages that have not reached a leaf"},
-    {"memory_bytes", "Memory", Unit::Bytes, "resident in the process that holds the engine"},
-    {"checkpoint_age_percent", "InnoDB checkpoint age", Unit::Percent, "share of its limit"},
-    {"backlog", "Backlog", Unit::Count, "operations that are due and not yet done"},
-    {"latency_p95_ms", "95th percentile latency", Unit::Milliseconds,
-     "of the sample's transactions"},
-    {"cache_hit_percent", "Cache hit rate", Unit::Percent, "of the blocks or pages asked for"},
-    {"cache_misses", "Cache misses", Unit::Count, "since the reading before"},
-    {"write_amplification", "Write amplification", Unit::Ratio,
-     "bytes written so far ÷ logical bytes"},
-    {"read_bytes_per_second", "Disk reads", Unit::BytesPerSecond, "from storage"},
-    {"written_bytes_per_second", "Disk writes", Unit::BytesPerSecond, "to data and logs"},
-    {"cpu_percent", "Processor", Unit::Percent,
-     "of one core, in the process that holds the engine"},
-    {"dirty_percent", "Dirty data", Unit::Percent, "share of the memory that is not yet written"},
-    {"free_page_waits", "InnoDB free-page waits", Unit::Count, "since the reading before"},
-    {"log_waits", "InnoDB log waits", Unit::Count, "for the log buffer, since the reading before"},
+    {Metric::Rows, "rows", "Rows", Unit::Count, "done so far in the phase", 0},
+    {Metric::RowsPerSecond, "rows_per_second", "Throughput", Unit::PerSecond, "rows a second", 10},
+    {Metric::LatencyMedian, "latency_p50_ms", "Median latency", Unit::Milliseconds,
+     "of the sample's transactions", 40},
+    {Metric::LatencyP99, "latency_p99_ms", "99th percentile latency", Unit::Milliseconds,
+     "of the sample's transactions", 30},
+    {Metric::LatencyMax, "latency_max_ms", "Latency", Unit::Milliseconds,
+     "slowest transaction in each sample", 20},
+    {Metric::LogicalBytes, "logical_bytes", "Logical size", Unit::Bytes,
+     "the columns of all rows and index entries", 0},
+    {Metric::DiskBytes, "disk_bytes", "Size on disk", Unit::Bytes,
+     "tables and indexes, without logs", 100},
+    {Metric::CompressionRatio, "compression_ratio", "Compression ratio", Unit::Ratio,
+     "logical bytes ÷ bytes on disk", 90},
+    {Metric::LogBytes, "log_bytes", "Log size", Unit::Bytes, "what recovery would have to read",
+     110},
+    {Metric::WrittenBytes, "written_bytes", "Written", Unit::Bytes,
+     "to data and logs since the tables were made", 0},
+    {Metric::BufferedBytes, "buffered_bytes", "Buffered", Unit::Bytes,
+     "messages that have not reached a leaf", 130},
+    {Metric::MemoryBytes, "memory_bytes", "Memory", Unit::Bytes,
+     "resident in the process that holds the engine", 180},
+    {Metric::CheckpointAge, "checkpoint_age_percent", "InnoDB checkpoint age", Unit::Percent,
+     "share of its limit", 60},
+    {Metric::Backlog, "backlog", "Backlog", Unit::Count, "operations that are due and not yet done",
+     50},
+    {Metric::LatencyP95, "latency_p95_ms", "95th percentile latency", Unit::Milliseconds,
+     "of the sample's transactions", 0},
+    {Metric::CacheHitRate, "cache_hit_percent", "Cache hit rate", Unit::Percent,
+     "of the blocks or pages asked for", 120},
+    {Metric::CacheMisses, "cache_misses", "Cache misses", Unit::Count, "since the reading before",
+     0, FromTotal::Growth},
+    {Metric::WriteAmplification, "write_amplification", "Write amplification", Unit::Ratio,
+     "bytes written so far ÷ logical bytes", 140},
+    {Metric::ReadRate, "read_bytes_per_second", "Disk reads", Unit::BytesPerSecond, "from storage",
+     150, FromTotal::PerSecond},
+    {Metric::WriteRate, "written_bytes_per_second", "Disk writes", Unit::BytesPerSecond,
+     "to data and logs", 160, FromTotal::PerSecond},
+    {Metric::Cpu, "cpu_percent", "Processor", Unit::Percent,
+     "of one core, in the process that holds the engine", 170, FromTotal::PercentOfTime},
+    {Metric::DirtyPages, "dirty_percent", "Dirty data", Unit::Percent,
+     "share of the memory that is not yet written", 70},
+    {Metric::FreePageWaits, "free_page_waits", "InnoDB free-page waits", Unit::Count,
+     "since the reading before", 80, FromTotal::Growth},
+    {Metric::LogWaits, "log_waits", "InnoDB log waits", Unit::Count,
+     "for the log buffer, since the reading before", 0, FromTotal::Growth},
 });
 
 constexpr const MetricInfo& infoOf(Metric metric) {
     return metrics[static_cast<std::size_t>(metric)];
 }
+
+static_assert(
+    std::ranges::all_of(metrics, [](const MetricInfo& row) { return &infoOf(row.metric) == &row; }),
+    "the rows are in the order of the enum");
 
 /// A value for each metric, absent until it is set.
 class Readings {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace fernbench::results {
@@ -16,6 +17,9 @@ struct PublishedFigure {
         double least = 0;
         double most = 0;
     };
+
+    /// The target that a profile files TokuDB's figures under, to set them beside its own.
+    static constexpr std::string_view standsForTokuDb = "ft";
 
     std::string title;
     std::string phase;

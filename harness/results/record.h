@@ -8,6 +8,7 @@
 #include "harness/results/index_shape.h"
 #include "harness/results/metrics.h"
 #include "harness/results/published.h"
+#include "harness/results/stall_causes.h"
 
 #include <array>
 #include <map>
@@ -27,11 +28,6 @@ struct Sample {
     bool inDrain = false;
     Readings readings;
 };
-
-/// What an engine made a client wait for.
-enum class Wait { Checkpoint, LogSync, LogWrite, FlushDebt, WriteBack, CacheMiss, Lock };
-constexpr std::array waitNames{"checkpoint", "log sync",   "log write", "flush debt",
-                               "write-back", "cache miss", "lock"};
 
 struct Span {
     enum class Kind { Checkpoint, Stall };
@@ -176,6 +172,9 @@ struct TrialSummary {
     std::vector<std::string> liveSettings; ///< Those that can be changed while it runs.
     std::vector<Mark> marks;
     Recovery recovery;
+    /// The clients of its last phase are at work: it is not draining or reading rows back, say.
+    bool isInPhase = false;
+    bool lostServer = false; ///< It failed as its server died, hung or could not be reached.
 };
 
 bool hasFault(const TrialSummary& trial);
@@ -235,7 +234,8 @@ struct RunSummary {
     /// The parameters, the weights of the mix, the seed and the size.
     std::map<std::string, std::string> workload;
     bool timesRecovery = false;
-    std::string name; ///< The user's own; often empty.
+    std::string name;         ///< The user's own; often empty.
+    bool namedServer = false; ///< It was given a server of the user's.
 };
 
 /// News of one trial. Samples add to those before; a span replaces one with the same start.

@@ -1,16 +1,10 @@
 #include "harness/run/runner.h"
 
-#include "harness/import/csv/csv_rows.h"
-#include "harness/plan/preflight.h"
-#include "harness/plan/trial_plan.h"
-#include "harness/results/storage/run_owner.h"
 #include "harness/results/thinning.h"
 #include "harness/run/contents.h"
 #include "harness/run/run_recorder.h"
-#include "harness/targets/process/process_figures.h"
 #include "harness/worker/supervisor.h"
 #include "harness/workload/equal_work.h"
-#include "harness/workspace/scratch_folder.h"
 
 #include <algorithm>
 #include <ctime>
@@ -20,54 +14,27 @@ namespace {
 
 using results::State;
 
-/// With only those conditions that this run does not meet.
-results::Published publishedFor(const workload::Profile& profile) {
-    results::Published published = profile.published;
-    for (results::PublishedFigure& figure : published.figures) {
-        std::erase_if(figure.conditions, [&](const auto& condition) {
-            const auto parameter = profile.parameters.find(condition.first);
-            return condition.second == (parameter != profile.parameters.end()
-                                            ? parameter->second
-                                            : profile.settings.text(condition.first));
-        });
+void runTrials(const std::vector<TrialPlan>& trials, const std::string& program, Control& control,
+               RunRecorder& recorder) {
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        recorder.record(i, {trials[i].summary()});
     }
-    return published;
-}
-
-results::RunSummary planRun(const Request& request, const workload::Profile& profile) {
-    results::RunSummary summary{.profile = request.experiment.profile.name,
-                                .startedAt = std::time(nullptr),
-                                .mainPhase = profile.mainPhase,
-                                .notes = profile.notes,
-                                .published = publishedFor(profile),
-                                .command = request.command(),
-                                .profileText = request.experiment.profile.text,
-                                .machine = targets::describeMachine(),
-                                .owner = results::thisOwner(),
-                                .version = FERNBENCH_VERSION,
-                                .description = profile.description,
-                                .workload = profile.parameters,
-                                .timesRecovery = request.steering.measuresRecovery};
-    const workload::Phase& main = profile.phases[profile.mainPhase];
-    for (const workload::Share& share :
-         main.mix.size() > 1 ? main.mix : std::vector<workload::Share>()) {
-        summary.workload["mix." + profile.operations[share.operation].name] =
-            fmt::format("{}", share.weight);
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        if (trials[i].whySkipped) {
+            continue;
+        }
+        if (control.stop) {
+            results::TrialSummary unbegun = trials[i].summary();
+            unbegun.state = State::Stopped;
+            unbegun.message = "it never began";
+            recorder.record(i, {unbegun});
+        } else {
+            control.checkpoint = false;
+            control.takeChanges();
+            runInWorker(program, trials[i], control,
+                        [&](const results::TrialUpdate& news) { recorder.record(i, news); });
+        }
     }
-    std::erase_if(summary.workload, [&](const auto& one) {
-        return one.second.empty() || request.experiment.sweep.valuesOf(one.first) != nullptr;
-    });
-    summary.workload["seed"] = std::to_string(request.experiment.seed);
-    if (main.rows || main.duration) {
-        summary.workload["size"] =
-            main.rows ? workload::spellCount(*main.rows) : workload::spellDuration(*main.duration);
-    }
-    for (const workload::Phase& phase : profile.phases) {
-        summary.phases.push_back(
-            {phase.name, phase.rows ? static_cast<double>(*phase.rows) : results::absent,
-             phase.duration ? toSeconds(*phase.duration) : results::absent, phase.isOneOff()});
-    }
-    return summary;
 }
 
 void compare(results::Run& run, const std::vector<EqualWork>& groups) {
@@ -108,44 +75,17 @@ State stateOf(const results::Run& run) {
 Result<results::Run> execute(Request request, const std::string& program, results::History& history,
                              Control& control, const RunListener& listener,
                              const Approver& approve) {
-    const std::string name = FB_TRY(results::checkedRunName(request.runName));
-    const std::string recipe =
-        request.encode(); // Without what is derived, which a repeat derives anew.
-    const std::vector<std::string> sweepNotes = FB_TRY(completeSweep(request));
-    workload::Workload workload = FB_TRY(prepare(request.experiment));
-    TrialPlan plan = FB_TRY(planTrials(request, workload));
-    std::vector<results::TrialSummary>& trials = plan.trials;
-    FB_TRY(checkDataFile(request, workload, control));
-    const Briefing briefing = FB_TRY(brief(request, workload, trials, history, control));
+    const Plan plan = FB_TRY(makePlan(std::move(request), control));
+    const Briefing briefing = FB_TRY(brief(plan, history, control));
     FB_TRY(approve(briefing));
 
-    results::RunSummary summary = planRun(request, workload.profile);
-    summary.recipe = recipe;
-    summary.name = name;
-    summary.notes.insert(summary.notes.end(), sweepNotes.begin(), sweepNotes.end());
+    results::RunSummary summary = plan.heading;
+    summary.startedAt = std::time(nullptr);
     summary.notes.insert(summary.notes.end(), briefing.notes.begin(), briefing.notes.end());
     summary.id = FB_TRY(history.add(summary));
-
     RunRecorder recorder(history, listener);
     recorder.record(summary);
-    for (std::size_t i = 0; i < trials.size(); ++i) {
-        recorder.record(i, {trials[i]});
-    }
-    for (std::size_t i = 0; i < trials.size(); ++i) {
-        if (trials[i].state == State::Skipped) {
-            continue;
-        }
-        if (control.stop) {
-            trials[i].state = State::Stopped;
-            trials[i].message = "it never began";
-            recorder.record(i, {trials[i]});
-        } else {
-            control.checkpoint = false;
-            control.takeChanges();
-            runInWorker(program, request, trials[i], control,
-                        [&](const results::TrialUpdate& news) { recorder.record(i, news); });
-        }
-    }
+    runTrials(plan.trials, program, control, recorder);
 
     results::Run& run = recorder.run();
     compare(run, plan.groups);

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "harness/plan/briefing.h"
+#include "harness/plan/control.h"
 #include "harness/plan/request.h"
 #include "harness/results/storage/history.h"
-#include "harness/trial/control.h"
 
 namespace fernbench::run {
 

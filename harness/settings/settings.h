@@ -1,58 +1,62 @@
-// Every setting, defined once. The window's form, `--set`, profiles and the help all use this
-// table.
+// What can be set for a trial, each as a typed field with its one default. Its name, range and help
+// are its row in setting_table.cpp.
 #pragma once
 
-#include "harness/settings/units.h"
+#include "engine/ft/options.h"
 
 #include <map>
-#include <span>
 #include <vector>
 
 namespace fernbench::workload {
 
-struct SettingInfo {
-    enum class Kind { Bytes, Duration, Count, Switch, Choice, Compression };
+/// When the secondary indexes are built, beside the load.
+enum class IndexTiming { During, After, None };
 
-    std::string_view name;
-    std::string_view title;
-    Kind kind;
-    std::string_view defaultValue;
-    /// The least and the greatest value, or else the choices; separated by commas.
-    std::string_view range;
-    std::string_view help;
-    bool isLive = false; ///< It can change during a run, on a target that allows that.
+struct Settings {
+    std::uint64_t memoryBytes = ft::Options().memoryBytes;
+    ft::Durability durability = ft::Options().durability;
+    bool directIo = ft::Options().directIo;
+    std::uint64_t threads = 1;
+    std::uint64_t batch = 1000;
+    std::uint64_t rate = 0; ///< Operations a second; zero for no limit.
+    Duration warmup{};
+    bool uniqueChecks = true;
+    IndexTiming indexes = IndexTiming::During;
+    Duration patience = std::chrono::minutes(1);
+    std::uint64_t diskReserveBytes = 0; ///< Zero for a share of the disk.
 
-    /// Checks a value, and returns its one spelling.
-    Result<std::string> normalise(std::string_view text) const;
-    /// "16MiB to 1TiB", or "paced, eager".
-    std::string describeRange() const;
-};
+    Duration ftCheckpointInterval = ft::Options().checkpointInterval;
+    ft::Pacing ftPacing = ft::Options().pacing;
+    ft::Compression ftCompression = ft::Options().compression;
+    bool ftUpsertsRead = false;
+    std::uint64_t ftNodeBytes = ft::Options().nodeBytes;
+    std::uint64_t ftLeafBytes = ft::Options().leafBytes;
+    std::uint64_t ftBlockBytes = ft::Options().blockBytes;
+    std::uint64_t ftFanout = ft::Options().fanout;
+    std::uint64_t ftLoaderThreads = 2;
 
-std::span<const SettingInfo> settingTable();
-std::vector<std::string> settingNames();
+    std::uint64_t innodbRedoBytes = 2 * gibibyte;
 
-/// A valid value for each setting, and any number of `server.VARIABLE`s.
-class Settings {
-public:
-    Settings();
+    std::uint64_t myisamPartitions = 400;
+    bool myisamDelaysKeyWrites = false;
+
+    /// The `server.VARIABLE` settings, by the variable's name. Only the server knows their types.
+    std::map<std::string, std::string> serverVariables;
+
+    // The rest is for the edges, where settings are text: commands, profiles, forms and records.
+
+    static constexpr std::string_view serverGroup = "server";
 
     static bool isSetting(std::string_view name);
-    /// The error names the setting.
-    Status set(const std::string& name, std::string_view value);
-
-    const std::string& text(const std::string& name) const { return values_.at(name); }
-    std::uint64_t bytes(const std::string& name) const { return *parseBytes(text(name)); }
-    std::uint64_t count(const std::string& name) const { return *parseCount(text(name)); }
-    Duration duration(const std::string& name) const { return *parseDuration(text(name)); }
-    bool isOn(const std::string& name) const { return text(name) == "on"; }
-
     /// What stands before the dot; empty for a setting of all targets.
     static std::string_view groupOf(std::string_view name);
-    /// The settings whose name has one of these groups before its dot; "" is those without a dot.
-    std::map<std::string, std::string> inGroups(const std::vector<std::string_view>& groups) const;
 
-private:
-    std::map<std::string, std::string> values_;
+    /// The error names the setting, and then nothing has changed.
+    Status set(const std::string& name, std::string_view value);
+    /// Its one spelling; empty if there is no such setting.
+    std::string text(std::string_view name) const;
+    /// That of each setting in these groups, by its name.
+    std::map<std::string, std::string> inGroups(const std::vector<std::string_view>& groups) const;
 };
 
 } // namespace fernbench::workload

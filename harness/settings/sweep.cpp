@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/settings/settings.h"
+#include "harness/settings/units.h"
 
 #include <algorithm>
 
@@ -23,7 +24,8 @@ Status Sweep::add(const std::string& name, std::vector<std::string> values) {
                            "that part the values",
                            name, *value);
         }
-        if (Settings checked; Settings::isSetting(name) && Settings::groupOf(name) != "server") {
+        if (Settings checked;
+            Settings::isSetting(name) && Settings::groupOf(name) != Settings::serverGroup) {
             FB_TRY(checked.set(name, *value));
             *value = checked.text(name);
         }

@@ -4,7 +4,7 @@
 namespace fernbench::targets {
 
 TargetInfo rocksDbTarget() {
-    return {"rocksdb", "RocksDB", {""}, true, [](const TargetSetup&) -> Status {
+    return {.name = "rocksdb", .title = "RocksDB", .check = [](const TargetSetup&) -> Status {
                 return fail(ErrorCode::Unavailable,
                             "this program was built without RocksDB; on Debian, install "
                             "librocksdb-dev and build it again");

@@ -47,29 +47,6 @@ std::uint64_t hashOf(const schema::Row& row) {
     return hash;
 }
 
-RowSizer::RowSizer(const schema::TableSchema& table) {
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        const auto holdsIt = [&](const schema::Index& index) {
-            return table.isKeyColumn(column) || std::ranges::count(index.columns, column) > 0;
-        };
-        terms_.push_back(
-            {table.columns[column].type.width(),
-             1 + static_cast<std::size_t>(std::ranges::count_if(table.indexes, holdsIt))});
-    }
-}
-
-std::uint64_t RowSizer::bytesOf(const schema::Row& row) const {
-    std::uint64_t bytes = 0;
-    for (std::size_t column = 0; column < terms_.size(); ++column) {
-        const auto* text = std::get_if<std::string>(&row[column]);
-        if (!schema::isNull(row[column])) {
-            bytes +=
-                terms_[column].copies * (text != nullptr ? text->size() : terms_[column].width);
-        }
-    }
-    return bytes;
-}
-
 void DistinctCounter::add(std::uint64_t hash) {
     registers_.resize(std::size_t{1} << registerBits);
     std::uint8_t& slot = registers_[hash >> (64 - registerBits)];
@@ -97,7 +74,7 @@ double DistinctCounter::count() const {
 
 LogicalSize::LogicalSize(const workload::Workload& workload) {
     for (const schema::TableSchema& table : workload.profile.tables) {
-        tables_.push_back({&table, RowSizer(table)});
+        tables_.push_back({&table, workload::RowSizer(table)});
     }
     for (const workload::Phase& phase : workload.profile.phases) {
         if (phase.builds) {

@@ -1,23 +1,10 @@
-// The size of the data by one rule for all targets: a number counts its type's width and a string
-// its bytes, in the row and again in each index entry that holds it.
+// The size of the data as a trial goes on, with each row counted by `RowSizer`.
 #pragma once
 
 #include "harness/workload/phase_stream.h"
+#include "harness/workload/row_size.h"
 
 namespace fernbench::run {
-
-class RowSizer {
-public:
-    explicit RowSizer(const schema::TableSchema& table);
-    std::uint64_t bytesOf(const schema::Row& row) const;
-
-private:
-    struct Term {
-        std::size_t width;
-        std::size_t copies;
-    };
-    std::vector<Term> terms_;
-};
 
 /// Counts distinct hashes to within about 1%, in 16 KiB (HyperLogLog).
 class DistinctCounter {
@@ -49,8 +36,8 @@ public:
 private:
     struct TableCount {
         const schema::TableSchema* table;
-        RowSizer sizer;
-        std::optional<RowSizer> sizerWithoutIndexes; ///< Until those are built.
+        workload::RowSizer sizer;
+        std::optional<workload::RowSizer> sizerWithoutIndexes; ///< Until those are built.
         bool hasUpserts = false;
         bool onlyInserts = true;
         double rows = 0;

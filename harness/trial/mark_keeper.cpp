@@ -7,12 +7,10 @@
 namespace fernbench::run {
 
 MarkKeeper::MarkKeeper(const workload::Profile& profile, const std::vector<TimedChange>& schedule,
-                       const targets::TargetInfo& target, Control& control)
+                       Control& control)
     : settings_(profile.settings), mainPhase_(profile.mainPhase), control_(control) {
     for (const TimedChange& change : schedule) {
-        if (target.takes(change.name)) {
-            schedule_.emplace(change.seconds, change);
-        }
+        schedule_.emplace(change.seconds, change);
     }
 }
 
@@ -22,11 +20,13 @@ void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sam
     for (const Observer::Change& change : changes) {
         const std::string text = results::shortName(change.name) + " to " + change.value;
         const double seconds = std::max(0.0, toSeconds(change.time - origin));
-        const bool isUntimely =
-            change.name == "rate" && (sample.phase != mainPhase_ || sample.inDrain);
+        const bool isUntimely = change.setting != nullptr &&
+                                change.setting->is(&workload::Settings::rate) &&
+                                (sample.phase != mainPhase_ || sample.inDrain);
         const Status outcome =
             isUntimely ? invalid("a rate is offered only in the main phase") : change.outcome;
-        if (outcome && settings_.set(change.name, change.value)) {
+        if (outcome) {
+            change.setting->copy(change.after, settings_);
             trial.marks.push_back({Kind::Change, seconds, text, {change.name, change.value}});
         } else {
             trial.marks.push_back(
@@ -43,15 +43,14 @@ void MarkKeeper::follow(results::TrialSummary& trial, const results::Sample& sam
         ++scheduled_;
     }
     if (!hasOutgrown_ && std::fmax(phase.logicalBytes, phase.diskBytes) >=
-                             static_cast<double>(settings_.bytes("memory"))) {
+                             static_cast<double>(settings_.memoryBytes)) {
         hasOutgrown_ = true;
         trial.marks.push_back({Kind::Outgrown, sample.seconds, "data outgrows memory"});
     }
     // Overload begins a second's work behind, and ends when that has been made up.
-    const auto batch = static_cast<double>(settings_.count("batch") * settings_.count("threads"));
+    const auto batch = static_cast<double>(settings_.batch * settings_.threads);
     const double behind = sample.readings[results::Metric::Backlog] - batch;
-    if (!isOverloaded_ && behind > static_cast<double>(settings_.count("rate")) &&
-        settings_.count("rate") > 0) {
+    if (!isOverloaded_ && behind > static_cast<double>(settings_.rate) && settings_.rate > 0) {
         isOverloaded_ = true;
         trial.marks.push_back({Kind::Overload, sample.seconds, "overloaded"});
     }

@@ -1,16 +1,16 @@
 // Follows a trial's settings as they change, and marks the moments that a reader should see.
 #pragma once
 
-#include "harness/plan/request.h"
+#include "harness/plan/steering.h"
 #include "harness/trial/observer.h"
 
 namespace fernbench::run {
 
 class MarkKeeper {
 public:
-    /// Of the schedule it keeps what applies to the target. The control must outlive it.
+    /// The control must outlive it.
     MarkKeeper(const workload::Profile& profile, const std::vector<TimedChange>& schedule,
-               const targets::TargetInfo& target, Control& control);
+               Control& control);
 
     /// Call it after each sample. It also asks for the scheduled changes that are due.
     void follow(results::TrialSummary& trial, const results::Sample& sample,

@@ -12,32 +12,32 @@ constexpr int periodsPerShape = 3;
 constexpr std::size_t cellsPerLevel = 512;
 constexpr std::size_t cellsPerFullLevel = 250'000;
 
-/// Turns the growth of the counters since `earlier` into readings and waits.
+/// Turns the growth of the totals since `earlier` into readings and waits.
 void addDifferences(targets::Observation& seen, const targets::Observation& earlier) {
+    using results::FromTotal;
     using results::Metric;
-    using targets::Counters;
-    const auto growth = [&](double Counters::* counter) {
-        const double difference = seen.counters.*counter - earlier.counters.*counter;
-        return difference >= 0 ? difference : results::absent;
+    const auto growth = [](double now, double before) {
+        return now >= before ? now - before : results::absent;
     };
     const double seconds = toSeconds(seen.time - earlier.time);
-    if (seconds >= toSeconds(period) / 2) {
-        seen.readings[Metric::Cpu] = 100 * growth(&Counters::cpuSeconds) / seconds;
-        seen.readings[Metric::ReadRate] = growth(&Counters::readBytes) / seconds;
-        seen.readings[Metric::WriteRate] = growth(&Counters::writtenBytes) / seconds;
+    for (const results::MetricInfo& row : results::metrics) {
+        const double grown = growth(seen.totals[row.metric], earlier.totals[row.metric]);
+        if (row.fromTotal == FromTotal::Growth) {
+            seen.readings[row.metric] = grown;
+        } else if (row.fromTotal != FromTotal::Never && seconds >= toSeconds(period) / 2) {
+            seen.readings[row.metric] =
+                (row.fromTotal == FromTotal::PercentOfTime ? 100 : 1) * grown / seconds;
+        }
     }
-    seen.readings[Metric::CacheMisses] = growth(&Counters::cacheMisses);
-    seen.readings[Metric::FreePageWaits] = growth(&Counters::freePageWaits);
-    seen.readings[Metric::LogWaits] = growth(&Counters::logWaits);
-    if (const double requests = growth(&Counters::cacheRequests); requests > 0) {
+    if (const double requests = growth(seen.totals.cacheRequests, earlier.totals.cacheRequests);
+        requests > 0) {
         seen.readings[Metric::CacheHitRate] =
-            100 * std::max(1 - growth(&Counters::cacheMisses) / requests, 0.0);
+            100 * std::max(1 - seen.readings[Metric::CacheMisses] / requests, 0.0);
     }
-    for (const auto& [kind, counter] :
-         {std::pair(results::Wait::CacheMiss, &Counters::readWaitSeconds),
-          std::pair(results::Wait::Lock, &Counters::lockWaitSeconds)}) {
+    for (std::size_t i = 0; i < results::waitNames.size(); ++i) {
+        const auto kind = static_cast<results::Wait>(i);
         // A wait is counted when it ends, so a long one began before the earlier reading.
-        if (const double waited = growth(counter); waited > 0) {
+        if (const double waited = growth(seen.totals[kind], earlier.totals[kind]); waited > 0) {
             seen.waits.push_back(
                 {kind, std::min(earlier.time, seen.time - fromSeconds(waited)), seen.time, waited});
         }
@@ -46,7 +46,7 @@ void addDifferences(targets::Observation& seen, const targets::Observation& earl
 } // namespace
 
 Observer::Observer(targets::Target& target, Control& control, workload::Settings settings,
-                   std::vector<std::string> live)
+                   workload::SettingList live)
     : target_(target), control_(control), settings_(std::move(settings)), live_(std::move(live)),
       thread_([this](const std::stop_token& stop) { loop(stop); }) {}
 
@@ -75,19 +75,24 @@ void Observer::loop(const std::stop_token& stop) {
 
 void Observer::change(const std::string& name, const std::string& value) {
     const TimePoint time = systemClock().now();
+    const auto live = std::ranges::find(live_, name, &workload::SettingInfo::name);
+    const workload::SettingInfo* setting = live != live_.end() ? *live : nullptr;
     const auto apply = [&]() -> Status {
-        if (std::ranges::count(live_, name) == 0) {
-            return invalid("this target can change only {} while it runs", join(live_, ", "));
+        if (setting == nullptr) {
+            return invalid("this target can change only {} while it runs",
+                           join(namesOf(live_), ", "));
         }
         workload::Settings next = settings_;
         FB_TRY(next.set(name, value));
-        FB_TRY(name == "rate" ? Status() : target_.change(next, name));
+        // The rate is the clients' own.
+        FB_TRY(setting->is(&workload::Settings::rate) ? Status() : target_.change(next, *setting));
         settings_ = std::move(next);
         return {};
     };
     const Status outcome = apply();
     const std::lock_guard lock(seenMutex_);
-    seen_.changes.push_back({time, name, outcome ? settings_.text(name) : value, outcome});
+    seen_.changes.push_back(
+        {time, name, outcome ? setting->spell(settings_) : value, outcome, setting, settings_});
 }
 
 void Observer::read(bool withShapes) {
@@ -110,7 +115,7 @@ Observer::Seen Observer::take() {
     const std::lock_guard lock(seenMutex_);
     if (seen_.observation.time > taken_.time) {
         addDifferences(seen_.observation, taken_);
-        taken_ = {.counters = seen_.observation.counters, .time = seen_.observation.time};
+        taken_ = {.totals = seen_.observation.totals, .time = seen_.observation.time};
     }
     return std::exchange(seen_, {});
 }

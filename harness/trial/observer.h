@@ -1,8 +1,8 @@
 // Asks a target for its figures on a thread of its own, so that a slow answer delays no sample.
 #pragma once
 
+#include "harness/plan/control.h"
 #include "harness/targets/api/target.h"
-#include "harness/trial/control.h"
 
 #include <condition_variable>
 #include <thread>
@@ -17,6 +17,8 @@ public:
         std::string name;
         std::string value;
         Status outcome;
+        const workload::SettingInfo* setting = nullptr; ///< Null unless it is a live one.
+        workload::Settings after;
     };
     struct Seen {
         targets::Observation observation;
@@ -26,7 +28,7 @@ public:
 
     /// It also passes on requests for a checkpoint and for changes to the `live` settings.
     Observer(targets::Target& target, Control& control, workload::Settings settings,
-             std::vector<std::string> live);
+             workload::SettingList live);
 
     /// What has been read since the last call. A reading is given once, never repeated.
     Seen take();
@@ -47,7 +49,7 @@ private:
     Control& control_;
     std::mutex targetMutex_;
     workload::Settings settings_;
-    const std::vector<std::string> live_;
+    const workload::SettingList live_;
 
     std::mutex seenMutex_;
     Seen seen_;

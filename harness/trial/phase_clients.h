@@ -12,7 +12,7 @@ public:
     struct Shared {
         explicit Shared(const workload::Workload& of)
             : workload(of), numbering(of.profile.tables.size()), size(of), parameters(of.profile),
-              rate(of.profile.settings.count("rate")) {}
+              rate(of.profile.settings.rate) {}
 
         const workload::Workload& workload;
         workload::RowNumbering numbering;

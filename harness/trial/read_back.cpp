@@ -28,7 +28,7 @@ Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::Tab
                           const Control& control) {
     ReadBack all;
     for (const schema::TableSchema& table : tables) {
-        const RowSizer sizer(table);
+        const workload::RowSizer sizer(table);
         const bool hasJson = std::ranges::any_of(
             table.columns, [](const schema::Column& column) { return column.type.isJson; });
         results::TableContents found{table.name};

@@ -1,8 +1,8 @@
 // Reads all of a target's rows, to compare them with another's.
 #pragma once
 
+#include "harness/plan/control.h"
 #include "harness/targets/api/target.h"
-#include "harness/trial/control.h"
 
 namespace fernbench::run {
 

@@ -64,10 +64,9 @@ Result<bool> writeUntilLate(const RecoveryStep& step, WritingOn& writing) {
     results::TrialSummary& trial = step.trial;
     // A cycle with no interval is late when the log is nearly as long as before it last fell.
     const results::PhaseSummary& main = trial.phases[step.shared.workload.profile.mainPhase];
-    const bool hasInterval = trial.takesCheckpointCommand;
+    const bool hasInterval = step.info.checkpointInterval != nullptr;
     const double late =
-        hasInterval ? lateShare * toSeconds(step.settings.duration("ft.checkpoint_interval"))
-                    : INFINITY;
+        hasInterval ? lateShare * toSeconds(step.settings.*step.info.checkpointInterval) : INFINITY;
     const double limit = std::max(main.seconds, 2.0);
     step.announce("writing on, to be killed");
     FB_TRY(writing.next());

@@ -1,13 +1,15 @@
 // A trial's last step: it writes on as in its main phase, and is killed late in a checkpoint cycle.
 #pragma once
 
-#include "harness/trial/control.h"
+#include "harness/plan/control.h"
+#include "harness/targets/api/target_info.h"
 #include "harness/trial/phase_clients.h"
 
 namespace fernbench::run {
 
 struct RecoveryStep {
     PhaseClients::Shared& shared;
+    const targets::TargetInfo& info;
     targets::Target& target;
     const workload::Settings& settings;
     const Control& control;

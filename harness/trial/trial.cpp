@@ -1,6 +1,7 @@
 #include "harness/trial/trial.h"
 
 #include "engine/base/text.h"
+#include "harness/plan/trial_plan.h"
 #include "harness/results/storage/packing.h"
 #include "harness/trial/mark_keeper.h"
 #include "harness/trial/observer.h"
@@ -27,13 +28,17 @@ TimePoint nextTick(TimePoint start) {
     return start + ((now() - start) / samplePeriod + 1) * samplePeriod;
 }
 
+bool isServerLost(const Status& status) {
+    return !status && status.error().kind == ErrorKind::ServerLost;
+}
+
 class TrialRunner {
 public:
     TrialRunner(const workload::Workload& workload, const Steering& steering,
                 const targets::TargetInfo& info, Control& control, const TrialListener& listener)
         : workload_(workload), steering_(steering), info_(info), control_(control),
-          listener_(listener), update_{plannedTrial(info, workload.profile.settings)},
-          shared_(workload), marks_(workload.profile, steering.schedule, info, control) {}
+          listener_(listener), update_{summaryOf(info, workload.profile.settings)},
+          shared_(workload), marks_(workload.profile, steering.schedule, control) {}
 
     void run(const targets::TargetSetup& setup) {
         summary().state = State::Running;
@@ -51,10 +56,12 @@ public:
         if (outcome && steering_.measuresRecovery) {
             outcome = within(
                 "measuring recovery",
-                measureRecovery({shared_, *target_, marks_.settings(), control_, summary(),
+                measureRecovery({shared_, info_, *target_, marks_.settings(), control_, summary(),
                                  [this](std::string message) { announce(std::move(message)); }}));
         }
+        summary().lostServer = isServerLost(outcome);
         if (const Status closed = target_ ? target_->close() : Status(); !closed) {
+            summary().lostServer = summary().lostServer || isServerLost(closed);
             outcome = fail(ErrorCode::Io, "{}{}", outcome ? "" : outcome.error().message + "; ",
                            closed.error().message);
         }
@@ -78,14 +85,12 @@ private:
 
     void announce(std::string message) {
         summary().message = std::move(message);
+        summary().isInPhase = false;
         summary().progress = results::absent;
         publish();
     }
 
-    void describe() {
-        observer_ ? observer_->describe(summary()) : target_->describe(summary());
-        addOnce(summary().liveSettings, "rate");
-    }
+    void describe() { observer_ ? observer_->describe(summary()) : target_->describe(summary()); }
 
     /// Pictures for the replay grow sparser as the trial goes on, so that a long one has a few
     /// hundred.
@@ -105,7 +110,10 @@ private:
         target_ = FB_TRY(info_.start(setup));
         FB_TRY(target_->createTables(planTables(workload_)));
         describe();
-        observer_.emplace(*target_, control_, setup.settings, summary().liveSettings);
+        workload::SettingList live = target_->liveSettings();
+        live.push_back(&settingOf(&workload::Settings::rate));
+        summary().liveSettings = namesOf(live);
+        observer_.emplace(*target_, control_, setup.settings, std::move(live));
         for (std::size_t phase = 0; phase < workload_.profile.phases.size(); ++phase) {
             FB_TRY(unlessStopped());
             FB_TRY(runPhase(phase));
@@ -145,13 +153,13 @@ private:
         const std::string place = "phase " + phase.name;
         auto clients = FB_TRY(within(place, PhaseClients::connect(shared_, index, *target_)));
         summary().message = phase.name;
+        summary().isInPhase = true;
         const TimePoint start = now();
         origin_ = std::min(origin_, start);
-        PhaseRecorder recorder(update_, phase.name, origin_, start, phase.isOneOff(),
-                               index == workload_.profile.mainPhase
-                                   ? workload_.profile.settings.duration("warmup")
-                                   : Duration());
-        shared_.rate = marks_.settings().count("rate");
+        PhaseRecorder recorder(
+            update_, phase.name, origin_, start, phase.isOneOff(),
+            index == workload_.profile.mainPhase ? workload_.profile.settings.warmup : Duration());
+        shared_.rate = marks_.settings().rate;
         clients->start(start);
         follow(*clients, recorder, start,
                phase.duration ? start + *phase.duration : TimePoint::max());
@@ -195,7 +203,7 @@ private:
                 observer_->refresh();
             }
             sample(recorder, time, tally);
-            if (const std::uint64_t rate = marks_.settings().count("rate");
+            if (const std::uint64_t rate = marks_.settings().rate;
                 std::exchange(shared_.rate, rate) != rate) {
                 clients.followRate();
             }
@@ -261,14 +269,6 @@ private:
 };
 
 } // namespace
-
-results::TrialSummary plannedTrial(const targets::TargetInfo& target,
-                                   const workload::Settings& settings) {
-    return {.target = target.name,
-            .title = target.title,
-            .settings = settings.inGroups(target.settingGroups),
-            .storesRows = target.storesRows};
-}
 
 void runTrial(const workload::Workload& workload, const Steering& steering,
               const targets::TargetInfo& target, const targets::TargetSetup& setup,

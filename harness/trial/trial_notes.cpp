@@ -30,12 +30,11 @@ void addNotes(results::TrialSummary& trial, const workload::Profile& profile,
            "Its tables ended with no rows.");
     noteIf(main.seconds < 1 && !main.isOneOff,
            "The main phase took under a second, too short to plot or to judge by.");
-    noteIf(main.warmupSeconds == 0 && !main.isOneOff &&
-               profile.settings.duration("warmup") > Duration::zero(),
+    noteIf(main.warmupSeconds == 0 && !main.isOneOff && profile.settings.warmup > Duration::zero(),
            "The main phase ended within the warm-up, so its figures include that.");
     noteIf(hasMark(Kind::Change)
                ? hasMark(Kind::Overload)
-               : main.rowsPerSecond() < 0.95 * static_cast<double>(profile.settings.count("rate")),
+               : main.rowsPerSecond() < 0.95 * static_cast<double>(profile.settings.rate),
            "It fell behind the offered rate, so its latency is mostly time in the queue.");
     noteIf(!hasMark(Kind::Outgrown), "The data never outgrew the memory.");
     noteIf(main.checkpoints < 2 && writes(profile, planned) && !planned.isBulk && !main.isOneOff,

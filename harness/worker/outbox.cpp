@@ -1,7 +1,5 @@
 #include "harness/worker/outbox.h"
 
-#include "harness/results/storage/encoding.h"
-
 namespace fernbench::run {
 
 Outbox::Outbox(const Channel& channel)
@@ -10,11 +8,11 @@ Outbox::Outbox(const Channel& channel)
 void Outbox::post(const results::TrialUpdate& update) {
     const std::lock_guard lock(mutex_);
     // Samples that wait are gathered into one update, so that they take little memory.
-    if (!waiting_.empty() && waiting_.back() && !waiting_.back()->samples.empty() &&
+    if (!waiting_.empty() && waiting_.back().update && !waiting_.back().update->samples.empty() &&
         !update.samples.empty()) {
-        waiting_.back()->add(update);
+        waiting_.back().update->add(update);
     } else {
-        waiting_.emplace_back(update);
+        waiting_.push_back({update});
     }
     posted_.notify_one();
 }
@@ -28,10 +26,10 @@ void Outbox::postAlarm() {
 void Outbox::sendAll(const std::stop_token& done) {
     std::unique_lock lock(mutex_);
     while (posted_.wait(lock, done, [this] { return !waiting_.empty(); })) {
-        const std::optional<results::TrialUpdate> update = std::move(waiting_.front());
+        const Report report = std::move(waiting_.front());
         waiting_.pop_front();
         lock.unlock();
-        channel_.send(update ? encode(*update) : "");
+        channel_.send(report.encode());
         lock.lock();
     }
 }

@@ -2,8 +2,8 @@
 // delays no sample.
 #pragma once
 
-#include "harness/results/record.h"
 #include "harness/worker/channel.h"
+#include "harness/worker/protocol.h"
 
 #include <condition_variable>
 #include <deque>
@@ -19,7 +19,7 @@ public:
     explicit Outbox(const Channel& channel);
 
     void post(const results::TrialUpdate& update);
-    /// Tells the parent that the server hangs, by an empty message after those that wait.
+    /// Tells the parent that the server hangs, after the updates that wait.
     void postAlarm();
 
 private:
@@ -28,7 +28,7 @@ private:
     const Channel& channel_;
     std::mutex mutex_;
     std::condition_variable_any posted_;
-    std::deque<std::optional<results::TrialUpdate>> waiting_;
+    std::deque<Report> waiting_;
     std::jthread thread_;
 };
 

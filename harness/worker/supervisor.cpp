@@ -1,12 +1,8 @@
 #include "harness/worker/supervisor.h"
 
-#include "harness/results/storage/encoding.h"
-#include "harness/targets/mysql/connection/connection.h"
-#include "harness/targets/mysql/server/user_server.h"
+#include "harness/targets/mysql/user_server.h"
 #include "harness/worker/channel.h"
-#include "harness/worker/order.h"
-#include "harness/worker/worker.h"
-#include "harness/workspace/disk_room.h"
+#include "harness/worker/protocol.h"
 #include "harness/workspace/scratch_folder.h"
 
 #include <fcntl.h>
@@ -50,14 +46,11 @@ struct Worker {
 
 class Supervisor {
 public:
-    Supervisor(const std::string& program, const Request& request,
-               const results::TrialSummary& planned, Control& control,
+    Supervisor(const std::string& program, const TrialPlan& plan, Control& control,
                const TrialListener& listener)
-        : program_(program), planned_(planned), control_(control), listener_(listener),
-          order_{request}, last_(planned) {
-        order_.request.targets = {planned.target};
-        std::ranges::copy(planned.variation, std::back_inserter(order_.request.experiment.changes));
-    }
+        : program_(program), plan_(plan), control_(control), listener_(listener),
+          order_{Order::Job::Trial, plan.target.name, plan.experiment, plan.steering, plan.setup},
+          last_(plan.summary()) {}
 
     void run() {
         const Status status = runAndRecover();
@@ -66,6 +59,7 @@ public:
         }
         results::TrialSummary end = last_;
         end.liveSettings.clear();
+        end.isInPhase = false;
         end.recovery.awaitsKill = false;
         if (!ending_ && !control_.stop) {
             ending_ = {State::Failed, status.error().message};
@@ -93,10 +87,12 @@ private:
         }
     }
 
+    /// Whether a stream of transactions is due, and not one long statement, a drain or a start.
+    bool isTransacting() const { return last_.isInPhase && !last_.phases.back().isOneOff; }
+
     /// It is marked where the rows stopped coming, if they were coming.
     void endForHang(const std::string& cause) {
-        const bool wasWorking = !last_.phases.empty() && !last_.phases.back().isOneOff &&
-                                last_.message == last_.phases.back().name;
+        const bool wasWorking = isTransacting();
         seconds_ = wasWorking ? secondsOfLastRows_ : seconds_;
         endBecause(State::Failed, "server hangs",
                    cause + (wasWorking ? "; its rate includes that wait" : ""));
@@ -110,27 +106,27 @@ private:
             summary.state = ending_->state;
             summary.message =
                 ending_->message + (summary.message.empty() ? "" : "; " + summary.message);
-        } else if (summary.state == State::Failed &&
-                   targets::meansServerIsGone({ErrorCode::Io, summary.message})) {
+        } else if (summary.state == State::Failed && summary.lostServer) {
             mark(results::Mark::Kind::Fault, "server lost");
         }
         summary.marks.insert(summary.marks.end(), marks_.begin(), marks_.end());
-        summary.variation = planned_.variation;
-        summary.repeat = planned_.repeat;
+        summary.variation = plan_.variation;
+        summary.repeat = plan_.repeat;
         summary.wallSeconds = toSeconds(systemClock().now() - start_);
         listener_(update);
     }
 
     /// Returns whether it is too late to wait for the worker.
     bool watchDisk() {
-        const DiskRoom room = DiskRoom::of(order_.request, planned_);
-        if (room.isNearlyFull() && usesLocalDisk(order_.request, planned_)) {
+        if (!plan_.usesLocalDisk()) {
+            return false;
+        }
+        const DiskRoom room = plan_.diskRoom();
+        if (room.isNearlyFull()) {
             endBecause(State::Stopped, "disk nearly full", room.describeShortage());
             return room.freeBytes < room.reserve / 2;
         }
-        if (const std::string warning = marks_.empty() && usesLocalDisk(order_.request, planned_)
-                                            ? room.forecast(last_)
-                                            : "";
+        if (const std::string warning = marks_.empty() ? room.forecast(last_) : "";
             !warning.empty()) {
             mark(results::Mark::Kind::Warning, warning);
         }
@@ -141,14 +137,12 @@ private:
     /// dropped route.
     bool watchClients() {
         const TimePoint now = systemClock().now();
-        const results::PhaseSummary* phase = last_.phases.empty() ? nullptr : &last_.phases.back();
-        if (last_.isEmbedded || phase == nullptr || phase->isOneOff ||
-            last_.message != phase->name || !(last_.progress < 1) ||
-            std::exchange(rowsSeen_, phase->rows) != phase->rows) {
+        if (last_.isEmbedded || !isTransacting() || !(last_.progress < 1) ||
+            std::exchange(rowsSeen_, last_.phases.back().rows) != last_.phases.back().rows) {
             rowsSeenAt_ = now;
             secondsOfLastRows_ = seconds_;
         }
-        const Duration limit = 10 * *workload::parseDuration(planned_.settings.at("patience"));
+        const Duration limit = 10 * plan_.setup.settings.patience;
         if (now - rowsSeenAt_ < limit) {
             return false;
         }
@@ -164,32 +158,33 @@ private:
         std::optional<TimePoint> deadline;
         bool isOver = false;
         while (true) {
-            const auto message = worker.channel.receive(pollPeriod);
-            if (message && message->empty()) {
-                endForHang(
-                    fmt::format("the server gave no answer for {}, which is the 'patience' setting",
-                                planned_.settings.at("patience")));
-                worker.process->kill();
-            } else if (message) {
-                const results::TrialUpdate update = FB_TRY(results::decodeTrialUpdate(*message));
-                if (update.summary.recovery.awaitsKill) {
+            if (const auto message = worker.channel.receive(pollPeriod)) {
+                const Report report = FB_TRY(Report::decode(*message));
+                if (!report.update) {
+                    endForHang(fmt::format(
+                        "the server gave no answer for {}, which is the 'patience' setting",
+                        workload::spellDuration(plan_.setup.settings.patience)));
                     worker.process->kill();
+                } else {
+                    const results::TrialSummary& summary = report.update->summary;
+                    if (summary.recovery.awaitsKill) {
+                        worker.process->kill();
+                    }
+                    isOver = summary.state > State::Running || summary.recovery.awaitsKill;
+                    listener(*report.update);
                 }
-                isOver =
-                    update.summary.state > State::Running || update.summary.recovery.awaitsKill;
-                listener(update);
             } else if (worker.channel.isClosed()) {
                 break;
             }
             if (control_.checkpoint.exchange(false)) {
-                worker.channel.send("checkpoint");
+                worker.channel.send(Command{Command::Kind::Checkpoint}.encode());
             }
             for (const auto& [name, value] : control_.takeChanges()) {
-                worker.channel.send(fmt::format("{}={}", name, value));
+                worker.channel.send(Command{Command::Kind::Change, name, value}.encode());
             }
             const bool isUrgent = !isOver && (watchDisk() || watchClients());
             if ((control_.stop || ending_) && !deadline) {
-                worker.channel.send("stop");
+                worker.channel.send(Command{Command::Kind::Stop}.encode());
                 deadline = systemClock().now() + order_.stopPatience();
             }
             if (control_.abandon || isUrgent || (deadline && systemClock().now() > *deadline)) {
@@ -209,8 +204,8 @@ private:
     }
 
     Status runAndRecover() {
-        const auto scratch = FB_TRY(ScratchFolder::create(order_.request.scratchRoot));
-        order_.scratch = scratch.path();
+        const auto scratch = FB_TRY(ScratchFolder::create(plan_.scratchRoot));
+        order_.setup.scratch = scratch.path();
         FB_TRY(follow([this](const results::TrialUpdate& update) { pass(update); }));
         if (!last_.recovery.awaitsKill) {
             return {};
@@ -232,7 +227,7 @@ private:
     /// Has another worker drop the schema from the user's server, which may be slow or hang.
     /// Returns what the user must know of that.
     std::string cleanUp() {
-        if (usesLocalDisk(order_.request, planned_)) {
+        if (plan_.usesLocalDisk()) {
             return {};
         }
         order_.job = Order::Job::CleanUp;
@@ -242,8 +237,9 @@ private:
                systemClock().now() - start <
                    std::chrono::milliseconds(control_.stop ? 300 : 5000)) {
             if (const auto message = worker->channel.receive(pollPeriod)) {
-                return results::decodeTrialUpdate(*message)
-                    .value_or(results::TrialUpdate())
+                return Report::decode(*message)
+                    .value_or(Report())
+                    .update.value_or(results::TrialUpdate())
                     .summary.message;
             }
         }
@@ -251,11 +247,11 @@ private:
         if (worker && control_.stop) {
             targets::ChildProcess::letGo(std::move(worker->process));
         }
-        return targets::mayBeLeft(order_.request.schemaName);
+        return targets::mayBeLeft(plan_.setup.schemaName);
     }
 
     const std::string& program_;
-    const results::TrialSummary& planned_;
+    const TrialPlan& plan_;
     Control& control_;
     const TrialListener& listener_;
     Order order_;
@@ -271,10 +267,9 @@ private:
 
 } // namespace
 
-void runInWorker(const std::string& program, const Request& request,
-                 const results::TrialSummary& planned, Control& control,
+void runInWorker(const std::string& program, const TrialPlan& plan, Control& control,
                  const TrialListener& listener) {
-    Supervisor(program, request, planned, control, listener).run();
+    Supervisor(program, plan, control, listener).run();
 }
 
 } // namespace fernbench::run

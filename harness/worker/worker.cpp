@@ -1,9 +1,10 @@
 #include "harness/worker/worker.h"
 
+#include "harness/targets/target_list.h"
 #include "harness/trial/trial.h"
 #include "harness/worker/channel.h"
-#include "harness/worker/order.h"
 #include "harness/worker/outbox.h"
+#include "harness/worker/protocol.h"
 #include "harness/workspace/scratch_folder.h"
 
 #include <unistd.h>
@@ -16,26 +17,36 @@ namespace {
 
 using results::State;
 
+void obey(Command command, Control& control) {
+    switch (command.kind) {
+    case Command::Kind::Stop:
+        control.stop = true;
+        break;
+    case Command::Kind::Checkpoint:
+        control.checkpoint = true;
+        break;
+    case Command::Kind::Change:
+        control.change(std::move(command.setting), std::move(command.value));
+        break;
+    }
+}
+
 void obeyCommands(const std::stop_token& done, Channel& channel, const Order& order,
                   Control& control) {
     constexpr std::chrono::milliseconds pause{50};
     while (!done.stop_requested() && !channel.isClosed()) {
         if (const auto command = channel.receive(pause)) {
-            if (const std::size_t equals = command->find('='); equals != std::string::npos) {
-                control.change(command->substr(0, equals), command->substr(equals + 1));
-            } else {
-                (*command == "checkpoint" ? control.checkpoint : control.stop) = true;
-            }
+            obey(Command::decode(*command), control);
         }
     }
     control.stop = true;
 
     // The parent has gone, so nobody else will end a trial that hangs.
     const TimePoint deadline = systemClock().now() + order.stopPatience() +
-                               std::chrono::seconds(order.request.server ? 120 : 10);
+                               std::chrono::seconds(order.setup.server ? 120 : 10);
     while (!done.stop_requested()) {
         if (systemClock().now() > deadline) {
-            static_cast<void>(ScratchFolder(order.scratch));
+            static_cast<void>(ScratchFolder(order.setup.scratch));
             ::kill(0, SIGKILL);
         }
         std::this_thread::sleep_for(pause);
@@ -45,22 +56,18 @@ void obeyCommands(const std::stop_token& done, Channel& channel, const Order& or
 Status serve(Channel& channel) {
     const Order order =
         FB_TRY(Order::decode(channel.receive(std::chrono::seconds(10)).value_or("")));
-    const targets::TargetInfo target = FB_TRY(targets::findTarget(order.request.targets.at(0)));
+    const targets::TargetInfo target = FB_TRY(targets::findTarget(order.target));
     Outbox outbox(channel);
-    targets::TargetSetup setup{{},
-                               order.scratch,
-                               order.request.server,
-                               order.request.keptStore,
-                               order.request.schemaName,
-                               [&] { outbox.postAlarm(); }};
+    targets::TargetSetup setup = order.setup;
+    setup.onHang = [&] { outbox.postAlarm(); };
     if (order.job == Order::Job::CleanUp) {
         const Status cleaned = target.cleanUp(setup);
         outbox.post({{.message = cleaned ? "" : cleaned.error().message}});
         return {};
     }
 
-    const ScratchFolder scratch(order.scratch);
-    const workload::Workload workload = FB_TRY(prepare(order.request.experiment));
+    const ScratchFolder scratch(order.setup.scratch);
+    const workload::Workload workload = FB_TRY(prepare(order.experiment));
     setup.settings = workload.profile.settings;
     Control control;
     const std::jthread commands(
@@ -73,7 +80,7 @@ Status serve(Channel& channel) {
               .recovery = {.seconds = seconds.value_or(results::absent)}}});
         return {};
     }
-    runTrial(workload, order.request.steering, target, setup, control,
+    runTrial(workload, order.steering, target, setup, control,
              [&](const results::TrialUpdate& update) { outbox.post(update); });
     return {};
 }

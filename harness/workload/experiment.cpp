@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/import/csv/csv_columns.h"
+#include "harness/settings/setting_table.h"
 #include "harness/workload/index_plan.h"
 
 #include <algorithm>
@@ -13,9 +14,11 @@ namespace {
 Status applyChange(Profile& profile, const std::string& name, const std::string& value) {
     if (Settings::isSetting(name)) {
         FB_TRY(profile.settings.set(name, value));
-        Phase& main = profile.phases[profile.mainPhase];
-        main.threads = name == "threads" ? std::nullopt : main.threads;
-        main.batch = name == "batch" ? std::nullopt : main.batch;
+        if (const SettingInfo* info = findSetting(name)) {
+            Phase& main = profile.phases[profile.mainPhase];
+            main.threads = info->is(&Settings::threads) ? std::nullopt : main.threads;
+            main.batch = info->is(&Settings::batch) ? std::nullopt : main.batch;
+        }
         return {};
     }
     std::vector<std::string> known = settingNames();
@@ -132,9 +135,8 @@ Status settleDataFile(Profile& profile, const Experiment& experiment) {
 }
 
 Status settleGroup(const Profile& profile, const Phase& phase, Group& group) {
-    group.threads =
-        group.threads.value_or(group.mix.empty() ? 1 : profile.settings.count("threads"));
-    group.batch = group.batch.value_or(profile.settings.count("batch"));
+    group.threads = group.threads.value_or(group.mix.empty() ? 1 : profile.settings.threads);
+    group.batch = group.batch.value_or(profile.settings.batch);
 
     if (group.mix.empty() && !group.sql && !phase.builds) {
         return invalid("the mix of phase '{}' needs an operation with a weight above zero",
@@ -202,8 +204,8 @@ Result<Workload> prepare(const Experiment& experiment) {
         FB_TRY(phase.isBulk ? checkBulk(profile, phase) : Status());
     }
     const Phase& main = profile.phases[profile.mainPhase];
-    FB_TRY(profile.settings.set("threads", std::to_string(*main.threads)));
-    FB_TRY(profile.settings.set("batch", std::to_string(*main.batch)));
+    profile.settings.threads = *main.threads;
+    profile.settings.batch = *main.batch;
     RowMaker rowMaker = FB_TRY(RowMaker::compile(profile));
     Workload workload{std::move(profile), std::move(rowMaker), experiment.seed, experiment.dataFile,
                       experiment.profile.notations};

@@ -48,15 +48,16 @@ Status checkRanges(const Profile& profile, bool hasNone) {
 } // namespace
 
 Status planIndexes(Profile& profile) {
-    const std::string& when = profile.settings.text("indexes");
-    for (std::size_t table = 0; when == "after" && table < profile.tables.size(); ++table) {
+    const IndexTiming when = profile.settings.indexes;
+    for (std::size_t table = 0; when == IndexTiming::After && table < profile.tables.size();
+         ++table) {
         if (!profile.tables[table].indexes.empty() &&
             std::ranges::count(profile.phases, table, &Phase::builds) == 0) {
             addBuildPhase(profile, table);
         }
     }
-    FB_TRY(checkRanges(profile, when == "none"));
-    if (when == "none") {
+    FB_TRY(checkRanges(profile, when == IndexTiming::None));
+    if (when == IndexTiming::None) {
         const std::string main = profile.phases[profile.mainPhase].name;
         std::erase_if(profile.phases, [](const Phase& phase) { return phase.builds.has_value(); });
         profile.mainPhase =

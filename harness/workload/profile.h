@@ -7,6 +7,7 @@
 #include "harness/results/published.h"
 #include "harness/settings/settings.h"
 #include "harness/settings/sweep.h"
+#include "harness/settings/units.h"
 #include "harness/workload/sql_text.h"
 
 #include <optional>

@@ -1,8 +1,7 @@
 #include "harness/workspace/disk_room.h"
 
+#include "engine/base/bytes.h"
 #include "harness/results/format.h"
-#include "harness/trial/logical_size.h"
-#include "harness/workload/generators/preview.h"
 
 #include <linux/magic.h>
 #include <sys/vfs.h>
@@ -11,10 +10,6 @@
 #include <filesystem>
 
 namespace fernbench::run {
-
-bool usesLocalDisk(const Request& request, const results::TrialSummary& trial) {
-    return !request.server || targets::findTarget(trial.target)->cleanUp == nullptr;
-}
 
 DiskRoom DiskRoom::of(const std::string& folder, std::uint64_t reserveSetting) {
     std::error_code error;
@@ -38,12 +33,6 @@ DiskRoom DiskRoom::of(const std::string& folder, std::uint64_t reserveSetting) {
             disk.f_type == TMPFS_MAGIC};
 }
 
-DiskRoom DiskRoom::of(const Request& request, const results::TrialSummary& trial) {
-    return of(trial.target == "ft" && !request.keptStore.empty() ? request.keptStore
-                                                                 : request.scratchRoot,
-              *workload::parseBytes(trial.settings.at("disk_reserve")));
-}
-
 std::string DiskRoom::describeShortage() const {
     return fmt::format(
         "the disk of {} has {} free, and {} is to stay so (the 'disk_reserve' setting)", folder,
@@ -65,32 +54,6 @@ std::string DiskRoom::forecast(const results::TrialSummary& trial) const {
                ? fmt::format("at this pace the disk fills in {:.0f} min",
                              std::ceil(secondsToFull / 60))
                : "";
-}
-
-double expectedBytes(const workload::Workload& workload, const results::TrialSummary& trial) {
-    double logical = 0;
-    for (std::size_t table = 0; table < workload.profile.tables.size(); ++table) {
-        if (&workload.profile.tables[table] == workload.loadedTable()) {
-            std::error_code error;
-            const std::uintmax_t size = std::filesystem::file_size(workload.dataFile, error);
-            logical += error ? 0 : static_cast<double>(size);
-            continue;
-        }
-        const RowSizer sizer(workload.profile.tables[table]);
-        const auto rows = previewRows(workload, table, 32).value_or(std::vector<schema::Row>());
-        for (const schema::Row& row : rows) {
-            logical += static_cast<double>(sizer.bytesOf(row)) *
-                       static_cast<double>(workload.plannedRows(table)) /
-                       static_cast<double>(rows.size());
-        }
-    }
-    // A B-tree's pages are part empty. The others compress, and hold two copies for a while.
-    const auto redo = trial.settings.find("innodb.redo_size");
-    return !trial.storesRows
-               ? 0
-               : (redo != trial.settings.end()
-                      ? 2 * logical + static_cast<double>(*workload::parseBytes(redo->second))
-                      : logical);
 }
 
 } // namespace fernbench::run

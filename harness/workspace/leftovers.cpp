@@ -1,7 +1,7 @@
 #include "harness/workspace/leftovers.h"
 
 #include "harness/results/format.h"
-#include "harness/targets/mysql/server/user_server.h"
+#include "harness/targets/mysql/user_server.h"
 #include "harness/workspace/scratch_folder.h"
 
 namespace fernbench::run {

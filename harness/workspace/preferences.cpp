@@ -3,7 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/import/text_file.h"
 #include "harness/results/storage/user_folders.h"
-#include "harness/targets/mysql/connection/keychain.h"
+#include "harness/targets/mysql/client/keychain.h"
 #include "harness/targets/process/child_process.h"
 
 #include <fcntl.h>

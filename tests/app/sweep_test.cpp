@@ -1,8 +1,8 @@
 // Sweeps, recovery, changes in mid-run, bundles and imports, with the real program.
 #include "harness/results/storage/history.h"
 #include "harness/results/storage/packing.h"
-#include "harness/targets/mysql/connection/connection.h"
-#include "harness/targets/mysql/server/private_server.h"
+#include "harness/targets/mysql/client/connection.h"
+#include "harness/targets/mysql/private_server.h"
 #include "tests/app/command_line.h"
 
 namespace fernbench::test {

@@ -1,6 +1,6 @@
 #include "tests/support/users_server.h"
 
-#include "harness/targets/mysql/server/private_server.h"
+#include "harness/targets/mysql/private_server.h"
 #include "tests/support/expect.h"
 
 #include <arpa/inet.h>

@@ -2,7 +2,7 @@
 // with TLS.
 #pragma once
 
-#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/client/connection.h"
 #include "harness/targets/process/child_process.h"
 #include "tests/support/sandbox.h"
 

@@ -1,6 +1,7 @@
 #include "harness/results/analysis/entries.h"
 
 #include "engine/base/text.h"
+#include "harness/settings/setting_table.h"
 
 #include <fmt/format.h>
 
@@ -53,7 +54,9 @@ std::string shortName(const std::string& setting) {
 std::string describe(const Choices& values) {
     std::vector<std::string> parts;
     for (const auto& [name, value] : values) {
-        parts.push_back(name == "ft.checkpoint_pacing" ? value : shortName(name) + " " + value);
+        const workload::SettingInfo* info = workload::findSetting(name);
+        parts.push_back(
+            info != nullptr && info->traits.valueSuffices ? value : shortName(name) + " " + value);
     }
     return join(parts, ", ");
 }

@@ -12,29 +12,6 @@ namespace fernbench::results {
 
 namespace {
 
-/// A server does not time its waits, so a reading counts as a sign of strain from some level on.
-struct Sign {
-    /// The level is that of the highest reading, of their sum, of their sum for each second, or of
-    /// the highest as a multiple of what was usual before.
-    enum class Kind { Level, Count, Rate, Burst };
-
-    Metric metric;
-    std::string_view name;
-    Kind kind;
-    double level;
-
-    bool isCounted() const { return kind == Kind::Count || kind == Kind::Rate; }
-};
-
-constexpr auto signs = std::to_array<Sign>({
-    {Metric::CheckpointAge, "checkpoint age", Sign::Kind::Level, 70},
-    {Metric::FreePageWaits, "free-page waits", Sign::Kind::Count, 1},
-    {Metric::LogWaits, "log waits", Sign::Kind::Count, 1},
-    {Metric::WriteRate, "flush burst", Sign::Kind::Burst, 4},
-    {Metric::DirtyPages, "dirty pages", Sign::Kind::Level, 75},
-    {Metric::CacheMisses, "page reads", Sign::Kind::Rate, 1000},
-});
-
 constexpr double lookBackSeconds = 5;
 
 /// What the sign's level comes to for this stall.

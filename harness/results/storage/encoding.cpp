@@ -43,14 +43,14 @@ FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianM
 FB_FIELDS(TableContents, table, rows, digest)
 FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settings, serverVariables,
           notes, takesCheckpointCommand, storesRows, isEmbedded, phases, peakMemoryBytes, contents,
-          variation, repeat, wallSeconds, liveSettings, marks, recovery)
+          variation, repeat, wallSeconds, liveSettings, marks, recovery, isInPhase, lostServer)
 FB_FIELDS(PhasePlan, name, rows, seconds, isOneOff)
 FB_FIELDS(PublishedFigure::Value, target, least, most)
 FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)
 FB_FIELDS(Published, source, summary, figures)
 FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,
           answers, answersNote, notes, published, command, profileText, machine, owner, version,
-          recipe, isImported, description, workload, timesRecovery, name)
+          recipe, isImported, description, workload, timesRecovery, name, namedServer)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
@@ -61,13 +61,22 @@ std::string toCbor(const nlohmann::json& value) {
     return bytes;
 }
 
+/// Gives a run from before the key `namedServer` what only its command told.
+void addNamedServer(nlohmann::json& run) {
+    run.emplace("namedServer", run.value("command", "").find(" --server ") != std::string::npos);
+}
+
 template <typename T>
-Result<T> fromCbor(std::string_view bytes) {
+Result<T> fromCbor(std::string_view bytes, void (*upgrade)(nlohmann::json&) = nullptr) {
     if (!isShallowCbor(bytes)) {
         return fail(ErrorCode::Damaged, "a record is malformed, or nested too deeply");
     }
     try {
-        return nlohmann::json::from_cbor(bytes).get<T>();
+        nlohmann::json json = nlohmann::json::from_cbor(bytes);
+        if (upgrade != nullptr) {
+            upgrade(json);
+        }
+        return json.get<T>();
     } catch (const nlohmann::json::exception& error) {
         return fail(ErrorCode::Damaged, "a record cannot be read: {}", error.what());
     }
@@ -100,7 +109,7 @@ std::string encode(const TrialUpdate& update) {
 }
 
 Result<RunSummary> decodeRunSummary(std::string_view bytes) {
-    return fromCbor<RunSummary>(bytes);
+    return fromCbor<RunSummary>(bytes, addNamedServer);
 }
 
 Result<TrialSummary> decodeTrialSummary(std::string_view bytes) {

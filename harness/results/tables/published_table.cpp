@@ -77,7 +77,8 @@ TextTable publishedTable(const Run& run) {
         .heads = {"Figure", "Against", "TokuDB", "That engine", "Published ratio", "This run"},
         .wordColumns = 2};
     for (const PublishedFigure& figure : published.figures) {
-        const auto ours = std::ranges::find(figure.values, "ft", &PublishedFigure::Value::target);
+        const auto ours = std::ranges::find(figure.values, PublishedFigure::standsForTokuDb,
+                                            &PublishedFigure::Value::target);
         const PublishedFigure::Value& first =
             ours != figure.values.end() ? *ours : figure.values.front();
         const Unit unit = std::array{Unit::PerSecond, Unit::Seconds, Unit::Bytes}.at(
@@ -93,7 +94,7 @@ TextTable publishedTable(const Run& run) {
                  spanOf(other.least, other.most, unit),
                  spanOf(over.least / under.most, over.most / under.least, Unit::Ratio),
                  ownRatio(run, figure, first.target, other.target)});
-            if (first.target != "ft") {
+            if (first.target != PublishedFigure::standsForTokuDb) {
                 table.heads[2] = first.target;
             }
         }

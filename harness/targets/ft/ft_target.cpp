@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <map>
 
 namespace fernbench::targets {
 namespace {
 
 using results::Metric;
+using workload::Settings;
 
 std::optional<results::Wait> waitIn(ft::EventKind kind) {
     switch (kind) {
@@ -39,17 +39,15 @@ public:
     FtTarget(std::unique_ptr<table::Database> database, const TargetSetup& setup)
         : shared_{std::move(database),
                   {},
-                  setup.settings.text("ft.upsert") == "read" ? table::UpsertMode::Read
-                                                             : table::UpsertMode::Blind,
-                  {.uniqueChecks = setup.settings.isOn("unique_checks")}},
+                  setup.settings.ftUpsertsRead ? table::UpsertMode::Read : table::UpsertMode::Blind,
+                  {.uniqueChecks = setup.settings.uniqueChecks}},
           options_(ftOptionsFrom(setup.settings)),
-          loaderThreads_(static_cast<unsigned>(setup.settings.count("ft.loader_threads"))) {}
+          loaderThreads_(static_cast<unsigned>(setup.settings.ftLoaderThreads)) {}
 
     void describe(results::TrialSummary& summary) override {
         summary.takesCheckpointCommand = true;
         summary.isEmbedded = true;
-        summary.liveSettings = {"ft.checkpoint_interval", "ft.checkpoint_pacing", "memory",
-                                "ft.compression", "durability"};
+
         summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
         summary.notes = {"It is called within the client's process, with no socket, and with SQL "
                          "only for a profile's statements."};
@@ -120,14 +118,13 @@ public:
             static_cast<double>(shared_.database->store().options().memoryBytes);
         const ProcessFigures process = figuresOfProcess(::getpid());
         seen.readings[Metric::MemoryBytes] = process.residentBytes;
-        seen.counters = {.cpuSeconds = process.cpuSeconds,
-                         .readBytes = static_cast<double>(figures.readBytes),
-                         .writtenBytes = static_cast<double>(figures.writtenBytes),
-                         .cacheRequests =
-                             static_cast<double>(figures.cacheHits + figures.cacheMisses),
-                         .cacheMisses = static_cast<double>(figures.cacheMisses),
-                         .readWaitSeconds = toSeconds(figures.readWait),
-                         .lockWaitSeconds = toSeconds(shared_.database->statistics().lockWait)};
+        seen.totals[Metric::Cpu] = process.cpuSeconds;
+        seen.totals[Metric::ReadRate] = static_cast<double>(figures.readBytes);
+        seen.totals[Metric::WriteRate] = static_cast<double>(figures.writtenBytes);
+        seen.totals[Metric::CacheMisses] = static_cast<double>(figures.cacheMisses);
+        seen.totals.cacheRequests = static_cast<double>(figures.cacheHits + figures.cacheMisses);
+        seen.totals[results::Wait::CacheMiss] = toSeconds(figures.readWait);
+        seen.totals[results::Wait::Lock] = toSeconds(shared_.database->statistics().lockWait);
         for (const ft::Event& event : shared_.database->store().takeEvents()) {
             if (event.kind == ft::EventKind::CheckpointBegan) {
                 seen.checkpoints.push_back({event.start});
@@ -173,7 +170,13 @@ public:
         return parts;
     }
 
-    Status change(const workload::Settings& settings, const std::string& /*name*/) override {
+    workload::SettingList liveSettings() const override {
+        return {&settingOf(&Settings::ftCheckpointInterval), &settingOf(&Settings::ftPacing),
+                &settingOf(&Settings::memoryBytes), &settingOf(&Settings::ftCompression),
+                &settingOf(&Settings::durability)};
+    }
+
+    Status change(const Settings& settings, const workload::SettingInfo& /*which*/) override {
         return shared_.database->store().changeOptions(ftOptionsFrom(settings));
     }
     Kill howToKill() const override { return Kill::WithWorker; }
@@ -210,34 +213,6 @@ private:
     std::uint64_t writtenAtStart_ = 0;
 };
 
-} // namespace
-
-ft::Options ftOptionsFrom(const workload::Settings& settings) {
-    ft::Options options;
-    options.memoryBytes = settings.bytes("memory");
-    options.nodeBytes = settings.bytes("ft.node_size");
-    options.leafBytes = settings.bytes("ft.leaf_size");
-    options.blockBytes = settings.bytes("ft.block_size");
-    options.fanout = static_cast<unsigned>(settings.count("ft.fanout"));
-    options.checkpointInterval = settings.duration("ft.checkpoint_interval");
-    options.pacing =
-        settings.text("ft.checkpoint_pacing") == "eager" ? ft::Pacing::Eager : ft::Pacing::Paced;
-    options.directIo = settings.isOn("direct_io");
-    if (const std::string& durability = settings.text("durability"); durability != "1s") {
-        options.durability = durability == "commit" ? ft::Durability::Commit : ft::Durability::None;
-    }
-    if (const std::string& codec = settings.text("ft.compression"); codec.starts_with("zstd:")) {
-        options.compression = {ft::Codec::Zstd, std::stoi(codec.substr(5))};
-    } else {
-        const std::map<std::string, ft::Codec> codecs{{"none", ft::Codec::None},
-                                                      {"lz4", ft::Codec::Lz4},
-                                                      {"zlib", ft::Codec::Zlib},
-                                                      {"lzma", ft::Codec::Lzma}};
-        options.compression.codec = codecs.at(codec);
-    }
-    return options;
-}
-
 Status checkFractalTree(const TargetSetup& setup) {
     if (!setup.keptStore.empty()) {
         std::error_code error;
@@ -267,6 +242,33 @@ Result<double> recoverFractalTree(const TargetSetup& setup) {
     const TimePoint start = systemClock().now();
     const auto database = FB_TRY(table::Database::open(storeFolder(setup), options));
     return toSeconds(systemClock().now() - start);
+}
+
+} // namespace
+
+ft::Options ftOptionsFrom(const Settings& settings) {
+    return {.memoryBytes = settings.memoryBytes,
+            .nodeBytes = settings.ftNodeBytes,
+            .leafBytes = settings.ftLeafBytes,
+            .blockBytes = settings.ftBlockBytes,
+            .fanout = static_cast<unsigned>(settings.ftFanout),
+            .compression = settings.ftCompression,
+            .durability = settings.durability,
+            .checkpointInterval = settings.ftCheckpointInterval,
+            .pacing = settings.ftPacing,
+            .directIo = settings.directIo};
+}
+
+TargetInfo fractalTreeTarget() {
+    return {.name = "ft",
+            .title = "Fractal tree",
+            .settingGroups = {"", "ft"},
+            .isDefault = true,
+            .keepsStore = true,
+            .checkpointInterval = &Settings::ftCheckpointInterval,
+            .check = checkFractalTree,
+            .start = startFractalTree,
+            .recover = recoverFractalTree};
 }
 
 } // namespace fernbench::targets

@@ -2,14 +2,12 @@
 #pragma once
 
 #include "engine/ft/options.h"
-#include "harness/targets/api/target.h"
+#include "harness/targets/api/target_info.h"
 
 namespace fernbench::targets {
 
 ft::Options ftOptionsFrom(const workload::Settings& settings);
 
-Status checkFractalTree(const TargetSetup& setup);
-Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup);
-Result<double> recoverFractalTree(const TargetSetup& setup);
+TargetInfo fractalTreeTarget();
 
 } // namespace fernbench::targets

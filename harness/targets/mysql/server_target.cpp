@@ -2,21 +2,18 @@
 
 #include "engine/base/text.h"
 #include "harness/targets/mysql/client/load_client.h"
-#include "harness/targets/mysql/connection/watchdog.h"
-#include "harness/targets/mysql/engines/innodb_probe.h"
-#include "harness/targets/mysql/engines/rocks_probe.h"
-#include "harness/targets/mysql/server/fairness.h"
-#include "harness/targets/mysql/server/private_server.h"
-#include "harness/targets/mysql/server/server_settings.h"
-#include "harness/targets/mysql/server/user_server.h"
+#include "harness/targets/mysql/client/watchdog.h"
+#include "harness/targets/mysql/fairness.h"
+#include "harness/targets/mysql/private_server.h"
 #include "harness/targets/mysql/table_maker.h"
+#include "harness/targets/mysql/user_server.h"
 #include "harness/targets/process/process_figures.h"
 
 namespace fernbench::targets {
 
 namespace {
 
-using Family = ServerEngine::Family;
+using results::Metric;
 
 /// Drops the setup's schema from the user's server, if it is there.
 Status dropSchemaOf(const TargetSetup& setup) {
@@ -27,12 +24,14 @@ Status dropSchemaOf(const TargetSetup& setup) {
 
 class ServerTarget final : public Target {
 public:
-    ServerTarget(ServerEngine engine, std::unique_ptr<PrivateServer> server, ServerAddress address,
-                 Connection connection, Variables variables, const TargetSetup& setup)
-        : engine_(std::move(engine)), setup_(setup), server_(std::move(server)),
-          address_(std::move(address)), connection_(std::move(connection)),
-          variables_(std::move(variables)), isMariaDb_(isMariaDb(variables_)),
-          notes_(fairnessNotes(engine_, variables_, setup.settings)) {
+    ServerTarget(ServerEnginePtr engine, bool storesRows, std::unique_ptr<PrivateServer> server,
+                 ServerAddress address, Connection connection, Variables variables,
+                 const TargetSetup& setup)
+        : engine_(std::move(engine)), storesRows_(storesRows), setup_(setup),
+          server_(std::move(server)), address_(std::move(address)),
+          connection_(std::move(connection)), variables_(std::move(variables)),
+          flavour_(flavourOf(variables_.at("version"))),
+          notes_(fairnessNotes(*engine_, variables_, setup.settings)) {
         if (!server_) {
             notes_.push_back(
                 fmt::format("It ran on {}, with that server's own settings.", address_.url()));
@@ -43,11 +42,11 @@ public:
             notes_.emplace_back(
                 "Its processor time, memory and bytes written cannot be read, since its process is "
                 "not Fernbench's. Its counters are those of the whole server.");
-            std::ranges::copy(sharedServerNotes(connection_, engine_.family, setup.settings),
+            std::ranges::copy(sharedServerNotes(connection_, *engine_, setup.settings),
                               std::back_inserter(notes_));
         }
         if (setup.onHang) {
-            watchdog_ = startWatchdog(address_, setup.settings.duration("patience"), setup.onHang);
+            watchdog_ = startWatchdog(address_, setup.settings.patience, setup.onHang);
         }
     }
     ~ServerTarget() override { static_cast<void>(ServerTarget::close()); }
@@ -56,9 +55,7 @@ public:
         summary.version = versionOf(variables_);
         summary.serverVariables = variables_;
         summary.notes = notes_;
-        if (isOwnInnodb()) {
-            summary.liveSettings = {"memory", "durability"};
-        }
+
         if (!loadNote_.empty()) {
             summary.notes.push_back(loadNote_);
         }
@@ -66,27 +63,21 @@ public:
             summary.notes.insert(summary.notes.end(), probe_->notes().begin(),
                                  probe_->notes().end());
         }
-        if (engine_.family == Family::Innodb && !summary.phases.empty() &&
-            summary.phases.back().diskBytes < 64 * mebibyte) {
-            summary.notes.emplace_back(
-                "Its files grow by megabytes at a time, which overstates so small a table.");
-        }
+        engine_->noteFigures(summary);
         summary.peakMemoryBytes = serverFigures().peakResidentBytes;
     }
 
     Status createTables(const std::vector<TablePlan>& tables) override {
-        TableMaker maker(connection_, engine_, setup_, isMariaDb_, notes_);
+        TableMaker maker(connection_, *engine_, setup_, flavour_, notes_);
         FB_TRY(maker.checkEngine());
         FB_TRY(claimSchema(connection_, setup_.schemaName));
         // An earlier trial of this run may have failed to drop it.
         FB_TRY(connection_.execute("DROP DATABASE IF EXISTS " + setup_.schemaName));
-        // Binary and without padding, so that text compares as it does in our engine.
-        const std::string_view collation =
-            engine_.family == Family::Rocks ? "bin" : (isMariaDb_ ? "nopad_bin" : "0900_bin");
-        FB_TRY(within("cannot make the schema " + setup_.schemaName,
-                      connection_.execute(
-                          fmt::format("CREATE DATABASE {} CHARACTER SET utf8mb4 COLLATE utf8mb4_{}",
-                                      setup_.schemaName, collation))));
+
+        FB_TRY(within(
+            "cannot make the schema " + setup_.schemaName,
+            connection_.execute(fmt::format("CREATE DATABASE {} CHARACTER SET utf8mb4 COLLATE {}",
+                                            setup_.schemaName, engine_->collation(flavour_)))));
         hasSchema_ = true;
         FB_TRY(connection_.execute("USE " + setup_.schemaName));
         for (const TablePlan& table : tables) {
@@ -113,17 +104,14 @@ public:
             count == 1
                 ? "It took the bulk load as one LOAD DATA"
                 : fmt::format("It took the bulk load as {} LOAD DATA statements at once", count);
-        // These modes sort keys and build trees from below, for one statement alone.
-        // They do not check a secondary index for duplicates.
+
         const bool maySort =
-            count == 1 && (!setup_.settings.isOn("unique_checks") ||
+            count == 1 && (!setup_.settings.uniqueChecks ||
                            std::ranges::none_of(tables_[table].indexes, &schema::Index::unique));
-        if (maySort && engine_.family == Family::Innodb && isMariaDb_) {
-            plan.before = "SET SESSION unique_checks = 0, foreign_key_checks = 0";
-        } else if (maySort && engine_.family == Family::Rocks) {
-            plan.before = "SET SESSION rocksdb_bulk_load_allow_unsorted = 1, "
-                          "rocksdb_bulk_load_allow_sk = 1, rocksdb_bulk_load = 1";
-            plan.after = "SET SESSION rocksdb_bulk_load = 0";
+        if (maySort) {
+            const ServerEngine::BulkMode mode = engine_->bulkMode(flavour_);
+            plan.before = mode.before;
+            plan.after = mode.after;
         }
         loadNote_ +=
             fmt::format("{}; the rows are counted as it reads them, and committed at the end.",
@@ -137,14 +125,16 @@ public:
     }
 
     Observation observe() override {
-        Observation seen{engine_.storesRows() ? probe_->read() : results::Readings()};
+        Observation seen{storesRows_ ? probe_->read() : results::Readings()};
         const ProcessFigures figures = serverFigures();
-        seen.readings[results::Metric::WrittenBytes] = figures.writtenBytes - writtenAtStart_;
-        seen.readings[results::Metric::MemoryBytes] = figures.residentBytes;
-        seen.counters = probe_->counters();
-        seen.counters.cpuSeconds = figures.cpuSeconds;
-        seen.counters.writtenBytes = figures.writtenBytes;
-        seen.counters.readBytes = server_ ? figures.readBytes : seen.counters.readBytes;
+        seen.readings[Metric::WrittenBytes] = figures.writtenBytes - writtenAtStart_;
+        seen.readings[Metric::MemoryBytes] = figures.residentBytes;
+        seen.totals = probe_->totals();
+        seen.totals[Metric::Cpu] = figures.cpuSeconds;
+        seen.totals[Metric::WriteRate] = figures.writtenBytes;
+        if (server_) {
+            seen.totals[Metric::ReadRate] = figures.readBytes;
+        }
         return seen;
     }
 
@@ -152,22 +142,27 @@ public:
         return probe_->shapes();
     }
 
-    Status change(const workload::Settings& settings, const std::string& name) override {
-        if (!isOwnInnodb()) {
-            return Target::change(settings, name);
-        }
-        const auto [variable, value] = liveVariable(settings, name);
+    workload::SettingList liveSettings() const override {
+        return server_ ? engine_->liveSettings() : workload::SettingList();
+    }
+
+    Status change(const workload::Settings& settings, const workload::SettingInfo& which) override {
+        FB_CHECK(server_ != nullptr); // A user's server is never changed.
+        const auto [variable, value] = engine_->assignmentOf(settings, which);
         Connection connection = FB_TRY(Connection::open(address_));
         FB_TRY(connection.execute(fmt::format("SET GLOBAL {} = {}", variable, value)));
         const std::string taken =
             FB_TRY(connection.query("SELECT @@" + variable)).at(0).at(0).value_or("0");
-        if (std::abs(std::stod(taken) - std::stod(value)) > 0.1 * std::stod(value)) {
+        if (const auto wanted = static_cast<double>(value);
+            std::abs(std::stod(taken) - wanted) > 0.1 * wanted) {
             return invalid("the server made {} {} instead", variable, taken);
         }
         return {};
     }
 
-    Kill howToKill() const override { return isOwnInnodb() ? Kill::OnItsOwn : Kill::Never; }
+    Kill howToKill() const override {
+        return server_ && engine_->recovers() ? Kill::OnItsOwn : Kill::Never;
+    }
     Result<double> killAndRecover() override {
         watchdog_ = {};
         return server_->killAndRestart();
@@ -175,7 +170,7 @@ public:
 
     Status drain() override {
         Status drained = probe_->drain(connection_);
-        return drained || server_ || meansServerIsGone(drained.error())
+        return drained || server_ || drained.error().kind == ErrorKind::ServerLost
                    ? drained
                    : fail(ErrorCode::Unsupported, "{}", drained.error().message);
     }
@@ -186,38 +181,30 @@ public:
     }
 
 private:
-    bool isOwnInnodb() const { return server_ && engine_.family == Family::Innodb; }
-
     Status makeProbe() {
         Connection connection = FB_TRY(Connection::open(address_));
         FB_TRY(connection.execute("USE " + setup_.schemaName));
-        ProbeSetup setup{isMariaDb_, setup_.schemaName, server_ ? server_->dataDirectory() : "",
-                         tables_};
-        if (engine_.family == Family::Innodb) {
-            probe_ = std::make_unique<InnodbProbe>(std::move(connection), std::move(setup),
-                                                   engine_.layout);
-        } else if (engine_.family == Family::Rocks && server_) {
-            probe_ = std::make_unique<RocksProbe>(std::move(connection), std::move(setup));
-        } else {
-            probe_ = std::make_unique<Probe>(std::move(connection), std::move(setup));
-        }
+        probe_ = engine_->makeProbe(
+            std::move(connection),
+            {flavour_, setup_.schemaName, server_ ? server_->dataDirectory() : "", tables_});
         return {};
     }
 
     Result<SqlSession> openSession() const {
-        return SqlSession::open(address_, setup_.schemaName, setup_.settings.isOn("unique_checks"));
+        return SqlSession::open(address_, setup_.schemaName, setup_.settings.uniqueChecks);
     }
     ProcessFigures serverFigures() const {
         return server_ ? figuresOfProcess(server_->processId()) : ProcessFigures();
     }
 
-    ServerEngine engine_;
+    ServerEnginePtr engine_;
+    bool storesRows_;
     TargetSetup setup_;
     std::unique_ptr<PrivateServer> server_;
     ServerAddress address_;
     Connection connection_;
     Variables variables_;
-    bool isMariaDb_;
+    const ServerFlavour& flavour_;
     std::vector<std::string> notes_;
     std::string loadNote_;
     bool hasSchema_ = false;
@@ -231,42 +218,44 @@ Status checkServer(const TargetSetup& setup) {
     if (!setup.server) {
         return PrivateServer::check(setup.settings);
     }
-    if (const auto own = setup.settings.inGroups({"server"}); !own.empty()) {
-        return invalid(
-            "{} applies only to the private server; Fernbench never changes the settings of yours",
-            own.begin()->first);
+    if (const auto& own = setup.settings.serverVariables; !own.empty()) {
+        return invalid("server.{} applies only to the private server; Fernbench never changes the "
+                       "settings of yours",
+                       own.begin()->first);
     }
     return {};
 }
 
-Result<std::unique_ptr<Target>> startServer(const ServerEngine& engine, const TargetSetup& setup) {
+Result<std::unique_ptr<Target>> startServer(const ServerEnginePtr& engine, bool storesRows,
+                                            const TargetSetup& setup) {
     std::unique_ptr<PrivateServer> server;
     if (!setup.server) {
-        server = FB_TRY(PrivateServer::start(setup.scratch, setup.settings, engine));
+        server = FB_TRY(PrivateServer::start(setup.scratch, setup.settings, *engine));
     }
     ServerAddress address = server ? server->address() : *setup.server;
     // Until the target has its own.
     const std::jthread watchdog =
-        setup.onHang ? startWatchdog(address, setup.settings.duration("patience"), setup.onHang)
+        setup.onHang ? startWatchdog(address, setup.settings.patience, setup.onHang)
                      : std::jthread();
     Connection connection = FB_TRY(Connection::open(address));
-    Variables variables = FB_TRY(readVariables(connection, engine.family, setup.settings));
-    return std::make_unique<ServerTarget>(engine, std::move(server), std::move(address),
+    Variables variables = FB_TRY(readVariables(connection, *engine, setup.settings));
+    return std::make_unique<ServerTarget>(engine, storesRows, std::move(server), std::move(address),
                                           std::move(connection), std::move(variables), setup);
 }
 
 } // namespace
 
-TargetInfo serverTarget(const ServerEngine& engine) {
-    std::vector<std::string_view> groups{"", "server"};
-    if (engine.family == Family::Innodb || engine.family == Family::Myisam) {
-        groups.emplace_back(engine.family == Family::Innodb ? "innodb" : "myisam");
-    }
-    return {
-        engine.target, engine.title,
-        groups,        engine.storesRows(),
-        checkServer,   [engine](const TargetSetup& setup) { return startServer(engine, setup); },
-        dropSchemaOf};
+TargetInfo serverTarget(const ListedEngine& listed) {
+    TargetInfo target{.name = listed.target,
+                      .title = listed.title,
+                      .settingGroups = {"", workload::Settings::serverGroup},
+                      .isDefault = listed.isDefault,
+                      .usesServer = true,
+                      .check = checkServer,
+                      .cleanUp = dropSchemaOf};
+    listed.engine->describe(target);
+    target.start = std::bind_front(startServer, listed.engine, target.storesRows);
+    return target;
 }
 
 } // namespace fernbench::targets

@@ -2,10 +2,10 @@
 // named `fernbench_` and sixteen random digits, and changes no global setting.
 #pragma once
 
-#include "harness/targets/mysql/engines/server_engine.h"
+#include "harness/targets/mysql/engines/engine_list.h"
 
 namespace fernbench::targets {
 
-TargetInfo serverTarget(const ServerEngine& engine);
+TargetInfo serverTarget(const ListedEngine& listed);
 
 } // namespace fernbench::targets

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/targets/api/target.h"
-#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/client/connection.h"
 #include "harness/targets/mysql/engines/server_engine.h"
 
 namespace fernbench::targets {
@@ -12,8 +12,8 @@ namespace fernbench::targets {
 class TableMaker {
 public:
     TableMaker(Connection& connection, const ServerEngine& engine, const TargetSetup& setup,
-               bool isMariaDb, std::vector<std::string>& notes)
-        : connection_(connection), engine_(engine), setup_(setup), isMariaDb_(isMariaDb),
+               const ServerFlavour& flavour, std::vector<std::string>& notes)
+        : connection_(connection), engine_(engine), setup_(setup), flavour_(flavour),
           notes_(notes) {}
 
     Status checkEngine();
@@ -26,7 +26,7 @@ private:
     Connection& connection_;
     const ServerEngine& engine_;
     const TargetSetup& setup_;
-    bool isMariaDb_;
+    const ServerFlavour& flavour_;
     std::vector<std::string>& notes_;
 };
 

@@ -33,10 +33,9 @@ class RocksTarget final : public Target {
 public:
     explicit RocksTarget(const TargetSetup& setup)
         : folder_(setup.scratch + "/rocksdb"), settings_(setup.settings),
-          halfMemory_(settings_.bytes("memory") / 2),
-          cache_(rocksdb::NewLRUCache(2 * halfMemory_)) {
-        shared_.writeOptions.sync = settings_.text("durability") == "commit";
-        shared_.checksUniqueness = settings_.isOn("unique_checks");
+          halfMemory_(settings_.memoryBytes / 2), cache_(rocksdb::NewLRUCache(2 * halfMemory_)) {
+        shared_.writeOptions.sync = settings_.durability == ft::Durability::Commit;
+        shared_.checksUniqueness = settings_.uniqueChecks;
     }
 
     ~RocksTarget() override {
@@ -54,7 +53,7 @@ public:
             std::make_shared<rocksdb::WriteBufferManager>(halfMemory_, cache_);
         options.avoid_flush_during_shutdown = true;
         options.use_direct_reads = options.use_direct_io_for_flush_and_compaction =
-            settings_.isOn("direct_io");
+            settings_.directIo;
         options.compaction_readahead_size = 2 * mebibyte;
         options.listeners.push_back(written_);
         rocksdb::DB* database = nullptr;
@@ -66,7 +65,7 @@ public:
         }
         FB_TRY(checked(status));
         shared_.database.reset(database);
-        if (settings_.text("durability") == "1s") {
+        if (settings_.durability == ft::Durability::EverySecond) {
             syncer_ = std::jthread([this](const std::stop_token& stop) { syncEachSecond(stop); });
         }
         return {};
@@ -126,9 +125,9 @@ public:
         seen.readings[Metric::DirtyPages] =
             50 * static_cast<double>(total(rocksdb::DB::Properties::kCurSizeAllMemTables)) /
             static_cast<double>(halfMemory_);
-        seen.counters = {.cpuSeconds = process.cpuSeconds,
-                         .readBytes = process.readBytes,
-                         .writtenBytes = written};
+        seen.totals[Metric::Cpu] = process.cpuSeconds;
+        seen.totals[Metric::ReadRate] = process.readBytes;
+        seen.totals[Metric::WriteRate] = written;
         return seen;
     }
 
@@ -243,14 +242,12 @@ private:
 TargetInfo rocksDbTarget() {
     return {.name = "rocksdb",
             .title = "RocksDB",
-            .settingGroups = {""},
-            .check = [](const TargetSetup&) { return Status(); },
+            .runsSql = false,
             .start = [](const TargetSetup& setup) -> Result<std::unique_ptr<Target>> {
                 auto target = std::make_unique<RocksTarget>(setup);
                 FB_TRY(target->open());
                 return target;
-            },
-            .runsSql = false};
+            }};
 }
 
 } // namespace fernbench::targets

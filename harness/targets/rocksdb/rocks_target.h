@@ -1,7 +1,7 @@
 // RocksDB, embedded in the process that runs the trial. docs/targets.md has its set-up.
 #pragma once
 
-#include "harness/targets/api/target.h"
+#include "harness/targets/api/target_info.h"
 
 namespace fernbench::targets {
 

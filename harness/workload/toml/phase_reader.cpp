@@ -9,12 +9,12 @@ namespace {
 constexpr std::size_t groupLimit = 16;
 
 Status readClients(const Item& item, Group& group) {
-    for (const auto& [key, own] :
-         {std::pair("threads", &group.threads), std::pair("batch", &group.batch)}) {
+    for (const auto& [key, own, field] : {std::tuple("threads", &group.threads, &Settings::threads),
+                                          std::tuple("batch", &group.batch, &Settings::batch)}) {
         if (const auto value = item.find(key)) {
             Settings checked;
             FB_TRY(within(value->place(), checked.set(key, FB_TRY(value->text()))));
-            *own = checked.count(key);
+            *own = checked.*field;
         }
     }
     return {};

@@ -140,7 +140,7 @@ TEST(PhaseRecorder, ALastSliverOfTimeIsNoBurstOfSpeed) {
 }
 
 TEST(LogicalSize, CountsARowAndItsIndexEntries) {
-    const run::RowSizer sizer(must(schema::readCreateTables(
+    const workload::RowSizer sizer(must(schema::readCreateTables(
         "CREATE TABLE t (id BIGINT PRIMARY KEY, s VARCHAR(9), n INT, KEY (s))"))[0]);
     EXPECT_EQ(sizer.bytesOf({Int128{1}, "abc", Int128{2}}), 2 * 8 + 2 * 3 + 4U);
     EXPECT_EQ(sizer.bytesOf({Int128{1}, schema::Null{}, schema::Null{}}), 2 * 8U);

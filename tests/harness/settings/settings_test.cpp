@@ -1,5 +1,7 @@
 #include "engine/base/bytes.h"
+#include "harness/settings/setting_table.h"
 #include "harness/settings/settings.h"
+#include "harness/settings/units.h"
 #include "tests/support/expect.h"
 
 namespace fernbench::test {

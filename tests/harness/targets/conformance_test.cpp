@@ -1,7 +1,7 @@
 // What every target that stores rows must do. InnoDB runs on a real server.
 #include "engine/base/text.h"
 #include "engine/schema/create_table.h"
-#include "harness/targets/api/target.h"
+#include "harness/targets/target_list.h"
 #include "tests/support/database_test.h"
 #include "tests/support/expect.h"
 #include "tests/support/temp_folder.h"

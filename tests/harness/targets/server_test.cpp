@@ -1,5 +1,5 @@
-#include "harness/targets/mysql/connection/connection.h"
-#include "harness/targets/mysql/server/private_server.h"
+#include "harness/targets/mysql/client/connection.h"
+#include "harness/targets/mysql/private_server.h"
 #include "tests/support/expect.h"
 #include "tests/support/temp_folder.h"
 

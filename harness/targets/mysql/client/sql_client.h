@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/targets/api/target.h"
-#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/client/connection.h"
 
 namespace fernbench::targets {
 

@@ -13,8 +13,8 @@ namespace {
 using results::absent;
 using results::Metric;
 
-double figureIn(const std::map<std::string, double>& figures, const std::string& name) {
-    const auto found = figures.find(name);
+double figureIn(const std::map<std::string, double>& figures, std::string_view name) {
+    const auto found = figures.find(std::string(name));
     return found != figures.end() ? found->second : absent;
 }
 
@@ -38,11 +38,11 @@ double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key)
 } // namespace
 
 std::string InnodbProbe::systemTable(std::string_view name) const {
-    return fmt::format("information_schema.INNODB_{}{}", setup().isMariaDb ? "SYS_" : "", name);
+    return fmt::format("information_schema.{}{}", setup().flavour.innodbTablePrefix, name);
 }
 
 double InnodbProbe::pageBytes() const {
-    return innodbPageBytes / (layout_ == ServerEngine::Layout::Compressed ? 2.0 : 1.0);
+    return innodbPageBytes / (layout_ == InnodbLayout::Compressed ? 2.0 : 1.0);
 }
 
 Status InnodbProbe::drain(Connection& connection) const {
@@ -63,22 +63,19 @@ results::Readings InnodbProbe::read() {
     for (const auto& row : ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "The checkpoint age")) {
         status[lowered(row[0].value_or(""))] = numberIn(row[1]);
     }
-    const double age = setup().isMariaDb ? figureIn(status, "innodb_checkpoint_age")
-                                         : figureIn(status, "innodb_redo_log_current_lsn") -
-                                               figureIn(status, "innodb_redo_log_checkpoint_lsn");
+    const ServerFlavour::CheckpointAge& names = setup().flavour.checkpointAge;
+    const double age =
+        figureIn(status, names.counter) - (names.less.empty() ? 0 : figureIn(status, names.less));
     readings[Metric::LogBytes] = age;
-    readings[Metric::CheckpointAge] =
-        100 * age /
-        figureIn(status, setup().isMariaDb ? "innodb_checkpoint_max_age"
-                                           : "innodb_redo_log_capacity_resized");
+    readings[Metric::CheckpointAge] = 100 * age / figureIn(status, names.limit);
     readings[Metric::DirtyPages] = 100 * figureIn(status, "innodb_buffer_pool_pages_dirty") /
                                    figureIn(status, "innodb_buffer_pool_pages_total");
-    counters_ = {.readBytes = figureIn(status, "innodb_data_read"),
-                 .cacheRequests = figureIn(status, "innodb_buffer_pool_read_requests"),
-                 .cacheMisses = figureIn(status, "innodb_buffer_pool_reads"),
-                 .freePageWaits = figureIn(status, "innodb_buffer_pool_wait_free"),
-                 .logWaits = figureIn(status, "innodb_log_waits"),
-                 .lockWaitSeconds = figureIn(status, "innodb_row_lock_time") / 1000};
+    totals_[Metric::ReadRate] = figureIn(status, "innodb_data_read");
+    totals_.cacheRequests = figureIn(status, "innodb_buffer_pool_read_requests");
+    totals_[Metric::CacheMisses] = figureIn(status, "innodb_buffer_pool_reads");
+    totals_[Metric::FreePageWaits] = figureIn(status, "innodb_buffer_pool_wait_free");
+    totals_[Metric::LogWaits] = figureIn(status, "innodb_log_waits");
+    totals_[results::Wait::Lock] = figureIn(status, "innodb_row_lock_time") / 1000;
     return readings;
 }
 
@@ -150,7 +147,7 @@ std::vector<results::IndexShape> InnodbProbe::shapes() {
 std::vector<results::PartSize> InnodbProbe::inspect() {
     ask("ANALYZE LOCAL TABLE " + tableList(), "Fresh index statistics");
     Statistics all = statistics();
-    const bool hasHoles = layout_ == ServerEngine::Layout::PageCompressed;
+    const bool hasHoles = layout_ == InnodbLayout::PageCompressed;
     if (!setup().dataDirectory.empty() && !hasHoles) {
         takeCensus(all);
     }

@@ -3,17 +3,18 @@
 
 #include "harness/targets/mysql/engines/innodb_pages.h"
 #include "harness/targets/mysql/engines/probe.h"
-#include "harness/targets/mysql/engines/server_engine.h"
 
 namespace fernbench::targets {
 
+enum class InnodbLayout { Plain, Compressed, PageCompressed };
+
 class InnodbProbe final : public Probe {
 public:
-    InnodbProbe(Connection connection, ProbeSetup setup, ServerEngine::Layout layout)
+    InnodbProbe(Connection connection, ProbeSetup setup, InnodbLayout layout)
         : Probe(std::move(connection), std::move(setup)), layout_(layout) {}
 
     results::Readings read() override;
-    Counters counters() const override { return counters_; }
+    Totals totals() const override { return totals_; }
     /// From the statistics that InnoDB keeps by itself, which lag behind a growing table.
     std::vector<results::IndexShape> shapes() override;
     /// Writes the tables' dirty pages, and merges their buffered changes.
@@ -37,9 +38,9 @@ private:
                                 const std::map<std::string, double>& figures) const;
     std::string systemTable(std::string_view name) const;
 
-    ServerEngine::Layout layout_;
+    InnodbLayout layout_;
     std::map<std::string, Census> censuses_;
-    Counters counters_;
+    Totals totals_;
 };
 
 } // namespace fernbench::targets

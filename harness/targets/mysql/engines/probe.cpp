@@ -80,8 +80,8 @@ Status Probe::drain(Connection& connection) const {
 }
 
 std::vector<results::PartSize> Probe::inspect() {
-    if (!setup_.isMariaDb) { // MySQL would give the figures of a day before.
-        static_cast<void>(connection_.execute("SET SESSION information_schema_stats_expiry = 0"));
+    if (const std::string_view statement = setup_.flavour.freshTableSizes; !statement.empty()) {
+        static_cast<void>(connection_.execute(std::string(statement)));
     }
     std::vector<results::PartSize> parts;
     for (const auto& row :

@@ -4,12 +4,13 @@
 #include "engine/schema/table_schema.h"
 #include "harness/results/record.h"
 #include "harness/targets/api/target.h"
-#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/client/connection.h"
+#include "harness/targets/mysql/engines/flavour.h"
 
 namespace fernbench::targets {
 
 struct ProbeSetup {
-    bool isMariaDb = true;
+    const ServerFlavour& flavour;
     std::string schemaName;
     std::string dataDirectory; ///< Empty unless the server is ours.
     std::vector<schema::TableSchema> tables;
@@ -26,7 +27,7 @@ public:
 
     virtual results::Readings read();
     /// As of the last `read`.
-    virtual Counters counters() const { return {}; }
+    virtual Totals totals() const { return {}; }
     virtual std::vector<results::IndexShape> shapes() { return {}; }
     /// Writes what the engine has deferred for these tables, and for nothing else on a user's
     /// server.

@@ -1,0 +1,29 @@
+// What `run`, `sweep` and `repeat` start from: a profile, a bundle or a past run.
+#pragma once
+
+#include "app/options/run_options.h"
+
+namespace fernbench::app {
+
+constexpr auto profileHelp = "A shipped profile's name, a .toml file, a YCSB property file, a .sql "
+                             "schema, or a .fernrun bundle";
+
+struct ProfileOptions {
+    std::string source;
+    std::string dataFile;
+    workload::CsvChoices fileChoices;
+    RunOptions shared;
+
+    void addTo(CLI::App& command, CommandLine& line, const char* sourceName = "PROFILE",
+               const char* sourceHelp = profileHelp);
+
+    bool namesBundle() const;
+    // The request, before the options are laid over it.
+    Result<run::Request> profileRequest() const;
+    /// Of a bundle's run, or of one in the history.
+    Result<run::Request> pastRequest(const std::string& historyPath) const;
+
+    Status applyTo(run::Request& request, const run::Control& control) const;
+};
+
+} // namespace fernbench::app

@@ -1,0 +1,143 @@
+#include "app/options/run_options.h"
+
+#include "app/options/changes.h"
+#include "engine/base/text.h"
+#include "harness/import/option_file.h"
+
+namespace fernbench::app {
+namespace {
+
+Status takeSweep(const RunOptions& options, run::Request& request) {
+    workload::Sweep& sweep = request.experiment.sweep;
+    // What is varied or set here takes the place of what the profile varies.
+    const results::Choices set = FB_TRY(changesIn(options.changes));
+    std::erase_if(sweep.varied, [&](const workload::Sweep::Varied& one) {
+        return !options.varied.empty() ||
+               std::ranges::count(set, one.first, &results::Choices::value_type::first) > 0;
+    });
+    for (const std::string_view varied : options.varied) {
+        const std::size_t equals = varied.find('=');
+        if (equals == std::string_view::npos) {
+            return invalid("--vary takes KEY=V1,V2, and '{}' has no '='", varied);
+        }
+        const std::string name(trimmed(varied.substr(0, equals)));
+        if (std::ranges::count(set, name, &results::Choices::value_type::first) > 0) {
+            return invalid("{} is both set and varied", name);
+        }
+        FB_TRY(sweep.add(name, workload::splitValues(varied.substr(equals + 1))));
+    }
+    if (options.repeats) {
+        sweep.repeats = FB_TRY(within("--repeat", workload::parseRepeats(*options.repeats)));
+    }
+    request.steering.measuresRecovery =
+        options.recovery.value_or(request.steering.measuresRecovery);
+    for (const std::string& change : options.schedule) {
+        request.steering.schedule.push_back(
+            FB_TRY(within("--at", run::TimedChange::parse(change))));
+    }
+    return {};
+}
+
+} // namespace
+
+void RunOptions::addTo(CLI::App& command, CommandLine& line) {
+    command
+        .add_option("--target", targets, "Targets between commas; 'fernbench targets' lists them")
+        ->type_name("A,B")
+        ->default_str(join(run::Request().targets, ","));
+    command.add_option("--rows", rows, "Size of the main phase, such as 2M")->type_name("N");
+    command.add_option("--duration", duration, "Or its length, such as 90s")->type_name("TIME");
+    command.add_option("--seed", seed, "Seed of the generated rows")
+        ->type_name("N")
+        ->default_str("1");
+    addSetOption(
+        command, changes,
+        "A setting (see 'fernbench settings'), a parameter of the profile, or mix.OPERATION");
+    places.addTo(command, line);
+    command.add_option("--name", name, "A name for the run")->type_name("TEXT");
+    command.add_flag("--trust", trusts,
+                     "Agree to the SQL and server settings of a profile or bundle");
+    command
+        .add_option("--keep", keptStore, "Make the ft store in this new folder, and leave it there")
+        ->type_name("STORE");
+    command
+        .add_option("--my-cnf", optionFile, "Take tokudb_* and innodb_* settings from this file")
+        ->type_name("FILE");
+    command
+        .add_option("--vary", varied,
+                    "Make a trial for each of these values of a setting or parameter")
+        ->type_name("KEY=V1,V2")
+        ->allow_extra_args(false);
+    command.add_option("--repeat", repeats, "Rounds of all trials, in alternating order")
+        ->type_name("N");
+    command.add_flag_callback(
+        "--recovery", [this] { recovery = true; },
+        "End each trial with a kill, and time its recovery; a sweep does by default");
+    command.add_flag_callback(
+               "--no-recovery", [this] { recovery = false; }, "Leave that out")
+        ->excludes("--recovery");
+    command.add_option("--at", schedule, "Change a setting at this time of the main phase")
+        ->type_name("TIME:KEY=VALUE")
+        ->allow_extra_args(false);
+    command.add_flag("--json", json, "Print the result as JSON");
+}
+
+Status RunOptions::applyTo(run::Request& request, const run::Control& control) const {
+    workload::Experiment& experiment = request.experiment;
+    request.keptStore = keptStore;
+    if (targets) {
+        request.targets = split(*targets, ',');
+    }
+    if (!rows.empty() || !duration.empty()) {
+        experiment.rows = rows;
+        experiment.duration = duration;
+    }
+    if (seed) {
+        const auto number = numberIn<std::uint64_t>(*seed);
+        if (!number) {
+            return invalid("--seed: '{}' is not a whole number from 0 up", *seed);
+        }
+        experiment.seed = *number;
+    }
+    if (!optionFile.empty()) {
+        const workload::TakenSettings taken =
+            FB_TRY(workload::readOptionFile(optionFile, places.server.empty()));
+        fmt::print(stderr, "{}\n", taken.describe());
+        std::ranges::copy(taken.changes, std::back_inserter(experiment.changes));
+    }
+    std::ranges::copy(FB_TRY(changesIn(changes)), std::back_inserter(experiment.changes));
+    if (!places.server.empty()) {
+        request.server = FB_TRY(serverFrom(places.server, control));
+    }
+    request.runName = name;
+    request.scratchRoot = FB_TRY(places.scratchRoot());
+    return takeSweep(*this, request);
+}
+
+void addFileOptions(CLI::App& command, workload::CsvChoices& choices) {
+    const std::string group =
+        "How the data file is written (what is not given is found from the file)";
+    const auto choose = [&choices](std::string_view name) {
+        return [&choices, name](const std::string& value) { choices.emplace_back(name, value); };
+    };
+    for (const workload::CsvOptionInfo& info : workload::csvOptionTable()) {
+        if (info.name != "header") {
+            command
+                .add_option_function<std::string>(info.flag(), choose(info.name),
+                                                  std::string(info.help))
+                ->type_name(info.choices.empty() ? "TEXT" : join(split(info.choices, ','), "|"))
+                ->group(group);
+        }
+    }
+    command
+        .add_flag_callback(
+            "--header", [=] { choose("header")("yes"); }, "The first row names the columns")
+        ->group(group);
+    command
+        .add_flag_callback(
+            "--no-header", [=] { choose("header")("no"); }, "The first row is data")
+        ->excludes("--header")
+        ->group(group);
+}
+
+} // namespace fernbench::app

@@ -1,0 +1,34 @@
+// The options that `run`, `sweep`, `repeat` and `load` share, and the request that they make.
+#pragma once
+
+#include "app/options/places.h"
+#include "harness/plan/request.h"
+
+namespace fernbench::app {
+
+struct RunOptions {
+    std::optional<std::string> targets;
+    std::string rows;
+    std::string duration;
+    std::optional<std::string> seed;
+    std::vector<std::string> changes;
+    PlaceOptions places;
+    std::string name;
+    bool trusts = false;
+    std::string keptStore;
+    std::string optionFile;
+    std::vector<std::string> varied;
+    std::optional<std::string> repeats;
+    std::optional<bool> recovery;
+    std::vector<std::string> schedule;
+    bool json = false;
+
+    void addTo(CLI::App& command, CommandLine& line);
+    /// Lays them over a request. It reads the files that they name.
+    Status applyTo(run::Request& request, const run::Control& control) const;
+};
+
+/// Those that say how a data file is written.
+void addFileOptions(CLI::App& command, workload::CsvChoices& choices);
+
+} // namespace fernbench::app

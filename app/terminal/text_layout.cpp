@@ -1,0 +1,44 @@
+#include "app/terminal/text_layout.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+
+namespace fernbench::app {
+
+std::string aligned(const std::vector<Line>& lines, std::size_t firstNumeric) {
+    const auto widthOf = [](const std::string& text) {
+        return utf8Length(text).value_or(text.size());
+    };
+    std::vector<std::size_t> widths;
+    for (const Line& line : lines) {
+        widths.resize(std::max(widths.size(), line.size()));
+        for (std::size_t i = 0; i < line.size(); ++i) {
+            widths[i] = std::max(widths[i], widthOf(line[i]));
+        }
+    }
+    std::string out;
+    for (const Line& line : lines) {
+        std::string text;
+        for (std::size_t i = 0; i < line.size(); ++i) {
+            const std::string padding(widths[i] - widthOf(line[i]), ' ');
+            text += (i >= firstNumeric ? padding + line[i] : line[i] + padding) + "   ";
+        }
+        out += text.substr(0, text.find_last_not_of(' ') + 1) + "\n";
+    }
+    return out;
+}
+
+std::string wrapped(const std::string& paragraph) {
+    constexpr std::size_t width = 80;
+    std::string out;
+    std::size_t used = 0;
+    for (const std::string& word : split(paragraph, ' ')) {
+        const bool fits = used + 1 + word.size() <= width;
+        out += (used == 0 ? "" : (fits ? " " : "\n")) + word;
+        used = (fits && used > 0 ? used + 1 : 0) + word.size();
+    }
+    return out + "\n";
+}
+
+} // namespace fernbench::app

@@ -1,0 +1,129 @@
+#include "harness/plan/sweep_points.h"
+
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fernbench::run {
+namespace {
+
+using results::Choices;
+using workload::Settings;
+
+constexpr std::size_t variedLimit = 2;
+
+/// Evenly spread powers of two, up to the size at which the engine does its best.
+std::vector<std::string> logSizes(std::size_t count, std::uint64_t largest) {
+    constexpr double smallest = 32 * mebibyte;
+    std::vector<std::string> sizes;
+    for (std::size_t i = 0; i + 1 < count; ++i) {
+        const double power = std::lerp(std::log2(smallest), std::log2(largest),
+                                       static_cast<double>(i) / static_cast<double>(count - 1));
+        addOnce(sizes,
+                workload::spellBytes(std::min(largest, std::uint64_t{1} << std::lround(power))));
+    }
+    addOnce(sizes, workload::spellBytes(largest));
+    return sizes;
+}
+
+/// `others` is the count of the varied settings that are not of the interval's own engine.
+Status varyLogSizes(Request& request, const Settings& settings,
+                    const targets::TargetInfo::FixedLog& log, std::size_t count, std::size_t others,
+                    std::vector<std::string>& notes) {
+    workload::Experiment& experiment = request.experiment;
+    const std::string key(settingOf(log.bytes).name);
+    if (!request.server && experiment.sweep.valuesOf(key) == nullptr && others < variedLimit &&
+        std::ranges::count(experiment.changes, key, &Choices::value_type::first) == 0) {
+        FB_TRY(experiment.sweep.add(key, logSizes(count, settings.*log.bytes)));
+    }
+    if (experiment.sweep.valuesOf(key) != nullptr) {
+        addOnce(notes,
+                fmt::format(
+                    "{} has no checkpoint interval, so the size of its redo log is varied instead.",
+                    log.engine));
+    }
+    return {};
+}
+
+void lengthen(workload::Experiment& experiment, const workload::Profile& profile, Duration longest,
+              std::vector<std::string>& notes) {
+    const std::optional<Duration> length = profile.phases[profile.mainPhase].duration;
+    // The last checkpoint gets a part of its cycle too.
+    const Duration needed = fromSeconds(
+        std::ceil((static_cast<double>(profile.sweepCycles) + 0.3) * toSeconds(longest)));
+    if (length && needed > *length && profile.sweepCycles > 0 && experiment.rows.empty() &&
+        experiment.duration.empty()) {
+        experiment.duration = workload::spellDuration(needed);
+        notes.push_back(fmt::format(
+            "The main phase was lengthened to {}, to hold {} checkpoints of the longest interval.",
+            experiment.duration, profile.sweepCycles));
+    }
+}
+
+} // namespace
+
+bool anyTakes(const Targets& all, std::string_view name) {
+    return std::ranges::any_of(
+        all, [&](const targets::TargetInfo& target) { return target.takes(name); });
+}
+
+Result<std::vector<Choices>> pointsOf(const workload::Sweep& sweep,
+                                      const targets::TargetInfo& target) {
+    std::vector<Choices> points(1);
+    for (const auto& [name, values] : sweep.varied) {
+        if (!target.takes(name)) {
+            continue;
+        }
+        if (points.front().size() == variedLimit) {
+            return invalid(
+                "a sweep varies one or two settings of a target, and {} would be a third for {}",
+                name, target.name);
+        }
+        for (const Choices& point : std::exchange(points, {})) {
+            for (const std::string& value : values) {
+                points.emplace_back(point).emplace_back(name, value);
+            }
+        }
+    }
+    return points;
+}
+
+Result<std::vector<std::string>> completeSweep(Request& request, const workload::Profile& profile,
+                                               const Targets& all) {
+    const workload::Sweep& sweep = request.experiment.sweep;
+    std::vector<std::string> notes;
+    if (sweep.varied.empty() && !profile.sweep.varied.empty()) {
+        notes.emplace_back(
+            "The profile has a sweep, which was not asked for: 'fernbench sweep' runs it.");
+    }
+    const auto timed = std::ranges::find_if(all, [](const targets::TargetInfo& target) {
+        return target.checkpointInterval != nullptr;
+    });
+    if (timed == all.end()) {
+        return notes;
+    }
+    const workload::SettingInfo& interval = settingOf(timed->checkpointInterval);
+    const std::vector<std::string>* values = sweep.valuesOf(interval.name);
+    const std::size_t count = values != nullptr ? values->size() : 0;
+    if (count < 2) {
+        return notes;
+    }
+    Duration longest{};
+    for (Settings point; const std::string& value : *values) {
+        FB_TRY(interval.read(value, point));
+        longest = std::max(longest, point.*timed->checkpointInterval);
+    }
+    const std::size_t others = std::ranges::count_if(sweep.varied, [&](const auto& one) {
+        return Settings::groupOf(one.first) != Settings::groupOf(interval.name);
+    });
+    for (const targets::TargetInfo& target : all) {
+        if (target.fixedLog) {
+            FB_TRY(varyLogSizes(request, profile.settings, *target.fixedLog, count, others, notes));
+        }
+    }
+    lengthen(request.experiment, profile, longest, notes);
+    return notes;
+}
+
+} // namespace fernbench::run

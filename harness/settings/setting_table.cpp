@@ -1,0 +1,124 @@
+#include "harness/settings/setting_table.h"
+
+namespace fernbench::workload {
+
+std::span<const SettingInfo> settingTable() {
+    using namespace std::chrono_literals;
+    constexpr std::uint64_t tebibyte = 1024 * gibibyte;
+    static const std::vector<SettingInfo> table{
+        {bytesField(&Settings::memoryBytes, 16 * mebibyte, tebibyte),
+         "memory",
+         "Memory",
+         "The engine's whole budget, and InnoDB's buffer pool. More spares reads and writes, and "
+         "hides what the disk would cost.",
+         {.isLive = true}},
+        {choiceField(&Settings::durability, "commit,1s,none"),
+         "durability",
+         "Durability",
+         "When the log is synced: at each commit, each second, or never. Rarer is faster, and a "
+         "power cut loses more.",
+         {.isLive = true}},
+        {switchField(&Settings::directIo), "direct_io", "Direct I/O",
+         "Bypass the kernel's cache, so that it cannot hide reads and writes. Off is faster, and "
+         "lets a target use more than its memory."},
+        {countField(&Settings::threads, 1, 256),
+         "threads",
+         "Threads",
+         "Clients that work at the same time. More overlap their waits, and contend for locks and "
+         "cores.",
+         {.shapesWork = true}},
+        {countField(&Settings::batch, 1, 100'000),
+         "batch",
+         "Batch",
+         "Writes in each transaction. More share the cost of a commit, and each takes longer.",
+         {.shapesWork = true}},
+        {countField(&Settings::rate, 0, 1'000'000'000),
+         "rate",
+         "Offered rate",
+         "Operations offered each second in the main phase, timed from when each is due; 0 for no "
+         "limit.",
+         {.isLive = true}},
+        {durationField(&Settings::warmup, 0s, 24h), "warmup", "Warm-up",
+         "The start of the main phase that is shaded, and left out of its figures. Longer gives "
+         "steadier figures, from less of the run."},
+        {switchField(&Settings::uniqueChecks), "unique_checks", "Unique checks",
+         "Off lets a target trust that no key is a duplicate, as MySQL's variable does: it spares "
+         "reads, and would let one in."},
+        {choiceField(&Settings::indexes, "during,after,none"), "indexes", "Indexes",
+         "Keep the secondary indexes up during the load, build them after it, or leave them out. "
+         "Later loads faster, and the table waits for them."},
+        {durationField(&Settings::patience, 2s, 24h), "patience", "Server patience",
+         "A server that answers nothing for so long ends its trial. Longer outlasts a break in the "
+         "network, and finds a hang later."},
+        {bytesField(&Settings::diskReserveBytes, 0, 1024 * tebibyte), "disk_reserve",
+         "Disk reserve",
+         "A trial stops when the disk has only this much free. More is safer, and leaves it less "
+         "room; 0B for a twentieth of the disk, up to 2GiB."},
+        {durationField(&Settings::ftCheckpointInterval, 100ms, 24h),
+         "ft.checkpoint_interval",
+         "Checkpoint every",
+         "Longer intervals write less, and leave more log to replay after a crash.",
+         {.isLive = true}},
+        {choiceField(&Settings::ftPacing, "paced,eager"),
+         "ft.checkpoint_pacing",
+         "Pacing",
+         "Spread a checkpoint's writes over half the interval, or do them at once on all threads, "
+         "which ends it sooner and takes more from the clients.",
+         {.isLive = true, .valueSuffices = true}},
+        {compressionField(&Settings::ftCompression),
+         "ft.compression",
+         "Compression",
+         "The codec of each block. Higher zstd levels, zlib and lzma trade speed for space.",
+         {.isLive = true}},
+        {choiceField(&Settings::ftUpsertsRead, "blind,read"), "ft.upsert", "Upserts",
+         "Send an upsert down as a message, which leaves its work to reads and flushes, or read "
+         "the row first."},
+        {bytesField(&Settings::ftNodeBytes, 64 * kibibyte, 256 * mebibyte), "ft.node_size",
+         "Node size",
+         "Messages that a node buffers. Larger nodes flush less often, and reads merge more."},
+        {bytesField(&Settings::ftLeafBytes, 16 * kibibyte, 256 * mebibyte), "ft.leaf_size",
+         "Leaf size",
+         "A leaf splits beyond this. Larger leaves make fewer nodes, and each flush into one "
+         "rewrites more."},
+        {bytesField(&Settings::ftBlockBytes, kibibyte, 4 * mebibyte), "ft.block_size", "Block size",
+         "The unit of reading. Larger blocks compress better, and point reads cost more."},
+        {countField(&Settings::ftFanout, 3, 256), "ft.fanout", "Fanout",
+         "Children of a node. More make the tree lower, and each flush smaller."},
+        {countField(&Settings::ftLoaderThreads, 1, 64), "ft.loader_threads", "Loader threads",
+         "Threads that sort, merge and compress in a bulk load. More take more cores, and share "
+         "the same memory."},
+        {bytesField(&Settings::innodbRedoBytes, 8 * mebibyte, 128 * gibibyte), "innodb.redo_size",
+         "Redo log size",
+         "InnoDB has no interval: a smaller redo log forces its checkpoints sooner, which writes "
+         "more and shortens recovery."},
+        {countField(&Settings::myisamPartitions, 2, 1024), "myisam.partitions", "MyISAM partitions",
+         "Ranges of the primary key in myisam-partitioned. More have smaller indexes, and a query "
+         "by another key visits them all."},
+        {switchField(&Settings::myisamDelaysKeyWrites), "myisam.delay_key_write",
+         "Delay key writes",
+         "MyISAM writes index blocks only when it must: faster, and a crash spoils the indexes."},
+    };
+    return table;
+}
+
+std::vector<std::string> namesOf(const SettingList& settings) {
+    std::vector<std::string> names(settings.size());
+    std::ranges::transform(settings, names.begin(), &SettingInfo::name);
+    return names;
+}
+
+std::vector<std::string> settingNames() {
+    std::vector<std::string> names;
+    names.reserve(settingTable().size());
+    for (const SettingInfo& info : settingTable()) {
+        names.emplace_back(info.name);
+    }
+    return names;
+}
+
+const SettingInfo* findSetting(std::string_view name) {
+    const auto found = std::ranges::find(settingTable(), name, &SettingInfo::name);
+    return found != settingTable().end() ? &*found : nullptr;
+}
+
+} // namespace fernbench::workload

@@ -1,0 +1,61 @@
+// What a kind of target can do, and how one is started. Code above the targets decides by these
+// capabilities, and never by a name.
+#pragma once
+
+#include "harness/targets/api/server_address.h"
+#include "harness/targets/api/target.h"
+
+namespace fernbench::targets {
+
+/// `fernbench_` and sixteen random hexadecimal digits.
+std::string newSchemaName();
+bool isSchemaName(std::string_view name);
+
+struct TargetSetup {
+    workload::Settings settings;
+    std::string scratch;                 ///< An empty folder that is removed afterwards.
+    std::optional<ServerAddress> server; ///< The user's own, for a target that `usesServer`.
+    std::string keptStore; ///< In place of the scratch folder, for a target that `keepsStore`.
+    std::string schemaName = newSchemaName(); ///< The schema to make on a server.
+    /// Called from another thread if its server has not answered for the `patience` setting.
+    std::function<void()> onHang;
+};
+
+struct TargetInfo {
+    /// A log of a fixed size, which forces checkpoints as it fills.
+    struct FixedLog {
+        std::uint64_t workload::Settings::* bytes;
+        std::string engine; ///< What a note calls its owner.
+    };
+
+    std::string name;
+    std::string title;
+    /// The groups of settings that apply to it: see `Settings::groupOf`.
+    std::vector<std::string_view> settingGroups{""};
+
+    bool storesRows = true;
+    bool runsSql = true;     ///< Without it, a phase that only queries is skipped.
+    bool isDefault = false;  ///< It runs when the user names no target.
+    bool keepsStore = false; ///< It can leave its files for the user to query.
+    bool usesServer = false; ///< It runs on the user's server, if one is named.
+    /// The setting that times its checkpoints; null if none does.
+    Duration workload::Settings::* checkpointInterval = nullptr;
+    std::optional<FixedLog> fixedLog;
+    /// Roughly the most that its files take for each logical byte. One that compresses holds two
+    /// copies for a while.
+    double diskPerLogicalByte = 1;
+
+    /// Finds what would make `start` fail, without starting anything. `Unavailable` means that the
+    /// target is to be skipped.
+    Status (*check)(const TargetSetup&) = [](const TargetSetup&) { return Status(); };
+    std::function<Result<std::unique_ptr<Target>>(const TargetSetup&)> start;
+    /// With `usesServer`: removes what a killed trial may have left there.
+    Status (*cleanUp)(const TargetSetup&) = nullptr;
+    /// For `Kill::WithWorker`: the seconds that it takes to open what a killed worker left.
+    Result<double> (*recover)(const TargetSetup&) = nullptr;
+
+    /// Whether a setting applies to it. A profile's parameter applies to all.
+    bool takes(std::string_view key) const;
+};
+
+} // namespace fernbench::targets

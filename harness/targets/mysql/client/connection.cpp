@@ -1,0 +1,295 @@
+#include "harness/targets/mysql/client/connection.h"
+
+#include <cppconn/datatype.h>
+#include <cppconn/driver.h>
+#include <cppconn/exception.h>
+#include <cppconn/prepared_statement.h>
+#include <cppconn/resultset.h>
+#include <cppconn/statement.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <mutex>
+
+namespace fernbench::targets {
+namespace {
+
+// The server's error numbers.
+constexpr int duplicateEntry = 1062;
+constexpr int lockWaitTimeout = 1205;
+constexpr int outOfRange = 1264;
+constexpr int sumOutOfRange = 1690;
+constexpr int deadlock = 1213;
+constexpr int schemaForbidden = 1044;
+constexpr int privilegeMissing = 1227;
+constexpr int loginFailed = 1045;
+constexpr int loginFailedWithoutPassword = 1698;
+constexpr int tlsFailed = 2026;
+constexpr int rowTooLarge = 1118;
+/// Shutting down, killed, not reached, gone away, or lost.
+constexpr std::array serverGone{1053, 1927, 2002, 2003, 2005, 2006, 2013};
+/// The engine lacks an operation. ARCHIVE gives the first for any key that does not rise.
+constexpr std::array notInEngine{1022, 1031, 1178};
+/// Too many keys or parts, a key or a row too long, a type or an option that the engine lacks.
+constexpr std::array refusedDefinition{1005, 1031, 1069, 1070, 1071, 1073, 1118, 1121,
+                                       1163, 1164, 1178, 1478, 1503, 1659, 1709, 4077};
+
+ErrorCode codeOf(int number) {
+    if (number == duplicateEntry) {
+        return ErrorCode::DuplicateKey;
+    }
+    return std::ranges::count(notInEngine, number) > 0 ? ErrorCode::Unavailable : ErrorCode::Io;
+}
+
+ErrorKind kindOf(int number, std::string_view text) {
+    if (std::ranges::count(serverGone, number) > 0) {
+        return ErrorKind::ServerLost;
+    }
+    if (number == loginFailed || number == loginFailedWithoutPassword) {
+        return ErrorKind::LoginFailed;
+    }
+    // The protocol has no field for the system's error: the server tells it only in words.
+    return text.find(fmt::format("errno: {}", ENOSPC)) != std::string_view::npos
+               ? ErrorKind::DiskFull
+               : ErrorKind::Other;
+}
+
+std::string_view adviceFor(int number) {
+    if (number == tlsFailed) {
+        return "; name the server's certificate authority, and its host as the certificate has it, "
+               "or else turn TLS off";
+    }
+    return number == outOfRange || number == sumOutOfRange
+               ? "; the column is too narrow for the sum, which our engine stops at the type's end"
+               : "";
+}
+
+/// Of the library's options for TLS, only `sslVerify` refuses a server that has none.
+Status askForTls(::sql::ConnectOptionsMap& options, const ServerAddress& address) {
+    options["sslVerify"] = true;
+    options["sslEnforce"] = true;
+    for (const auto& [name, path] :
+         {std::pair("sslCA", &address.caFile), std::pair("sslCert", &address.certificateFile),
+          std::pair("sslKey", &address.keyFile)}) {
+        if (path->empty()) {
+            continue;
+        }
+        if (::access(path->c_str(), R_OK) != 0) {
+            return invalid("cannot read {}: {}", *path, systemMessage(errno));
+        }
+        options[name] = ::sql::SQLString(*path);
+    }
+    return {};
+}
+
+void enterThread() {
+    struct Registration {
+        Registration() { get_driver_instance()->threadInit(); }
+        ~Registration() { get_driver_instance()->threadEnd(); }
+    };
+    thread_local const Registration registration;
+}
+
+void bind(::sql::PreparedStatement& statement, unsigned position, Connection::Parameter parameter) {
+    const schema::ColumnType& type = *parameter.type;
+    const schema::Value& value = *parameter.value;
+    if (schema::isNull(value)) {
+        statement.setNull(position, ::sql::DataType::VARCHAR);
+    } else if (type.kind == schema::TypeKind::Integer && type.isUnsigned) {
+        statement.setUInt64(position, static_cast<std::uint64_t>(std::get<Int128>(value)));
+    } else if (type.kind == schema::TypeKind::Integer) {
+        statement.setInt64(position, static_cast<std::int64_t>(std::get<Int128>(value)));
+    } else if (type.isReal()) {
+        statement.setDouble(position, std::get<double>(value));
+    } else {
+        statement.setString(position, formatValue(type, value));
+    }
+}
+
+} // namespace
+
+struct Connection::State {
+    std::unique_ptr<::sql::Connection> connection;
+    std::vector<std::unique_ptr<::sql::PreparedStatement>> statements;
+
+    template <typename Work>
+    static auto guarded(Work work) -> decltype(work()) {
+        try {
+            enterThread();
+            return work();
+        } catch (const ::sql::SQLException& error) {
+            const int number = error.getErrorCode();
+            return Failure(
+                Error{codeOf(number),
+                      fmt::format("{} (error {}){}", error.what(), number, adviceFor(number)),
+                      kindOf(number, error.what()), number});
+        }
+    }
+
+    Result<std::vector<std::string>> read(const std::string& sql, bool streamed,
+                                          const TextVisitor& visit) {
+        return guarded([&]() -> Result<std::vector<std::string>> {
+            const std::unique_ptr<::sql::Statement> statement(connection->createStatement());
+            statement->setResultSetType(streamed ? ::sql::ResultSet::TYPE_FORWARD_ONLY
+                                                 : ::sql::ResultSet::TYPE_SCROLL_INSENSITIVE);
+            const std::unique_ptr<::sql::ResultSet> result(statement->executeQuery(sql));
+            TextRow row(result->getMetaData()->getColumnCount());
+            std::vector<std::string> names;
+            while (names.size() < row.size()) {
+                names.push_back(
+                    result->getMetaData()->getColumnLabel(names.size() + 1).asStdString());
+            }
+            for (bool more = true; more && result->next(); more = FB_TRY(visit(row))) {
+                for (unsigned column = 1; column <= row.size(); ++column) {
+                    if (result->isNull(column)) {
+                        row[column - 1].reset();
+                    } else {
+                        row[column - 1] = result->getString(column).asStdString();
+                    }
+                }
+            }
+            return names;
+        });
+    }
+};
+
+Connection::Connection(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Connection::Connection(Connection&&) noexcept = default;
+Connection& Connection::operator=(Connection&&) noexcept = default;
+Connection::~Connection() = default;
+
+Result<Connection> Connection::open(const ServerAddress& address, std::chrono::seconds patience) {
+    ::sql::ConnectOptionsMap options;
+    options["hostName"] = ::sql::SQLString(
+        address.socket.empty() ? fmt::format("tcp://{}:{}", address.host, address.port)
+                               : "unix://" + address.socket);
+    options["userName"] = ::sql::SQLString(address.user);
+    options["password"] = ::sql::SQLString(address.password);
+    options["OPT_CHARSET_NAME"] = ::sql::SQLString("utf8mb4");
+    options["characterSetResults"] = ::sql::SQLString("utf8mb4");
+    options["OPT_CONNECT_TIMEOUT"] = 5;
+    options["OPT_LOCAL_INFILE"] = 0;
+    options["CLIENT_FOUND_ROWS"] = true;
+
+    if (patience.count() > 0) {
+        options["OPT_READ_TIMEOUT"] = static_cast<int>(patience.count());
+    }
+    const std::string place = "cannot connect to " + address.url();
+    FB_TRY(within(place, address.usesTls() ? askForTls(options, address) : Status()));
+
+    Connection opened(std::make_unique<State>());
+    std::optional<Status> connected;
+    const auto connect = [&] {
+        connected = State::guarded([&] {
+            opened.state_->connection.reset(get_driver_instance()->connect(options));
+            return Status();
+        });
+    };
+    static std::once_flag firstUse; // The library crashes if that is from several threads at once.
+    std::call_once(firstUse, connect);
+    if (!connected) {
+        connect();
+    }
+    FB_TRY(within(place, *connected));
+    if (address.usesTls() && FB_TRY(opened.cipher()).empty()) {
+        return fail(ErrorCode::Io, "{}: the connection is not encrypted{}", place,
+                    adviceFor(tlsFailed));
+    }
+    // A connection may be idle all night, and a result be read slowly.
+    FB_TRY(opened.execute("SET SESSION wait_timeout = 2000000, SESSION net_write_timeout = 3600"));
+    FB_TRY(opened.execute("SET NAMES utf8mb4, SESSION autocommit = 1, SESSION time_zone = "
+                          "'+00:00', SESSION sql_mode = "
+                          "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"));
+    // Older servers have it only as a global setting.
+    static_cast<void>(opened.execute("SET SESSION explicit_defaults_for_timestamp = 1"));
+    return opened;
+}
+
+Status Connection::execute(const std::string& sql) {
+    return State::guarded([&] {
+        std::unique_ptr<::sql::Statement>(state_->connection->createStatement())->execute(sql);
+        return Status();
+    });
+}
+
+Result<std::vector<Connection::TextRow>> Connection::query(const std::string& sql) {
+    std::vector<TextRow> rows;
+    FB_TRY(state_->read(sql, false, [&](const TextRow& row) {
+        rows.push_back(row);
+        return true;
+    }));
+    return rows;
+}
+
+Result<std::uint64_t> Connection::change(const std::string& sql) {
+    return State::guarded([&]() -> Result<std::uint64_t> {
+        const std::unique_ptr<::sql::Statement> statement(state_->connection->createStatement());
+        statement->execute(sql);
+        return statement->getUpdateCount();
+    });
+}
+
+Result<std::vector<std::string>> Connection::stream(const std::string& sql,
+                                                    const TextVisitor& visit) {
+    std::vector<std::string> names = FB_TRY(state_->read(sql, true, visit));
+    // The library ends a streamed result quietly when the server fails in the middle of it.
+    const auto errors = FB_TRY(query("SHOW ERRORS"));
+    if (!errors.empty()) {
+        return fail(ErrorCode::Io, "{}", errors.front().back().value_or("the query failed"));
+    }
+    return names;
+}
+
+Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
+    return State::guarded([&]() -> Result<StatementId> {
+        state_->statements.emplace_back(state_->connection->prepareStatement(sql));
+        return StatementId{state_->statements.size() - 1};
+    });
+}
+
+Result<std::uint64_t> Connection::execute(StatementId statement,
+                                          std::span<const Parameter> parameters) {
+    return State::guarded([&]() -> Result<std::uint64_t> {
+        ::sql::PreparedStatement& prepared =
+            *state_->statements[static_cast<std::size_t>(statement)];
+        for (unsigned i = 0; i < parameters.size(); ++i) {
+            bind(prepared, i + 1, parameters[i]);
+        }
+        std::uint64_t rows = 0;
+        if (prepared.execute()) {
+            const std::unique_ptr<::sql::ResultSet> result(prepared.getResultSet());
+            while (result->next()) {
+                ++rows;
+            }
+        }
+        return rows;
+    });
+}
+
+void Connection::forgetStatements() {
+    state_->statements.clear();
+}
+
+Result<std::string> Connection::cipher() {
+    const auto rows = FB_TRY(query("SHOW SESSION STATUS LIKE 'Ssl_cipher'"));
+    return rows.empty() ? "" : rows.front().back().value_or("");
+}
+
+bool isConflict(const Error& error) {
+    return error.serverNumber == deadlock || error.serverNumber == lockWaitTimeout;
+}
+
+bool isRefusedDefinition(const Error& error) {
+    return std::ranges::count(refusedDefinition, error.serverNumber) > 0 &&
+           error.kind != ErrorKind::DiskFull;
+}
+
+bool isRowTooLarge(const Error& error) {
+    return error.serverNumber == rowTooLarge;
+}
+
+bool isForbidden(const Error& error) {
+    return error.serverNumber == schemaForbidden || error.serverNumber == privilegeMissing;
+}
+
+} // namespace fernbench::targets

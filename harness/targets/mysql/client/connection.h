@@ -1,0 +1,68 @@
+// A connection through MySQL Connector/C++. The library's types and exceptions end here.
+#pragma once
+
+#include "engine/schema/value.h"
+#include "harness/targets/api/server_address.h"
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace fernbench::targets {
+
+/// One thread at a time may use it.
+class Connection {
+public:
+    /// The values as the server writes them; empty for NULL.
+    using TextRow = std::vector<std::optional<std::string>>;
+    using TextVisitor = std::function<Result<bool>(const TextRow&)>;
+
+    struct Parameter {
+        const schema::ColumnType* type;
+        const schema::Value* value;
+    };
+    enum class StatementId : std::size_t {};
+
+    /// The session is strict, speaks utf8mb4, keeps time in UTC, and never sends a local file.
+    /// With a `patience`, an answer that takes longer is a lost connection.
+    static Result<Connection> open(const ServerAddress& address,
+                                   std::chrono::seconds patience = {});
+    Connection(Connection&&) noexcept;
+    Connection& operator=(Connection&&) noexcept;
+    ~Connection();
+
+    Status execute(const std::string& sql);
+    Result<std::vector<TextRow>> query(const std::string& sql);
+    /// For a result of any size. It goes on until `visit` returns false. Gives the columns' names.
+    Result<std::vector<std::string>> stream(const std::string& sql, const TextVisitor& visit);
+    /// Returns the number of rows that the statement found to change.
+    Result<std::uint64_t> change(const std::string& sql);
+    Result<StatementId> prepare(const std::string& sql);
+    /// Returns the number of rows in its result, all of which are fetched.
+    Result<std::uint64_t> execute(StatementId statement, std::span<const Parameter> parameters);
+    /// Frees all prepared statements.
+    void forgetStatements();
+
+    /// Empty if it is not encrypted.
+    Result<std::string> cipher();
+
+private:
+    struct State;
+    explicit Connection(std::unique_ptr<State> state);
+
+    std::unique_ptr<State> state_;
+};
+
+// What a server's error means, by its number.
+
+/// A deadlock or a lock wait, after which to try again.
+bool isConflict(const Error& error);
+/// The refusal of a table's definition, by the server or by an engine.
+bool isRefusedDefinition(const Error& error);
+bool isRowTooLarge(const Error& error);
+/// The account lacks a privilege.
+bool isForbidden(const Error& error);
+
+} // namespace fernbench::targets

@@ -1,0 +1,142 @@
+#include "harness/targets/mysql/engines/innodb.h"
+
+#include "harness/results/format.h"
+
+#include <cstdlib>
+
+namespace fernbench::targets {
+namespace {
+
+using workload::Settings;
+
+class Innodb final : public ServerEngine {
+public:
+    explicit Innodb(InnodbLayout layout) : ServerEngine("InnoDB"), layout_(layout) {}
+
+    void describe(TargetInfo& target) const override {
+        target.settingGroups.emplace_back("innodb");
+        target.fixedLog = {&Settings::innodbRedoBytes, name()};
+        target.diskPerLogicalByte = 2; // A B-tree's pages are part empty.
+    }
+
+    Words tuning(const Settings& settings, const ServerFlavour& flavour) const override {
+        const std::uint64_t memory = settings.memoryBytes;
+        Words options{
+            fmt::format("--innodb-buffer-pool-size={}", memory),
+            fmt::format("--innodb-flush-log-at-trx-commit={}", flushMode(settings.durability)),
+            fmt::format("--innodb-flush-method={}", settings.directIo ? "O_DIRECT" : "fsync"),
+            fmt::format("{}={}", flavour.redoOption, settings.innodbRedoBytes),
+            "--innodb-io-capacity=10000", "--innodb-io-capacity-max=20000",
+            "--innodb-flush-neighbors=0",
+            // A sort has three such buffers.
+            fmt::format("--innodb-sort-buffer-size={}",
+                        std::min(64 * mebibyte, memory / 3 / mebibyte * mebibyte)),
+            // Or else loads into one table would take turns.
+            "--innodb-autoinc-lock-mode=2"};
+        std::ranges::copy(flavour.poolOptions(memory), std::back_inserter(options));
+        return options;
+    }
+
+    workload::SettingList liveSettings() const override {
+        return {&settingOf(&Settings::memoryBytes), &settingOf(&Settings::durability)};
+    }
+
+    Assignment assignmentOf(const Settings& settings,
+                            const workload::SettingInfo& which) const override {
+        return which.is(&Settings::memoryBytes)
+                   ? Assignment{"innodb_buffer_pool_size", settings.memoryBytes}
+                   : Assignment{"innodb_flush_log_at_trx_commit", flushMode(settings.durability)};
+    }
+
+    bool recovers() const override { return true; }
+
+    BulkMode bulkMode(const ServerFlavour& flavour) const override {
+        return {std::string(flavour.innodbBulkMode)};
+    }
+
+    Result<std::string> tableOptions(const TablePlan& /*table*/, const TargetSetup& /*setup*/,
+                                     const ServerFlavour& flavour,
+                                     Words& /*notes*/) const override {
+        switch (layout_) {
+        case InnodbLayout::Compressed:
+            return " ROW_FORMAT=COMPRESSED KEY_BLOCK_SIZE=8";
+        case InnodbLayout::PageCompressed:
+            return fmt::format(" ROW_FORMAT=DYNAMIC {}", flavour.pageCompression);
+        case InnodbLayout::Plain:
+            break;
+        }
+        return " ROW_FORMAT=DYNAMIC";
+    }
+
+    std::unique_ptr<Probe> makeProbe(Connection connection, ProbeSetup setup) const override {
+        return std::make_unique<InnodbProbe>(std::move(connection), std::move(setup), layout_);
+    }
+
+    Words variables() const override {
+        return {
+            "innodb_buffer_pool_size", "innodb_flush_log_at_trx_commit", "innodb_flush_method",
+            "innodb_log_file_size",    "innodb_redo_log_capacity",       "innodb_io_capacity",
+            "innodb_doublewrite",      "innodb_sort_buffer_size",        "innodb_change_buffering"};
+    }
+
+    std::string_view cacheName() const override { return "buffer pool"; }
+
+    void noteFairness(Words& notes, Variables& has, const Settings& settings) const override {
+        noteDurability(notes, has["innodb_flush_log_at_trx_commit"], settings);
+        if (has["innodb_flush_method"].starts_with("O_DIRECT") != settings.directIo) {
+            notes.push_back(fmt::format("Its flush method is {}, where direct I/O is {}.",
+                                        has["innodb_flush_method"],
+                                        spelled(settings, &Settings::directIo)));
+        }
+        const std::string& buffering = has["innodb_change_buffering"];
+        if (buffering.empty() || buffering == "none") {
+            notes.emplace_back(flavourOf(has["version"]).changeBufferIsOff);
+        } else {
+            notes.push_back(fmt::format("Its change buffer is set to {}.", buffering));
+        }
+    }
+
+    void noteUsersServer(Words& notes, Variables& has, const Settings& settings) const override {
+        const auto number = [&](const char* name) {
+            return std::strtod(has[name].c_str(), nullptr);
+        };
+        const double redo =
+            number(has.contains("innodb_redo_log_capacity") ? "innodb_redo_log_capacity"
+                                                            : "innodb_log_file_size");
+        if (redo < 0.5 * static_cast<double>(settings.innodbRedoBytes)) {
+            notes.push_back(fmt::format("Its redo log is {}, where the private server's is {}, "
+                                        "which forces its checkpoints sooner.",
+                                        results::formatFigure(redo, results::Unit::Bytes),
+                                        spelled(settings, &Settings::innodbRedoBytes)));
+        }
+        if (number("innodb_io_capacity") < 2000) {
+            notes.push_back(fmt::format("Its innodb_io_capacity is {}, which is low for an SSD.",
+                                        has["innodb_io_capacity"]));
+        }
+        if (has["innodb_doublewrite"] == "OFF") {
+            notes.emplace_back("Its doublewrite buffer is off, so unlike our engine it is not safe "
+                               "against torn writes.");
+        }
+        if (has["innodb_file_per_table"] == "OFF") {
+            notes.emplace_back("Its tables share one file, so their size on disk cannot be read.");
+        }
+    }
+
+    void noteFigures(results::TrialSummary& trial) const override {
+        if (!trial.phases.empty() && trial.phases.back().diskBytes < 64 * mebibyte) {
+            trial.notes.emplace_back(
+                "Its files grow by megabytes at a time, which overstates so small a table.");
+        }
+    }
+
+private:
+    InnodbLayout layout_;
+};
+
+} // namespace
+
+ServerEnginePtr innodbEngine(InnodbLayout layout) {
+    return std::make_shared<Innodb>(layout);
+}
+
+} // namespace fernbench::targets

@@ -1,0 +1,69 @@
+#include "harness/targets/mysql/engines/myrocks.h"
+
+#include "harness/targets/mysql/engines/rocks_probe.h"
+
+namespace fernbench::targets {
+namespace {
+
+class MyRocks final : public ServerEngine {
+public:
+    MyRocks() : ServerEngine("ROCKSDB", {"ha_rocksdb", "mariadb-plugin-rocksdb"}) {}
+
+    // A server without the engine passes over `loose` options, and so starts and can say what it
+    // lacks.
+    Words tuning(const workload::Settings& settings,
+                 const ServerFlavour& /*flavour*/) const override {
+        const std::string columnFamily =
+            "compression=kLZ4Compression;bottommost_compression=kZSTD;"
+            "level_compaction_dynamic_level_bytes=true;"
+            "block_based_table_factory={filter_policy=bloomfilter:10:false}";
+        return {fmt::format("--loose-rocksdb-block-cache-size={}", settings.memoryBytes),
+                fmt::format("--loose-rocksdb-flush-log-at-trx-commit={}",
+                            flushMode(settings.durability)),
+                fmt::format("--loose-rocksdb-use-direct-reads={:d}", settings.directIo),
+                fmt::format("--loose-rocksdb-use-direct-io-for-flush-and-compaction={:d}",
+                            settings.directIo),
+                "--loose-rocksdb-max-row-locks=1073741824",
+                "--loose-rocksdb-lock-wait-timeout=50",
+                "--loose-rocksdb-deadlock-detect=1",
+                "--loose-rocksdb-default-cf-options=" + columnFamily};
+    }
+
+    BulkMode bulkMode(const ServerFlavour& /*flavour*/) const override {
+        return {"SET SESSION rocksdb_bulk_load_allow_unsorted = 1, rocksdb_bulk_load_allow_sk = 1, "
+                "rocksdb_bulk_load = 1",
+                "SET SESSION rocksdb_bulk_load = 0"};
+    }
+
+    std::string_view collation(const ServerFlavour& /*flavour*/) const override {
+        return "utf8mb4_bin";
+    }
+
+    std::unique_ptr<Probe> makeProbe(Connection connection, ProbeSetup setup) const override {
+        if (setup.dataDirectory.empty()) {
+            return ServerEngine::makeProbe(std::move(connection), std::move(setup));
+        }
+        return std::make_unique<RocksProbe>(std::move(connection), std::move(setup));
+    }
+
+    Words variables() const override {
+        return {"rocksdb_block_cache_size", "rocksdb_flush_log_at_trx_commit",
+                "rocksdb_use_direct_reads", "rocksdb_default_cf_options"};
+    }
+
+    void noteFairness(Words& notes, Variables& has,
+                      const workload::Settings& settings) const override {
+        noteDurability(notes, has["rocksdb_flush_log_at_trx_commit"], settings);
+        notes.emplace_back(
+            "Its memtables come on top of the memory setting. Its keys ignore trailing spaces. Its "
+            "sizes by index are shares of its files, and so estimates.");
+    }
+};
+
+} // namespace
+
+ServerEnginePtr myRocksEngine() {
+    return std::make_shared<MyRocks>();
+}
+
+} // namespace fernbench::targets

@@ -1,0 +1,204 @@
+#include "harness/targets/mysql/private_server.h"
+
+#include "engine/base/text.h"
+#include "harness/targets/mysql/client/connection.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+namespace fernbench::targets {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+constexpr auto startPatience = std::chrono::minutes(5);
+constexpr std::string_view installAdvice =
+    "install MariaDB (on Debian or Ubuntu: sudo apt install mariadb-server-core "
+    "mariadb-client-core), or connect to a server of your own";
+
+std::string findInstaller(const std::string& server) {
+    const std::filesystem::path folder = std::filesystem::path(server).parent_path();
+    for (const char* name : {"mariadb-install-db", "mysql_install_db"}) {
+        for (const std::string& candidate :
+             {(folder / name).string(), (folder / "../bin" / name).lexically_normal().string(),
+              (folder / "../scripts" / name).lexically_normal().string(), findProgram(name)}) {
+            if (::access(candidate.c_str(), X_OK) == 0) {
+                return candidate;
+            }
+        }
+    }
+    return {};
+}
+
+/// Those that show the engine at its best, and then the user's own.
+Arguments optionsFor(const ServerEngine& engine, const workload::Settings& settings,
+                     const ServerFlavour& flavour) {
+    Arguments options = engine.tuning(settings, flavour);
+    options.insert(options.end(), {"--max-allowed-packet=1G", "--max-connections=600",
+                                   "--performance-schema=OFF", "--skip-log-bin"});
+    std::ranges::copy(flavour.options, std::back_inserter(options));
+    if (flavour.loadsEngines && !engine.plugin().name.empty()) {
+        options.push_back("--plugin-load-add=" + engine.plugin().name);
+    }
+    for (const auto& [name, value] : settings.serverVariables) {
+        options.push_back(fmt::format("--{}={}", name, value));
+    }
+    return options;
+}
+
+} // namespace
+
+Result<std::string> PrivateServer::findServerProgram() {
+    if (const char* chosen = std::getenv("FERNBENCH_MYSQLD");
+        chosen != nullptr && *chosen != '\0') {
+        if (::access(chosen, X_OK) != 0) {
+            return fail(ErrorCode::Unavailable,
+                        "FERNBENCH_MYSQLD names {}, which cannot be run; {}", chosen,
+                        installAdvice);
+        }
+        std::error_code ignored;
+        return std::filesystem::absolute(chosen, ignored).string();
+    }
+    for (const char* name : {"mariadbd", "mysqld"}) {
+        if (std::string program = findProgram(name); !program.empty()) {
+            return program;
+        }
+    }
+    return fail(ErrorCode::Unavailable, "no MariaDB or MySQL server is installed; {}",
+                installAdvice);
+}
+
+Status PrivateServer::check(const workload::Settings& settings) {
+    // The server also takes an option by a prefix of its name, so values are checked as well.
+    constexpr std::array reserved{"networking", "bind",   "port",     "socket",     "mysqlx",
+                                  "dir",        "init_",  "plugin",   "user",       "chroot",
+                                  "wsrep",      "admin_", "defaults", "secure_file"};
+    for (const auto& [name, value] : settings.serverVariables) {
+        const auto isInName = [&text = name](std::string_view word) {
+            return text.find(word) != std::string::npos && text.find("dirty") == std::string::npos;
+        };
+        const std::string last = name.substr(name.rfind('_') + 1);
+        const auto isShortened = [&](std::string_view folder) {
+            return last.size() > 3 && folder.starts_with(last);
+        };
+        if (std::ranges::any_of(reserved, isInName) ||
+            std::ranges::any_of(std::array{"basedir", "datadir", "tmpdir"}, isShortened) ||
+            value.find('/') != std::string::npos || value.find("..") != std::string::npos) {
+            return invalid("server.{} cannot be set: the private server keeps to its scratch "
+                           "folder, with no network",
+                           name);
+        }
+    }
+    FB_TRY(findServerProgram());
+    return {};
+}
+
+std::string PrivateServer::log() const {
+    std::ostringstream text;
+    text << std::ifstream(folder_ + "/server.log").rdbuf();
+    return text.str();
+}
+
+Failure PrivateServer::failure(std::string_view what, const ChildProcess& process) const {
+    std::vector<std::string> lines = split(trimmed(log()), '\n');
+    const auto cause = std::ranges::find_if(
+        lines, [](const std::string& line) { return line.find("ERROR") != std::string::npos; });
+    return fail(ErrorCode::Io, "{} {}: {}", what, process.describeEnd(),
+                cause != lines.end() ? *cause : lines.back());
+}
+
+Result<std::unique_ptr<ChildProcess>> PrivateServer::launch(Arguments arguments) const {
+    const Descriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+    const Descriptor output(
+        ::open((folder_ + "/server.log").c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+    if (output.number() < 0) {
+        return fail(ErrorCode::Io, "cannot write in {}: {}", folder_, systemMessage(errno));
+    }
+    return ChildProcess::start({std::move(arguments), folder_, nothing.number(), output.number(),
+                                output.number(), false, true});
+}
+
+Status PrivateServer::runToEnd(Arguments arguments) const {
+    const std::string program = arguments.front();
+    const auto process = FB_TRY(launch(std::move(arguments)));
+    if (!process->waitFor(startPatience)) {
+        return fail(ErrorCode::Io, "{} did not finish", program);
+    }
+    return process->succeeded() ? Status() : failure(program, *process);
+}
+
+Status PrivateServer::awaitConnections() {
+    const TimePoint deadline = systemClock().now() + startPatience;
+    while (!process_->waitFor(std::chrono::milliseconds(30))) {
+        const auto connection = Connection::open(address_);
+        if (connection) {
+            return {};
+        }
+        if (systemClock().now() > deadline) {
+            return Failure(connection.error());
+        }
+    }
+    return failure("the private server", *process_);
+}
+
+Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& folder,
+                                                            const workload::Settings& settings,
+                                                            const ServerEngine& engine) {
+    FB_TRY(check(settings));
+    const std::string program = FB_TRY(findServerProgram());
+    std::unique_ptr<PrivateServer> server(new PrivateServer(folder));
+    FB_TRY(server->runToEnd({program, "--no-defaults", "--version"}));
+    const ServerFlavour& flavour = flavourOf(server->log());
+
+    // A socket's path may have 107 bytes, and MariaDB's installer splits paths at spaces. Reaching
+    // the folder through a descriptor gives it a short, plain name wherever it is.
+    server->folderHandle_ = Descriptor(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    const std::string alias =
+        fmt::format("/proc/{}/fd/{}", ::getpid(), server->folderHandle_.number());
+    server->address_.socket = alias + "/socket";
+    const auto command = [&](const std::string& name, Arguments more) {
+        more.insert(more.begin(),
+                    {name, "--no-defaults", "--datadir=" + alias + "/data", "--tmpdir=" + alias});
+        if (::geteuid() == 0) {
+            more.emplace_back("--user=root");
+        }
+        return more;
+    };
+
+    if (!flavour.hasInstaller) {
+        FB_TRY(server->runToEnd(command(program, {"--initialize-insecure"})));
+    } else if (const std::string installer = findInstaller(program); !installer.empty()) {
+        FB_TRY(server->runToEnd(
+            command(installer, {"--auth-root-authentication-method=normal", "--skip-test-db",
+                                "--skip-name-resolve", "--innodb-log-file-size=8M"})));
+    } else {
+        return fail(ErrorCode::Unavailable, "mariadb-install-db is missing; {}", installAdvice);
+    }
+    std::error_code ignored; // The server says so if the folder is missing.
+    std::filesystem::create_directory(server->loadDirectory(), ignored);
+    Arguments options = optionsFor(engine, settings, flavour);
+    options.insert(options.end(),
+                   {"--socket=" + server->address_.socket, "--pid-file=" + alias + "/server.pid",
+                    "--secure-file-priv=" + server->loadDirectory(), "--skip-networking"});
+    server->command_ = command(program, std::move(options));
+    server->process_ = FB_TRY(server->launch(server->command_));
+    FB_TRY(server->awaitConnections());
+    return server;
+}
+
+Result<double> PrivateServer::killAndRestart() {
+    process_->kill();
+    process_->waitFor(startPatience);
+    const TimePoint start = systemClock().now();
+    process_ = FB_TRY(launch(command_));
+    FB_TRY(awaitConnections());
+    return toSeconds(systemClock().now() - start);
+}
+
+} // namespace fernbench::targets
