@@ -1,9 +1,12 @@
 // How every layer reports failure: a value, or an error with a code and a readable cause.
 #pragma once
 
+#include "engine/base/error_kind.h"
+
 #include <fmt/core.h>
 #include <tl/expected.hpp>
 
+#include <cerrno>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,19 +26,12 @@ enum class ErrorCode {
     LockTimeout, ///< Likewise.
 };
 
-/// What happened, for a caller that acts on more than the code.
-enum class ErrorKind {
-    Other,
-    NoSuchFunction,
-    ServerLost,  ///< It has died, hangs or cannot be reached.
-    LoginFailed, ///< The user's name or password was refused.
-};
-
 struct Error {
     ErrorCode code = ErrorCode::InvalidInput;
     std::string message;
     ErrorKind kind = ErrorKind::Other;
     int serverNumber = 0; ///< The error's number, if a MySQL or MariaDB server gave it.
+    int systemNumber = 0; ///< The `errno`, if a call to the system failed.
 
     bool isRetryable() const {
         return code == ErrorCode::Deadlock || code == ErrorCode::LockTimeout;
@@ -59,6 +55,35 @@ Failure fail(ErrorCode code, fmt::format_string<Args...> format, Args&&... args)
 template <typename... Args>
 Failure invalid(fmt::format_string<Args...> format, Args&&... args) {
     return fail(ErrorCode::InvalidInput, format, std::forward<Args>(args)...);
+}
+
+template <typename... Args>
+Failure fail(ErrorCode code, ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+    return Failure(Error{code, fmt::format(format, std::forward<Args>(args)...), kind});
+}
+
+template <typename... Args>
+Failure invalid(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+    return fail(ErrorCode::InvalidInput, kind, format, std::forward<Args>(args)...);
+}
+
+/// An `Io` failure with its `errno`, and with the kind that goes with that.
+template <typename... Args>
+Failure failIo(int systemNumber, fmt::format_string<Args...> format, Args&&... args) {
+    const bool isFull = systemNumber == ENOSPC || systemNumber == EDQUOT;
+    return Failure(Error{.code = ErrorCode::Io,
+                         .message = fmt::format(format, std::forward<Args>(args)...),
+                         .kind = isFull ? ErrorKind::DiskFull : ErrorKind::Other,
+                         .systemNumber = systemNumber});
+}
+
+/// Gives an error another kind, where the caller knows better what it means.
+template <typename T>
+Result<T> withKind(ErrorKind kind, Result<T> result) {
+    if (!result) {
+        result.error().kind = kind;
+    }
+    return result;
 }
 
 /// Puts the place where it happened in front of an error.

@@ -26,7 +26,7 @@ Status Draft::hold(TreeId tree) {
     const VersionPtr sealed = parts().forest->sealArenas().version;
     const Tree& original = *FB_TRY(sealed->require(tree));
     if (sealed->find(draftOf(tree)) != nullptr) {
-        return invalid("tree {} is held by another draft or loader",
+        return invalid(ErrorKind::TreeHeld, "tree {} is held by another draft or loader",
                        static_cast<std::uint64_t>(tree));
     }
     parts().forest->edit([&](Version& version) {
@@ -51,7 +51,7 @@ Status Draft::write(const WriteBatch& batch) {
     std::vector<std::pair<TreeId, RunPtr>> runs;
     for (const WriteBatch::Section& section : batch.sections()) {
         if (section.fate != WriteBatch::Fate::Kept) {
-            return invalid("a draft cannot create or drop a tree");
+            return invalid(ErrorKind::Misuse, "a draft cannot create or drop a tree");
         }
         FB_TRY(hold(section.tree));
         const TreeLayout layout = parts().forest->pin().version->find(section.tree)->layout;

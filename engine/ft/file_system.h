@@ -13,7 +13,8 @@ namespace fernbench::ft {
 /// Offsets, lengths and buffers of a direct file are multiples of this.
 constexpr std::uint64_t pageBytes = 4096;
 
-/// An open file. Any thread may call any method.
+/// An open file. Any thread may call any method. Here and in `FileSystem`, `failIo` makes the
+/// errors.
 class File {
 public:
     virtual ~File() = default;

@@ -23,7 +23,7 @@ public:
     Status addTree(TreeId id) {
         FB_TRY(draft.hold(id));
         if (FB_TRY(FB_TRY(draft.snapshot().scan(id)).next())) {
-            return invalid("a loader needs empty trees, and tree {} is not",
+            return invalid(ErrorKind::NotEmpty, "a loader needs empty trees, and tree {} is not",
                            static_cast<std::uint64_t>(id));
         }
         const auto duplicate = [this, id](Bytes key) {
@@ -89,7 +89,7 @@ private:
         for (const WriteBatch::Section& section : chunk->sections()) {
             const auto pile = trees_.find(section.tree);
             if (pile == trees_.end()) {
-                return invalid("tree {} is not one of the loader's",
+                return invalid(ErrorKind::Misuse, "tree {} is not one of the loader's",
                                static_cast<std::uint64_t>(section.tree));
             }
             spills_.emplace_back(&pile->second,
@@ -200,7 +200,8 @@ Loader::~Loader() = default;
 
 Result<Loader> Loader::open(Store& store, const std::vector<TreeId>& trees, LoadOptions options) {
     if (options.threads < 1 || options.threads > 64) {
-        return invalid("a loader takes from 1 to 64 threads, not {}", options.threads);
+        return invalid(ErrorKind::BadOption, "a loader takes from 1 to 64 threads, not {}",
+                       options.threads);
     }
     auto work = std::make_unique<Work>(store, std::move(options));
     for (const TreeId tree : trees) {

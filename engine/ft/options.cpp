@@ -7,7 +7,8 @@ template <typename T>
 Status inRange(std::string_view name, T value, std::type_identity_t<T> least,
                std::type_identity_t<T> most) {
     if (value < least || value > most) {
-        return invalid("the {} must be from {} to {}, not {}", name, least, most, value);
+        return invalid(ErrorKind::BadOption, "the {} must be from {} to {}, not {}", name, least,
+                       most, value);
     }
     return {};
 }
@@ -24,25 +25,29 @@ Status validate(const Options& options) {
     FB_TRY(inRange("zstd level", options.compression.level, 1, 19));
     if (options.checkpointInterval < std::chrono::milliseconds(1) ||
         options.checkpointInterval > std::chrono::seconds(10'000'000)) {
-        return invalid("the checkpoint interval must be from 0.001 to 10000000 seconds, not {}",
+        return invalid(ErrorKind::BadOption,
+                       "the checkpoint interval must be from 0.001 to 10000000 seconds, not {}",
                        toSeconds(options.checkpointInterval));
     }
     FB_TRY(inRange("log limit in bytes", options.logLimitBytes, kibibyte, 65536 * gibibyte));
     if (options.compression.codec > Codec::Lzma) {
-        return invalid("the codec is not known");
+        return invalid(ErrorKind::BadOption, "the codec is not known");
     }
     if (options.blockBytes > options.leafBytes) {
-        return invalid("the block size ({} bytes) must not exceed the leaf size ({} bytes)",
+        return invalid(ErrorKind::BadOption,
+                       "the block size ({} bytes) must not exceed the leaf size ({} bytes)",
                        options.blockBytes, options.leafBytes);
     }
     const std::uint64_t needed = 2 * (options.nodeBytes + options.leafBytes);
     if (options.memoryBytes < needed) {
-        return invalid("the memory must be at least twice the node size plus the leaf size: {} KiB "
+        return invalid(ErrorKind::BadOption,
+                       "the memory must be at least twice the node size plus the leaf size: {} KiB "
                        "are needed, and {} KiB are given",
                        needed / kibibyte, options.memoryBytes / kibibyte);
     }
     if (options.fileSystem == nullptr || options.clock == nullptr || options.scheduler == nullptr) {
-        return invalid("a store needs a file system, a clock and a scheduler");
+        return invalid(ErrorKind::BadOption,
+                       "a store needs a file system, a clock and a scheduler");
     }
     return {};
 }

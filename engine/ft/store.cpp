@@ -13,7 +13,7 @@ Status refuseDrafted(const Version& version, const WriteBatch& batch) {
     for (const WriteBatch::Section& section : batch.sections()) {
         if (section.fate != WriteBatch::Fate::ReplacedByDraft &&
             version.find(draftOf(section.tree)) != nullptr) {
-            return invalid("tree {} is held by a draft or a loader",
+            return invalid(ErrorKind::TreeHeld, "tree {} is held by a draft or a loader",
                            static_cast<std::uint64_t>(section.tree));
         }
     }
@@ -135,7 +135,8 @@ Status Store::changeOptions(const Options& options) {
     };
     const std::lock_guard lock(parts_->statedMutex);
     if (fixedOf(options) != fixedOf(parts_->stated)) {
-        return invalid("only the memory, compression, durability, checkpoint interval, pacing and "
+        return invalid(ErrorKind::BadOption,
+                       "only the memory, compression, durability, checkpoint interval, pacing and "
                        "log limit can change on an open store");
     }
     parts_->stated = options;

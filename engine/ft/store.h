@@ -20,8 +20,8 @@ struct Damage {
 };
 
 /// Any thread may call any method. After a failed write or sync, every later write fails with that
-/// error until the store is opened again; reads go on. Snapshots, cursors, drafts and loaders must
-/// end before the store does.
+/// error, as an `EarlierFailure`, until the store is opened again; reads go on. Snapshots, cursors,
+/// drafts and loaders must end before the store does.
 class Store {
 public:
     /// Opens the store in `directory`, recovering it if need be, or makes an empty one there.

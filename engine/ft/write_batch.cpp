@@ -111,26 +111,29 @@ void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
 
 Status WriteBatch::validate() const {
     if (longestKey_ > keyLimitBytes) {
-        return invalid("a key of {} bytes is over the limit of {}", longestKey_, keyLimitBytes);
+        return invalid(ErrorKind::KeyTooLarge, "a key of {} bytes is over the limit of {}",
+                       longestKey_, keyLimitBytes);
     }
     if (longestValue_ > valueLimitBytes) {
-        return invalid("a value of {} bytes is over the limit of {}", longestValue_,
-                       valueLimitBytes);
+        return invalid(ErrorKind::ValueTooLarge, "a value of {} bytes is over the limit of {}",
+                       longestValue_, valueLimitBytes);
     }
     std::size_t total = 0;
     for (const Section& part : sections_) {
         total += part.encoded.size() + part.erased.bytes();
         if (static_cast<std::uint64_t>(part.tree) >= treeLimit) {
-            return invalid("tree ids must be below {}", treeLimit);
+            return invalid(ErrorKind::Misuse, "tree ids must be below {}", treeLimit);
         }
         if (hasTwoFates_ ||
             (part.fate > Fate::Created && (part.count > 0 || !part.erased.empty()))) {
             return invalid(
+                ErrorKind::Misuse,
                 "a batch can create a tree once, and do nothing else to one that it drops");
         }
     }
     if (total > batchLimitBytes) {
-        return invalid("a commit of {} bytes is over the limit of {}", total, batchLimitBytes);
+        return invalid(ErrorKind::CommitTooLarge, "a commit of {} bytes is over the limit of {}",
+                       total, batchLimitBytes);
     }
     return {};
 }

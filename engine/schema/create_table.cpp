@@ -42,7 +42,9 @@ private:
                 }
             }
         }
-        return tables_.empty() ? Status(invalid("there is no CREATE TABLE statement")) : Status();
+        return tables_.empty() ? Status(invalid(ErrorKind::EmptyStatement,
+                                                "there is no CREATE TABLE statement"))
+                               : Status();
     }
 
     // What `SHOW CREATE TABLE` prints has no semicolon.
@@ -74,8 +76,9 @@ private:
         const auto found = std::ranges::find_if(tables_, [&](const TableReader& table) {
             return equalIgnoringCase(table.name(), name);
         });
-        return found != tables_.end() ? Result<TableReader*>(&*found)
-                                      : invalid("table '{}' is not defined above", name);
+        return found != tables_.end()
+                   ? Result<TableReader*>(&*found)
+                   : invalid(ErrorKind::NoSuchTable, "table '{}' is not defined above", name);
     }
 
     Status readTable() {
@@ -87,7 +90,7 @@ private:
         if (std::ranges::any_of(tables_, [&](const TableReader& other) {
                 return equalIgnoringCase(other.name(), name);
             })) {
-            return invalid("table '{}' is defined twice", name);
+            return invalid(ErrorKind::TableExists, "table '{}' is defined twice", name);
         }
         TableReader& table = tables_.emplace_back(in_, name);
         FB_TRY(in_.expect("("));

@@ -175,7 +175,8 @@ Status RowCodec::appendPrimaryKey(std::string& out, Row& row) const {
     FB_TRY(table_.needPrimaryKey());
     for (const std::size_t column : table_.primaryKey) {
         if (column >= row.size() || isNull(row[column])) {
-            return invalid("the key has no value for column '{}'", table_.columns[column].name);
+            return invalid(ErrorKind::NullNotAllowed, "the key has no value for column '{}'",
+                           table_.columns[column].name);
         }
         FB_TRY(conformValue(column, row[column]));
         appendKeyPart(out, column, row[column]);

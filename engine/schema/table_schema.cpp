@@ -9,17 +9,19 @@
 namespace fernbench::schema {
 namespace {
 
-Status validateName(std::string_view what, std::string_view name, std::set<std::string>& taken) {
+Status validateName(std::string_view what, std::string_view name, std::set<std::string>& taken,
+                    ErrorKind ifTaken) {
     const auto length = utf8Length(name);
     const auto isUnfit = [](unsigned char c) { return c < ' ' || c >= 0xf0; };
     if (!length || name.empty() || *length > nameLimit || name.ends_with(' ') ||
         std::ranges::any_of(name, isUnfit)) {
-        return invalid("'{}' cannot name {}: a name has 1 to {} characters, with no control "
+        return invalid(ErrorKind::BadName,
+                       "'{}' cannot name {}: a name has 1 to {} characters, with no control "
                        "character or emoji, and does not end in a space",
                        excerpt(name), what, nameLimit);
     }
     if (!taken.insert(lowered(name)).second) {
-        return invalid("the name '{}' is used twice for {}", name, what);
+        return invalid(ifTaken, "the name '{}' is used twice for {}", name, what);
     }
     return {};
 }
@@ -33,27 +35,31 @@ Status validateKey(const TableSchema& table, const Index& key) {
         const std::size_t position = columns[part];
         const std::uint32_t prefix = key.prefixOf(part);
         if (position >= table.columns.size()) {
-            return invalid("table '{}' has no column number {}", table.name, position);
+            return invalid(ErrorKind::NoSuchColumn, "table '{}' has no column number {}",
+                           table.name, position);
         }
         const Column& column = table.columns[position];
         if (prefix > 0 &&
             (!column.type.isString() || column.type.isJson || prefix > column.type.length)) {
-            return invalid("column '{}' is {}, which has no prefix of {} for a key", column.name,
+            return invalid(ErrorKind::BadKey,
+                           "column '{}' is {}, which has no prefix of {} for a key", column.name,
                            column.type.toSql(), prefix);
         }
         if (column.type.isLarge() && prefix == 0) {
-            return invalid("column '{}' is {}, which cannot be part of a key but by a prefix",
+            return invalid(ErrorKind::BadKey,
+                           "column '{}' is {}, which cannot be part of a key but by a prefix",
                            column.name, column.type.toSql());
         }
         if (std::ranges::count(columns, position) > 1) {
-            return invalid("column '{}' is in one key twice", column.name);
+            return invalid(ErrorKind::BadKey, "column '{}' is in one key twice", column.name);
         }
         bytes += column.type.isString()
                      ? (prefix > 0 ? prefix : column.type.length) * (column.type.isBinary() ? 1 : 4)
                      : column.type.width();
     }
     if (columns.size() > keyColumnLimit || bytes > keyBytesLimit) {
-        return invalid("the key that starts with '{}' is too long: the limits are {} columns and "
+        return invalid(ErrorKind::KeyTooLarge,
+                       "the key that starts with '{}' is too long: the limits are {} columns and "
                        "{} bytes, at 4 bytes a character",
                        table.columns[columns.front()].name, keyColumnLimit, keyBytesLimit);
     }
@@ -84,7 +90,7 @@ Result<std::size_t> TableSchema::findColumn(std::string_view columnName) const {
         }
         names.push_back(column.name);
     }
-    return invalid("table '{}' has no column '{}'; {}", name, columnName,
+    return invalid(ErrorKind::NoSuchColumn, "table '{}' has no column '{}'; {}", name, columnName,
                    suggestion(columnName, names));
 }
 
@@ -100,13 +106,14 @@ Result<std::size_t> TableSchema::findIndex(std::string_view indexName) const {
         }
         names.push_back(index.name);
     }
-    return invalid("table '{}' has no index '{}'; {}", name, indexName,
+    return invalid(ErrorKind::NoSuchIndex, "table '{}' has no index '{}'; {}", name, indexName,
                    suggestion(indexName, names));
 }
 
 Status TableSchema::needPrimaryKey() const {
     if (primaryKey.empty()) {
-        return invalid("table '{}' has no primary key to find a row by", name);
+        return invalid(ErrorKind::NoPrimaryKey, "table '{}' has no primary key to find a row by",
+                       name);
     }
     return {};
 }
@@ -120,7 +127,7 @@ Status TableSchema::addIndex(Index index, const std::vector<std::string>& column
 
 Status TableSchema::addIndex(Index index) {
     if (index.columns.empty()) {
-        return invalid("an index needs a column");
+        return invalid(ErrorKind::BadKey, "an index needs a column");
     }
     FB_TRY(validateKey(*this, index));
     if (std::ranges::none_of(index.prefixes, std::identity())) {
@@ -142,25 +149,29 @@ Status TableSchema::addIndex(Index index) {
 
 Status TableSchema::validate() const {
     std::set<std::string> taken;
-    FB_TRY(validateName("a table", name, taken));
+    FB_TRY(validateName("a table", name, taken, ErrorKind::TableExists));
     if (columns.empty() || columns.size() > columnLimit || indexes.size() > indexLimit) {
-        return invalid("table '{}' has {} columns and {} indexes; it may have 1 to {} and up to {}",
+        return invalid(ErrorKind::BadTable,
+                       "table '{}' has {} columns and {} indexes; it may have 1 to {} and up to {}",
                        name, columns.size(), indexes.size(), columnLimit, indexLimit);
     }
     taken.clear();
     for (std::size_t i = 0; i < columns.size(); ++i) {
         const Column& column = columns[i];
-        FB_TRY(validateName("a column", column.name, taken));
+        FB_TRY(validateName("a column", column.name, taken, ErrorKind::ColumnExists));
         if (!column.type.isValid()) {
-            return invalid("column '{}' has a length, a scale or values that its type cannot have",
+            return invalid(ErrorKind::BadType,
+                           "column '{}' has a length, a scale or values that its type cannot have",
                            column.name);
         }
         if (column.nullable && isKeyColumn(i)) {
-            return invalid("column '{}' is in the primary key, so it cannot be null", column.name);
+            return invalid(ErrorKind::BadKey,
+                           "column '{}' is in the primary key, so it cannot be null", column.name);
         }
         if (column.autoIncrement &&
             (column.type.kind != TypeKind::Integer || primaryKey.empty() || primaryKey[0] != i)) {
-            return invalid("AUTO_INCREMENT column '{}' must be an integer, and the first column of "
+            return invalid(ErrorKind::BadAutoIncrement,
+                           "AUTO_INCREMENT column '{}' must be an integer, and the first column of "
                            "the primary key",
                            column.name);
         }
@@ -168,7 +179,7 @@ Status TableSchema::validate() const {
     FB_TRY(validateKey(*this, {.columns = primaryKey}));
     taken = {"primary"};
     for (const Index& index : indexes) {
-        FB_TRY(validateName("an index", index.name, taken));
+        FB_TRY(validateName("an index", index.name, taken, ErrorKind::IndexExists));
         FB_TRY(validateKey(*this, index));
     }
     return {};
@@ -177,7 +188,7 @@ Status TableSchema::validate() const {
 Status TableSchema::conformValue(std::size_t column, Value& value) const {
     const Column& definition = columns[column];
     if (isNull(value) && !definition.nullable && !definition.autoIncrement) {
-        return invalid("column '{}' cannot be NULL", definition.name);
+        return invalid(ErrorKind::NullNotAllowed, "column '{}' cannot be NULL", definition.name);
     }
     if (Status status = conform(definition.type, value); !status) [[unlikely]] {
         return within(fmt::format("column '{}'", definition.name), std::move(status));
@@ -214,15 +225,18 @@ std::string TableSchema::toSql(const Index& index) const {
 
 Status validate(const TableSchema& table, const Assignment& assignment) {
     if (assignment.column >= table.columns.size()) {
-        return invalid("table '{}' has no column number {}", table.name, assignment.column);
+        return invalid(ErrorKind::NoSuchColumn, "table '{}' has no column number {}", table.name,
+                       assignment.column);
     }
     const Column& column = table.columns[assignment.column];
     if (table.isKeyColumn(assignment.column)) {
-        return invalid("column '{}' is in the primary key, so it cannot be changed", column.name);
+        return invalid(ErrorKind::Misuse,
+                       "column '{}' is in the primary key, so it cannot be changed", column.name);
     }
     if ((assignment.change == Change::Add && !column.type.isNumber()) ||
         (assignment.change != Change::Set && !column.type.isNumber() && !column.type.isMoment())) {
-        return invalid("column '{}' is {}, which cannot be changed in that way", column.name,
+        return invalid(ErrorKind::WrongType,
+                       "column '{}' is {}, which cannot be changed in that way", column.name,
                        column.type.toSql());
     }
     return {};

@@ -87,8 +87,8 @@ Result<Tokens> Tokens::read(std::string_view text, int firstLine) {
         Token token{.line = line};
         const std::size_t length = readToken(text, token);
         if (length == unclosed) {
-            return invalid("line {}: the {} that starts here is never closed", line,
-                           text[0] == '/' ? "comment" : "quotation");
+            return invalid(ErrorKind::Syntax, "line {}: the {} that starts here is never closed",
+                           line, text[0] == '/' ? "comment" : "quotation");
         }
         if (token.kind != Kind::End) {
             tokens.tokens_.push_back(std::move(token));
@@ -136,9 +136,9 @@ Result<std::string> Tokens::name(std::string_view what) {
 
 Failure Tokens::unexpected(std::string_view what) {
     if (atEnd()) {
-        return invalid("expected {}, but the text ends", what);
+        return invalid(ErrorKind::Syntax, "expected {}, but the text ends", what);
     }
-    return invalid("expected {}, but found '{}'", what, excerpt(take().text));
+    return invalid(ErrorKind::Syntax, "expected {}, but found '{}'", what, excerpt(take().text));
 }
 
 } // namespace fernbench::schema

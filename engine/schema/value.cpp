@@ -14,8 +14,7 @@ namespace fernbench::schema {
 namespace {
 
 Failure notA(const ColumnType& type, std::string_view text) {
-
-    return invalid("'{}' is not a valid {}{}", excerpt(text), type.toSql(),
+    return invalid(ErrorKind::WrongType, "'{}' is not a valid {}{}", excerpt(text), type.toSql(),
                    type.isMoment() ? " (write dates as 2019-01-31, and times as 23:59:00)" : "");
 }
 
@@ -55,10 +54,12 @@ Result<Int128> parseScaled(const ColumnType& type, std::string_view text) {
         return 0;
     }
     if (shift < 0) {
-        return invalid("'{}' has more decimals than {} holds", excerpt(text), type.toSql());
+        return invalid(ErrorKind::Inexact, "'{}' has more decimals than {} holds", excerpt(text),
+                       type.toSql());
     }
     if (digits.size() + shift > decimalDigitLimit) {
-        return invalid("{} is out of range for {}", excerpt(text), type.toSql());
+        return invalid(ErrorKind::OutOfRange, "{} is out of range for {}", excerpt(text),
+                       type.toSql());
     }
     Int128 number = 0;
     for (const char digit : digits) {
@@ -96,7 +97,8 @@ Result<Int128> parseMoment(const ColumnType& type, std::string_view text) {
         return (days * secondsPerDay + seconds) * powerOfTen(type.scale) + rest;
     }
     if (seconds != 0) {
-        return invalid("'{}' has a time of day, which a DATE cannot hold", text);
+        return invalid(ErrorKind::Inexact, "'{}' has a time of day, which a DATE cannot hold",
+                       text);
     }
     return days;
 }
@@ -138,13 +140,13 @@ Status conformString(const ColumnType& type, std::string& text) {
     if (!type.isBinary()) {
         const auto characters = utf8Length(text);
         if (!characters) {
-            return invalid("the text is not valid UTF-8");
+            return invalid(ErrorKind::WrongType, "the text is not valid UTF-8");
         }
         length = type.isLarge() ? length : *characters;
     }
     if (length > type.length) {
-        return invalid("'{}' is too long for {}: its length is {}", excerpt(text), type.toSql(),
-                       length);
+        return invalid(ErrorKind::StringTooLong, "'{}' is too long for {}: its length is {}",
+                       excerpt(text), type.toSql(), length);
     }
     if (type.kind == TypeKind::Binary) {
         text.resize(type.length, '\0');
@@ -157,18 +159,19 @@ Status conformString(const ColumnType& type, std::string& text) {
 Status conform(const ColumnType& type, Value& value) {
     if (const auto* number = std::get_if<Int128>(&value); number != nullptr && type.isExact()) {
         if (*number < type.least() || *number > type.most()) {
-            return invalid("{} is out of range for {}", formatExact(type, *number), type.toSql());
+            return invalid(ErrorKind::OutOfRange, "{} is out of range for {}",
+                           formatExact(type, *number), type.toSql());
         }
     } else if (auto* real = std::get_if<double>(&value); real != nullptr && type.isReal()) {
         const bool single = type.kind == TypeKind::Float;
         if (!(std::abs(*real) <= (single ? FLT_MAX : DBL_MAX))) {
-            return invalid("{} is out of range for {}", *real, type.toSql());
+            return invalid(ErrorKind::OutOfRange, "{} is out of range for {}", *real, type.toSql());
         }
         *real = (single ? static_cast<float>(*real) : *real) + 0.0; // The sum turns -0 into 0.
     } else if (auto* text = std::get_if<std::string>(&value); text != nullptr && type.isString()) {
         return conformString(type, *text);
     } else if (!isNull(value)) {
-        return invalid("the value is of the wrong kind for {}", type.toSql());
+        return invalid(ErrorKind::WrongType, "the value is of the wrong kind for {}", type.toSql());
     }
     return {};
 }
@@ -184,8 +187,8 @@ Result<Value> parseValue(const ColumnType& type, std::string_view text) {
     } else if (type.kind == TypeKind::Enum) {
         const auto found = std::ranges::find(type.choices, text);
         if (found == type.choices.end()) {
-            return invalid("'{}' is not a value of the ENUM; {}", excerpt(text),
-                           suggestion(text, type.choices));
+            return invalid(ErrorKind::WrongType, "'{}' is not a value of the ENUM; {}",
+                           excerpt(text), suggestion(text, type.choices));
         }
         value = Int128{found - type.choices.begin() + 1};
     } else if (std::int64_t plain = 0; type.kind == TypeKind::Integer && readWhole(text, plain)) {

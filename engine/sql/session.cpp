@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/sql/inner/insert_head.h"
+#include "engine/sql/inner/sqlite_error.h"
 #include "engine/sql/inner/values.h"
 #include "engine/sql/inner/virtual_table.h"
 
@@ -9,12 +10,6 @@ namespace fernbench::sql {
 namespace {
 
 using Prepared = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
-
-Failure notAllowed() {
-    return invalid(
-        "only SELECT, INSERT, UPDATE and DELETE on the store's tables can be run, each as a "
-        "transaction of its own; SELECT * FROM fernbench_tables shows the definitions");
-}
 
 /// As in MySQL, it is NULL if any part is.
 void concatenate(sqlite3_context* result, int count, sqlite3_value** parts) {
@@ -122,22 +117,7 @@ private:
         if (context_.statement && context_.statement->error) {
             return Failure(*context_.statement->error);
         }
-        const std::string message = sqlite3_errmsg(sqlite_);
-        if (constexpr Bytes unknown = "no such table: "; message.starts_with(unknown)) {
-            FB_TRY(database_.table(message.substr(unknown.size())));
-        }
-        switch (code) {
-        case SQLITE_AUTH:
-            return notAllowed();
-        case SQLITE_INTERRUPT:
-            return fail(ErrorCode::Cancelled, "it was cancelled");
-        case SQLITE_IOERR:
-        case SQLITE_FULL:
-        case SQLITE_CANTOPEN:
-            return fail(ErrorCode::Io, "SQLite's temporary file: {}", message);
-        default:
-            return invalid("{}", message);
-        }
+        return sqliteFailure(sqlite_, code, database_);
     }
 
     /// Null if `text` has no statement. What is read is taken off it.
@@ -156,7 +136,8 @@ private:
         Context::Statement& statement = *context_.statement;
         InsertHead head = inserts_ ? readInsertHead(text) : InsertHead();
         if (head.replaces) {
-            return invalid("REPLACE is not supported; use INSERT OR IGNORE, UPDATE or DELETE");
+            return invalid(ErrorKind::NotSupported,
+                           "REPLACE is not supported; use INSERT OR IGNORE, UPDATE or DELETE");
         }
         statement.insertedColumns = std::move(head.columns);
         statement.changes.emplace(database_);
@@ -199,13 +180,13 @@ private:
         std::string_view rest = text;
         const Prepared statement = FB_TRY(prepare(rest));
         if (!statement) {
-            return invalid("there is no statement");
+            return invalid(ErrorKind::EmptyStatement, "there is no statement");
         }
         if (const auto second = prepare(rest); !second || *second) {
-            return invalid("give one statement at a time; none was run");
+            return invalid(ErrorKind::NotSupported, "give one statement at a time; none was run");
         }
         if (sqlite3_bind_parameter_count(statement.get()) > 0) {
-            return invalid("a statement cannot have parameters");
+            return invalid(ErrorKind::NotSupported, "a statement cannot have parameters");
         }
         const bool writes = written_ != nullptr && sqlite3_stmt_isexplain(statement.get()) == 0;
         FB_TRY(writes ? beginChanges(text, locking) : Status());

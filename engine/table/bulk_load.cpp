@@ -26,7 +26,8 @@ Result<BulkLoad> BulkLoad::begin(Database& database, const Table& table, unsigne
     work->given = table.shared_from_this();
     work->held = FB_TRY(work->writes.hold(table, Access::Alone));
     if (FB_TRY(FB_TRY(database.store().snapshot().scan(table.rowTree())).next())) {
-        return invalid("table '{}' has rows, and a bulk load needs an empty one",
+        return invalid(ErrorKind::NotEmpty,
+                       "table '{}' has rows, and a bulk load needs an empty one",
                        table.schema().name);
     }
     const TablePtr& current = work->held->table;

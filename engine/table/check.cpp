@@ -3,6 +3,8 @@
 #include "engine/table/reading.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace fernbench::table {
 namespace {
@@ -12,8 +14,9 @@ using Digest = std::uint64_t;
 
 class Checker {
 public:
-    Checker(const ft::Snapshot& snapshot, const Progress& progress, double total)
-        : snapshot_(snapshot), progress_(progress), total_(total) {}
+    Checker(const ft::Snapshot& snapshot, std::set<ft::TreeId> damaged, const Progress& progress,
+            double total)
+        : snapshot_(snapshot), damaged_(std::move(damaged)), progress_(progress), total_(total) {}
 
     /// Fails only if it is cancelled.
     Status checkTable(const Table& table, CheckReport& report) {
@@ -21,17 +24,18 @@ public:
             CheckedTable{table.schema().name, table.indexTrees().size()});
         std::vector<Digest> expected(checked.indexes);
         const auto rows = walk(table, std::nullopt, expected);
-        FB_TRY(note(rows, table.describeTree(table.rowTree()), report));
+        FB_TRY(note(rows, table, table.rowTree(), report));
         checked.rows = rows ? std::optional(*rows) : std::nullopt;
         for (std::size_t i = 0; i < checked.indexes && rows; ++i) {
-            const std::string name = table.describeTree(table.indexTrees()[i].id);
+            const ft::TreeId tree = table.indexTrees()[i].id;
             std::vector<Digest> found(checked.indexes);
             const auto entries = walk(table, i, found);
-            FB_TRY(note(entries, name, report));
+            FB_TRY(note(entries, table, tree, report));
             if (entries && (*entries != *rows || found[i] != expected[i])) {
                 report.problems.push_back(fmt::format(
-                    "{} does not match the rows: its entries number {} and the rows {}{}", name,
-                    *entries, *rows, *entries == *rows ? ", but with other values" : ""));
+                    "{} does not match the rows: its entries number {} and the rows {}{}",
+                    table.describeTree(tree), *entries, *rows,
+                    *entries == *rows ? ", but with other values" : ""));
             }
         }
         return {};
@@ -39,15 +43,13 @@ public:
 
 private:
     /// Damage that the store has reported for a tree is not reported again.
-    static Status note(const Result<std::uint64_t>& read, const std::string& name,
-                       CheckReport& report) {
+    Status note(const Result<std::uint64_t>& read, const Table& table, ft::TreeId tree,
+                CheckReport& report) const {
         if (!read && read.error().code == ErrorCode::Cancelled) {
             return Failure(read.error());
         }
-        if (!read && std::ranges::none_of(report.problems, [&](const std::string& known) {
-                return known.starts_with(name);
-            })) {
-            report.problems.push_back(name + ": " + read.error().message);
+        if (!read && !damaged_.contains(tree)) {
+            report.problems.push_back(table.describeTree(tree) + ": " + read.error().message);
         }
         return {};
     }
@@ -74,6 +76,7 @@ private:
     }
 
     const ft::Snapshot& snapshot_;
+    std::set<ft::TreeId> damaged_;
     const Progress& progress_;
     double total_;
     std::uint64_t done_ = 0;
@@ -95,8 +98,10 @@ std::string describe(const ft::Damage& damage, const std::vector<TablePtr>& tabl
 Result<CheckReport> check(const Database& database, const Progress& progress) {
     CheckReport found;
     const std::vector<TablePtr> tables = database.tables();
+    std::set<ft::TreeId> damaged;
     for (const ft::Damage& damage : FB_TRY(database.store().verify(partOf(progress, 0, 0.3)))) {
         found.problems.push_back(describe(damage, tables));
+        damaged.insert(damage.tree);
     }
     const ft::Snapshot snapshot = database.store().snapshot();
     double entries = 0;
@@ -104,7 +109,7 @@ Result<CheckReport> check(const Database& database, const Progress& progress) {
         entries += static_cast<double>(FB_TRY(snapshot.estimateEntries(tree)));
     }
     const Progress rest = partOf(progress, 0.3, 1);
-    Checker checker(snapshot, rest, entries);
+    Checker checker(snapshot, std::move(damaged), rest, entries);
     for (const TablePtr& table : tables) {
         FB_TRY(checker.checkTable(*table, found));
     }

@@ -30,14 +30,16 @@ Status validateForStoring(const schema::TableSchema& definition) {
     for (const schema::Column& column : definition.columns) {
         if (schema::Value value = column.defaultValue;
             !conform(column.type, value) || value != column.defaultValue) {
-            return invalid("the default of column '{}' does not fit its type", column.name);
+            return invalid(ErrorKind::BadDefault,
+                           "the default of column '{}' does not fit its type", column.name);
         }
     }
     const auto reread =
         FB_TRY(within("table " + definition.name, schema::readCreateTables(definition.toSql())));
     return reread.front() == definition
                ? Status()
-               : invalid("table '{}' has a definition that SQL cannot state", definition.name);
+               : invalid(ErrorKind::BadTable, "table '{}' has a definition that SQL cannot state",
+                         definition.name);
 }
 
 /// One change of a table's definition at a time, from the definition as it is then.
@@ -50,7 +52,8 @@ public:
             change.table = change.state->visible();
         }
         if (!change.table) {
-            return invalid("table '{}' has been dropped", table.schema().name);
+            return invalid(ErrorKind::NoSuchTable, "table '{}' has been dropped",
+                           table.schema().name);
         }
         return change;
     }
@@ -117,7 +120,8 @@ Result<std::unique_ptr<Database>> Database::open(const std::string& directory,
         FB_TRY(within("the list of tables", snapshot.get(Catalog::tree, markKey))) == mark) {
         FB_TRY(parts.catalog.read(snapshot));
     } else {
-        return invalid("{} is a store of plain trees, not of tables", directory);
+        return invalid(ErrorKind::NotADatabase, "{} is a store of plain trees, not of tables",
+                       directory);
     }
     FB_TRY(dropStrayTrees(parts));
     return database;
@@ -135,14 +139,15 @@ Result<TablePtr> Database::table(std::string_view name) const {
         }
         names.push_back(table->schema().name);
     }
-    return invalid("there is no table '{}'; {}", name, suggestion(name, names));
+    return invalid(ErrorKind::NoSuchTable, "there is no table '{}'; {}", name,
+                   suggestion(name, names));
 }
 
 Result<TablePtr> Database::createTable(const schema::TableSchema& definition) {
     FB_TRY(validateForStoring(definition));
     const std::lock_guard lock(parts_->creationMutex);
     if (table(definition.name)) {
-        return invalid("table '{}' exists already", definition.name);
+        return invalid(ErrorKind::TableExists, "table '{}' exists already", definition.name);
     }
     const ft::TreeId rowTree = parts_->catalog.newTree();
     IndexTrees indexTrees(definition.indexes.size());
@@ -174,7 +179,8 @@ Status Database::dropTable(const Table& table) {
 
 Result<TablePtr> Database::addColumn(const Table& table, schema::Column column) {
     if (!column.nullable && schema::isNull(column.defaultValue)) {
-        return invalid("the new column '{}' must be nullable or have a default", column.name);
+        return invalid(ErrorKind::BadDefault,
+                       "the new column '{}' must be nullable or have a default", column.name);
     }
     const Change change = FB_TRY(Change::begin(*parts_, table));
     schema::TableSchema definition = change.table->schema();

@@ -8,13 +8,15 @@ Result<ft::KeyRange> keysWith(const Table& table, std::optional<std::size_t> ind
     const schema::TableSchema& definition = table.schema();
     const schema::ColumnList& key = definition.keyColumns(index);
     if (bound.values.size() > key.size()) {
-        return invalid("the key has {} columns, not {}", key.size(), bound.values.size());
+        return invalid(ErrorKind::WrongValueCount, "the key has {} columns, not {}", key.size(),
+                       bound.values.size());
     }
     std::string prefix;
     for (std::size_t i = 0; i < bound.values.size(); ++i) {
         schema::Value value = bound.values[i];
         if (schema::isNull(value) && !definition.columns[key[i]].nullable) {
-            return invalid("column '{}' cannot be NULL", definition.columns[key[i]].name);
+            return invalid(ErrorKind::NullNotAllowed, "column '{}' cannot be NULL",
+                           definition.columns[key[i]].name);
         }
         FB_TRY(definition.conformValue(key[i], value));
         table.codec().appendKeyPart(prefix, key[i], value,
@@ -28,7 +30,8 @@ Result<ft::TreeId> treeIn(const ft::Snapshot& snapshot, const Table& table,
     const Table::IndexTree tree =
         index ? table.indexTrees()[*index] : Table::IndexTree{table.rowTree(), ft::CommitId{}};
     if (!snapshot.hasTree(tree.id) || tree.since > snapshot.lastCommit()) {
-        return invalid("{} was dropped before the snapshot was taken, or made after it",
+        return invalid(ErrorKind::NotInSnapshot,
+                       "{} was dropped before the snapshot was taken, or made after it",
                        table.describeTree(tree.id));
     }
     return tree.id;
@@ -48,7 +51,8 @@ Result<bool> readRow(const ft::Snapshot& snapshot, const Table& table, schema::R
 
 Result<ft::KeyRange> keyRangeOf(const Table& table, const Scan& scan) {
     if (scan.index && *scan.index >= table.schema().indexes.size()) {
-        return invalid("table '{}' has no index number {}", table.schema().name, *scan.index);
+        return invalid(ErrorKind::NoSuchIndex, "table '{}' has no index number {}",
+                       table.schema().name, *scan.index);
     }
 
     ft::KeyRange low = FB_TRY(keysWith(table, scan.index, scan.from));

@@ -154,7 +154,8 @@ Status Transaction::replaceAt(const Table& table, Bytes rowKey, Row& row) {
         if (column >= given) {
             row[column] = work.old[column];
         } else if (schema::isNull(row[column]) && table.schema().columns[column].autoIncrement) {
-            return invalid("column '{}' cannot be NULL", table.schema().columns[column].name);
+            return invalid(ErrorKind::NullNotAllowed, "column '{}' cannot be NULL",
+                           table.schema().columns[column].name);
         }
     }
     FB_TRY(RowWriter::prepareRow(held, row, work.key));
@@ -199,7 +200,8 @@ Status Transaction::commit() && {
 }
 
 void Transaction::rollback() && {
-    static_cast<void>(work_->writes.endUnless(invalid("the transaction was rolled back")));
+    static_cast<void>(work_->writes.endUnless(
+        invalid(ErrorKind::TransactionEnded, "the transaction was rolled back")));
 }
 
 } // namespace fernbench::table

@@ -175,17 +175,18 @@ Status SimulatedDisk::spend(Operation operation) {
         return {};
     }
     hasFailed_ = true;
+    const int systemNumber = fault_->systemNumber;
     if (fault_->isSingle) {
         fault_.reset();
     }
-    return fail(ErrorCode::Io, "simulated disk failure");
+    return failIo(systemNumber, "simulated disk failure");
 }
 
 Result<std::unique_ptr<ft::File>> SimulatedDisk::open(const std::string& path, ft::OpenMode mode) {
     const std::lock_guard lock(mutex_);
     if (!names_.contains(path)) {
         if (!mode.create) {
-            return fail(ErrorCode::Io, "no file {}", path);
+            return failIo(ENOENT, "no file {}", path);
         }
         FB_TRY(spend(Operation::Change));
         names_[path] = std::make_shared<Inode>();

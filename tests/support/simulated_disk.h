@@ -3,6 +3,7 @@
 
 #include "engine/ft/file_system.h"
 
+#include <cerrno>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -29,6 +30,7 @@ public:
         /// drops its pages: they stay readable, and never reach the disk. Otherwise all fail from
         /// then on.
         bool isSingle = false;
+        int systemNumber = EIO;
     };
 
     Result<std::unique_ptr<ft::File>> open(const std::string& path, ft::OpenMode mode) override;

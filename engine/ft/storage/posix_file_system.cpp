@@ -12,7 +12,7 @@ namespace fernbench::ft {
 namespace {
 
 Failure ioFailure(std::string_view action, const std::string& path, int number = errno) {
-    return fail(ErrorCode::Io, "cannot {} {}: {}", action, path, systemMessage(number));
+    return failIo(number, "cannot {} {}: {}", action, path, systemMessage(number));
 }
 
 Status checked(int outcome, std::string_view action, const std::string& path) {

@@ -40,7 +40,7 @@ Result<std::optional<Superblock>> readCopy(Bytes page) {
         return std::nullopt;
     }
     if (version != formatVersion) {
-        return fail(ErrorCode::Unsupported,
+        return fail(ErrorCode::Unsupported, ErrorKind::NewerFormat,
                     "the store has format version {}, and this build reads version {}", version,
                     formatVersion);
     }

@@ -58,7 +58,8 @@ Status Forest::check(const WriteBatch& batch) const {
             FB_TRY(version->require(section.fate == Fate::ReplacedByDraft ? draftOf(section.tree)
                                                                           : section.tree));
         } else if (version->find(section.tree) != nullptr) {
-            return invalid("tree {} exists already", static_cast<std::uint64_t>(section.tree));
+            return invalid(ErrorKind::TreeExists, "tree {} exists already",
+                           static_cast<std::uint64_t>(section.tree));
         }
     }
     return {};

@@ -100,7 +100,7 @@ Result<const Tree*> Version::require(TreeId id) const {
     if (const Tree* tree = find(id)) {
         return tree;
     }
-    return invalid("there is no tree {}", static_cast<std::uint64_t>(id));
+    return invalid(ErrorKind::NoSuchTree, "there is no tree {}", static_cast<std::uint64_t>(id));
 }
 
 void Version::set(TreeId id, Tree tree) {

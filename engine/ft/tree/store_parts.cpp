@@ -4,6 +4,8 @@
 #include "engine/ft/storage/log_replay.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <utility>
 
 namespace fernbench::ft {
 namespace {
@@ -16,6 +18,16 @@ Result<bool> hasDataFile(FileSystem& files, const std::string& directory) {
         return fail(ErrorCode::Damaged, "the data file {}/data is missing", directory);
     }
     return false;
+}
+
+/// A store that should exist was given by a path that cannot be listed, which is the caller's
+/// fault.
+Failure unlistedFolder(Error error) {
+    error.code = ErrorCode::InvalidInput;
+    if (error.systemNumber == ENOENT || error.systemNumber == ENOTDIR) {
+        error.kind = ErrorKind::NoSuchStore;
+    }
+    return Failure(std::move(error));
 }
 
 /// A new data file gets its name only when it is whole.
@@ -52,9 +64,9 @@ Status StoreParts::recover(const std::string& directory) {
         FB_TRY(files.createDirectory(directory));
     } else if (const auto found = hasDataFile(files, directory);
                !found && found.error().code == ErrorCode::Io) {
-        return invalid("{}", found.error().message);
+        return unlistedFolder(found.error());
     } else if (!FB_TRY(found)) {
-        return invalid("{} is not a store: it has no data file", directory);
+        return invalid(ErrorKind::NoSuchStore, "{} is not a store: it has no data file", directory);
     }
     lockFile = FB_TRY(files.open(directory + "/lock", {.create = true}));
     FB_TRY(lockFile->lock());

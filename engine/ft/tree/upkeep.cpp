@@ -138,6 +138,7 @@ void Upkeep::recordFailure(const Error& error) {
     const std::lock_guard lock(mutex_);
     if (!failed_) {
         failure_ = error;
+        failure_.kind = ErrorKind::EarlierFailure;
         failed_ = true;
     }
 }

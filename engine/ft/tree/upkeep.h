@@ -27,7 +27,7 @@ public:
     /// Returns when no flush is due or under way.
     Status settle();
 
-    /// The first failure of any write, sync or flush. It stays.
+    /// The first failure of any write, sync or flush, as an `EarlierFailure`. It stays.
     Status health() const;
     /// Passes a result through, and keeps its error if it is the first.
     template <typename T>

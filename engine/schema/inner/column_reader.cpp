@@ -61,7 +61,7 @@ constexpr std::array typeNames = std::to_array<TypeName>({
 
 Status atMost(std::string_view what, std::uint32_t number, std::uint32_t most) {
     if (number > most) {
-        return invalid("{} is {}, and may be at most {}", what, number, most);
+        return invalid(ErrorKind::BadType, "{} is {}, and may be at most {}", what, number, most);
     }
     return {};
 }
@@ -118,7 +118,9 @@ private:
         ColumnType& type = column_.type;
         const bool isVariable = type.kind == TypeKind::Varchar || type.kind == TypeKind::Varbinary;
         if (sizes.empty()) {
-            return isVariable ? Status(invalid("VARCHAR and VARBINARY need a length")) : Status();
+            return isVariable
+                       ? Status(invalid(ErrorKind::Syntax, "VARCHAR and VARBINARY need a length"))
+                       : Status();
         }
         if (type.kind == TypeKind::Decimal) {
             type.length = std::clamp(sizes[0], 1U, decimalDigitLimit);
@@ -165,6 +167,7 @@ private:
         const auto* found = std::ranges::find(typeNames, name, &TypeName::name);
         if (found == typeNames.end()) {
             return invalid(
+                ErrorKind::NotSupported,
                 "the type '{}' is not supported; use an integer type, DECIMAL, FLOAT, DOUBLE, "
                 "CHAR, "
                 "VARCHAR, TEXT, JSON, ENUM, BINARY, VARBINARY, BLOB, DATE, DATETIME or TIMESTAMP",
@@ -213,7 +216,8 @@ private:
         if (column_.type.isMoment() && text.starts_with("0000-00-00")) {
             return leaveOut("the zero date as default");
         }
-        column_.defaultValue = FB_TRY(parseValue(column_.type, text));
+        column_.defaultValue =
+            FB_TRY(withKind(ErrorKind::BadDefault, parseValue(column_.type, text)));
         return {};
     }
 

@@ -16,7 +16,7 @@ public:
     Status leaveOut(std::string_view what, std::string_view instead = "it is left out",
                     int atLine = 0) {
         if (!isLenient_) {
-            return invalid("{} is not supported", what);
+            return invalid(ErrorKind::NotSupported, "{} is not supported", what);
         }
         note(fmt::format("{} is not supported; {}", what, instead), atLine);
         return {};

@@ -63,8 +63,8 @@ Result<TableReader::Key> TableReader::readKey(Index index) {
         key.columns.push_back(FB_TRY(in_.name("a column name")));
         std::uint32_t& prefix = key.index.prefixes.emplace_back();
         if (in_.accept("(")) {
-            const Value length =
-                FB_TRY(parseValue({TypeKind::Integer, 2, 0, true}, in_.take().text));
+            const Value length = FB_TRY(withKind(
+                ErrorKind::BadKey, parseValue({TypeKind::Integer, 2, 0, true}, in_.take().text)));
             prefix = static_cast<std::uint32_t>(std::get<Int128>(length));
             FB_TRY(in_.expect(")"));
         }
@@ -112,7 +112,7 @@ Status TableReader::readIndex(std::string name) {
 
 Status TableReader::setPrimaryKey(Key key) {
     if (!primaryKey_.columns.empty()) {
-        return invalid("table '{}' has two primary keys", table_.name);
+        return invalid(ErrorKind::BadKey, "table '{}' has two primary keys", table_.name);
     }
     primaryKey_ = std::move(key);
     return {};

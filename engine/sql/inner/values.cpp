@@ -206,7 +206,8 @@ Result<schema::Value> valueToStore(const ColumnType& type, sqlite3_value* value)
     case SQLITE_FLOAT: {
         const double real = sqlite3_value_double(value);
         if (isWide(type) && std::abs(real) >= 1e15) {
-            return invalid("{} has lost digits as a REAL; a number so large must be written in "
+            return invalid(ErrorKind::Inexact,
+                           "{} has lost digits as a REAL; a number so large must be written in "
                            "quotes, and cannot be computed",
                            real);
         }
@@ -224,7 +225,8 @@ std::optional<schema::Value> valueToSeek(const ColumnType& type, sqlite3_value* 
         // What a REAL is stored as may lie beyond it, if the column has more digits than it has.
         const bool isCoarse = kind == SQLITE_FLOAT && type.isExact() &&
                               (isWide(type) || std::abs(sqlite3_value_double(value)) >= 1e15);
-        const auto number = type.isNumber() && !isCoarse ? valueToStore(type, value) : invalid("");
+        const auto number = type.isNumber() && !isCoarse ? valueToStore(type, value)
+                                                         : invalid(ErrorKind::WrongType, "");
         return number ? std::optional(*number) : std::nullopt;
     }
     if (kind != (type.isBinary() ? SQLITE_BLOB : SQLITE_TEXT) ||

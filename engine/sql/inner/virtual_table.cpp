@@ -108,7 +108,8 @@ Status claimRow(const VirtualTable& self, Bytes key) {
     }
     const auto seen = FB_TRY(statement.snapshot.get(self.table->rowTree(), key));
     if (seen != FB_TRY(latest.get(self.table->rowTree(), key))) {
-        return fail(ErrorCode::Deadlock, "another writer has changed the row");
+        return fail(ErrorCode::Deadlock, ErrorKind::WriteConflict,
+                    "another writer has changed the row");
     }
     return {};
 }

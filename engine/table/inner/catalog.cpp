@@ -10,7 +10,7 @@ constexpr std::uint64_t entryVersion = 1;
 Result<TablePtr> readEntry(Bytes name, Bytes entry) {
     ByteReader in(entry);
     if (const std::uint64_t version = in.varint(); version != entryVersion) {
-        return fail(ErrorCode::Unsupported,
+        return fail(ErrorCode::Unsupported, ErrorKind::NewerFormat,
                     "table '{}' has format version {}, and this build reads version {}", name,
                     version, entryVersion);
     }

@@ -72,7 +72,8 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
     while (outcome && !blockersOf(owner, wish).empty()) {
         breakCycles(owner);
         if (owner.isVictim_) {
-            outcome = fail(ErrorCode::Deadlock, "a deadlock with another transaction");
+            outcome = fail(ErrorCode::Deadlock, ErrorKind::Deadlock,
+                           "a deadlock with another transaction");
         } else if (systemClock().now() >= deadline) {
             outcome = fail(ErrorCode::LockTimeout, "another transaction held a lock for over {} s",
                            toSeconds(owner.patience_));

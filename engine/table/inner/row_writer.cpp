@@ -5,8 +5,8 @@ namespace fernbench::table {
 Status RowWriter::fit(const HeldTable& held, const Table& given, schema::Row& row) {
     const std::vector<schema::Column>& columns = held.table->schema().columns;
     if (row.size() < given.schema().columns.size() || row.size() > columns.size()) {
-        return invalid("table '{}' has {} columns, and the row has {}", given.schema().name,
-                       columns.size(), row.size());
+        return invalid(ErrorKind::WrongValueCount, "table '{}' has {} columns, and the row has {}",
+                       given.schema().name, columns.size(), row.size());
     }
     row.resize(given.schema().columns.size()); // An earlier call may have made it longer.
     while (row.size() < columns.size()) {
@@ -47,7 +47,8 @@ Status RowWriter::encode(const HeldTable& held, const schema::Row& row, std::str
     value.clear();
     held.table->codec().appendValue(value, row);
     return value.size() > limit
-               ? invalid("a row of {} bytes is over the limit of {}", value.size(), limit)
+               ? invalid(ErrorKind::ValueTooLarge, "a row of {} bytes is over the limit of {}",
+                         value.size(), limit)
                : Status();
 }
 

@@ -69,7 +69,8 @@ Result<const HeldTable*> WriteSet::hold(const Table& table, Access access) {
     if (held == held_.end()) {
         const TableStatePtr state = parts_.catalog.stateOf(table);
         if (!state) {
-            return invalid("table '{}' has been dropped", table.schema().name);
+            return invalid(ErrorKind::NoSuchTable, "table '{}' has been dropped",
+                           table.schema().name);
         }
         held = held_.insert(held, {state->written(), state});
     }
@@ -108,7 +109,7 @@ Status WriteSet::commit(const std::function<void(ft::CommitId)>& whileLocked) {
     }
     // A later commit cannot become durable before this one, so the locks need not outlast the sync.
     release();
-    ending_ = Failure(Error{ErrorCode::InvalidInput, "it has ended"});
+    ending_ = Failure(Error{ErrorCode::InvalidInput, "it has ended", ErrorKind::TransactionEnded});
     return parts_.store->awaitDurability(FB_TRY(commit));
 }
 
