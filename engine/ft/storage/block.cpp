@@ -11,6 +11,7 @@ namespace fernbench::ft {
 Block::Block(std::size_t count, const Strings& keys, const Strings& values,
              const MessageKind* kinds, const Fill& fill)
     : keys_(keys), values_(values), count_(count) {
+    FB_CHECK(count > 0);
     const std::size_t offsetBytes = (count + 1) * sizeof(std::uint32_t);
     const std::size_t bytes = keys.start(count) + values.start(count) + 2 * slackBytes +
                               (keys.offsets != nullptr ? offsetBytes : 0) +

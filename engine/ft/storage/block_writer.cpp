@@ -1,5 +1,9 @@
 #include "engine/ft/storage/block_writer.h"
 
+#include "engine/base/result.h"
+
+#include <utility>
+
 namespace fernbench::ft {
 
 void BlockWriter::Column::prepare(std::size_t before, std::size_t count, std::size_t length) {
@@ -36,6 +40,8 @@ void BlockWriter::closeBlock() {
     if (count_ == 0) {
         return;
     }
+    FB_CHECK(keys_.strings().start(count_) == keys_.size() &&
+             values_.strings().start(count_) == values_.size());
     kinds_.resize(kinds_.empty() ? 0 : count_, MessageKind::Put);
     closedBytes_ += openBytes();
     closed_.push_back(std::make_shared<const Block>(

@@ -1,5 +1,7 @@
 #include "engine/ft/storage/cache.h"
 
+#include "engine/base/result.h"
+
 namespace fernbench::ft {
 
 Cache::Found Cache::find(Key key, std::optional<Key> fallback) {
@@ -31,8 +33,10 @@ void Cache::insert(Key key, std::shared_ptr<const void> item, std::size_t bytes,
 }
 
 void Cache::drop(Entries::iterator entry, Entries& dropped) {
-    figures_.bytes -= entry->bytes;
     const auto total = bytesByRun_.find(entry->key.run);
+    FB_CHECK(total != bytesByRun_.end() && entry->bytes <= total->second &&
+             total->second <= figures_.bytes);
+    figures_.bytes -= entry->bytes;
     total->second -= entry->bytes;
     if (total->second == 0) {
         bytesByRun_.erase(total);
@@ -62,6 +66,7 @@ void Cache::shrinkTo(std::uint64_t capacityBytes) {
     Entries& cheap = entriesOf(Worth::Unpacking);
     Entries& dear = entriesOf(Worth::DiskRead);
     while (figures_.bytes > capacityBytes) {
+        FB_CHECK(!cheap.empty() || !dear.empty());
         const bool dropsCheap =
             dear.empty() ||
             (!cheap.empty() && waste(cheap.back()) * readToUnpacking > waste(dear.back()));

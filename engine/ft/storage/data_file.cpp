@@ -47,6 +47,7 @@ DataFile::DataFile(std::unique_ptr<File> file, std::uint64_t reservedBytes, std:
 Result<ExtentPtr> DataFile::write(Bytes bytes) {
     const PageBuffer pages(bytes);
     auto extent = std::make_shared<const Extent>(space_, space_.allocate(pages.bytes().size()));
+    FB_CHECK(extent->range().offset % pageBytes == 0);
     FB_TRY(file_->write(extent->range().offset, pages.bytes()));
     writtenBytes_ += pages.bytes().size();
     return extent;

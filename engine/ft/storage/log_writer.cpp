@@ -23,8 +23,10 @@ LogWriter::LogWriter(FileSystem& fileSystem, std::string directory, std::uint64_
 
 Result<std::uint64_t> LogWriter::append(std::string& record, std::uint64_t payloadChecksum,
                                         bool willBeSynced) {
+    FB_CHECK(current_.file && record.size() >= RecordHeader::bytes);
     const RecordHeader header{static_cast<std::uint32_t>(record.size() - RecordHeader::bytes),
                               lastSequence_ + 1, durableSequence_, payloadChecksum};
+    FB_CHECK(header.durableSequence < header.sequence);
     header.encode().copy(record.data(), RecordHeader::bytes);
     const std::uint64_t end = segmentBytes_ + record.size();
     if (end > filledBytes_) {
@@ -87,12 +89,15 @@ Result<LogWriter::Segment> LogWriter::createSegment() {
 
 void LogWriter::switchTo(Segment segment) {
     const std::lock_guard lock(mutex_);
+    FB_CHECK(segment.number == current_.number + 1);
+    FB_CHECK(!previous_); // Or a sync would pass over its commits.
     previous_ = std::exchange(current_, std::move(segment)).file;
     olderBytes_ += segmentBytes_.exchange(0);
     startedBytes_ = filledBytes_ = 0;
 }
 
 Status LogWriter::retire(std::uint64_t checkpointSequence) {
+    FB_CHECK(checkpointSequence <= lastSequence_);
     raiseTo(durableSequence_, checkpointSequence);
     std::unique_lock lock(mutex_);
     const auto closed = std::exchange(previous_, nullptr);

@@ -8,6 +8,14 @@
 namespace fernbench::ft {
 namespace {
 
+/// Looks only at where the blocks meet, so that it costs nothing for each message.
+bool blocksRise(const Blocks& blocks) {
+    const auto overlap = [](const BlockPtr& left, const BlockPtr& right) {
+        return !keyLess(left->lastKey(), right->keys()[0]);
+    };
+    return std::ranges::adjacent_find(blocks, overlap) == blocks.end();
+}
+
 BloomFilter filterOf(const Blocks& blocks, std::size_t keys) {
     BloomFilter filter(keys);
     for (const BlockPtr& block : blocks) {
@@ -53,6 +61,7 @@ RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned lev
         run->written_ = true;
         return run;
     }
+    FB_CHECK(blocksRise(blocks));
     summary.firstKey = blocks.front()->keys()[0];
     summary.lastKey = blocks.back()->lastKey();
     std::uint64_t memoryBytes = 0;
@@ -102,6 +111,7 @@ Status Run::write() const {
     }
 
     const BlockPtr index = fences.take().front();
+    FB_CHECK(index->size() == summary_.blocks);
     const FilterPtr filter = layout_.pointReads ? dirtyFilter(true) : nullptr;
     const std::size_t filterStart = image.size();
     image.append(filter ? filter->bytes() : Bytes());

@@ -6,11 +6,13 @@ void RunPool::addDirty(Rank rank, const RunPtr& run, std::uint64_t bytes) {
     dirtyBytes_ += bytes;
     shrinkCache();
     const std::lock_guard lock(mutex_);
-    dirty_.emplace(rank, run);
+    const bool isNew = dirty_.emplace(rank, run).second;
+    FB_CHECK(isNew);
 }
 
 void RunPool::removeDirty(Rank rank, std::uint64_t bytes) {
-    dirtyBytes_ -= bytes;
+    const std::uint64_t before = dirtyBytes_.fetch_sub(bytes);
+    FB_CHECK(before >= bytes);
     const std::lock_guard lock(mutex_);
     dirty_.erase(rank);
 }

@@ -1,6 +1,7 @@
 #include "engine/ft/storage/space_map.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace fernbench::ft {
@@ -20,10 +21,12 @@ Range SpaceMap::remove(ByOffset::iterator stretch) {
     const Range range{stretch->first, stretch->second};
     byLength_.erase({range.length, range.offset});
     byOffset_.erase(stretch);
+    FB_CHECK(byLength_.size() == byOffset_.size());
     return range;
 }
 
 Range SpaceMap::allocate(std::uint64_t length) {
+    FB_CHECK(length > 0);
     const std::lock_guard lock(mutex_);
     const auto fit = byLength_.lower_bound({length, 0});
     if (fit == byLength_.end()) {
@@ -55,8 +58,13 @@ bool SpaceMap::claim(Range range) {
 
 void SpaceMap::release(Range range) {
     const std::lock_guard lock(mutex_);
-    if (const auto after = byOffset_.find(range.offset + range.length); after != byOffset_.end()) {
-        range.length += remove(after).length;
+    FB_CHECK(range.length > 0 && range.offset + range.length <= end_);
+    // None of it is free already, or two extents would get the same pages.
+    const auto next = byOffset_.lower_bound(range.offset + range.length);
+    FB_CHECK(next == byOffset_.begin() ||
+             std::prev(next)->first + std::prev(next)->second <= range.offset);
+    if (next != byOffset_.end() && next->first == range.offset + range.length) {
+        range.length += remove(next).length;
     }
     if (auto before = byOffset_.lower_bound(range.offset); before != byOffset_.begin()) {
         --before;

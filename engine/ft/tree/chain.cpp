@@ -94,6 +94,7 @@ NodePtr buildTree(const Chain& leaves, const LiveOptions& options) {
     for (std::size_t i = 0; i < leaves.size(); ++i) {
         level[i] = {.lowKey = i == 0 ? "" : leaves[i]->summary().firstKey, .leaf = leaves[i]};
     }
+    FB_CHECK(pivotsRise(level));
     for (unsigned height = 1; height == 1 || level.size() > 1; ++height) {
         level =
             groupIntoNodes(level, std::max(3U, options.fanout * 3 / 4), newId(), height, options);

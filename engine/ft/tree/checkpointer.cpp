@@ -19,6 +19,7 @@ Checkpointer::Checkpointer(Forest& forest, RunPool& pool, LogWriter& log, EventQ
       stored_(std::move(stored)) {}
 
 Status Checkpointer::begin() {
+    FB_CHECK(!pending_);
     Pending pending{.start = options_.clock->now()};
     LogWriter::Segment segment = FB_TRY(log_.createSegment());
     pending.firstSegment = segment.number;
@@ -26,6 +27,7 @@ Status Checkpointer::begin() {
         // The version and the log are cut at the same commit, or an upsert would replay twice.
         const std::lock_guard lock(commitMutex_);
         pending.pinned = forest_.sealArenas();
+        FB_CHECK(pending.pinned.sequence == log_.lastSequence());
         log_.switchTo(std::move(segment));
     }
     events_.push({EventKind::CheckpointBegan, pending.start});
@@ -35,6 +37,7 @@ Status Checkpointer::begin() {
     hurrying_ = options_.pacing == Pacing::Eager;
 
     const std::lock_guard lock(runsMutex_);
+    FB_CHECK(unwritten_.empty() && unwrittenBytes_ == 0);
     unwritten_ = std::move(runs);
     unwrittenBytes_ = pending.dirtyBytes;
     pending_ = std::move(pending);
@@ -72,6 +75,7 @@ bool Checkpointer::isAheadOfPace() const {
 }
 
 Status Checkpointer::finish() {
+    FB_CHECK(pending_ && pending_->pinned.sequence >= storedSequence_.value_or(0));
     while (FB_TRY(writeOneRun())) {
     }
     hurrying_ = false;

@@ -1,7 +1,10 @@
-// Puts a finished flush into the current tree, by copying the path down to its node.
+// Puts a finished flush into the current tree, by copying the path down to its node. Commits and
+// other flushes have gone on since it was planned, so the checks here are of what its claims
+// promise.
 #include "engine/ft/tree/flush_job.h"
 
 #include <algorithm>
+#include <span>
 
 namespace fernbench::ft {
 namespace {
@@ -22,17 +25,20 @@ public:
         } else {
             FB_CHECK(node.id == job_.claims.front());
             change(children);
+            FB_CHECK(pivotsRise(children));
         }
         return Node::make(node.id, node.height, std::move(children), options_);
     }
 
 private:
     void change(Children& children) {
+        FB_CHECK(job_.child + (job_.kind == FlushJob::Kind::Join ? 1 : 0) < children.size());
         const auto position = children.begin() + static_cast<std::ptrdiff_t>(job_.child);
         if (job_.kind == FlushJob::Kind::Ingest) {
             receive(children);
         } else if (job_.kind == FlushJob::Kind::Compact) {
             auto& buffer = position->buffer;
+            FB_CHECK(std::ranges::mismatch(job_.inputs, buffer).in1 == job_.inputs.end());
             buffer.erase(buffer.begin() + 1, buffer.begin() + std::ssize(job_.inputs));
             buffer.front() = job_.outputs.front();
         } else if (job_.kind == FlushJob::Kind::Join) {
@@ -40,6 +46,7 @@ private:
             children.erase(position + 1);
         } else {
             FB_CHECK(position->buffer == job_.inputs);
+            FB_CHECK(position->leaf == job_.leaf);
             Children parts = position->node ? nodesAfterFlush(*position->node) : leavesAfterFlush();
             split_ = parts.size() > 1;
             if (parts.empty() && children.size() == 1) {
@@ -61,6 +68,7 @@ private:
     void join(Child& left, const Child& right) const {
         left.buffer.insert(left.buffer.end(), right.buffer.begin(), right.buffer.end());
         if (left.node) {
+            FB_CHECK(left.node->id == job_.claims[1] && right.node->id == job_.claims[2]);
             Children all = left.node->children;
             all.insert(all.end(), right.node->children.begin(), right.node->children.end());
             left.node = Node::make(left.node->id, left.node->height, std::move(all), options_);
@@ -71,6 +79,8 @@ private:
 
     void receive(Children& children) const {
         FB_CHECK(children.size() == job_.outputs.size());
+        FB_CHECK(
+            std::ranges::equal(std::span(children).subspan(1), job_.pivots, {}, &Child::lowKey));
         for (std::size_t i = 0; i < children.size(); ++i) {
             if (job_.outputs[i]) {
                 children[i].buffer.insert(children[i].buffer.begin(), job_.outputs[i]);
@@ -79,6 +89,7 @@ private:
     }
 
     Children nodesAfterFlush(const Node& node) const {
+        FB_CHECK(node.id == job_.claims.back());
         Children all = node.children;
         receive(all);
         return groupIntoNodes(all, options_.fanout, node.id, node.height, options_);
@@ -87,6 +98,7 @@ private:
     Children leavesAfterFlush() const {
         Children parts;
         for (const RunPtr& leaf : job_.outputs) {
+            FB_CHECK(leaf->summary().deletes == 0 && leaf->summary().erased.empty());
             parts.push_back({.lowKey = leaf->summary().firstKey, .leaf = leaf});
         }
         return parts;
@@ -104,6 +116,9 @@ InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const LiveOpt
     Tree changed = tree;
     changed.root = installer.rebuild(*tree.root);
     if (job.kind == FlushJob::Kind::Ingest) {
+        FB_CHECK(job.height == tree.root->height);
+        FB_CHECK(tree.inbox.size() >= job.inputs.size() &&
+                 std::ranges::equal(std::span(tree.inbox).last(job.inputs.size()), job.inputs));
         changed.inbox.resize(changed.inbox.size() - job.inputs.size());
     }
     // A root that is too wide gets a parent, and is then split like any other child. Only a job
@@ -116,6 +131,7 @@ InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const LiveOpt
     if (const Children& top = changed.root->children; job.kind == FlushJob::Kind::ToNode &&
                                                       job.height == changed.root->height &&
                                                       top.size() == 1) {
+        FB_CHECK(top.front().buffer.empty());
         changed.root = NodePtr(top.front().node);
     }
     const auto markIfReplaced = [&](const RunPtr& run) {

@@ -2,6 +2,8 @@
 
 #include "engine/ft/tree/sorting.h"
 
+#include <algorithm>
+
 namespace fernbench::ft {
 namespace {
 
@@ -79,7 +81,9 @@ void Forest::seal(Change& change) {
 }
 
 bool Forest::apply(const WriteBatch& batch, SortedSections sorted, std::uint64_t sequence) {
-    const VersionPtr version = pin().version;
+    const auto [version, lastSequence] = pin();
+    FB_CHECK(sequence == lastSequence + 1);
+    FB_CHECK(sorted.size() == batch.sections().size());
     const std::uint64_t arenaLimit =
         std::min(options_.nodeBytes / 4, options_.memoryBytes / 8 / (version->trees.size() + 1));
     std::vector<Change> changes;
@@ -120,12 +124,15 @@ Forest::Pinned Forest::sealArenas() {
 }
 
 void Forest::install(const Change& change, Version& version) const {
+    const bool swaps = change.fate == Fate::ReplacedByDraft;
+    FB_CHECK((version.find(swaps ? draftOf(change.tree) : change.tree) == nullptr) ==
+             (change.fate == Fate::Created));
     if (change.fate == Fate::Dropped) {
         version.remove(change.tree);
     } else if (change.fate == Fate::Created) {
         version.set(change.tree, {change.layout, change.arena, change.runs,
                                   Node::make(newId(), 1, {Child{}}, options_)});
-    } else if (change.fate == Fate::ReplacedByDraft) {
+    } else if (swaps) {
         version.set(change.tree, *version.find(draftOf(change.tree)));
         version.remove(draftOf(change.tree));
     } else {
@@ -156,6 +163,8 @@ Result<bool> Forest::flush(const Planner& planner) {
     if (!job) {
         return false;
     }
+    const auto isClaimed = [this](std::uint64_t id) { return claimed_.contains(id); };
+    FB_CHECK(std::ranges::none_of(job->claims, isClaimed));
     claimed_.insert(job->claims.begin(), job->claims.end());
     lock.unlock();
 
@@ -172,6 +181,7 @@ Result<bool> Forest::flush(const Planner& planner) {
         old = replaceVersion(
             [&](Version& version) { version.set(job->tree, std::move(installed.tree)); });
     }
+    FB_CHECK(std::ranges::all_of(job->claims, isClaimed));
     for (const std::uint64_t id : job->claims) {
         claimed_.erase(id);
     }

@@ -1,6 +1,7 @@
 #include "engine/ft/tree/node.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace fernbench::ft {
 
@@ -41,6 +42,11 @@ Totals Tree::totals() const {
     return all;
 }
 
+bool pivotsRise(const std::vector<Child>& children) {
+    return std::ranges::adjacent_find(children, std::greater_equal(), &Child::lowKey) ==
+           children.end();
+}
+
 bool shouldJoin(const Child& left, const Child& right, const LiveOptions& options) {
     if (!left.node) {
         return rawBytes(left.leaf) + rawBytes(right.leaf) < options.leafBytes / 2;
@@ -57,6 +63,7 @@ NodePtr Node::make(std::uint64_t id, unsigned height, std::vector<Child> childre
     node->height = height;
     for (std::size_t i = 0; i < children.size(); ++i) {
         const Child& child = children[i];
+        FB_CHECK(child.node ? child.node->height + 1 == height && !child.leaf : height == 1);
         const Totals beneath = child.totals();
         node->bufferBytes += rawBytes(child.buffer);
         node->totals.add(beneath);

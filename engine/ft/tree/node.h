@@ -43,6 +43,9 @@ struct Child {
     Totals totals() const;
 };
 
+/// Whether each child's least key is above that of the one before it.
+bool pivotsRise(const std::vector<Child>& children);
+
 /// Whether two neighbours have shrunk so far that they should be one.
 bool shouldJoin(const Child& left, const Child& right, const LiveOptions& options);
 

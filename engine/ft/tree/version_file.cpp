@@ -153,6 +153,7 @@ Result<StoredVersion> writeVersion(const Version& version, RunPool& pool) {
     std::string out;
     appendVarint(out, version.trees.size());
     for (const auto& [id, tree] : version.trees) {
+        FB_CHECK(tree->uncommitted.empty());
         appendVarint(out, static_cast<std::uint64_t>(id));
         appendLayout(out, tree->layout);
         FB_TRY(appendRuns(out, tree->inbox));

@@ -112,6 +112,7 @@ void Catalog::add(const TablePtr& table, std::string keyCeiling) {
 
 void Catalog::remove(const Table& table) {
     const std::lock_guard lock(mutex_);
+    FB_CHECK(byRowTree_.contains(table.rowTree()));
     byRowTree_.extract(table.rowTree()).mapped()->define(nullptr, nullptr);
 }
 

@@ -66,6 +66,7 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
     constexpr Duration longest = std::chrono::hours(24 * 365);
     const TimePoint start = systemClock().now();
     const TimePoint deadline = start + std::clamp(owner.patience_, Duration::zero(), longest);
+    FB_CHECK(!owner.waitingFor_ && !owner.isVictim_);
     owner.waitingFor_ = wish;
     waiters_.push_back(&owner);
     Status outcome;
@@ -97,6 +98,7 @@ Status LockTable::lockTable(Owner& owner, ft::TreeId table, Access access) {
         owner.tables_.push_back(table);
     }
     state.heldAlone |= access == Access::Alone;
+    FB_CHECK(!state.heldAlone || state.holders.size() == 1);
     return {};
 }
 
@@ -108,16 +110,19 @@ Status LockTable::lockKey(Owner& owner, ft::TreeId tree, Bytes key) {
             return {};
         }
         FB_TRY(await(lock, owner, {hash}));
-        keys_.emplace(hash, &owner);
+        const bool wasFree = keys_.emplace(hash, &owner).second;
+        FB_CHECK(wasFree);
     }
     owner.keys_.push_back(hash);
     return {};
 }
 
 void LockTable::dropKeys(Owner& owner) {
+    const std::size_t others = keys_.size() - owner.keys_.size();
     for (const std::uint64_t hash : std::exchange(owner.keys_, {})) {
         keys_.erase(hash);
     }
+    FB_CHECK(keys_.size() == others);
     if (constexpr std::size_t keptBuckets = 16384;
         keys_.empty() && keys_.bucket_count() > keptBuckets) {
         keys_ = decltype(keys_)();
@@ -143,7 +148,8 @@ void LockTable::releaseAll(Owner& owner) {
     dropKeys(owner);
     for (const ft::TreeId table : std::exchange(owner.tables_, {})) {
         TableLock& state = tables_.at(table);
-        std::erase(state.holders, &owner);
+        const std::size_t held = std::erase(state.holders, &owner);
+        FB_CHECK(held == 1);
         state.heldAlone = false;
     }
     wakeTheUnblocked();
