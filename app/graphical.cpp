@@ -4,14 +4,14 @@
 #include "app/export_options.h"
 #include "app/signals.h"
 #include "charts/export/export.h"
-#include "charts/lettering.h"
+#include "charts/figure/lettering.h"
 #include "engine/base/text.h"
 #include "harness/settings/units.h"
 #include "harness/workload/profile_source.h"
-#include "ui/appearance.h"
-#include "ui/file_opener.h"
-#include "ui/main_window.h"
-#include "ui/remembered.h"
+#include "ui/shell/file_opener.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/remembered.h"
 
 #include <QApplication>
 #include <QLoggingCategory>

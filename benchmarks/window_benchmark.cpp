@@ -4,9 +4,9 @@
 #include "harness/results/storage/packing.h"
 #include "harness/run/runner.h"
 #include "harness/workspace/scratch_folder.h"
-#include "ui/appearance.h"
-#include "ui/main_window.h"
-#include "ui/run_view.h"
+#include "ui/results/run_view.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/appearance.h"
 
 #include <QApplication>
 #include <QCheckBox>

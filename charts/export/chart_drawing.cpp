@@ -1,9 +1,9 @@
 #include "charts/export/chart_drawing.h"
 
-#include "charts/bar_picture.h"
-#include "charts/figure_scene.h"
-#include "charts/lettering.h"
-#include "charts/outcome_picture.h"
+#include "charts/figure/figure_scene.h"
+#include "charts/figure/lettering.h"
+#include "charts/views/bar_picture.h"
+#include "charts/views/outcome_picture.h"
 
 #include <algorithm>
 

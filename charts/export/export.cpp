@@ -3,7 +3,7 @@
 #include "charts/export/chart_drawing.h"
 #include "charts/export/heading.h"
 #include "charts/export/report.h"
-#include "charts/shape_picture.h"
+#include "charts/views/shape_picture.h"
 #include "engine/base/text.h"
 #include "harness/results/data_export.h"
 #include "harness/results/storage/bundle.h"

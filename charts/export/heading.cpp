@@ -1,6 +1,6 @@
 #include "charts/export/heading.h"
 
-#include "charts/figure.h"
+#include "charts/figure/figure.h"
 #include "engine/base/text.h"
 #include "harness/results/format.h"
 

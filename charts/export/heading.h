@@ -2,7 +2,7 @@
 #pragma once
 
 #include "charts/export/drawing.h"
-#include "charts/lettering.h"
+#include "charts/figure/lettering.h"
 #include "harness/results/record.h"
 
 namespace fernbench::charts {

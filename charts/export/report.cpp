@@ -2,7 +2,7 @@
 
 #include "charts/export/chart_drawing.h"
 #include "charts/export/heading.h"
-#include "charts/shape_picture.h"
+#include "charts/views/shape_picture.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/analysis/notes.h"

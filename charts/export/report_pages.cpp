@@ -1,6 +1,6 @@
 #include "charts/export/heading.h"
 #include "charts/export/report.h"
-#include "charts/table_layout.h"
+#include "charts/figure/table_layout.h"
 
 #include <QRegularExpression>
 

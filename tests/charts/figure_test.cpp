@@ -1,5 +1,5 @@
 #include "charts/export/chart_drawing.h"
-#include "charts/shape_picture.h"
+#include "charts/views/shape_picture.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
 

@@ -1,5 +1,5 @@
-#include "ui/appearance.h"
-#include "ui/background.h"
+#include "ui/model/background.h"
+#include "ui/widgets/appearance.h"
 
 #include <QApplication>
 

@@ -4,8 +4,8 @@
 #include "harness/results/storage/history.h"
 #include "tests/support/expect.h"
 #include "tests/support/sandbox.h"
-#include "ui/main_window.h"
-#include "ui/run_view.h"
+#include "ui/results/run_view.h"
+#include "ui/shell/main_window.h"
 
 #include <QAction>
 #include <QCheckBox>

@@ -1,0 +1,115 @@
+#include "ui/model/run_controller.h"
+
+#include "harness/plan/stoppable.h"
+#include "harness/results/thinning.h"
+#include "harness/run/runner.h"
+#include "harness/targets/mysql/connection/client_file.h"
+
+#include <algorithm>
+#include <ctime>
+
+namespace fernbench::ui {
+namespace {
+/// Drawing takes processor time from the engine that is being measured, so it is kept this rare,
+/// and rarer where it would take more than a share of the time.
+constexpr std::chrono::milliseconds refreshPeriod{300};
+constexpr std::chrono::milliseconds longestPeriod{3000};
+constexpr int periodsPerDrawing = 30;
+
+std::chrono::milliseconds threadTime() {
+    timespec used{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return std::chrono::milliseconds(used.tv_sec * 1000 + used.tv_nsec / 1'000'000);
+}
+} // namespace
+
+RunController::RunController(std::string program, std::string historyPath, QObject* parent)
+    : QObject(parent), program_(std::move(program)), historyPath_(std::move(historyPath)) {
+
+    connect(&timer_, &QTimer::timeout, this, &RunController::collect);
+}
+
+RunController::~RunController() {
+    control_.stop = true;
+}
+
+void RunController::start(run::Request request) {
+    if (isRunning()) {
+        return;
+    }
+    control_.stop = false;
+    control_.abandon = false;
+    hasBegun_ = false;
+    isApproved_ = false;
+    thread_ = std::jthread([this, request = std::move(request)] {
+        Result<results::Run> outcome = work(request);
+        const std::lock_guard lock(mutex_);
+        outcome_ = std::move(outcome);
+        QMetaObject::invokeMethod(this, &RunController::collect, Qt::QueuedConnection);
+    });
+    timer_.start(refreshPeriod);
+    emit changed();
+}
+
+Result<results::Run> RunController::work(run::Request request) {
+    if (request.server) {
+        request.server = FB_TRY(unlessStopped(control_, [address = *request.server] {
+            return Result<targets::ServerAddress>(withStoredPassword(address));
+        }));
+    }
+    results::History history = FB_TRY(results::History::open(historyPath_));
+    const auto listen = [this](const results::Run&, const results::RunUpdate& update) {
+        const std::lock_guard lock(mutex_);
+        updates_.push_back(update);
+    };
+    const auto approve = [this](const run::Briefing& briefing) -> Status {
+        QMetaObject::invokeMethod(
+            this, [this, briefing] { emit briefed(briefing); }, Qt::QueuedConnection);
+        while (!isApproved_ && !control_.stop) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+        return control_.stop ? fail(ErrorCode::Cancelled, "stopped") : Status();
+    };
+    return run::execute(std::move(request), program_, history, control_, listen, approve);
+}
+
+void RunController::stop() {
+    control_.abandon = control_.stop.exchange(true);
+    emit changed();
+}
+
+void RunController::collect() {
+    std::unique_lock lock(mutex_);
+    const std::vector<results::RunUpdate> updates = std::exchange(updates_, {});
+    std::optional<Result<results::Run>> outcome = std::exchange(outcome_, std::nullopt);
+    lock.unlock();
+
+    for (const results::RunUpdate& update : updates) {
+        if (!std::exchange(hasBegun_, true)) {
+            runs_.assign(1, {});
+        }
+        runs_.front().apply(update);
+        thinIfLong(runs_.front());
+    }
+    if (outcome) {
+        timer_.stop();
+        thread_.join();
+        if (*outcome && isThinned(runs_.front())) {
+            runs_.front() = std::move(**outcome);
+        }
+    }
+    if (outcome || !updates.empty()) {
+        const std::chrono::milliseconds start = threadTime();
+        emit changed();
+        // By then it has been painted.
+        QTimer::singleShot(1, this, [this, start] {
+            timer_.setInterval(std::clamp(periodsPerDrawing * (threadTime() - start), refreshPeriod,
+                                          longestPeriod));
+        });
+    }
+    if (outcome) {
+        emit ended(*outcome ? Status() : Failure(outcome->error()));
+    }
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,235 @@
+#include "ui/results/figure_view.h"
+
+#include "charts/figure/figure_cursor.h"
+#include "ui/widgets/appearance.h"
+
+#include <QMouseEvent>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fernbench::ui {
+
+namespace {
+
+constexpr double clickPixels = 4;
+
+charts::Stretch ordered(double a, double b) {
+    return {std::min(a, b), std::max(a, b)};
+}
+
+charts::Stretch shifted(charts::Stretch range, double by) {
+    return {range.start + by, range.end + by};
+}
+
+} // namespace
+
+FigureView::FigureView() : scene_(new charts::FigureScene(this)) {
+    setScene(scene_);
+    setAccessibleName("Charts");
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setRenderHint(QPainter::Antialiasing);
+    setViewportUpdateMode(QGraphicsView::FullViewportUpdate);
+    setInteractive(false);
+    setMouseTracking(true);
+    setMinimumSize(480, 200);
+    settle_.setSingleShot(true);
+    connect(&settle_, &QTimer::timeout, this, [this] {
+        scene_->zoom(figure().hasOverview ? range_ : std::nullopt);
+        emit rangeChanged();
+    });
+}
+
+void FigureView::setFigure(charts::Figure figure) {
+    setMinimumHeight(static_cast<int>(charts::FigureLayout::leastHeight(figure)));
+    scene_->show(std::move(figure), currentTheme(), viewport()->size());
+    scene_->setCursor(this->figure().hasOverview ? cursorPosition() : hovered_);
+}
+
+void FigureView::resizeEvent(QResizeEvent* event) {
+    QGraphicsView::resizeEvent(event);
+    scene_->resize(viewport()->size());
+}
+
+void FigureView::zoomTo(std::optional<charts::Stretch> range) {
+    const charts::Scale& whole = figure().whole;
+    if (range) {
+        const double least =
+            whole.unit == results::Unit::Seconds ? 0.5 : std::max(10.0, whole.high / 1e5);
+        const double length = std::max(range->length(), least);
+        const double start =
+            std::max(0.0, std::min((range->start + range->end - length) / 2, whole.high - length));
+        range = length < whole.high && figure().hasOverview
+                    ? std::optional(charts::Stretch{start, start + length})
+                    : std::nullopt;
+    }
+    if (std::exchange(range_, range) != range) {
+        scene_->zoom(range, true);
+        settle_.start(std::chrono::milliseconds(150));
+    }
+}
+
+void FigureView::scaleAround(double position, double factor) {
+    zoomTo(charts::Stretch{std::lerp(position, shown().start, factor),
+                           std::lerp(position, shown().end, factor)});
+}
+
+void FigureView::hover(std::optional<double> position) {
+    hovered_ = position;
+    scene_->setCursor(figure().hasOverview ? cursorPosition() : hovered_);
+    emit cursorMoved();
+}
+
+void FigureView::pinCursor(std::optional<double> position) {
+    pinned_ = position;
+    hover(std::nullopt);
+}
+
+double FigureView::positionAt(QPointF point) const {
+    return figure().axis.valueAt(std::clamp(figureLayout().shareAt(point.x()), 0.0, 1.0));
+}
+
+double FigureView::overviewPositionAt(QPointF point) const {
+    return figure().whole.valueAt(figureLayout().shareAt(point.x()));
+}
+
+const charts::Lane* FigureView::laneAt(QPointF point) const {
+    const std::vector<QRectF>& plots = figureLayout().plots;
+    const auto below = std::ranges::lower_bound(plots, point.y(), {}, &QRectF::bottom);
+    if (plots.empty()) {
+        return nullptr;
+    }
+    const std::size_t index = std::min<std::size_t>(below - plots.begin(), plots.size() - 1);
+    const charts::Track& track = figure().tracks[index];
+    const charts::Lane* nearest = nullptr;
+    double distance = INFINITY;
+    for (const charts::Curve& curve : track.curves) {
+        if (const results::Point* found =
+                charts::pointAt(curve, positionAt(point), figure().axis)) {
+            if (const double own =
+                    std::abs(plots[index].bottom() -
+                             track.scale.shareOf(found->y) * plots[index].height() - point.y());
+                own < distance) {
+                distance = own;
+                nearest = &figure().lanes[curve.lane];
+            }
+        }
+    }
+    return nearest;
+}
+
+const charts::Flag* FigureView::flagAt(QPointF point) const {
+    const auto found = std::ranges::find_if(figure().flags, [&](const charts::Flag& flag) {
+        return std::abs(figureLayout().xOf(figure().axis.shareOf(flag.position)) - point.x()) <=
+               2 * clickPixels;
+    });
+    return found != figure().flags.end() ? &*found : nullptr;
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event) {
+    if (!figure().hasOverview || event->button() == Qt::RightButton) {
+        return;
+    }
+    dragStart_ = event->position();
+    shownAtStart_ = shown();
+    if (dragStart_.y() >= figureLayout().overview.top()) {
+        drag_ = range_ ? Drag::MoveWindow : Drag::Select;
+        if (const double position = overviewPositionAt(dragStart_);
+            range_ && (position < range_->start || position > range_->end)) {
+            zoomTo(shifted(*range_, position - (range_->start + range_->end) / 2));
+            shownAtStart_ = shown();
+        }
+    } else if (dragStart_.y() >= figureLayout().axisLabels.top()) {
+        drag_ = Drag::Cursor;
+        pinCursor(positionAt(dragStart_));
+    } else {
+        drag_ =
+            event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier)
+                ? Drag::Pan
+                : Drag::Select;
+    }
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event) {
+    const QPointF point = event->position();
+    const double share = figureLayout().shareAt(point.x());
+    const double moved = share - figureLayout().shareAt(dragStart_.x());
+    switch (drag_) {
+    case Drag::Select:
+
+        scene_->setSelection(ordered(positionAt(dragStart_), positionAt(point)));
+        break;
+    case Drag::Pan:
+        zoomTo(shifted(shownAtStart_, -moved * shownAtStart_.length()));
+        break;
+    case Drag::MoveWindow:
+        zoomTo(shifted(shownAtStart_, moved * figure().whole.high));
+        break;
+    case Drag::Cursor:
+        pinCursor(positionAt(point));
+        break;
+    case Drag::None:
+        hover(share >= 0 && share <= 1 && point.y() < figureLayout().overview.top()
+                  ? std::optional(positionAt(point))
+                  : std::nullopt);
+    }
+}
+
+void FigureView::mouseReleaseEvent(QMouseEvent* event) {
+    const Drag ended = std::exchange(drag_, Drag::None);
+    scene_->setSelection(std::nullopt);
+    if (ended != Drag::Select) {
+        return;
+    }
+    if (std::abs(event->position().x() - dragStart_.x()) > clickPixels) {
+        zoomTo(ordered(positionAt(dragStart_), positionAt(event->position())));
+    } else {
+        pinCursor(positionAt(dragStart_));
+    }
+}
+
+void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    zoomTo(std::nullopt);
+    pinCursor(std::nullopt);
+}
+
+// The plain wheel is left to scroll charts that are taller than their place.
+void FigureView::wheelEvent(QWheelEvent* event) {
+    const bool mustScroll = parentWidget() != nullptr && height() > parentWidget()->height() &&
+                            !event->modifiers().testFlag(Qt::ControlModifier);
+    event->setAccepted(figure().hasOverview && !mustScroll);
+    if (event->isAccepted()) {
+        scaleAround(positionAt(event->position()), std::pow(0.8, event->angleDelta().y() / 120.0));
+        zoomTo(shifted(shown(), -shown().length() * event->angleDelta().x() / 1200));
+    }
+}
+
+void FigureView::keyPressEvent(QKeyEvent* event) {
+    const double middle = cursorPosition().value_or((shown().start + shown().end) / 2);
+    switch (figure().hasOverview ? event->key() : 0) {
+    case Qt::Key_Left:
+    case Qt::Key_Right:
+        zoomTo(shifted(shown(), shown().length() * (event->key() == Qt::Key_Left ? -0.1 : 0.1)));
+        break;
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+    case Qt::Key_Minus:
+        scaleAround(middle, event->key() == Qt::Key_Minus ? 2 : 0.5);
+        break;
+    case Qt::Key_Escape:
+    case Qt::Key_Home:
+        zoomTo(std::nullopt);
+        pinCursor(std::nullopt);
+        break;
+    default:
+        event->ignore();
+    }
+}
+
+void FigureView::leaveEvent(QEvent* /*event*/) {
+    hover(std::nullopt);
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,51 @@
+#include "ui/setup/briefing_dialog.h"
+
+#include "charts/figure/lettering.h"
+#include "ui/widgets/widgets.h"
+
+#include <QDialogButtonBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace fernbench::ui {
+
+BriefingDialog::BriefingDialog(const run::Briefing& briefing, QWidget* parent) : QDialog(parent) {
+    setWindowTitle("Before the run");
+    auto* column = new QVBoxLayout(this);
+    const auto addPart = [column](const char* name, const QString& title,
+                                  const std::vector<std::string>& lines) {
+        if (!lines.empty()) {
+            QLabel* text = plainLabel(Tone::Normal, charts::joined(lines, "\n"));
+            text->setObjectName(name);
+            column->addWidget(plainLabel(Tone::Heading, title));
+            column->addWidget(text);
+            column->addSpacing(6);
+        }
+    };
+    if (!briefing.schemaNotice.empty()) {
+        addPart("schemaNotice", "Your server", {briefing.schemaNotice});
+    }
+    addPart("serverNotes", "What affects the comparison", briefing.serverNotes);
+    addPart("warnings", "This machine", briefing.warnings);
+    if (!briefing.foreignLines.empty()) {
+        addPart("consent", "SQL and server settings",
+                {"These did not come with Fernbench. Run them only if you agree to each."});
+        auto* lines = new QPlainTextEdit(charts::joined(briefing.foreignLines, "\n\n"));
+        lines->setObjectName("foreignLines");
+        lines->setAccessibleName("SQL and server settings");
+        lines->setReadOnly(true);
+        lines->setTabChangesFocus(true);
+        column->addWidget(lines, 1);
+    }
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton* agree = buttons->addButton("&Run", QDialogButtonBox::AcceptRole);
+    agree->setObjectName("agree");
+    (briefing.needsConsent ? buttons->button(QDialogButtonBox::Cancel) : agree)->setDefault(true);
+    column->addWidget(buttons);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    resize(640, column->totalHeightForWidth(640));
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,70 @@
+#include "ui/setup/server_fields.h"
+
+#include "ui/widgets/file_line.h"
+#include "ui/widgets/widgets.h"
+
+#include <QFormLayout>
+#include <QSpinBox>
+
+namespace fernbench::ui {
+
+ServerFields::ServerFields()
+    : port_(new QSpinBox), tls_(makeChoice("TLS", {"Verified, unless on this machine",
+                                                   "Always, verified", "Off: not encrypted"})) {
+    using Address = targets::ServerAddress;
+    auto* halves = new QHBoxLayout(this);
+    halves->setContentsMargins({});
+    halves->setSpacing(18);
+    auto* form = new QFormLayout;
+    halves->addLayout(form, 1);
+    const auto addLine = [&](const QString& title, std::string Address::* part, const QString& hint,
+                             const QString& filter = {}) {
+        QLineEdit* line = lines_.emplace_back(part, new QLineEdit).second;
+        line->setObjectName(title.toLower());
+        line->setAccessibleName(title);
+        line->setPlaceholderText(hint);
+        form->addRow(title, filter.isEmpty() ? line : withBrowseButton(line, filter));
+        return line;
+    };
+    addLine("Host", &Address::host, {});
+    port_->setObjectName("port");
+    port_->setAccessibleName("Port");
+    port_->setRange(1, 65535);
+    form->addRow("Port", port_);
+    addLine("Socket", &Address::socket, "In place of the host and port");
+    addLine("User", &Address::user, {});
+    addLine("Password", &Address::password, "Stored, or asked for")
+        ->setEchoMode(QLineEdit::Password);
+
+    form = new QFormLayout;
+    halves->addLayout(form, 1);
+    tls_->setToolTip(plainTip("Verified TLS checks the certificate and the host's name, and never "
+                              "falls back to plain text. It costs some throughput."));
+    form->addRow("TLS", tls_);
+    const QString filter = "Certificates and keys (*.pem *.crt *.key);;All files (*)";
+    addLine("Authority", &Address::caFile, "The system's", filter);
+    addLine("Certificate", &Address::certificateFile, "None", filter);
+    addLine("Key", &Address::keyFile, "None", filter);
+}
+
+targets::ServerAddress ServerFields::address() const {
+    targets::ServerAddress address{
+        .port = port_->value(),
+        .tls = static_cast<targets::ServerAddress::Tls>(tls_->currentIndex())};
+    for (const auto& [part, line] : lines_) {
+        address.*part =
+            (line->echoMode() == QLineEdit::Password ? line->text() : line->text().trimmed())
+                .toStdString();
+    }
+    return address;
+}
+
+void ServerFields::setAddress(const targets::ServerAddress& address) {
+    port_->setValue(address.port);
+    tls_->setCurrentIndex(static_cast<int>(address.tls));
+    for (const auto& [part, line] : lines_) {
+        line->setText(charts::qt(address.*part));
+    }
+}
+
+} // namespace fernbench::ui

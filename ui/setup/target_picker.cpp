@@ -1,0 +1,78 @@
+#include "ui/setup/target_picker.h"
+
+#include "charts/figure/lettering.h"
+#include "harness/plan/request.h"
+#include "harness/targets/api/target.h"
+
+#include <QCheckBox>
+#include <QHBoxLayout>
+#include <QInputDialog>
+#include <QMenu>
+#include <QToolButton>
+
+namespace fernbench::ui {
+
+TargetPicker::TargetPicker() : menu_(new QMenu(this)), more_(new QToolButton) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    otherEngine_ = menu_->addAction("Other engine…", this, &TargetPicker::askForEngine);
+    for (const targets::TargetInfo& target : targets::allTargets()) {
+        if (std::ranges::count(run::Request().targets, target.name) == 0) {
+            addEntry(charts::qt(target.name), charts::qt(target.title));
+            continue;
+        }
+        QCheckBox* box = boxes_.emplace_back(new QCheckBox(charts::qt(target.title)));
+        box->setObjectName(charts::qt(target.name));
+        box->setChecked(true);
+        row->addWidget(box);
+    }
+    more_->setText("More…");
+    more_->setAccessibleName("More targets");
+    more_->setMenu(menu_);
+    more_->setPopupMode(QToolButton::InstantPopup);
+    more_->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    row->addWidget(more_);
+}
+
+QAction* TargetPicker::addEntry(const QString& name, const QString& title) {
+    auto* entry = new QAction(QString(title).replace('&', "&&"), menu_);
+    entry->setObjectName(name);
+    entry->setCheckable(true);
+    menu_->insertAction(otherEngine_, entry);
+    connect(entry, &QAction::toggled, this, [this] {
+        const auto count = std::ranges::count_if(menu_->actions(), &QAction::isChecked);
+        more_->setText(count == 0 ? "More…" : QString("and %1 more…").arg(count));
+    });
+    return entry;
+}
+
+void TargetPicker::askForEngine() {
+    auto* dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Other engine");
+    dialog->setLabelText("An engine that SHOW ENGINES lists on the server, such as MEMORY:");
+    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
+        if (const QString name = text.trimmed(); !name.isEmpty()) {
+            auto* known = menu_->findChild<QAction*>("engine:" + name);
+            (known != nullptr ? known : addEntry("engine:" + name, name))->setChecked(true);
+        }
+    });
+    dialog->open();
+}
+
+std::vector<std::string> TargetPicker::chosen() const {
+    std::vector<std::string> names;
+    for (const QCheckBox* box : boxes_) {
+        if (box->isChecked()) {
+            names.push_back(box->objectName().toStdString());
+        }
+    }
+    for (const QAction* entry : menu_->actions()) {
+        if (entry->isChecked()) {
+            names.push_back(entry->objectName().toStdString());
+        }
+    }
+    return names;
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,154 @@
+#include "ui/shell/file_opener.h"
+
+#include "harness/import/importing.h"
+#include "harness/import/option_file.h"
+#include "ui/model/background.h"
+#include "ui/setup/load_dialog.h"
+#include "ui/setup/profile_editor.h"
+#include "ui/setup/profile_picker.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/widgets.h"
+
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
+
+namespace fernbench::ui {
+
+using charts::qt;
+
+FileOpener::FileOpener(QWidget& window, ProfilePicker& profiles, std::string historyPath)
+    : QObject(&window), window_(window), profiles_(profiles), historyPath_(std::move(historyPath)) {
+    window.setAcceptDrops(true);
+    window.installEventFilter(this);
+}
+
+FileOpener::Kind FileOpener::kindOf(const QString& path) {
+    const QFileInfo file(path);
+    QStringList parts = file.fileName().toLower().split('.').mid(1);
+    parts.removeAll("gz");
+    parts.removeAll("zst");
+    const auto isOneOf = [&](const QStringList& suffixes) {
+        return !parts.isEmpty() && suffixes.contains(parts.last());
+    };
+    if (file.isDir() && path.contains('/')) {
+        return Kind::Store;
+    }
+    if (isOneOf({"fernrun", "log", "out"})) {
+        return Kind::Runs;
+    }
+    if (isOneOf({"csv", "tsv", "tbl", "txt"})) {
+        return Kind::Data;
+    }
+    return isOneOf({"cnf", "ini"}) ? Kind::Options : Kind::Profile;
+}
+
+bool FileOpener::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop) {
+        return false;
+    }
+    auto* drop = static_cast<QDropEvent*>(event);
+    for (const QUrl& url : drop->mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            drop->setDropAction(Qt::CopyAction); // A move would let the source delete it.
+            drop->accept();
+            if (event->type() == QEvent::Drop) {
+                open(url.toLocalFile());
+            }
+        }
+    }
+    return true;
+}
+
+void FileOpener::ask(Kind kind) {
+    if (kind == Kind::Data) {
+        loadData({});
+        return;
+    }
+    const auto [title, filter] =
+        kind == Kind::Profile
+            ? std::pair<QString, QString>("Open profile",
+                                          "Profiles (*.toml *.sql *.properties workload*)")
+            : (kind == Kind::Options
+                   ? std::pair<QString, QString>("Take settings", "Option files (*.cnf *.ini)")
+                   : std::pair<QString, QString>(
+                         "Import a run",
+                         "Bundles and sysbench logs (*.fernrun *.log *.txt *.out *.gz)"));
+    auto* dialog = new QFileDialog(&window_, title, QFileInfo(recentFiles().value(0)).path(),
+                                   filter + ";;All files (*)");
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(opened(dialog), &QFileDialog::fileSelected, this,
+            [this, kind](const QString& path) { openAs(kind, path); });
+}
+
+void FileOpener::openAs(Kind kind, const QString& path) {
+    switch (kind) {
+    case Kind::Profile:
+        tell(profiles_.open(path.toStdString()), path);
+        break;
+    case Kind::Options:
+        tell(takeOptions(path), path);
+        break;
+    case Kind::Data:
+        loadData(path);
+        break;
+    case Kind::Runs:
+        importRuns(path);
+        break;
+    case Kind::Store:
+        emit storeWanted(path);
+        break;
+    }
+}
+
+void FileOpener::tell(const Status& outcome, const QString& path) {
+    if (outcome && QFileInfo(path).isFile()) {
+        addRecentFile(path);
+    }
+    emit problemChanged(outcome ? "" : qt(outcome.error().message));
+}
+
+void FileOpener::editProfile(const workload::Experiment& start) {
+    connect(opened(new ProfileEditor(start, &window_)), &ProfileEditor::saved, this,
+            [this](const QString& path) { openAs(Kind::Profile, path); });
+}
+
+Status FileOpener::takeOptions(const QString& path) {
+    const workload::TakenSettings taken =
+        FB_TRY(workload::readOptionFile(path.toStdString(), serverIsPrivate));
+    profiles_.form().take(taken.changes);
+    openMessage(&window_, "Settings taken", qt(taken.describe()));
+    return {};
+}
+
+void FileOpener::importRuns(const QString& path) {
+    using Ids = Result<std::vector<std::int64_t>>;
+    const auto read = [history = historyPath_, file = path.toStdString()]() -> Ids {
+        results::History opened = FB_TRY(results::History::open(history));
+        return workload::importFile(file, opened);
+    };
+    inBackground(this, read, [this, path](const Ids& ids) {
+        tell(ids ? Status() : Failure(ids.error()), path);
+        if (ids) {
+            emit imported(*ids);
+        }
+    });
+}
+
+void FileOpener::loadData(const QString& path) {
+    connect(opened(new LoadDialog(path, &window_)), &LoadDialog::ready, this,
+            [this](const workload::ProfileSource& source, const std::string& file) {
+                auto changes = profiles_.form().experiment().changes;
+                std::erase_if(changes, [](const auto& change) {
+                    return !workload::Settings::isSetting(change.first);
+                });
+                const Status status = profiles_.open(source, file);
+                tell(status, qt(file));
+                if (status) {
+                    profiles_.form().take(changes);
+                    emit loadWanted();
+                }
+            });
+}
+
+} // namespace fernbench::ui

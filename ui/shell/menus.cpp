@@ -1,0 +1,99 @@
+#include "ui/shell/menus.h"
+
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/remembered.h"
+
+#include <QLabel>
+#include <QMenuBar>
+#include <QToolBar>
+
+namespace fernbench::ui {
+
+Menus::Menus(QMainWindow& window) {
+    QMenu* menu = window.menuBar()->addMenu("&File");
+    const auto add = [&menu](const char* name, const QString& text, const QKeySequence& keys = {}) {
+        QAction* action = menu->addAction(text, keys);
+        action->setObjectName(name);
+        return action;
+    };
+    create = add("new", "&New profile from my tables…", QKeySequence::New);
+    open = add("open", "&Open profile…", QKeySequence::Open);
+    recent = menu->addMenu("Open &recent");
+    recent->setObjectName("recent");
+    edit = add("edit", "E&dit profile…", {"Ctrl+D"});
+    optionFile = add("optionFile", "Take &settings from my.cnf…");
+    menu->addSeparator();
+    load = add("load", "&Load data…", {"Ctrl+L"});
+    import = add("import", "&Import a run…", {"Ctrl+I"});
+    exporting = add("export", "&Export…", {"Ctrl+E"});
+    menu->addSeparator();
+    quit = add("quit", "&Quit", {"Ctrl+Q"});
+
+    menu = window.menuBar()->addMenu("&Run");
+    run = add("run", "&Run", {"Ctrl+R"});
+    stop = add("stop", "&Stop", {"Ctrl+."});
+    checkpoint = add("checkpoint", "&Checkpoint now", {"Ctrl+K"});
+    checkpoint->setToolTip("Starts a checkpoint of the fractal tree. InnoDB has no such command.");
+    menu->addSeparator();
+    server = add("server", "Ser&ver…");
+    scratch = add("scratch", "Scratch &disk…");
+    clean = add("clean", "Find &leftovers…");
+
+    history = window.menuBar()->addMenu("H&istory");
+
+    menu = window.menuBar()->addMenu("&View");
+    tabs = {add("showLive", "&Live", {"Ctrl+1"}), add("showCompare", "&Compare", {"Ctrl+2"}),
+            add("showData", "D&ata", {"Ctrl+3"})};
+    menu->addSeparator();
+    dark = add("dark", "&Dark theme");
+    dark->setCheckable(true);
+    dark->setChecked(currentTheme().isDark);
+
+    menu = window.menuBar()->addMenu("&Help");
+    manual = add("manual", "&Manual", QKeySequence::HelpContents);
+    about = add("about", "&About Fernbench");
+}
+
+void Menus::buildToolBar(QMainWindow& window, QWidget* profiles, QWidget* targets) const {
+    QToolBar* bar = window.addToolBar("Run");
+    bar->setMovable(false);
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar->setIconSize({12, 12});
+    auto* label = new QLabel("&Profile");
+    label->setBuddy(profiles);
+    bar->addWidget(label);
+    bar->addWidget(profiles);
+    bar->addSeparator();
+    bar->addWidget(new QLabel("Targets"));
+    bar->addWidget(targets);
+    bar->addAction(server);
+    bar->addSeparator();
+    run->setIcon(iconOf(Glyph::Run, Qt::white));
+    stop->setIcon(iconOf(Glyph::Stop, currentTheme().alarm));
+    for (QAction* action : {run, stop, checkpoint}) {
+        action->setIconVisibleInMenu(false);
+        bar->addAction(action);
+    }
+    bar->widgetForAction(run)->setObjectName("runButton");
+    auto* spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(spacer);
+    bar->addAction(exporting);
+    for (QAction* action : {server, run, stop, checkpoint, exporting}) {
+        bar->widgetForAction(action)->setFocusPolicy(Qt::TabFocus);
+    }
+}
+
+void Menus::onRecentFile(const std::function<void(const QString&)>& use) const {
+    QObject::connect(recent, &QMenu::aboutToShow, [menu = recent, use] {
+        menu->clear();
+        for (const QString& path : recentFiles()) {
+            menu->addAction(QString(path).replace('&', "&&"), menu, [use, path] { use(path); });
+        }
+        if (menu->isEmpty()) {
+            menu->addAction("No files yet")->setEnabled(false);
+        }
+    });
+}
+
+} // namespace fernbench::ui

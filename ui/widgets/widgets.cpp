@@ -1,0 +1,107 @@
+#include "ui/widgets/widgets.h"
+
+#include "charts/figure/lettering.h"
+
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace fernbench::ui {
+
+QLabel* plainLabel(Tone tone, const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setProperty("tone", static_cast<int>(tone));
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setText(text);
+    if (text.isEmpty()) {
+        label->hide();
+    }
+    return label;
+}
+
+void showText(QLabel& label, const QString& text) {
+    label.setText(text);
+    label.setVisible(!text.isEmpty());
+}
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& text,
+                         const QString& action, const std::function<void()>& act) {
+    auto* box =
+        new QMessageBox(action.isEmpty() ? QMessageBox::Information : QMessageBox::Question, title,
+                        {}, action.isEmpty() ? QMessageBox::Ok : QMessageBox::Cancel, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text);
+    if (!action.isEmpty()) {
+        QPushButton* button = box->addButton(action, QMessageBox::AcceptRole);
+        button->setObjectName("agree");
+        box->setDefaultButton(QMessageBox::Cancel);
+        QObject::connect(button, &QPushButton::clicked, parent, act, Qt::QueuedConnection);
+    }
+    return opened(box);
+}
+
+QComboBox* makeChoice(const QString& name, const QStringList& choices) {
+    auto* box = new QComboBox;
+    box->setObjectName(name.toLower());
+    box->setAccessibleName(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->addItems(choices);
+    return box;
+}
+
+void offer(QComboBox& box, const std::vector<std::string>& choices, const std::string& current) {
+    bool same = box.count() == std::ssize(choices);
+    for (int i = 0; same && i < box.count(); ++i) {
+        same = box.itemText(i) == charts::qt(choices[i]);
+    }
+    if (!same) {
+        box.clear();
+        for (const std::string& choice : choices) {
+            box.addItem(charts::qt(choice));
+        }
+    }
+    if (box.currentText() != charts::qt(current)) {
+        box.setCurrentText(charts::qt(current));
+    }
+}
+
+QWidget* makeSurface() {
+    auto* surface = new QWidget;
+    surface->setBackgroundRole(QPalette::Base);
+    surface->setAutoFillBackground(true);
+    return surface;
+}
+
+QWidget* makeEmptyPage(const QString& title, const QString& advice) {
+    QWidget* page = makeSurface();
+    auto* column = new QVBoxLayout(page);
+    auto* fern = new QLabel;
+    fern->setPixmap(iconOf(Glyph::Fern, currentTheme().accent).pixmap(72, 72));
+    QLabel* heading = plainLabel(Tone::Heading, title);
+    heading->setFont(charts::fontOf(18, true));
+    column->addStretch(2);
+    for (QLabel* label : {fern, heading, plainLabel(Tone::Normal, advice)}) {
+        label->setAlignment(Qt::AlignCenter);
+        column->addWidget(label);
+    }
+    column->addStretch(3);
+    column->setSpacing(12);
+    return page;
+}
+
+QScrollArea* scrolling(QWidget* page, const QString& name) {
+    auto* scroller = new QScrollArea;
+    scroller->setAccessibleName(name);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(page);
+    return scroller;
+}
+
+} // namespace fernbench::ui
