@@ -2,6 +2,7 @@
 
 #include "charts/figure/figure_frame.h"
 #include "charts/figure/lettering.h"
+#include "charts/figure/target_look.h"
 
 #include <algorithm>
 
@@ -56,7 +57,7 @@ void paintEventKey(QPainter& painter, const FigureFrame& frame) {
         box.adjust(0, 0, -12, 0);
     };
     const bool inLanes = frame.figure.drawsLanes;
-    const QColor checkpoint = checkpointColor({{"ft"}}, theme);
+    const QColor checkpoint = checkpointColor({{std::string(keyLook().target)}}, theme);
     add(any([](const Lane& lane) { return results::isKnown(lane.outgrown); }), "outgrows memory",
         theme.mutedText, {8, 0});
     add(any([](const Lane& lane) { return lane.drain.length() > 0; }), "drain",

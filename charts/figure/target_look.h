@@ -1,0 +1,30 @@
+// How each target is drawn: one row of a table for each.
+#pragma once
+
+#include <QRgb>
+
+#include <array>
+#include <string_view>
+
+namespace fernbench::charts {
+
+struct TargetLook {
+    /// For its first three variants.
+    using Shades = std::array<QRgb, 3>;
+
+    std::string_view target;
+    Shades light;
+    Shades dark;
+    QRgb grey = 0x555555; ///< In print.
+    /// Its first variant's pattern in print, where hues cannot tell targets apart. Zero is solid.
+    std::size_t dashes = 0;
+    /// The degrees of hue by which each further three variants turn.
+    int turn = 14;
+};
+
+/// A target without a row is grey in every theme.
+const TargetLook& lookOf(std::string_view target);
+/// The first row, whose colour stands for all targets in a chart's key.
+const TargetLook& keyLook();
+
+} // namespace fernbench::charts
