@@ -1,5 +1,6 @@
 #include "app/arguments.h"
 
+#include "charts/views/view_names.h"
 #include "engine/base/text.h"
 
 #include <CLI/CLI.hpp>
@@ -110,7 +111,7 @@ void addExportOptions(CLI::App& command, Arguments& to) {
         ->required();
     addChoice("--content", to.content,
               "The whole report, one sheet around the view, or its chart alone", contentWords);
-    addChoice("--view", to.view, "What a sheet or a chart shows", viewWords);
+    addChoice("--view", to.view, "What a sheet or a chart shows", charts::viewNames());
     addChoice("--size", to.size, "Of a chart alone: a paper's column or width, or a slide",
               {"column", "page", "slide"});
     addChoice("--theme", to.theme, "Colours; print reads in greyscale", {"light", "dark", "print"});

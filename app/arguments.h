@@ -36,8 +36,6 @@ enum class Command {
 
 // The choices of an export, in the order of their enums.
 inline const std::vector<std::string> contentWords{"report", "sheet", "chart"};
-inline const std::vector<std::string> viewWords{"course", "cycles", "percentiles", "outcomes",
-                                                "phases"};
 inline const std::vector<std::string> axisWords{"time", "rows"};
 inline const std::vector<std::string> layoutWords{"overlay", "rows"};
 

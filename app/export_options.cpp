@@ -38,7 +38,7 @@ Result<charts::ExportOptions> exportOptionsFrom(const Arguments& arguments) {
                                    .axis = chosen<results::Axis>(arguments.axis, axisWords),
                                    .logarithmic = arguments.logarithmic,
                                    .index = arguments.index,
-                                   .view = chosen<charts::View>(arguments.view, viewWords),
+                                   .view = charts::viewNamed(arguments.view),
                                    .inRows = chosen<bool>(arguments.layout, layoutWords),
                                    .tracks = FB_TRY(tracksIn(arguments.tracks))},
                                   chosen<Content>(arguments.content, contentWords)};

@@ -4,13 +4,15 @@
 #include "harness/results/storage/packing.h"
 #include "harness/run/runner.h"
 #include "harness/workspace/scratch_folder.h"
+#include "ui/results/figure_view.h"
 #include "ui/results/run_view.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/appearance.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QCheckBox>
-#include <QListWidget>
+#include <QListView>
 #include <QTest>
 #include <QTimer>
 
@@ -132,12 +134,12 @@ Status measureLongRun(const std::string& folder) {
 
     ui::MainWindow window(FERNBENCH_PROGRAM, folder + "/long");
     window.show();
-    auto* list = window.findChild<QListWidget*>("history");
+    QAbstractItemModel* list = window.findChild<QListView*>("history")->model();
     auto* compare = window.findChild<ui::RunView*>("compare");
     auto* view = compare->findChild<ui::FigureView*>();
-    await([&] { return list->count() == 1; }, std::chrono::milliseconds(300));
+    await([&] { return list->rowCount() == 1; }, std::chrono::milliseconds(300));
     fmt::print("Opening 4 trials of {} samples: {:.2f} s\n", 10 * fiveHours, secondsFor([&] {
-                   list->item(0)->setCheckState(Qt::Checked);
+                   list->setData(list->index(0, 0), Qt::Checked, Qt::CheckStateRole);
                    await([&] { return view->figure().lanes.size() == 4; },
                          std::chrono::milliseconds(2));
                    window.repaint();

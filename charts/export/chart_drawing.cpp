@@ -2,8 +2,6 @@
 
 #include "charts/figure/figure_scene.h"
 #include "charts/figure/lettering.h"
-#include "charts/views/bar_picture.h"
-#include "charts/views/outcome_picture.h"
 
 #include <algorithm>
 
@@ -34,8 +32,7 @@ Drawing legendDrawing(const std::vector<results::Variant>& variants, double widt
             }};
 }
 
-template <typename Picture>
-Drawing pictureDrawing(Picture picture, QSizeF size, const Theme& theme) {
+Drawing pictureDrawing(AnyPicture picture, QSizeF size, const Theme& theme) {
     return {size, [picture = std::move(picture), size, theme](QPainter& painter) {
                 painter.fillRect(QRectF({0, 0}, size), theme.background);
                 picture.paint(painter, QRectF({0, 0}, size).adjusted(8, 0, -8, 0), theme);
@@ -48,16 +45,12 @@ Drawing chartDrawing(std::span<const results::Run> runs, FigureOptions options, 
                      const Theme& theme, Fit fit) {
     constexpr double comfortablePlotHeight = 45;
     options.view = viewFor(runs, options);
-    if (options.view == View::Phases) {
-        const BarPicture bars(runs);
-        return pictureDrawing(bars, size.expandedTo({0, bars.height()}), theme);
-    }
-    if (options.view == View::Outcomes) {
-        const OutcomePicture outcomes(runs, options);
-        return pictureDrawing(outcomes,
-                              size.expandedTo({0, outcomes.height(size.width() - 16) *
-                                                      (size.height() > 0 ? 0.75 : 1)}),
-                              theme);
+    if (const ViewDescriptor& view = descriptorOf(*options.view); view.figure == nullptr) {
+        const ViewDescriptor::Pane& pane = view.panes.front();
+        AnyPicture picture = pane.picture(runs, options);
+        const double least =
+            picture.height(size.width() - 16) * (size.height() > 0 ? pane.leastShare : 1);
+        return pictureDrawing(std::move(picture), size.expandedTo({0, least}), theme);
     }
     auto figure = std::make_shared<Figure>(buildFigure(runs, options));
     std::vector<results::Variant> named = shownVariants(runs, options);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "charts/export/drawing.h"
-#include "charts/figure/figure.h"
+#include "charts/views/view.h"
 
 namespace fernbench::charts {
 

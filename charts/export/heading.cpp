@@ -1,7 +1,7 @@
 #include "charts/export/heading.h"
 
-#include "charts/figure/figure.h"
 #include "engine/base/text.h"
+#include "harness/results/analysis/entries.h"
 #include "harness/results/format.h"
 
 namespace fernbench::charts {

@@ -18,7 +18,7 @@ namespace fernbench::charts {
 namespace {
 
 using Kind = Report::Text::Kind;
-using results::Metric;
+using Place = ReportChart::Place;
 
 /// A long, narrow table with its second half beside its first.
 results::TextTable inTwoHalves(results::TextTable table) {
@@ -33,6 +33,19 @@ results::TextTable inTwoHalves(results::TextTable table) {
     return table;
 }
 
+std::vector<ReportChart> chartsOfViews(std::span<const results::Run> runs, FigureOptions options) {
+    std::vector<ReportChart> charts;
+    for (std::size_t view = 0; view < allViews().size(); ++view) {
+        options.view = static_cast<View>(view);
+        if (const auto chartsOf = allViews()[view].reportCharts) {
+            for (ReportChart& chart : chartsOf(runs, options)) {
+                charts.push_back(std::move(chart));
+            }
+        }
+    }
+    return charts;
+}
+
 class ReportBuilder {
 public:
     ReportBuilder(std::span<const results::Run> runs, const FigureOptions& options,
@@ -42,13 +55,13 @@ public:
                                 .logarithmic = options.logarithmic,
                                 .index = options.index,
                                 .inRows = false},
-          variants_(shownVariants(runs, options_)),
-          report_{titleOf(runs), subtitleOf(runs), theme} {}
+          charts_(chartsOfViews(runs, options_)), report_{titleOf(runs), subtitleOf(runs), theme} {}
 
     Report build() && {
         addSummary();
+        addCharts(Place::Behaviour);
+        addCharts(Place::Resources);
         if (!results::isOneOff(runs_, options_.phase)) {
-            addCourse();
             addStalls();
         }
         addDetails();
@@ -69,36 +82,18 @@ private:
         }
     }
 
-    void add(const QString& title, const QString& caption, FigureOptions options, View view) {
-        options.view = view;
-        const auto draw = [runs = runs_, options, theme = report_.theme](double height) {
-            return chartDrawing(runs, options, {Report::width, height}, theme, Fit::Whole);
-        };
-        report_.blocks.emplace_back(Report::Chart{title, caption, draw(0), draw});
-    }
-
-    bool hasVariants() const {
-        return std::ranges::any_of(variants_, [](const results::Variant& variant) {
-            return variant.entries.front().variant > 0 || variant.entries.size() > 1;
-        });
-    }
-
-    /// Among many trials, it hides all but the first repeat of each target's fastest.
-    FigureOptions leadersOnly() const {
-        FigureOptions options = options_;
-        const std::vector<results::Variant> fastest = fastestVariants(runs_, options.phase);
-        for (const results::Entry& entry :
-             isCrowded() && !fastest.empty() ? entriesOf(runs_) : std::vector<results::Entry>()) {
-            if (std::ranges::count(fastest, entry.variantLabel, &results::Variant::label) == 0) {
-                options.hidden.insert(entry.variantLabel);
-            } else if (entry.trial->summary.repeat > 1) {
-                options.hidden.insert(entry.label);
+    void addCharts(Place place) {
+        for (const ReportChart& chart : charts_) {
+            if (chart.place != place) {
+                continue;
             }
+            const auto draw = [runs = runs_, options = chart.options,
+                               theme = report_.theme](double height) {
+                return chartDrawing(runs, options, {Report::width, height}, theme, Fit::Whole);
+            };
+            report_.blocks.emplace_back(Report::Chart{chart.title, chart.caption, draw(0), draw});
         }
-        return options;
     }
-
-    bool isCrowded() const { return hasVariants() && entriesOf(runs_).size() > 4; }
 
     void addSummary() {
         std::vector<std::string> descriptions;
@@ -135,43 +130,7 @@ private:
         results::TextTable summary = results::summaryTable(runs_, options_.phase);
         summary.heads.front().clear();
         add(std::move(summary));
-        if (hasVariants() && !results::isOneOff(runs_, options_.phase)) {
-            FigureOptions rows = options_;
-            rows.inRows = true;
-            add("The course of each trial", "All rows have the same scales.", rows, View::Course);
-        }
-        if (hasVariants()) {
-            add("What was varied, against each outcome", "", options_, View::Outcomes);
-        }
-    }
-
-    void addCourse() {
-        const QString leaders =
-            isCrowded() ? "The first repeat of each target's fastest settings." : "";
-        const FigureOptions leading = leadersOnly();
-        add("Throughput, latency and size", leaders, leading, View::Course);
-        FigureOptions cycles = options_;
-        cycles.view = View::Cycles;
-        cycles.inRows = true;
-        if (!buildFigure(runs_, cycles).lanes.empty()) {
-            add("All checkpoint cycles, folded onto one",
-                "Only the fractal tree has cycles: InnoDB flushes all the time.", cycles,
-                View::Cycles);
-        }
-        FigureOptions percentiles = options_;
-        percentiles.view = View::Percentiles;
-        if (!buildFigure(runs_, percentiles).lanes.empty()) {
-            add("Latency percentiles",
-                "Whole transactions, from the merged histograms of the repeats.", percentiles,
-                View::Percentiles);
-        }
-        FigureOptions resources = leading;
-        resources.tracks = {Metric::Cpu, Metric::MemoryBytes, Metric::WriteRate,
-                            Metric::WriteAmplification, Metric::LogBytes};
-        if (std::ranges::any_of(
-                runs_, [](const results::Run& run) { return !run.summary.recipe.empty(); })) {
-            add("Resources", leaders, resources, View::Course);
-        }
+        addCharts(Place::Summary);
     }
 
     void addStalls() {
@@ -190,7 +149,7 @@ private:
     /// Two abreast.
     void addTrees() {
         constexpr double gap = 40;
-        const FigureOptions options = leadersOnly();
+        const FigureOptions options = leadersOnly(runs_, options_);
         std::vector<ShapePicture> trees;
         for (const results::Variant& variant : shownVariants(runs_, options)) {
             FigureOptions alone = options;
@@ -219,18 +178,14 @@ private:
     }
 
     void addDetails() {
-        constexpr std::size_t barLimit = 40;
         addTrees();
         add(Kind::Heading, "Figures");
         add(results::markTable(runs_));
-        if (hasVariants()) {
+        if (hasVariants(runs_, options_)) {
             add(results::trialTable(runs_, options_.phase));
         }
         add(results::transactionTable(runs_, options_.phase));
-        const std::size_t phases = results::phaseNames(runs_).size();
-        if (phases > 1 && phases * entriesOf(runs_).size() <= barLimit) {
-            add("", "", options_, View::Phases);
-        }
+        addCharts(Place::Figures);
         for (results::TextTable& table : results::tablesOf(runs_)) {
             report_.blocks.emplace_back(std::move(table));
         }
@@ -279,7 +234,7 @@ private:
 
     std::span<const results::Run> runs_;
     FigureOptions options_;
-    std::vector<results::Variant> variants_;
+    std::vector<ReportChart> charts_;
     Report report_;
 };
 

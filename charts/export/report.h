@@ -2,8 +2,8 @@
 #pragma once
 
 #include "charts/export/drawing.h"
-#include "charts/figure/figure.h"
 #include "charts/figure/lettering.h"
+#include "charts/views/view.h"
 #include "harness/results/tables/text_table.h"
 
 #include <variant>

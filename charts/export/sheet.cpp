@@ -1,14 +1,11 @@
 #include "charts/export/chart_drawing.h"
 #include "charts/export/heading.h"
-#include "charts/export/report.h"
 #include "charts/figure/lettering.h"
-#include "charts/figure/table_picture.h"
 #include "charts/views/shape_picture.h"
 #include "charts/views/summary_picture.h"
 #include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/analysis/notes.h"
-#include "harness/results/tables/phase_tables.h"
 #include "harness/results/tables/setup_tables.h"
 
 #include <algorithm>
@@ -46,7 +43,7 @@ Drawing bodyOf(std::span<const results::Run> runs, const FigureOptions& options,
                const Theme& theme) {
     constexpr double shapeWidth = 290;
     constexpr double shapeHeadHeight = 28;
-    const View view = viewFor(runs, options);
+    const ViewDescriptor& view = descriptorOf(viewFor(runs, options));
     FigureOptions oneEach = options; // More trees would crowd out the last target's.
     const std::vector<results::Variant> variants = shownVariants(runs, options);
     for (const results::Variant& variant : variants) {
@@ -54,21 +51,27 @@ Drawing bodyOf(std::span<const results::Run> runs, const FigureOptions& options,
             oneEach.hidden.insert(variant.label());
         }
     }
-    const ShapePicture shapes = view == View::Course ? ShapePicture(runs, oneEach) : ShapePicture();
-    const TablePicture tables(view == View::Phases ? results::tablesOf(runs)
-                                                   : std::vector<results::TextTable>());
-    const double height = view == View::Course
-                              ? std::clamp(shapes.height() + shapeHeadHeight, 700.0, 1100.0)
-                              : (view <= View::Percentiles ? 600 : 0);
+    const ShapePicture shapes = view.followsCourse ? ShapePicture(runs, oneEach) : ShapePicture();
+    const double height = view.followsCourse
+                              ? std::clamp(shapes.height() + shapeHeadHeight, view.sheetHeight,
+                                           std::max(view.sheetHeight, 1100.0))
+                              : view.sheetHeight;
     const Drawing chart = chartDrawing(
         runs, options,
         {innerWidth + 2 * sectionGap - (shapes.isEmpty() ? 0 : shapeWidth + 2 * sectionGap),
          height},
         theme, Fit::Bare);
-    return {{innerWidth, chart.size.height() + tables.height(innerWidth)},
-            [=, index = qt(indexFor(runs, options))](QPainter& painter) {
+    std::vector<std::pair<AnyPicture, double>> laterPanes; // Each with its top.
+    double bottom = chart.size.height();
+    for (std::size_t pane = 1; pane < view.panes.size(); ++pane) {
+        laterPanes.emplace_back(view.panes[pane].picture(runs, options), bottom);
+        bottom += laterPanes.back().first.height(innerWidth);
+    }
+    return {{innerWidth, bottom}, [=, index = qt(indexFor(runs, options))](QPainter& painter) {
                 chart.paintAt(painter, {-sectionGap, 0});
-                tables.paint(painter, {0, chart.size.height(), innerWidth, 0}, theme);
+                for (const auto& [picture, top] : laterPanes) {
+                    picture.paint(painter, {0, top, innerWidth, 0}, theme);
+                }
                 if (!shapes.isEmpty()) {
                     Lettering{theme.text, 12, true}.draw(
                         painter, {innerWidth - shapeWidth, 0, shapeWidth, 21}, "Shape of " + index);

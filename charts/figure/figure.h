@@ -3,52 +3,15 @@
 
 #include "charts/figure/scale.h"
 #include "charts/figure/theme.h"
-#include "harness/results/analysis/entries.h"
 #include "harness/results/analysis/series.h"
 
-#include <set>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace fernbench::charts {
 
 using results::Stretch;
-
-/// A phase's course along an axis, its checkpoint cycles folded onto one, its latency percentiles,
-/// its outcomes against what was varied, or all phases as bars and tables.
-enum class View { Course, Cycles, Percentiles, Outcomes, Phases };
-
-struct FigureOptions {
-    std::string phase; ///< Empty for the main phase.
-    std::optional<results::Axis> axis;
-    bool logarithmic = false; ///< For throughput.
-    std::string index;        ///< The tree to picture; empty for the most telling.
-    std::optional<View> view;
-    /// A row for each variant on identical scales, or else all overlaid.
-    std::optional<bool> inRows;
-    /// Empty for the usual ones. Rows show the first.
-    std::vector<results::Metric> tracks;
-    /// Of the moving average; by default about a fiftieth of what is on show.
-    std::optional<double> averageSeconds;
-    std::set<std::string> hidden; ///< Labels of variants, or of single repeats.
-    std::optional<Stretch> range; ///< The part of the course's axis to show.
-    std::optional<double> moment; ///< The position on that axis at which to picture the tree.
-};
-
-// What the options choose, or else the default.
-
-/// The course, unless the phase is one statement or index build.
-View viewFor(std::span<const results::Run> runs, const FigureOptions& options);
-/// Rows for a phase that is sized in rows, where each target then holds the same data at each
-/// point, and time otherwise.
-results::Axis axisFor(std::span<const results::Run> runs, const FigureOptions& options);
-/// Rows for cycles and for the course of a sweep.
-bool isInRows(std::span<const results::Run> runs, const FigureOptions& options);
-std::vector<results::Metric> tracksFor(std::span<const results::Run> runs,
-                                       const FigureOptions& options);
-
-Identity identityOf(const results::Entry& entry);
-/// Those that have reached the phase and are not hidden.
-std::vector<results::Variant> shownVariants(std::span<const results::Run> runs,
-                                            const FigureOptions& options);
 
 /// A trial's events along the shared axis, each list in order.
 struct Lane {
@@ -110,8 +73,5 @@ struct Figure {
     std::vector<Flag> flags; ///< In order.
     std::vector<Track> tracks;
 };
-
-/// For the course, the cycles or the percentiles.
-Figure buildFigure(std::span<const results::Run> runs, const FigureOptions& options);
 
 } // namespace fernbench::charts

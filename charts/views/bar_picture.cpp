@@ -1,7 +1,7 @@
 #include "charts/views/bar_picture.h"
 
-#include "charts/figure/figure.h"
 #include "charts/figure/lettering.h"
+#include "charts/views/figure_options.h"
 #include "harness/results/analysis/notes.h"
 #include "harness/results/tables/phase_tables.h"
 

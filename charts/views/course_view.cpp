@@ -1,5 +1,6 @@
 // A phase along the axis of time or of rows.
 #include "charts/views/figure_parts.h"
+#include "charts/views/view.h"
 #include "harness/results/analysis/overtaking.h"
 
 #include <fmt/format.h>
@@ -180,8 +181,6 @@ void flagOvertakings(Figure& figure, std::span<const results::Run> runs,
     }
 }
 
-} // namespace
-
 Figure courseFigure(std::span<const results::Run> runs, const FigureOptions& options) {
     const std::vector<results::Variant> variants = shownVariants(runs, options);
     const results::PhasePlan plan = planOf(runs, options);
@@ -238,6 +237,45 @@ Figure courseFigure(std::span<const results::Run> runs, const FigureOptions& opt
         splitIntoRows(figure, variants);
     }
     return figure;
+}
+
+std::vector<ReportChart> courseCharts(std::span<const results::Run> runs,
+                                      const FigureOptions& options) {
+    using Place = ReportChart::Place;
+    std::vector<ReportChart> charts;
+    if (results::isOneOff(runs, options.phase)) {
+        return charts;
+    }
+    if (hasVariants(runs, options)) {
+        charts.push_back({Place::Summary, "The course of each trial",
+                          "All rows have the same scales.", options});
+        charts.back().options.inRows = true;
+    }
+    const QString leaders =
+        isCrowded(runs, options) ? "The first repeat of each target's fastest settings." : "";
+    const FigureOptions leading = leadersOnly(runs, options);
+    charts.push_back({Place::Behaviour, "Throughput, latency and size", leaders, leading});
+    if (std::ranges::any_of(runs,
+                            [](const results::Run& run) { return !run.summary.recipe.empty(); })) {
+        charts.push_back({Place::Resources, "Resources", leaders, leading});
+        charts.back().options.tracks = {Metric::Cpu, Metric::MemoryBytes, Metric::WriteRate,
+                                        Metric::WriteAmplification, Metric::LogBytes};
+    }
+    return charts;
+}
+
+} // namespace
+
+ViewDescriptor describeCourse() {
+    return {.name = "course",
+            .title = "Course",
+            .tooltip = "One phase, with all tracks on one axis",
+            .controls =
+                {.axis = true, .average = true, .tracks = true, .rows = true, .logarithmic = true},
+            .followsCourse = true,
+            .figure = courseFigure,
+            .sheetHeight = 700,
+            .reportCharts = courseCharts};
 }
 
 } // namespace fernbench::charts

@@ -1,13 +1,15 @@
-// Figures that gather a whole phase and its repeats: checkpoint cycles, and latency percentiles.
+// The checkpoint cycles of a phase and its repeats, folded onto one.
 #include "charts/views/figure_parts.h"
+#include "charts/views/view.h"
 #include "harness/results/analysis/cycles.h"
-#include "harness/results/analysis/outcomes.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace fernbench::charts {
+
+namespace {
 
 Figure cycleFigure(std::span<const results::Run> runs, const FigureOptions& options) {
     Figure figure{.axisTitle = "Time since the checkpoint began", .heading = "Checkpoints"};
@@ -51,31 +53,28 @@ Figure cycleFigure(std::span<const results::Run> runs, const FigureOptions& opti
     return figure;
 }
 
-Figure percentileFigure(std::span<const results::Run> runs, const FigureOptions& options) {
-    constexpr double stepNines = 0.025;
-    Figure figure{.axisTitle = "Percentile of the transactions"};
-    Track track{"Latency",
-                "each curve ends at its slowest transaction",
-                {.unit = results::Unit::Milliseconds}};
-    double extent = 2;
-    for (const results::Variant& variant : shownVariants(runs, options)) {
-        const results::Histogram latencies = latenciesOf(variant, options.phase);
-        if (latencies.count() == 0) {
-            continue;
-        }
-        const double end = std::log10(static_cast<double>(latencies.count()));
-        Curve& curve = track.curves.emplace_back(Curve{figure.lanes.size()});
-        figure.lanes.push_back({identityOf(variant.entries.front()), variant.label()});
-        for (int step = 1; step * stepNines < end; ++step) {
-            curve.points.push_back(
-                {step * stepNines, latencies.percentile(1 - std::pow(10, -step * stepNines))});
-        }
-        curve.points.push_back({end, latencies.maximum()});
-        extent = std::max(extent, end);
+std::vector<ReportChart> cycleCharts(std::span<const results::Run> runs,
+                                     const FigureOptions& options) {
+    FigureOptions rows = options;
+    rows.inRows = true;
+    if (results::isOneOff(runs, options.phase) || cycleFigure(runs, rows).lanes.empty()) {
+        return {};
     }
-    figure.whole = {0, std::ceil(extent), false, results::Unit::Nines};
-    figure.tracks.push_back(fitted(std::move(track), true));
-    return figure;
+    return {{ReportChart::Place::Behaviour, "All checkpoint cycles, folded onto one",
+             "Only the fractal tree has cycles: InnoDB flushes all the time.", rows}};
+}
+
+} // namespace
+
+ViewDescriptor describeCycles() {
+    return {.name = "cycles",
+            .title = "Checkpoint cycles",
+            .tooltip = "Throughput from the start of a checkpoint, as the median of all cycles",
+            .controls = {.rows = true, .logarithmic = true},
+            .startsInRows = true,
+            .figure = cycleFigure,
+            .sheetHeight = 600,
+            .reportCharts = cycleCharts};
 }
 
 } // namespace fernbench::charts

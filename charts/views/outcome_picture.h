@@ -1,7 +1,7 @@
 // What was varied against each outcome: a small chart an outcome.
 #pragma once
 
-#include "charts/figure/figure.h"
+#include "charts/views/figure_options.h"
 #include "harness/results/analysis/outcomes.h"
 
 #include <QPainter>

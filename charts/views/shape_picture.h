@@ -2,8 +2,8 @@
 // its levels of pages.
 #pragma once
 
-#include "charts/figure/figure.h"
 #include "charts/figure/lettering.h"
+#include "charts/views/figure_options.h"
 #include "harness/results/record.h"
 
 namespace fernbench::charts {

@@ -1,5 +1,6 @@
 #include "charts/views/summary_picture.h"
 
+#include "charts/views/view.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/tables/figure_tables.h"
 
@@ -32,7 +33,7 @@ std::string detailOf(const results::Variant& variant) {
 } // namespace
 
 SummaryPicture::SummaryPicture(std::span<const results::Run> runs, const FigureOptions& options) {
-    const bool isSelection = options.range && viewFor(runs, options) == View::Course;
+    const bool isSelection = options.range && descriptorOf(viewFor(runs, options)).followsCourse;
     const results::TextTable table =
         isSelection ? selectionTable(runs, options.phase, axisFor(runs, options), *options.range)
                     : summaryTable(runs, options.phase);

@@ -1,8 +1,8 @@
 // The table of a phase's figures, a row for a trial and its repeats. It is also the charts' legend.
 #pragma once
 
-#include "charts/figure/figure.h"
 #include "charts/figure/lettering.h"
+#include "charts/views/figure_options.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/record.h"
 #include "harness/results/tables/text_table.h"

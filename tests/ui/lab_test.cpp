@@ -127,11 +127,10 @@ TEST_F(Lab, DraggingZoomsAndGivesTheSelectionsFigures) {
 TEST_F(Lab, AStallInTheListIsShownInTheCharts) {
     importExample();
     find<QTabWidget>("side").setCurrentIndex(1);
-    auto& stalls = find<QListWidget>("stalls");
-    ASSERT_EQ(stalls.count(), 1);
-    EXPECT_EQ(stalls.item(0)->text().toStdString(),
-              "500 ms at 4.0 s, 100 rows lost\nInnoDB\nunexplained");
-    stalls.setCurrentRow(0);
+    auto& stalls = find<QListView>("stalls");
+    ASSERT_EQ(stalls.model()->rowCount(), 1);
+    EXPECT_EQ(textAt(stalls.model(), 0), "500 ms at 4.0 s, 100 rows lost\nInnoDB\nunexplained");
+    stalls.setCurrentIndex(stalls.model()->index(0, 0));
     EXPECT_EQ(charts().range(), (charts::Stretch{2, 6.5}));
     EXPECT_EQ(charts().cursorPosition(), 4.25);
 }

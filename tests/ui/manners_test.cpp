@@ -1,6 +1,7 @@
 // The window as a desktop program: servers, consent, the history, files, the keyboard and a small
 // screen.
 #include "harness/results/storage/bundle.h"
+#include "harness/settings/settings.h"
 #include "harness/workspace/preferences.h"
 #include "tests/support/example_run.h"
 #include "tests/support/users_server.h"
@@ -31,7 +32,7 @@ protected:
         must(must(results::History::open(box / "history"))
                  .adopt(std::vector{exampleRun(), exampleSweep()}));
         trigger("refresh");
-        await([this] { return find<QListWidget>("history").count() == 2; });
+        await([this] { return model("history")->rowCount() == 2; });
     }
 
     void drop(const std::string& path) const {
@@ -132,15 +133,15 @@ TEST_F(Manners, ADroppedBundleIsImportedAndADroppedTableIsPreviewed) {
     drop(box.write("night.fernrun", results::toBundle(std::vector{exampleRun()})));
     await([&] { return view("compare").runs().size() == 1; });
     drop(box.write("rows.CSV", "a,b\n1,fern\n"));
-    await([&] { return find<QTableWidget>("rows").rowCount() == 1; });
+    await([&] { return model("rows")->rowCount() == 1; });
     EXPECT_THAT(namelessIn(shown<QDialog>()), testing::IsEmpty());
 }
 
 TEST_F(Manners, RunsAreNamedSearchedAndDeleted) {
     addRuns();
-    auto& list = find<QListWidget>("history");
-    list.setCurrentRow(1);
-    list.item(1)->setCheckState(Qt::Checked);
+    auto& list = find<QListView>("history");
+    list.setCurrentIndex(list.model()->index(1, 0));
+    tickAt(list.model(), 1);
     trigger("rename");
     answer("Before the upgrade");
     await([&] {
@@ -149,10 +150,10 @@ TEST_F(Manners, RunsAreNamedSearchedAndDeleted) {
     });
     type("search", "UPGRADE");
     await([&] { return list.isRowHidden(0) && !list.isRowHidden(1); });
-    list.setCurrentRow(1);
+    list.setCurrentIndex(list.model()->index(1, 0));
     trigger("delete");
     agree();
-    await([&] { return list.count() == 1 && view("compare").runs().empty(); });
+    await([&] { return list.model()->rowCount() == 1 && view("compare").runs().empty(); });
     EXPECT_EQ(must(must(results::History::open(box / "history")).list()).at(0).summary.id, 2);
 }
 
@@ -169,7 +170,7 @@ TEST_F(Manners, TheDataTabRunsSqlOnAStoreThatARunKept) {
     EXPECT_THAT(namelessIn(*window), testing::IsEmpty());
     const auto execute = [&](const QString& sql) {
         find<QPlainTextEdit>("statement")
-            .setPlainText(sql.arg(find<QListWidget>("storeTables").item(0)->text()));
+            .setPlainText(sql.arg(textAt(model("storeTables"), 0).c_str()));
         find<QPushButton>("execute").click();
     };
     const auto outcome = [&] {
@@ -191,7 +192,7 @@ TEST_F(Manners, TheDataTabRunsSqlOnAStoreThatARunKept) {
     EXPECT_THAT(outcome(), HasSubstr("1,500 rows changed"));
     execute("SELECT count(*) FROM %1");
     outcome();
-    EXPECT_EQ(find<QTableWidget>("result").item(0, 0)->text().toStdString(), "0");
+    EXPECT_EQ(textAt(model("result"), 0, 0), "0");
 }
 
 TEST_F(Manners, TheScratchDiskIsChosenAndItsLeftoversAreOffered) {
@@ -241,7 +242,7 @@ TEST_F(Manners, ItFitsASmallScreenAndRemembersItsSize) {
 
 TEST_F(Manners, TabReachesEveryControlAndEachSettingHasItsTip) {
     addRuns();
-    find<QListWidget>("history").item(1)->setCheckState(Qt::Checked);
+    tickAt(model("history"), 1);
     await([&] { return !view("compare").runs().empty(); });
     window->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));

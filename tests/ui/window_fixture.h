@@ -4,6 +4,8 @@
 #include "harness/results/storage/history.h"
 #include "tests/support/expect.h"
 #include "tests/support/sandbox.h"
+#include "tests/ui/user_steps.h"
+#include "ui/results/figure_view.h"
 #include "ui/results/run_view.h"
 #include "ui/shell/main_window.h"
 
@@ -14,14 +16,14 @@
 #include <QDialogButtonBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
+#include <QListView>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPointer>
 #include <QPushButton>
 #include <QRadioButton>
 #include <QTabWidget>
-#include <QTableWidget>
+#include <QTableView>
 #include <QTest>
 #include <QToolButton>
 
@@ -55,12 +57,6 @@ protected:
                              : *all.front();
     }
 
-    static void await(const std::function<bool()>& condition) {
-        if (!QTest::qWaitFor(condition, 30'000)) {
-            throw std::runtime_error("the window never got there");
-        }
-    }
-
     /// Waits for a dialog or another window.
     template <typename T>
     T& shown() const {
@@ -72,6 +68,10 @@ protected:
             return found != nullptr;
         });
         return *found;
+    }
+
+    QAbstractItemModel* model(const QString& name) const {
+        return find<QAbstractItemView>(name).model();
     }
 
     void agree() const { shown<QDialog>().findChild<QPushButton*>("agree")->click(); }

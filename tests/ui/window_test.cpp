@@ -79,11 +79,11 @@ TEST_F(Window, TwoCheckpointIntervalsAreOverlaidAfterARestart) {
         awaitEnd();
     }
     open();
-    auto& list = find<QListWidget>("history");
-    await([&] { return list.count() == 2; });
+    auto& list = find<QListView>("history");
+    await([&] { return list.model()->rowCount() == 2; });
     for (int row = 0; row < 2; ++row) {
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
-                          list.visualItemRect(list.item(row)).center());
+                          list.visualRect(list.model()->index(row, 0)).center());
     }
     await([&] { return view("compare").runs().size() == 2; });
     const auto& lanes = figure("compare").lanes;
@@ -103,8 +103,8 @@ TEST_F(Window, LoadsAFileAfterNamingWhatIsWrongWithAnother) {
 
     type("file", box.write("good.csv", "ann,x\nbob,y\ncy,z\n"));
     find<QComboBox>("header").setCurrentText("no");
-    await([&] { return find<QTableWidget>("rows").rowCount() == 3; });
-    EXPECT_EQ(find<QTableWidget>("rows").item(0, 0)->text().toStdString(), "ann");
+    await([&] { return model("rows")->rowCount() == 3; });
+    EXPECT_EQ(textAt(model("rows"), 0, 0), "ann");
     QTest::keyClick(&find<QLineEdit>("file"), Qt::Key_Return);
     await([&] { return text("status") == "Run #1 finished"; });
     EXPECT_THAT(text("findings"), HasSubstr("The contents are equal: 3 rows"));
@@ -139,21 +139,21 @@ TEST_F(Window, APastedTableBecomesAProfileThatRuns) {
     find<QPlainTextEdit>("schema").setPlainText(
         "CREATE TABLE `t` (`id` int NOT NULL, `v` int, PRIMARY KEY (`id`)) ENGINE=TokuDB");
     find<QTabWidget>("pages").setCurrentIndex(1);
-    auto& generators = find<QTableWidget>("generators");
-    generators.item(1, 2)->setText("id +");
+    auto& generators = find<QTableView>("generators");
+    typeAt(generators.model(), 1, 2, "id +");
     EXPECT_THAT(text("editorProblem"), HasSubstr("t.v"));
-    generators.item(1, 2)->setText("id % 3 + 40");
-    generators.setCurrentCell(1, 2);
+    typeAt(generators.model(), 1, 2, "id % 3 + 40");
+    generators.setCurrentIndex(generators.model()->index(1, 2));
     await([&] { return description("distribution").find(": 3 distinct") != std::string::npos; });
-    EXPECT_EQ(find<QTableWidget>("rows").item(0, 1)->text().toStdString(), "41");
+    EXPECT_EQ(textAt(model("rows"), 0, 1), "41");
 
     find<QTabWidget>("pages").setCurrentIndex(2);
-    auto& phases = find<QTableWidget>("phases");
-    for (int phase = 0; phase < phases.columnCount(); ++phase) {
-        phases.item(2, phase)->setText("500");
+    QAbstractItemModel* phases = model("phases");
+    for (int phase = 0; phase < phases->columnCount(); ++phase) {
+        typeAt(phases, 2, phase, "500");
     }
     find<QPushButton>("addPhase").click();
-    phases.item(6, phases.columnCount() - 1)->setText("SELECT max(id) > 0 FROM t");
+    typeAt(phases, 6, phases->columnCount() - 1, "SELECT max(id) > 0 FROM t");
     window->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Save)->click();
     await([&] { return window->findChild<QLineEdit*>("fileNameEdit") != nullptr; });
     chooseFile(box / "mine.toml");

@@ -1,7 +1,9 @@
 #include "ui/data/data_view.h"
 
+#include "charts/figure/lettering.h"
 #include "harness/results/format.h"
 #include "ui/model/background.h"
+#include "ui/model/table_list_model.h"
 #include "ui/widgets/file_line.h"
 #include "ui/widgets/remembered.h"
 #include "ui/widgets/row_table.h"
@@ -9,7 +11,6 @@
 
 #include <QCheckBox>
 #include <QFontDatabase>
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -21,7 +22,7 @@ using charts::qt;
 DataView::DataView()
     : folder_(new QLineEdit(remembered().value("store").toString())),
       keeps_(new QCheckBox("Keep the next run's store there")), pages_(new QStackedWidget),
-      tables_(new QListWidget), statement_(new QPlainTextEdit),
+      tables_(new TableListModel(this)), statement_(new QPlainTextEdit),
       execute_(new QPushButton("Execute")), outcome_(plainLabel(Tone::Normal)),
       problem_(plainLabel(Tone::Problem)), rows_(new RowTable) {
     folder_->setObjectName("store");
@@ -66,8 +67,7 @@ DataView::DataView()
 }
 
 QWidget* DataView::makeQueryPage() {
-    tables_->setObjectName("storeTables");
-    tables_->setAccessibleName("Tables");
+    QListView* list = makeList(tables_, "storeTables", "Tables");
     statement_->setObjectName("statement");
     statement_->setAccessibleName("SQL statement");
     statement_->setPlaceholderText(
@@ -97,7 +97,7 @@ QWidget* DataView::makeQueryPage() {
     auto* halves = new QSplitter;
     halves->setContentsMargins(14, 0, 14, 10);
     halves->setHandleWidth(1);
-    halves->addWidget(tables_);
+    halves->addWidget(list);
     halves->addWidget(work);
     halves->setStretchFactor(1, 1);
     halves->setSizes({170, 800});
@@ -109,8 +109,8 @@ QWidget* DataView::makeQueryPage() {
             ask(statement_->toPlainText().trimmed());
         }
     });
-    connect(tables_, &QListWidget::itemActivated, this, [this](const QListWidgetItem* item) {
-        statement_->setPlainText(item->data(Qt::UserRole).toString());
+    connect(list, &QListView::activated, this, [this](const QModelIndex& table) {
+        statement_->setPlainText(tables_->queryAt(table.row()));
         ask(statement_->toPlainText());
     });
     return halves;
@@ -179,15 +179,9 @@ void DataView::showAnswer(const Result<run::StoreAnswer>& answer, bool hadStatem
     }
     remembered().setValue("store", folder_->text());
     pages_->setCurrentIndex(1);
-    tables_->clear();
-    for (const schema::TableSchema& table : answer->tables) {
-        auto* item = new QListWidgetItem(qt(table.name), tables_);
-        item->setToolTip(plainTip(qt(table.toSql())));
-        item->setData(Qt::UserRole,
-                      qt("SELECT * FROM " + schema::quotedName(table.name) + " LIMIT 100"));
-    }
-    if (tables_->count() > 0 && statement_->toPlainText().isEmpty()) {
-        statement_->setPlainText(tables_->item(0)->data(Qt::UserRole).toString());
+    tables_->setTables(answer->tables);
+    if (tables_->rowCount() > 0 && statement_->toPlainText().isEmpty()) {
+        statement_->setPlainText(tables_->queryAt(0));
     }
     showText(*outcome_, "The store is open.");
 }

@@ -11,7 +11,6 @@
 class QCheckBox;
 class QLabel;
 class QLineEdit;
-class QListWidget;
 class QPlainTextEdit;
 class QPushButton;
 class QStackedWidget;
@@ -19,6 +18,7 @@ class QStackedWidget;
 namespace fernbench::ui {
 
 class RowTable;
+class TableListModel;
 
 class DataView final : public QWidget {
     Q_OBJECT
@@ -45,7 +45,7 @@ private:
     QLineEdit* folder_;
     QCheckBox* keeps_;
     QStackedWidget* pages_;
-    QListWidget* tables_;
+    TableListModel* tables_;
     QPlainTextEdit* statement_;
     QPushButton* execute_;
     QLabel* outcome_;

@@ -21,14 +21,14 @@ inline QThreadPool& backgroundPool() {
 /// Runs `work` on a pool thread and passes its result to `done` on the owner's thread, unless the
 /// owner has been destroyed by then. `work` must not refer to the owner.
 template <typename Work, typename Done>
-void inBackground(QObject* owner, Work work, Done done) {
+void inBackground(QObject* owner, Work work, Done done, QThreadPool& pool = backgroundPool()) {
     auto* watcher = new QFutureWatcher<decltype(work())>(owner);
     QObject::connect(watcher, &QFutureWatcherBase::finished, owner,
                      [watcher, done = std::move(done)] {
                          watcher->deleteLater();
                          done(watcher->future().takeResult());
                      });
-    watcher->setFuture(QtConcurrent::run(&backgroundPool(), std::move(work)));
+    watcher->setFuture(QtConcurrent::run(&pool, std::move(work)));
 }
 
 } // namespace fernbench::ui

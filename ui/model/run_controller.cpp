@@ -1,7 +1,6 @@
 #include "ui/model/run_controller.h"
 
 #include "harness/plan/stoppable.h"
-#include "harness/results/thinning.h"
 #include "harness/run/runner.h"
 #include "harness/targets/mysql/connection/client_file.h"
 
@@ -23,9 +22,8 @@ std::chrono::milliseconds threadTime() {
 }
 } // namespace
 
-RunController::RunController(std::string program, std::string historyPath, QObject* parent)
-    : QObject(parent), program_(std::move(program)), historyPath_(std::move(historyPath)) {
-
+RunController::RunController(std::string program, RunStore& store, QObject* parent)
+    : QObject(parent), program_(std::move(program)), store_(store) {
     connect(&timer_, &QTimer::timeout, this, &RunController::collect);
 }
 
@@ -57,7 +55,7 @@ Result<results::Run> RunController::work(run::Request request) {
             return Result<targets::ServerAddress>(withStoredPassword(address));
         }));
     }
-    results::History history = FB_TRY(results::History::open(historyPath_));
+    results::History history = FB_TRY(results::History::open(store_.historyPath()));
     const auto listen = [this](const results::Run&, const results::RunUpdate& update) {
         const std::lock_guard lock(mutex_);
         updates_.push_back(update);
@@ -80,26 +78,23 @@ void RunController::stop() {
 
 void RunController::collect() {
     std::unique_lock lock(mutex_);
-    const std::vector<results::RunUpdate> updates = std::exchange(updates_, {});
+    RunStore::LiveNews news{.updates = std::exchange(updates_, {})};
     std::optional<Result<results::Run>> outcome = std::exchange(outcome_, std::nullopt);
     lock.unlock();
 
-    for (const results::RunUpdate& update : updates) {
-        if (!std::exchange(hasBegun_, true)) {
-            runs_.assign(1, {});
-        }
-        runs_.front().apply(update);
-        thinIfLong(runs_.front());
-    }
+    news.isOfNewRun = !news.updates.empty() && !std::exchange(hasBegun_, true);
     if (outcome) {
         timer_.stop();
         thread_.join();
-        if (*outcome && isThinned(runs_.front())) {
-            runs_.front() = std::move(**outcome);
+        if (*outcome) {
+            news.whole = std::move(**outcome);
         }
     }
-    if (outcome || !updates.empty()) {
+    if (outcome || !news.updates.empty()) {
         const std::chrono::milliseconds start = threadTime();
+        if (hasBegun_) {
+            store_.updateLive(std::move(news));
+        }
         emit changed();
         // By then it has been painted.
         QTimer::singleShot(1, this, [this, start] {

@@ -1,13 +1,15 @@
-// Runs an experiment on a thread of its own, and keeps a copy of its record for the window.
+// Runs an experiment on a thread of its own, and passes its news to the store.
 #pragma once
 
 #include "harness/plan/briefing.h"
 #include "harness/plan/request.h"
 #include "harness/trial/control.h"
+#include "ui/model/run_store.h"
 
 #include <QObject>
 #include <QTimer>
 
+#include <mutex>
 #include <thread>
 
 namespace fernbench::ui {
@@ -16,7 +18,7 @@ class RunController final : public QObject {
     Q_OBJECT
 
 public:
-    RunController(std::string program, std::string historyPath, QObject* parent);
+    RunController(std::string program, RunStore& store, QObject* parent);
     /// Stops a run under way, and waits until it is saved and cleaned up.
     ~RunController() override;
 
@@ -32,10 +34,6 @@ public:
 
     bool isRunning() const { return thread_.joinable(); }
     bool isStopping() const { return isRunning() && control_.stop; }
-    /// The run under way, thinned if it is long, or else the last one that began; none before the
-    /// first.
-    std::span<const results::Run> runs() const { return runs_; }
-    std::span<results::Run> runs() { return runs_; }
 
 signals:
     void changed();
@@ -49,8 +47,7 @@ private:
     void collect();
 
     const std::string program_;
-    const std::string historyPath_;
-    std::vector<results::Run> runs_;
+    RunStore& store_;
     bool hasBegun_ = false;
     QTimer timer_;
     run::Control control_;

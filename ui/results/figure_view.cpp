@@ -24,7 +24,7 @@ charts::Stretch shifted(charts::Stretch range, double by) {
 
 } // namespace
 
-FigureView::FigureView() : scene_(new charts::FigureScene(this)) {
+FigureView::FigureView(ViewState& state) : state_(state), scene_(new charts::FigureScene(this)) {
     setScene(scene_);
     setAccessibleName("Charts");
     setFrameShape(QFrame::NoFrame);
@@ -37,15 +37,20 @@ FigureView::FigureView() : scene_(new charts::FigureScene(this)) {
     setMinimumSize(480, 200);
     settle_.setSingleShot(true);
     connect(&settle_, &QTimer::timeout, this, [this] {
-        scene_->zoom(figure().hasOverview ? range_ : std::nullopt);
-        emit rangeChanged();
+        scene_->zoom(figure().hasOverview ? range() : std::nullopt);
+        emit zoomSettled();
     });
+    connect(&state, &ViewState::zoomChanged, this, [this] {
+        scene_->zoom(range(), true);
+        settle_.start(std::chrono::milliseconds(150));
+    });
+    connect(&state, &ViewState::cursorMoved, this, &FigureView::showCursor);
 }
 
 void FigureView::setFigure(charts::Figure figure) {
     setMinimumHeight(static_cast<int>(charts::FigureLayout::leastHeight(figure)));
     scene_->show(std::move(figure), currentTheme(), viewport()->size());
-    scene_->setCursor(this->figure().hasOverview ? cursorPosition() : hovered_);
+    showCursor();
 }
 
 void FigureView::resizeEvent(QResizeEvent* event) {
@@ -65,10 +70,7 @@ void FigureView::zoomTo(std::optional<charts::Stretch> range) {
                     ? std::optional(charts::Stretch{start, start + length})
                     : std::nullopt;
     }
-    if (std::exchange(range_, range) != range) {
-        scene_->zoom(range, true);
-        settle_.start(std::chrono::milliseconds(150));
-    }
+    state_.setZoom(range);
 }
 
 void FigureView::scaleAround(double position, double factor) {
@@ -76,15 +78,8 @@ void FigureView::scaleAround(double position, double factor) {
                            std::lerp(position, shown().end, factor)});
 }
 
-void FigureView::hover(std::optional<double> position) {
-    hovered_ = position;
-    scene_->setCursor(figure().hasOverview ? cursorPosition() : hovered_);
-    emit cursorMoved();
-}
-
-void FigureView::pinCursor(std::optional<double> position) {
-    pinned_ = position;
-    hover(std::nullopt);
+void FigureView::showCursor() {
+    scene_->setCursor(figure().hasOverview ? state_.cursor() : state_.hovered());
 }
 
 double FigureView::positionAt(QPointF point) const {
@@ -135,15 +130,15 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
     dragStart_ = event->position();
     shownAtStart_ = shown();
     if (dragStart_.y() >= figureLayout().overview.top()) {
-        drag_ = range_ ? Drag::MoveWindow : Drag::Select;
+        drag_ = range() ? Drag::MoveWindow : Drag::Select;
         if (const double position = overviewPositionAt(dragStart_);
-            range_ && (position < range_->start || position > range_->end)) {
-            zoomTo(shifted(*range_, position - (range_->start + range_->end) / 2));
+            range() && (position < range()->start || position > range()->end)) {
+            zoomTo(shifted(*range(), position - (range()->start + range()->end) / 2));
             shownAtStart_ = shown();
         }
     } else if (dragStart_.y() >= figureLayout().axisLabels.top()) {
         drag_ = Drag::Cursor;
-        pinCursor(positionAt(dragStart_));
+        state_.pinCursor(positionAt(dragStart_));
     } else {
         drag_ =
             event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier)
@@ -158,7 +153,6 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
     const double moved = share - figureLayout().shareAt(dragStart_.x());
     switch (drag_) {
     case Drag::Select:
-
         scene_->setSelection(ordered(positionAt(dragStart_), positionAt(point)));
         break;
     case Drag::Pan:
@@ -168,12 +162,12 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
         zoomTo(shifted(shownAtStart_, moved * figure().whole.high));
         break;
     case Drag::Cursor:
-        pinCursor(positionAt(point));
+        state_.pinCursor(positionAt(point));
         break;
     case Drag::None:
-        hover(share >= 0 && share <= 1 && point.y() < figureLayout().overview.top()
-                  ? std::optional(positionAt(point))
-                  : std::nullopt);
+        state_.hover(share >= 0 && share <= 1 && point.y() < figureLayout().overview.top()
+                         ? std::optional(positionAt(point))
+                         : std::nullopt);
     }
 }
 
@@ -186,13 +180,13 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event) {
     if (std::abs(event->position().x() - dragStart_.x()) > clickPixels) {
         zoomTo(ordered(positionAt(dragStart_), positionAt(event->position())));
     } else {
-        pinCursor(positionAt(dragStart_));
+        state_.pinCursor(positionAt(dragStart_));
     }
 }
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
     zoomTo(std::nullopt);
-    pinCursor(std::nullopt);
+    state_.pinCursor(std::nullopt);
 }
 
 // The plain wheel is left to scroll charts that are taller than their place.
@@ -221,7 +215,7 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Escape:
     case Qt::Key_Home:
         zoomTo(std::nullopt);
-        pinCursor(std::nullopt);
+        state_.pinCursor(std::nullopt);
         break;
     default:
         event->ignore();
@@ -229,7 +223,7 @@ void FigureView::keyPressEvent(QKeyEvent* event) {
 }
 
 void FigureView::leaveEvent(QEvent* /*event*/) {
-    hover(std::nullopt);
+    state_.hover(std::nullopt);
 }
 
 } // namespace fernbench::ui

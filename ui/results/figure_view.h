@@ -2,6 +2,7 @@
 #pragma once
 
 #include "charts/figure/figure_scene.h"
+#include "ui/model/view_state.h"
 
 #include <QGraphicsView>
 #include <QTimer>
@@ -14,7 +15,7 @@ class FigureView final : public QGraphicsView {
     Q_OBJECT
 
 public:
-    FigureView();
+    explicit FigureView(ViewState& state);
 
     /// Only a figure with an overview can be zoomed.
     void setFigure(charts::Figure figure);
@@ -23,10 +24,8 @@ public:
 
     /// Empty for all of the axis. It is moved to lie within that.
     void zoomTo(std::optional<charts::Stretch> range);
-    std::optional<charts::Stretch> range() const { return range_; }
-    void pinCursor(std::optional<double> position);
-    /// Under the pointer, or else where it was left.
-    std::optional<double> cursorPosition() const { return hovered_ ? hovered_ : pinned_; }
+    std::optional<charts::Stretch> range() const { return state_.zoom(); }
+    std::optional<double> cursorPosition() const { return state_.cursor(); }
 
     double positionAt(QPointF point) const;
     /// The lane whose curve passes nearest to a point; null if there is none.
@@ -35,9 +34,8 @@ public:
     const charts::Flag* flagAt(QPointF point) const;
 
 signals:
-    /// Once it has held still for a moment.
-    void rangeChanged();
-    void cursorMoved();
+    /// The zoom has held still for a moment.
+    void zoomSettled();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -55,12 +53,10 @@ private:
     charts::Stretch shown() const { return {figure().axis.low, figure().axis.high}; }
     double overviewPositionAt(QPointF point) const;
     void scaleAround(double position, double factor);
-    void hover(std::optional<double> position);
+    void showCursor();
 
+    ViewState& state_;
     charts::FigureScene* scene_;
-    std::optional<charts::Stretch> range_;
-    std::optional<double> hovered_;
-    std::optional<double> pinned_;
     Drag drag_ = Drag::None;
     QTimer settle_;
     QPointF dragStart_;

@@ -1,51 +1,21 @@
 #include "ui/results/history_panel.h"
 
 #include "charts/figure/lettering.h"
-#include "harness/results/analysis/notes.h"
-#include "harness/results/storage/history.h"
-#include "ui/model/background.h"
 #include "ui/widgets/widgets.h"
 
 #include <QInputDialog>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QMenu>
 #include <QScrollBar>
 #include <QVBoxLayout>
 
 namespace fernbench::ui {
-namespace {
 
 using charts::qt;
-using Runs = std::vector<results::Run>;
 
-/// The settings that the user changed, on a line of their own.
-QString changesOf(const results::Run& run) {
-    QStringList changes;
-    for (const QString& option : qt(run.summary.command).split(" --set ").mid(1)) {
-        changes += option.section(" --", 0, 0);
-    }
-    return changes.isEmpty() ? "" : "\n" + changes.join(", ");
-}
-
-QString textOf(const results::Run& run) {
-    QStringList details{qt(results::headlineOf(run))};
-    if (run.summary.isImported) {
-        details.prepend("imported");
-    }
-    if (run.summary.state != results::State::Finished) {
-        details.prepend(qt(nameOf(run.summary.state)));
-    }
-    return qt(fmt::format("#{} {}{}, {}\n", run.summary.id,
-                          run.summary.name.empty() ? "" : run.summary.name + "\n",
-                          run.summary.profile, results::formatMoment(run.summary.startedAt))) +
-           details.join(", ") + changesOf(run);
-}
-
-} // namespace
-
-HistoryPanel::HistoryPanel(std::string historyPath)
-    : historyPath_(std::move(historyPath)), list_(new QListWidget), search_(new QLineEdit),
+HistoryPanel::HistoryPanel(RunStore& store)
+    : store_(store), runs_(new HistoryModel(store, this)),
+      list_(makeList(runs_, "history", "Past runs")), search_(new QLineEdit),
       hint_(plainLabel(Tone::Muted)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(14, 10, 14, 12);
@@ -60,30 +30,27 @@ HistoryPanel::HistoryPanel(std::string historyPath)
     column->addLayout(head);
     column->addWidget(hint_);
     column->addWidget(list_);
-    list_->setObjectName("history");
-    list_->setAccessibleName("Past runs");
     list_->setSelectionMode(QAbstractItemView::NoSelection);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setSpacing(2);
     list_->setTextElideMode(Qt::ElideMiddle);
     // A click anywhere on a run ticks it, not only one on its box.
-    const auto toggle = [](QListWidgetItem* item) {
-        item->setCheckState(item->checkState() == Qt::Checked ? Qt::Unchecked : Qt::Checked);
+    const auto toggle = [this](const QModelIndex& index) {
+        if (const results::RunSummary* run = runs_->runAt(index.row())) {
+            store_.choose(run->id, !store_.isChosen(run->id));
+        }
     };
-    connect(list_, &QListWidget::itemClicked, this, toggle);
+    connect(list_, &QListView::clicked, this, toggle);
     auto* byKeyboard = new QAction(this);
     byKeyboard->setShortcut(Qt::Key_Space);
     byKeyboard->setShortcutContext(Qt::WidgetShortcut);
     list_->addAction(byKeyboard);
-    connect(byKeyboard, &QAction::triggered, this, [this, toggle] {
-        if (list_->currentItem() != nullptr) {
-            toggle(list_->currentItem());
-        }
-    });
+    connect(byKeyboard, &QAction::triggered, this,
+            [this, toggle] { toggle(list_->currentIndex()); });
     search_->addAction("To the list", Qt::Key_Down, this, [this] { list_->setFocus(); })
         ->setShortcutContext(Qt::WidgetShortcut);
     addCommands();
-    connect(list_, &QListWidget::itemChanged, this, &HistoryPanel::loadTicked);
+    keepPlaceAcrossRefreshes();
     connect(search_, &QLineEdit::textChanged, this, &HistoryPanel::filter);
 }
 
@@ -94,71 +61,78 @@ void HistoryPanel::addCommands() {
         action->setObjectName(name);
         return action;
     };
-    const QList<QAction*> onOne{
+    commandsOnOne_ = {
         add("again", "Run &again", {"Ctrl+Shift+R"}, [this] { emit repeatWanted(*current()); }),
         add("rename", "&Name…", Qt::Key_F2, &HistoryPanel::askForName),
         add("delete", "&Delete…", QKeySequence::Delete, &HistoryPanel::askToDelete)};
-    onOne.back()->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    commandsOnOne_.back()->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     add("find", "&Search", QKeySequence::Find, [this] {
         search_->setFocus();
         search_->selectAll();
     });
-    add("refresh", "&Refresh", Qt::Key_F5, [this] { refresh(); });
-    const auto enable = [this, onOne] {
-        for (QAction* action : onOne) {
-            action->setEnabled(current() != nullptr);
-        }
-    };
-    connect(list_, &QListWidget::currentRowChanged, this, enable);
-    enable();
+    add("refresh", "&Refresh", Qt::Key_F5, [this] { store_.refresh(); });
+    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            &HistoryPanel::enableCommands);
+    enableCommands();
     list_->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(list_, &QWidget::customContextMenuRequested, this, [this, onOne](QPoint point) {
+    connect(list_, &QWidget::customContextMenuRequested, this, [this](QPoint point) {
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        menu->addActions(onOne);
+        menu->addActions(commandsOnOne_);
         menu->popup(list_->viewport()->mapToGlobal(point));
     });
 }
 
+void HistoryPanel::enableCommands() {
+    for (QAction* action : commandsOnOne_) {
+        action->setEnabled(current() != nullptr);
+    }
+}
+
+void HistoryPanel::keepPlaceAcrossRefreshes() {
+    struct Place {
+        RunStore::Id run = 0;
+        int rows = 0;
+        int scrolled = 0;
+    };
+    const auto place = std::make_shared<Place>();
+    connect(runs_, &QAbstractItemModel::modelAboutToBeReset, this, [this, place] {
+        *place = {current() != nullptr ? current()->id : 0, runs_->rowCount(),
+                  list_->verticalScrollBar()->value()};
+    });
+    connect(runs_, &QAbstractItemModel::modelReset, this, [this, place] {
+        setCurrent(runs_->indexOf(place->run));
+        filter();
+        list_->doItemsLayout();
+        list_->verticalScrollBar()->setValue(runs_->rowCount() > place->rows ? 0 : place->scrolled);
+    });
+}
+
+void HistoryPanel::setCurrent(const QModelIndex& run) {
+    list_->selectionModel()->setCurrentIndex(run, QItemSelectionModel::NoUpdate);
+    enableCommands();
+}
+
 const results::RunSummary* HistoryPanel::current() const {
-    const int row = list_->currentRow();
-    return row >= 0 && row < std::ssize(listed_) ? &listed_[listed_.size() - 1 - row] : nullptr;
+    return runs_->runAt(list_->currentIndex().row());
 }
 
 void HistoryPanel::filter() {
     bool hasMatch = false;
-    for (int row = 0; row < list_->count(); ++row) {
-        const bool isMatch =
-            matches(listed_[listed_.size() - 1 - row], search_->text().toStdString());
+    for (int row = 0; row < runs_->rowCount(); ++row) {
+        const bool isMatch = matches(*runs_->runAt(row), search_->text().toStdString());
         list_->setRowHidden(row, !isMatch);
         hasMatch = hasMatch || isMatch;
     }
-    if (list_->currentRow() >= 0 && list_->isRowHidden(list_->currentRow())) {
-        list_->setCurrentRow(-1);
+    if (current() != nullptr && list_->isRowHidden(list_->currentIndex().row())) {
+        setCurrent({});
     }
     showText(*hint_,
-             listed_.empty()
+             runs_->rowCount() == 0
                  ? "Each run is kept here."
                  : (hasMatch
                         ? "Tick a run to reopen it, or several to compare. Right-click for more."
                         : "No run matches."));
-}
-
-void HistoryPanel::change(const std::function<Status(results::History&)>& edit,
-                          const std::function<void()>& then) {
-    inBackground(
-        this,
-        [path = historyPath_, edit]() -> Status {
-            results::History history = FB_TRY(results::History::open(path));
-            return edit(history);
-        },
-        [this, then](const Status& changed) {
-            emit failed(changed ? "" : qt(changed.error().message));
-            if (changed) {
-                then();
-            }
-            refresh();
-        });
 }
 
 void HistoryPanel::askForName() {
@@ -168,14 +142,7 @@ void HistoryPanel::askForName() {
     dialog->setTextValue(qt(current()->name));
     connect(opened(dialog), &QInputDialog::textValueSelected, this,
             [this, id = current()->id](const QString& text) {
-                const std::string name = text.trimmed().toStdString();
-                change([=](results::History& history) { return history.rename(id, name); },
-                       [this, id, name] {
-                           emit renamed(id, name);
-                           if (std::ranges::count(tickedIds(), id) > 0) {
-                               loadTicked();
-                           }
-                       });
+                store_.rename(id, text.trimmed().toStdString());
             });
 }
 
@@ -184,84 +151,7 @@ void HistoryPanel::askToDelete() {
     openMessage(this, "Delete a run",
                 qt(fmt::format("Delete run #{} ({}) from the history? That cannot be undone.", id,
                                current()->name.empty() ? current()->profile : current()->name)),
-                "Delete", [this, id] {
-                    change([id](results::History& history) { return history.remove({&id, 1}); },
-                           [] {});
-                });
-}
-
-std::vector<std::int64_t> HistoryPanel::tickedIds() const {
-    std::vector<std::int64_t> ids;
-    for (int row = list_->count() - 1; row >= 0; --row) {
-        if (list_->item(row)->checkState() == Qt::Checked) {
-            ids.push_back(list_->item(row)->data(Qt::UserRole).toLongLong());
-        }
-    }
-    return ids;
-}
-
-void HistoryPanel::refresh(std::vector<std::int64_t> wanted) {
-    inBackground(
-        this,
-        [path = historyPath_]() -> Result<Runs> {
-            return FB_TRY(results::History::open(path)).list();
-        },
-        [this, wanted = std::move(wanted)](const Result<Runs>& runs) {
-            if (runs) {
-                fill(*runs, wanted);
-            } else {
-                emit failed(qt(runs.error().message));
-            }
-        });
-}
-
-void HistoryPanel::fill(const Runs& runs, const std::vector<std::int64_t>& wanted) {
-    const std::vector<std::int64_t> before = tickedIds();
-    std::vector<std::int64_t> ticked = before;
-    ticked.insert(ticked.end(), wanted.begin(), wanted.end());
-    const std::int64_t currentId = current() != nullptr ? current()->id : 0;
-    const int scrolled = runs.size() > listed_.size() ? 0 : list_->verticalScrollBar()->value();
-    list_->clear();
-    listed_.clear();
-    for (const results::Run& run : runs) {
-        listed_.push_back(run.summary);
-        auto* item = new QListWidgetItem(textOf(run));
-        item->setData(Qt::UserRole, qlonglong{run.summary.id});
-        item->setToolTip(plainTip(qt(run.summary.command)));
-        item->setFlags(Qt::ItemIsEnabled);
-        item->setCheckState(std::ranges::count(ticked, run.summary.id) > 0 ? Qt::Checked
-                                                                           : Qt::Unchecked);
-        list_->insertItem(0, item);
-    }
-    const auto kept = std::ranges::find(listed_, currentId, &results::RunSummary::id);
-    list_->setCurrentRow(static_cast<int>(listed_.end() - kept) - 1);
-    filter();
-    list_->doItemsLayout();
-    list_->verticalScrollBar()->setValue(scrolled);
-    if (tickedIds() != before) {
-        loadTicked();
-    }
-}
-
-void HistoryPanel::loadTicked() {
-    const std::vector<std::int64_t> ids = tickedIds();
-    const auto load = [path = historyPath_, ids]() -> Result<Runs> {
-        results::History history = FB_TRY(results::History::open(path));
-        Runs runs;
-        for (const std::int64_t id : ids) {
-            results::Run run = FB_TRY(history.load(id));
-            runs.push_back(std::move(run));
-        }
-        return runs;
-    };
-    inBackground(this, load, [this, ids](Result<Runs> runs) {
-        if (!runs) {
-            emit failed(qt(runs.error().message));
-        } else if (ids == tickedIds()) { // Otherwise a later load is on its way.
-            chosen_ = *std::move(runs);
-            emit chosenChanged();
-        }
-    });
+                "Delete", [this, id] { store_.remove(id); });
 }
 
 } // namespace fernbench::ui

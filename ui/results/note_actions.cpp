@@ -1,5 +1,6 @@
 #include "ui/results/note_actions.h"
 
+#include "charts/figure/lettering.h"
 #include "ui/widgets/widgets.h"
 
 #include <QInputDialog>
@@ -7,18 +8,34 @@
 
 namespace fernbench::ui {
 
-void addNoteActions(QMenu& menu, FigureView& view, QPoint point,
-                    const std::function<std::optional<NotedTrial>(const std::string&)>& trialOf) {
+namespace {
+
+/// It refers to no run, so that it outlives a change of them while a menu or a dialog is open.
+struct NotedTrial {
+    RunStore::Id run;
+    std::size_t trial;
+    std::vector<results::Mark> pins;
+
+    explicit NotedTrial(const results::Entry& entry)
+        : run(entry.run->summary.id), trial(entry.trial - entry.run->trials.data()),
+          pins(entry.trial->pins) {}
+};
+
+} // namespace
+
+void addNoteActions(QMenu& menu, FigureView& view, QPoint point, const ViewState& state,
+                    RunStore& store) {
     const charts::Figure& figure = view.figure();
     const charts::Lane* lane = figure.hasOverview ? view.laneAt(point) : nullptr;
-    if (const auto trial = lane != nullptr ? trialOf(lane->label) : std::nullopt) {
+    if (const auto entry = lane != nullptr ? state.entryNamed(lane->label) : std::nullopt) {
         const double position = view.positionAt(point);
-        const auto pin = [pins = trial->pins, save = trial->savePins,
-                          seconds = trial->series.secondsAt(position)](const QString& text) {
+        const auto pin = [&store, noted = NotedTrial(*entry),
+                          seconds =
+                              state.seriesOf(*entry).secondsAt(position)](const QString& text) {
             if (!text.trimmed().isEmpty()) {
-                std::vector<results::Mark> all = pins;
+                std::vector<results::Mark> all = noted.pins;
                 all.push_back({results::Mark::Kind::Note, seconds, text.trimmed().toStdString()});
-                save(all);
+                store.setPins(noted.run, noted.trial, all);
             }
         };
         const QString question = plainTip(charts::qt(
@@ -31,13 +48,15 @@ void addNoteActions(QMenu& menu, FigureView& view, QPoint point,
         });
     }
     const charts::Flag* flag = view.flagAt(point);
-    if (auto trial = flag != nullptr ? trialOf(figure.lanes[flag->lane].label) : std::nullopt) {
-        if (std::erase_if(trial->pins, [&](const results::Mark& pin) {
-                return pin.text == flag->text &&
-                       trial->series.position(pin.seconds) == flag->position;
+    if (const auto entry =
+            flag != nullptr ? state.entryNamed(figure.lanes[flag->lane].label) : std::nullopt) {
+        const results::PhaseSeries series = state.seriesOf(*entry);
+        NotedTrial noted(*entry);
+        if (std::erase_if(noted.pins, [&](const results::Mark& pin) {
+                return pin.text == flag->text && series.position(pin.seconds) == flag->position;
             }) > 0) {
             menu.addAction("Remove this note", &view,
-                           [pins = trial->pins, save = trial->savePins] { save(pins); });
+                           [&store, noted] { store.setPins(noted.run, noted.trial, noted.pins); });
         }
     }
 }

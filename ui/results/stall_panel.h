@@ -1,12 +1,12 @@
 // The list of stalls, longest first.
 #pragma once
 
-#include "charts/figure/figure.h"
+#include "ui/model/stall_model.h"
+#include "ui/model/view_state.h"
 
 #include <QWidget>
 
 class QLabel;
-class QListWidget;
 
 namespace fernbench::ui {
 
@@ -14,18 +14,18 @@ class StallPanel final : public QWidget {
     Q_OBJECT
 
 public:
-    StallPanel();
+    explicit StallPanel(const ViewState& state);
 
-    void setRuns(std::span<const results::Run> runs, const charts::FigureOptions& options);
+    void redraw();
 
 signals:
     /// In the time of the entry with this label.
     void chosen(const std::string& label, charts::Stretch seconds);
 
 private:
+    const ViewState& state_;
+    StallModel* stalls_;
     QLabel* hint_;
-    QListWidget* list_;
-    std::vector<std::pair<std::string, charts::Stretch>> listed_;
 };
 
 } // namespace fernbench::ui

@@ -14,8 +14,9 @@ constexpr int replaySteps = 500;
 
 } // namespace
 
-TreePanel::TreePanel()
-    : index_(makeChoice("Index")), replay_(new QSlider(Qt::Horizontal)), zoomOut_(new QPushButton) {
+TreePanel::TreePanel(ViewState& state)
+    : state_(state), index_(makeChoice("Index")), replay_(new QSlider(Qt::Horizontal)),
+      zoomOut_(new QPushButton) {
     picture_->setObjectName("shapes");
     picture_->setAccessibleName("Tree shape");
     index_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -43,51 +44,40 @@ TreePanel::TreePanel()
     column->addLayout(head);
     column->addWidget(scrolling(page, "Trees"), 1);
 
-    connect(index_, &QComboBox::textActivated, this, [this](const QString& name) {
-        chosenIndex_ = name.toStdString();
-        zooms_.resize(1);
-        redraw();
-    });
+    connect(index_, &QComboBox::textActivated, this,
+            [this](const QString& name) { state_.setIndex(name.toStdString()); });
     connect(replay_, &QSlider::valueChanged, this, [this](int step) {
-        emit momentWanted(step == replaySteps ? std::nullopt
-                                              : std::optional(axisEnd_ * step / replaySteps));
+        state_.pinCursor(step == replaySteps ? std::nullopt
+                                             : std::optional(axisEnd_ * step / replaySteps));
     });
-    connect(zoomOut_, &QPushButton::clicked, this, [this] {
-        zooms_.pop_back();
-        redraw();
-    });
+    connect(zoomOut_, &QPushButton::clicked, &state, &ViewState::zoomTreeOut);
+    connect(&state, &ViewState::treeChanged, this, &TreePanel::redrawTrees);
     picture_->onClick = [this](QPointF point) {
-        if (const auto zoom = picture_->picture().zoomAt(picture_->rect(), point);
-            zoom && zoom->length() < 0.99 * zooms_.back().length()) {
-            zooms_.push_back(*zoom);
-            redraw();
+        if (const auto zoom = picture_->picture().zoomAt(picture_->rect(), point)) {
+            state_.zoomTreeIn(*zoom);
         }
     };
 }
 
-void TreePanel::setRuns(std::span<const results::Run> runs, charts::FigureOptions options,
-                        double axisEnd) {
-    runs_ = runs;
-    options_ = std::move(options);
+void TreePanel::redraw(double axisEnd) {
     axisEnd_ = axisEnd;
     const QSignalBlocker quiet(replay_);
     replay_->setEnabled(axisEnd > 0);
-    if (!replay_->isSliderDown()) {
-        replay_->setValue(
-            options_.moment && axisEnd > 0
-                ? static_cast<int>(std::lround(*options_.moment / axisEnd * replaySteps))
-                : replaySteps);
+    if (const std::optional<double> moment = state_.cursor(); !replay_->isSliderDown()) {
+        replay_->setValue(moment && axisEnd > 0
+                              ? static_cast<int>(std::lround(*moment / axisEnd * replaySteps))
+                              : replaySteps);
     }
-    redraw();
+    redrawTrees();
 }
 
-void TreePanel::redraw() {
-    options_.index = chosenIndex_;
-    offer(*index_, charts::indexNames(runs_), charts::indexFor(runs_, options_));
-    picture_->setPicture({runs_, options_, zooms_.back()});
-    zoomOut_->setVisible(zooms_.size() > 1);
+void TreePanel::redrawTrees() {
+    const charts::FigureOptions shown = state_.options();
+    offer(*index_, charts::indexNames(state_.runs()), charts::indexFor(state_.runs(), shown));
+    picture_->setPicture({state_.runs(), shown, state_.treeZoom()});
+    zoomOut_->setVisible(state_.isTreeZoomed());
     zoomOut_->setText("Zoom out from " +
-                      charts::figureText(100 * zooms_.back().length(), results::Unit::Percent) +
+                      charts::figureText(100 * state_.treeZoom().length(), results::Unit::Percent) +
                       " of the data");
 }
 

@@ -3,7 +3,6 @@
 #include "charts/figure/lettering.h"
 #include "engine/base/text.h"
 #include "harness/workload/generators/functions.h"
-#include "harness/workload/generators/suggestions.h"
 #include "ui/model/background.h"
 
 #include <QComboBox>
@@ -14,8 +13,6 @@
 namespace fernbench::ui {
 
 namespace {
-
-constexpr int generatorColumn = 2;
 
 QString functionList() {
     QStringList calls;
@@ -32,12 +29,13 @@ QString functionList() {
 } // namespace
 
 GeneratorPage::GeneratorPage(workload::ProfileDraft& draft, std::function<void()> changed)
-    : draft_(draft), table_(new QComboBox) {
+    : draft_(draft), table_(new QComboBox),
+      generators_(new GeneratorModel(draft, std::move(changed), this)) {
     table_->setObjectName("table");
     table_->setAccessibleName("Table");
     columns_->setObjectName("generators");
     columns_->setAccessibleName("Generators");
-    columns_->setHorizontalHeaderLabels({"Column", "Type", "Generator"});
+    columns_->setModel(generators_);
     columns_->horizontalHeader()->setStretchLastSection(true);
     columns_->horizontalHeader()->setMaximumSectionSize(1000);
     columns_->verticalHeader()->hide();
@@ -63,14 +61,8 @@ GeneratorPage::GeneratorPage(workload::ProfileDraft& draft, std::function<void()
     grid->setRowStretch(2, 2);
 
     connect(table_, &QComboBox::currentIndexChanged, this, &GeneratorPage::listColumns);
-    connect(columns_, &QTableWidget::currentCellChanged, this, &GeneratorPage::refreshPreview);
-    connect(columns_, &QTableWidget::itemChanged, this,
-            [this, changed = std::move(changed)](const QTableWidgetItem* item) {
-                const schema::TableSchema& table = tables_[table_->currentIndex()];
-                draft_.setGenerator(table.name, table.columns[item->row()].name,
-                                    item->text().toStdString());
-                changed();
-            });
+    connect(columns_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            &GeneratorPage::refreshPreview);
 }
 
 void GeneratorPage::reload() {
@@ -87,23 +79,9 @@ void GeneratorPage::reload() {
 }
 
 void GeneratorPage::listColumns() {
-    const QSignalBlocker quiet(columns_);
-    const schema::TableSchema table =
-        tables_.empty() ? schema::TableSchema() : tables_[table_->currentIndex()];
-    columns_->setRowCount(static_cast<int>(table.columns.size()));
-    for (int row = 0; row < columns_->rowCount(); ++row) {
-        const schema::Column& column = table.columns[row];
-        const std::string given = draft_.generator(table.name, column.name);
-        const std::array texts{column.name, excerpt(column.type.toSql()),
-                               given.empty() ? workload::defaultGenerator(table, row) : given};
-        for (int i = 0; i <= generatorColumn; ++i) {
-            auto* item = new QTableWidgetItem(charts::qt(texts.at(i)));
-            item->setFlags(item->flags().setFlag(Qt::ItemIsEditable, i == generatorColumn));
-            columns_->setItem(row, i, item);
-        }
-    }
-    columns_->resizeColumnToContents(0);
-    columns_->resizeColumnToContents(1);
+    generators_->list(tables_.empty() ? schema::TableSchema() : tables_[table_->currentIndex()]);
+    columns_->resizeColumnToContents(GeneratorModel::Name);
+    columns_->resizeColumnToContents(GeneratorModel::Type);
     refreshPreview();
 }
 
@@ -121,8 +99,9 @@ void GeneratorPage::refreshPreview() {
         distribution_->setPicture({});
         return;
     }
-    const std::size_t column = std::min<std::size_t>(
-        std::max(columns_->currentRow(), 0), workload_->profile.tables[table].columns.size() - 1);
+    const std::size_t column =
+        std::min<std::size_t>(std::max(columns_->currentIndex().row(), 0),
+                              workload_->profile.tables[table].columns.size() - 1);
     inBackground(
         this,
         [workload = workload_, table, column] {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/workload/making/profile_draft.h"
+#include "ui/model/generator_model.h"
 #include "ui/setup/distribution_picture.h"
 #include "ui/widgets/picture_widget.h"
 #include "ui/widgets/row_table.h"
@@ -28,7 +29,8 @@ private:
     std::shared_ptr<const workload::Workload> workload_;
     int previews_ = 0; ///< Only the latest is shown.
     QComboBox* table_;
-    QTableWidget* columns_ = new QTableWidget(0, 3);
+    GeneratorModel* generators_;
+    QTableView* columns_ = new QTableView;
     PictureWidget<DistributionPicture>* distribution_ = new PictureWidget<DistributionPicture>;
     RowTable* rows_ = new RowTable;
     QLabel* problem_ = plainLabel(Tone::Problem);

@@ -1,9 +1,9 @@
 // The editor's page for the phases and their mixes: a column a phase.
 #pragma once
 
-#include "harness/workload/making/profile_draft.h"
+#include "ui/model/phase_model.h"
 
-#include <QTableWidget>
+#include <QWidget>
 
 namespace fernbench::ui {
 
@@ -12,19 +12,10 @@ public:
     /// `changed` is called after each change to the draft.
     PhasePage(workload::ProfileDraft& draft, std::function<void()> changed);
     /// Takes the phases and the operations from the draft.
-    void reload();
+    void reload() { phases_->reload(); }
 
 private:
-    void list(int phase);
-    void take(const QTableWidgetItem& item);
-    void rearrange(const std::function<int(int current)>& change);
-    void store();
-
-    workload::ProfileDraft& draft_;
-    std::function<void()> changed_;
-    std::vector<workload::DraftPhase> phases_;
-    std::vector<std::string> operations_;
-    QTableWidget* grid_ = new QTableWidget;
+    PhaseModel* phases_;
 };
 
 } // namespace fernbench::ui

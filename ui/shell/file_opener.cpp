@@ -1,8 +1,8 @@
 #include "ui/shell/file_opener.h"
 
-#include "harness/import/importing.h"
+#include "charts/figure/lettering.h"
 #include "harness/import/option_file.h"
-#include "ui/model/background.h"
+#include "ui/model/run_store.h"
 #include "ui/setup/load_dialog.h"
 #include "ui/setup/profile_editor.h"
 #include "ui/setup/profile_picker.h"
@@ -17,8 +17,8 @@ namespace fernbench::ui {
 
 using charts::qt;
 
-FileOpener::FileOpener(QWidget& window, ProfilePicker& profiles, std::string historyPath)
-    : QObject(&window), window_(window), profiles_(profiles), historyPath_(std::move(historyPath)) {
+FileOpener::FileOpener(QWidget& window, ProfilePicker& profiles, RunStore& store)
+    : QObject(&window), window_(window), profiles_(profiles), store_(store) {
     window.setAcceptDrops(true);
     window.installEventFilter(this);
 }
@@ -93,7 +93,8 @@ void FileOpener::openAs(Kind kind, const QString& path) {
         loadData(path);
         break;
     case Kind::Runs:
-        importRuns(path);
+        store_.importFile(path.toStdString(),
+                          [this, path](const Status& imported) { tell(imported, path); });
         break;
     case Kind::Store:
         emit storeWanted(path);
@@ -119,20 +120,6 @@ Status FileOpener::takeOptions(const QString& path) {
     profiles_.form().take(taken.changes);
     openMessage(&window_, "Settings taken", qt(taken.describe()));
     return {};
-}
-
-void FileOpener::importRuns(const QString& path) {
-    using Ids = Result<std::vector<std::int64_t>>;
-    const auto read = [history = historyPath_, file = path.toStdString()]() -> Ids {
-        results::History opened = FB_TRY(results::History::open(history));
-        return workload::importFile(file, opened);
-    };
-    inBackground(this, read, [this, path](const Ids& ids) {
-        tell(ids ? Status() : Failure(ids.error()), path);
-        if (ids) {
-            emit imported(*ids);
-        }
-    });
 }
 
 void FileOpener::loadData(const QString& path) {

@@ -12,6 +12,7 @@
 namespace fernbench::ui {
 
 class ProfilePicker;
+class RunStore;
 
 class FileOpener final : public QObject {
     Q_OBJECT
@@ -20,7 +21,7 @@ public:
     enum class Kind { Profile, Options, Data, Runs, Store };
 
     /// It takes the files that are dropped on the window.
-    FileOpener(QWidget& window, ProfilePicker& profiles, std::string historyPath);
+    FileOpener(QWidget& window, ProfilePicker& profiles, RunStore& store);
 
     /// By its name. Whatever is none of the others is taken for a profile.
     static Kind kindOf(const QString& path);
@@ -35,7 +36,6 @@ public:
 signals:
     /// Empty once a file has been opened.
     void problemChanged(const QString& text);
-    void imported(const std::vector<std::int64_t>& runs);
     /// The chosen profile now loads the user's data.
     void loadWanted();
     void storeWanted(const QString& folder);
@@ -47,12 +47,11 @@ private:
     void openAs(Kind kind, const QString& path);
     void tell(const Status& outcome, const QString& path);
     Status takeOptions(const QString& path);
-    void importRuns(const QString& path);
     void loadData(const QString& path);
 
     QWidget& window_;
     ProfilePicker& profiles_;
-    std::string historyPath_;
+    RunStore& store_;
 };
 
 } // namespace fernbench::ui

@@ -98,11 +98,11 @@ void applyTheme(bool dark) {
     }
     QString sheet = styleSheet;
     if (dark) { // Fusion derives its frames from the background, where they would not show.
-        sheet +=
-            "QLineEdit, QPlainTextEdit, QListWidget { border: 1px solid @border; border-radius: "
-            "2px; padding: 1px; }"
-            "QLineEdit:focus, QPlainTextEdit:focus, QListWidget:focus { border-color: @accent; }"
-            "QComboBox QLineEdit, QAbstractSpinBox QLineEdit { border: none; padding: 0; }";
+        sheet += "QLineEdit, QPlainTextEdit, QListView[framed=true] "
+                 "{ border: 1px solid @border; border-radius: 2px; padding: 1px; }"
+                 "QLineEdit:focus, QPlainTextEdit:focus, QListView[framed=true]:focus "
+                 "{ border-color: @accent; }"
+                 "QComboBox QLineEdit, QAbstractSpinBox QLineEdit { border: none; padding: 0; }";
     }
     for (const auto& [name, color] : std::initializer_list<std::pair<const char*, QColor>>{
              {"@panel", theme.panel},

@@ -1,14 +1,13 @@
-// A few rows, of a table or of a query's result.
+// Shows a few rows, of a table or of a query's result, and copies them.
 #pragma once
 
-#include "engine/schema/table_schema.h"
-#include "engine/sql/session.h"
+#include "ui/model/row_model.h"
 
-#include <QTableWidget>
+#include <QTableView>
 
 namespace fernbench::ui {
 
-class RowTable final : public QTableWidget {
+class RowTable final : public QTableView {
 public:
     RowTable();
 
@@ -17,11 +16,10 @@ public:
                   const std::vector<std::vector<sql::Cell>>& rows);
 
 private:
-    enum class Look { Text, Bytes, Number, Null };
-
-    void reshape(const std::vector<std::string>& names, std::size_t rows);
-    void put(int row, int column, const std::string& value, Look look);
+    void fitNewRows();
     void copySelection() const;
+
+    RowModel* rows_;
 };
 
 } // namespace fernbench::ui

@@ -25,10 +25,6 @@ void showText(QLabel& label, const QString& text) {
     label.setVisible(!text.isEmpty());
 }
 
-QString plainTip(const QString& text) {
-    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
-}
-
 QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& text,
                          const QString& action, const std::function<void()>& act) {
     auto* box =
@@ -43,6 +39,15 @@ QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& t
         QObject::connect(button, &QPushButton::clicked, parent, act, Qt::QueuedConnection);
     }
     return opened(box);
+}
+
+QListView* makeList(QAbstractItemModel* model, const QString& name, const QString& title) {
+    auto* list = new QListView;
+    list->setObjectName(name);
+    list->setAccessibleName(title);
+    list->setProperty("framed", true);
+    list->setModel(model);
+    return list;
 }
 
 QComboBox* makeChoice(const QString& name, const QStringList& choices) {
@@ -102,6 +107,17 @@ QScrollArea* scrolling(QWidget* page, const QString& name) {
     scroller->setWidgetResizable(true);
     scroller->setWidget(page);
     return scroller;
+}
+
+QScrollArea* scrollingColumn(const QString& name, const std::vector<QWidget*>& parts) {
+    QWidget* page = makeSurface();
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(16, 8, 16, 10);
+    for (QWidget* part : parts) {
+        column->addWidget(part);
+    }
+    column->addStretch();
+    return scrolling(page, name);
 }
 
 } // namespace fernbench::ui

@@ -1,10 +1,12 @@
 // The few widgets that every panel shares.
 #pragma once
 
+#include "ui/model/plain_tip.h"
 #include "ui/widgets/appearance.h"
 
 #include <QComboBox>
 #include <QLabel>
+#include <QListView>
 #include <QMessageBox>
 #include <QScrollArea>
 
@@ -18,8 +20,6 @@ enum class Tone { Normal, Heading, Muted, Problem };
 QLabel* plainLabel(Tone tone, const QString& text = {});
 /// Sets a label's text, and hides the label while that is empty.
 void showText(QLabel& label, const QString& text);
-/// Text for a tooltip, which would otherwise be read as markup.
-QString plainTip(const QString& text);
 
 /// A widget with the charts' background.
 QWidget* makeSurface();
@@ -27,6 +27,8 @@ QWidget* makeSurface();
 QWidget* makeEmptyPage(const QString& title, const QString& advice);
 /// Scrolls a page up and down only.
 QScrollArea* scrolling(QWidget* page, const QString& name);
+/// Such a page of parts, one below the other.
+QScrollArea* scrollingColumn(const QString& name, const std::vector<QWidget*>& parts);
 
 /// Opens a dialog without blocking, so that a run goes on being drawn behind it.
 template <typename Dialog>
@@ -40,6 +42,9 @@ Dialog* opened(Dialog* dialog) {
 /// Cancel, which calls `act`.
 QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& text,
                          const QString& action = {}, const std::function<void()>& act = {});
+
+/// A list that has a frame in the dark theme too.
+QListView* makeList(QAbstractItemModel* model, const QString& name, const QString& title);
 
 /// Its object name is its name in lower case.
 QComboBox* makeChoice(const QString& name, const QStringList& choices = {});

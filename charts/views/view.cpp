@@ -1,0 +1,84 @@
+#include "charts/views/view.h"
+
+#include "engine/base/result.h"
+#include "harness/results/analysis/notes.h"
+
+#include <algorithm>
+
+namespace fernbench::charts {
+
+namespace {
+
+template <typename Test>
+std::optional<View> firstView(Test test) {
+    const std::span<const ViewDescriptor> views = allViews();
+    const auto found = std::ranges::find_if(views, test);
+    return found != views.end() ? std::optional(static_cast<View>(found - views.begin()))
+                                : std::nullopt;
+}
+
+} // namespace
+
+std::span<const ViewDescriptor> allViews() {
+    static const std::vector<ViewDescriptor> views{
+#define FB_VIEW(Name) describe##Name(),
+#include "charts/views/views.inc"
+#undef FB_VIEW
+    };
+    return views;
+}
+
+const ViewDescriptor& descriptorOf(View view) {
+    return allViews()[static_cast<std::size_t>(view)];
+}
+
+std::vector<std::string> viewNames() {
+    std::vector<std::string> names(allViews().size());
+    std::ranges::transform(allViews(), names.begin(), &ViewDescriptor::name);
+    return names;
+}
+
+std::optional<View> viewNamed(std::string_view name) {
+    return firstView([name](const ViewDescriptor& view) { return view.name == name; });
+}
+
+View viewFor(std::span<const results::Run> runs, const FigureOptions& options) {
+    const auto isDefault = [&](const ViewDescriptor& view) {
+        return view.isDefault != nullptr && view.isDefault(runs, options);
+    };
+    return options.view ? *options.view : firstView(isDefault).value_or(View{});
+}
+
+bool isInRows(std::span<const results::Run> runs, const FigureOptions& options) {
+    const ViewDescriptor& view = descriptorOf(viewFor(runs, options));
+    return view.controls.rows &&
+           options.inRows.value_or(view.startsInRows ||
+                                   std::ranges::any_of(runs, &results::Run::isSweep));
+}
+
+std::vector<results::Metric> tracksFor(std::span<const results::Run> runs,
+                                       const FigureOptions& options) {
+    using results::Metric;
+    std::vector<Metric> tracks = options.tracks;
+    if (tracks.empty()) {
+        tracks = {Metric::RowsPerSecond, Metric::LatencyMax,       Metric::Backlog,
+                  Metric::CheckpointAge, Metric::CompressionRatio, Metric::DiskBytes};
+    }
+    tracks.resize(isInRows(runs, options) ? 1 : tracks.size());
+    return tracks;
+}
+
+Figure buildFigure(std::span<const results::Run> runs, const FigureOptions& options) {
+    const ViewDescriptor& view = descriptorOf(viewFor(runs, options));
+    FB_CHECK(view.figure != nullptr);
+    Figure figure = view.figure(runs, options);
+    figure.axis = figure.whole;
+    if (view.followsCourse && options.range && options.range->length() > 0) {
+        figure.axis.low = options.range->start;
+        figure.axis.high = options.range->end;
+    }
+    figure.caveat = results::caveatOf(runs);
+    return figure;
+}
+
+} // namespace fernbench::charts

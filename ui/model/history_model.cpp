@@ -1,0 +1,97 @@
+#include "ui/model/history_model.h"
+
+#include "charts/figure/lettering.h"
+#include "harness/results/analysis/notes.h"
+#include "ui/model/plain_tip.h"
+
+namespace fernbench::ui {
+
+namespace {
+
+using charts::qt;
+
+/// The settings that the user changed, on a line of their own.
+QString changesOf(const results::Run& run) {
+    QStringList changes;
+    for (const QString& option : qt(run.summary.command).split(" --set ").mid(1)) {
+        changes += option.section(" --", 0, 0);
+    }
+    return changes.isEmpty() ? "" : "\n" + changes.join(", ");
+}
+
+QString textOf(const results::Run& run) {
+    QStringList details{qt(results::headlineOf(run))};
+    if (run.summary.isImported) {
+        details.prepend("imported");
+    }
+    if (run.summary.state != results::State::Finished) {
+        details.prepend(qt(nameOf(run.summary.state)));
+    }
+    return qt(fmt::format("#{} {}{}, {}\n", run.summary.id,
+                          run.summary.name.empty() ? "" : run.summary.name + "\n",
+                          run.summary.profile, results::formatMoment(run.summary.startedAt))) +
+           details.join(", ") + changesOf(run);
+}
+
+} // namespace
+
+HistoryModel::HistoryModel(RunStore& store, QObject* parent)
+    : QAbstractListModel(parent), store_(store) {
+    connect(&store, &RunStore::listAboutToChange, this, &HistoryModel::beginResetModel);
+    connect(&store, &RunStore::listChanged, this, &HistoryModel::endResetModel);
+    connect(&store, &RunStore::choiceChanged, this, [this](RunStore::Id run) {
+        if (const QModelIndex place = indexOf(run); place.isValid()) {
+            emit dataChanged(place, place, {Qt::CheckStateRole});
+        }
+    });
+}
+
+const results::Run& HistoryModel::listedAt(int row) const {
+    return store_.listed()[rowCount() - 1 - row];
+}
+
+const results::RunSummary* HistoryModel::runAt(int row) const {
+    return row >= 0 && row < rowCount() ? &listedAt(row).summary : nullptr;
+}
+
+QModelIndex HistoryModel::indexOf(RunStore::Id run) const {
+    for (int row = 0; row < rowCount(); ++row) {
+        if (runAt(row)->id == run) {
+            return index(row);
+        }
+    }
+    return {};
+}
+
+int HistoryModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(store_.listed().size());
+}
+
+QVariant HistoryModel::data(const QModelIndex& index, int role) const {
+    switch (index.isValid() ? role : -1) {
+    case Qt::DisplayRole:
+        return textOf(listedAt(index.row()));
+    case Qt::ToolTipRole:
+        return plainTip(qt(runAt(index.row())->command));
+    case Qt::CheckStateRole:
+        return static_cast<int>(store_.isChosen(runAt(index.row())->id) ? Qt::Checked
+                                                                        : Qt::Unchecked);
+    default:
+        return {};
+    }
+}
+
+bool HistoryModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (!index.isValid() || role != Qt::CheckStateRole) {
+        return false;
+    }
+    store_.choose(runAt(index.row())->id, value.toInt() == Qt::Checked);
+    return true;
+}
+
+// Not checkable, since the panel takes a click anywhere on a run for one on its box.
+Qt::ItemFlags HistoryModel::flags(const QModelIndex& index) const {
+    return index.isValid() ? Qt::ItemIsEnabled : Qt::NoItemFlags;
+}
+
+} // namespace fernbench::ui

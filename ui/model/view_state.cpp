@@ -1,0 +1,171 @@
+#include "ui/model/view_state.h"
+
+#include "charts/views/shape_picture.h"
+
+#include <algorithm>
+
+namespace fernbench::ui {
+
+ViewState::ViewState(RunStore& store, Shelf shelf) : QObject(&store), store_(store), shelf_(shelf) {
+    connect(&store, &RunStore::runsChanged, this, [this](Shelf changedShelf) {
+        if (changedShelf == shelf_) {
+            followRuns();
+        }
+    });
+    followRuns();
+}
+
+void ViewState::followRuns() {
+    std::vector<RunStore::Id> ids(runs().size());
+    std::ranges::transform(runs(), ids.begin(),
+                           [](const results::Run& run) { return run.summary.id; });
+    if (const std::vector<RunStore::Id> before = std::exchange(runIds_, ids); before != ids) {
+        chosen_.hidden.clear();
+        course_.reset();
+        if (before.empty() || ids.empty() || before.front() != ids.front()) {
+            chosen_ = {.logarithmic = chosen_.logarithmic,
+                       .index = chosen_.index,
+                       .averageSeconds = chosen_.averageSeconds};
+            otherLayoutsTracks_.clear();
+        }
+    }
+    announce();
+}
+
+void ViewState::announce() {
+    const charts::FigureOptions shown = options();
+    if (const std::pair course(charts::planOf(runs(), shown).name, charts::axisFor(runs(), shown));
+        std::exchange(course_, course) != course) {
+        zoom_.reset();
+        hovered_.reset();
+        pinned_.reset();
+    }
+    emit changed();
+}
+
+charts::FigureOptions ViewState::options() const {
+    const std::span<const results::Run> all = runs();
+    charts::FigureOptions options = chosen_;
+    // Until the user chooses, a live view follows the phase under way. A sweep's stays on the main
+    // one.
+    if (const results::Trial* trial = all.empty() ? nullptr : all.front().runningTrial();
+        options.phase.empty() && trial != nullptr && !trial->summary.phases.empty() &&
+        (!all.front().isSweep() || trial->summary.phases.size() <= all.front().summary.mainPhase)) {
+        options.phase = trial->summary.phases.back().name;
+    }
+    if (std::ranges::count(charts::indexNames(all), options.index) == 0) {
+        options.index.clear();
+    }
+    if (charts::descriptorOf(charts::viewFor(all, options)).followsCourse) {
+        options.range = zoom_;
+        options.moment = cursor();
+    }
+    return options;
+}
+
+const charts::ViewDescriptor& ViewState::view() const {
+    return charts::descriptorOf(charts::viewFor(runs(), options()));
+}
+
+std::optional<results::Entry> ViewState::entryNamed(const std::string& label) const {
+    const std::vector<results::Entry> entries = results::entriesOf(runs());
+    const auto found = std::ranges::find(entries, label, &results::Entry::label);
+    return found != entries.end() && found->phase(options().phase) != nullptr
+               ? std::optional(*found)
+               : std::nullopt;
+}
+
+results::PhaseSeries ViewState::seriesOf(const results::Entry& entry) const {
+    const charts::FigureOptions shown = options();
+    return {*entry.trial, *entry.findPhase(shown.phase), charts::axisFor(runs(), shown)};
+}
+
+void ViewState::setView(charts::View view) {
+    chosen_.view = view;
+    announce();
+}
+
+void ViewState::setPhase(std::string phase) {
+    chosen_.phase = std::move(phase);
+    announce();
+}
+
+void ViewState::setAxis(results::Axis axis) {
+    chosen_.axis = axis;
+    announce();
+}
+
+void ViewState::setAverage(std::optional<double> seconds) {
+    chosen_.averageSeconds = seconds;
+    announce();
+}
+
+void ViewState::setLogarithmic(bool isLogarithmic) {
+    chosen_.logarithmic = isLogarithmic;
+    announce();
+}
+
+void ViewState::setInRows(bool inRows) {
+    chosen_.inRows = inRows;
+    std::swap(chosen_.tracks, otherLayoutsTracks_);
+    announce();
+}
+
+void ViewState::toggleTrack(results::Metric metric) {
+    const std::vector<results::Metric> shown = charts::tracksFor(runs(), options());
+    const bool inRows = charts::isInRows(runs(), options());
+    std::vector<results::Metric> tracks;
+    for (const results::Metric one : offeredTracks) {
+        if (const bool isShown = !inRows && std::ranges::count(shown, one) > 0;
+            isShown != (one == metric)) {
+            tracks.push_back(one);
+        }
+    }
+    chosen_.tracks = tracks.empty() ? shown : tracks;
+    announce();
+}
+
+void ViewState::toggleHidden(const std::string& label) {
+    if (chosen_.hidden.erase(label) == 0) {
+        chosen_.hidden.insert(label);
+    }
+    announce();
+}
+
+void ViewState::setZoom(std::optional<charts::Stretch> range) {
+    if (std::exchange(zoom_, range) != range) {
+        emit zoomChanged();
+    }
+}
+
+void ViewState::hover(std::optional<double> position) {
+    hovered_ = position;
+    emit cursorMoved();
+}
+
+void ViewState::pinCursor(std::optional<double> position) {
+    pinned_ = position;
+    hover(std::nullopt);
+}
+
+void ViewState::setIndex(std::string index) {
+    chosen_.index = std::move(index);
+    treeZooms_.resize(1);
+    emit treeChanged();
+}
+
+void ViewState::zoomTreeIn(charts::Stretch part) {
+    if (part.length() < 0.99 * treeZoom().length()) {
+        treeZooms_.push_back(part);
+        emit treeChanged();
+    }
+}
+
+void ViewState::zoomTreeOut() {
+    if (isTreeZoomed()) {
+        treeZooms_.pop_back();
+        emit treeChanged();
+    }
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,109 @@
+// The one owner of the user's choices of how to see a shelf's runs: the view, the zoom, the cursor,
+// the hidden trials and the tracks. Panels read it, change it and follow its signals.
+#pragma once
+
+#include "charts/views/view.h"
+#include "ui/model/run_store.h"
+
+#include <QObject>
+
+#include <array>
+
+namespace fernbench::ui {
+
+/// In the order in which they are stacked.
+inline constexpr std::array offeredTracks{results::Metric::RowsPerSecond,
+                                          results::Metric::LatencyMax,
+                                          results::Metric::LatencyP99,
+                                          results::Metric::LatencyMedian,
+                                          results::Metric::Backlog,
+                                          results::Metric::CheckpointAge,
+                                          results::Metric::DirtyPages,
+                                          results::Metric::FreePageWaits,
+                                          results::Metric::CompressionRatio,
+                                          results::Metric::DiskBytes,
+                                          results::Metric::LogBytes,
+                                          results::Metric::CacheHitRate,
+                                          results::Metric::BufferedBytes,
+                                          results::Metric::WriteAmplification,
+                                          results::Metric::ReadRate,
+                                          results::Metric::WriteRate,
+                                          results::Metric::Cpu,
+                                          results::Metric::MemoryBytes};
+
+/// Other runs clear the zoom, the cursor and the hidden trials. Another first run also clears the
+/// view, the phase, the axis, the layout and the tracks.
+class ViewState final : public QObject {
+    Q_OBJECT
+
+public:
+    /// The store is its parent.
+    ViewState(RunStore& store, Shelf shelf);
+
+    Shelf shelf() const { return shelf_; }
+    std::span<const results::Run> runs() const { return store_.runs(shelf_); }
+    /// What is on show, so that an export can show the same.
+    charts::FigureOptions options() const;
+    const charts::ViewDescriptor& view() const;
+    /// Empty unless it has reached the phase on show.
+    std::optional<results::Entry> entryNamed(const std::string& label) const;
+    /// Of such an entry, along the axis on show.
+    results::PhaseSeries seriesOf(const results::Entry& entry) const;
+
+    // These signal `changed`. Another phase or axis clears the zoom and the cursor.
+    void setView(charts::View view);
+    void setPhase(std::string phase);
+    void setAxis(results::Axis axis);
+    /// Empty for the automatic width.
+    void setAverage(std::optional<double> seconds);
+    void setLogarithmic(bool isLogarithmic);
+    /// Each layout has its own tracks.
+    void setInRows(bool inRows);
+    /// Rows have one track, which this replaces. The last track stays.
+    void toggleTrack(results::Metric metric);
+    void toggleHidden(const std::string& label);
+
+    /// Of the course's axis; empty for all of it.
+    std::optional<charts::Stretch> zoom() const { return zoom_; }
+    void setZoom(std::optional<charts::Stretch> range);
+
+    /// Under the pointer, or else where it was left.
+    std::optional<double> cursor() const { return hovered_ ? hovered_ : pinned_; }
+    std::optional<double> hovered() const { return hovered_; }
+    void hover(std::optional<double> position);
+    void pinCursor(std::optional<double> position);
+
+    /// Shows all of that index's tree.
+    void setIndex(std::string index);
+    /// The part of the trees' data that is on show, in shares of the whole.
+    charts::Stretch treeZoom() const { return treeZooms_.back(); }
+    bool isTreeZoomed() const { return treeZooms_.size() > 1; }
+    void zoomTreeIn(charts::Stretch part);
+    /// Undoes one step in.
+    void zoomTreeOut();
+
+signals:
+    /// The runs, or a choice after which all must be drawn again.
+    void changed();
+    void zoomChanged();
+    void cursorMoved();
+    void treeChanged();
+
+private:
+    void followRuns();
+    void announce();
+
+    const RunStore& store_;
+    const Shelf shelf_;
+    std::vector<RunStore::Id> runIds_; ///< Those that the choices were made for.
+    charts::FigureOptions chosen_;     ///< The rest is left to its default.
+    std::vector<results::Metric> otherLayoutsTracks_;
+    /// The phase and axis that the zoom and the cursor refer to.
+    std::optional<std::pair<std::string, results::Axis>> course_;
+    std::optional<charts::Stretch> zoom_;
+    std::optional<double> hovered_;
+    std::optional<double> pinned_;
+    std::vector<charts::Stretch> treeZooms_{{0, 1}};
+};
+
+} // namespace fernbench::ui

@@ -1,0 +1,154 @@
+#include "ui/results/chart_panel.h"
+
+#include "charts/export/chart_drawing.h"
+#include "ui/results/note_actions.h"
+#include "ui/results/view_controls.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace fernbench::ui {
+
+ChartPanel::ChartPanel(RunStore& store, ViewState& state)
+    : store_(store), state_(state), views_(new QStackedWidget), figure_(new FigureView(state)),
+      controls_(new ViewControls(state)) {
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    addAction("Copy the chart", QKeySequence("Ctrl+Shift+C"), this, &ChartPanel::copyView)
+        ->setObjectName("copyChart");
+    findings_->setObjectName("findings");
+    adopt(*summary_, "summary", "Summary");
+    figure_->setContextMenuPolicy(Qt::CustomContextMenu);
+    const Page figurePage{scrolling(figure_, "Charts")};
+    views_->addWidget(figurePage.widget);
+    for (const charts::ViewDescriptor& view : charts::allViews()) {
+        pages_.push_back(view.figure != nullptr ? figurePage : makePage(view));
+    }
+
+    auto* head = new QVBoxLayout;
+    head->setContentsMargins(18, 6, 18, 0);
+    head->addWidget(summary_);
+    head->addWidget(findings_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(head);
+    column->addWidget(views_, 1);
+    column->addWidget(controls_);
+
+    connect(figure_, &FigureView::zoomSettled, this, &ChartPanel::followZoom);
+    connect(figure_, &QWidget::customContextMenuRequested, this, &ChartPanel::showChartMenu);
+    summary_->onClick = [this](QPointF point) {
+        if (const QString label = summary_->picture().labelAt(summary_->rect(), point);
+            !label.isEmpty()) {
+            state_.toggleHidden(label.toStdString());
+        }
+    };
+}
+
+ChartPanel::Page ChartPanel::makePage(const charts::ViewDescriptor& view) {
+    Page page;
+    std::vector<QWidget*> parts;
+    if (view.showsFindings) {
+        page.findings = plainLabel(Tone::Normal);
+        page.findings->setObjectName("allFindings");
+        parts.push_back(page.findings);
+    }
+    for (const charts::ViewDescriptor::Pane& pane : view.panes) {
+        page.panes.push_back(new PictureWidget<charts::AnyPicture>);
+        parts.push_back(page.panes.back());
+        adopt(*parts.back(), charts::qt(pane.name), charts::qt(pane.title));
+    }
+    page.widget = scrollingColumn(charts::qt(view.title), parts);
+    views_->addWidget(page.widget);
+    return page;
+}
+
+void ChartPanel::adopt(QWidget& picture, const QString& name, const QString& title) {
+    picture.setObjectName(name);
+    picture.setAccessibleName(title);
+    picture.setContextMenuPolicy(Qt::ActionsContextMenu);
+    picture.addAction("Copy the figures", this, [&picture] {
+        QGuiApplication::clipboard()->setText(picture.accessibleDescription());
+    });
+    picture.addActions(actions());
+}
+
+void ChartPanel::redraw(const std::vector<std::string>& findings, bool areOfMany) {
+    const std::span<const results::Run> runs = state_.runs();
+    const charts::FigureOptions shown = state_.options();
+    const charts::View chosen = charts::viewFor(runs, shown);
+    const charts::ViewDescriptor& view = charts::descriptorOf(chosen);
+    const Page& page = pages_[static_cast<std::size_t>(chosen)];
+    drawnLength_ = shown.range.value_or(charts::Stretch()).length();
+    controls_->reflect();
+    summary_->setPicture({runs, shown});
+    if (page.findings != nullptr) {
+        showText(*page.findings, areOfMany ? charts::joined(findings, "\n") : "");
+    }
+    showText(*findings_, areOfMany ? "" : charts::joined(findings, " "));
+    views_->setCurrentWidget(page.widget);
+    for (std::size_t pane = 0; pane < page.panes.size(); ++pane) {
+        page.panes[pane]->setPicture(view.panes[pane].picture(runs, shown));
+    }
+    if (view.figure != nullptr) {
+        charts::Figure figure = charts::buildFigure(runs, shown);
+        figure.hasOverview = view.followsCourse;
+        figure_->setFigure(std::move(figure));
+    }
+}
+
+// Another width calls for another moving average; a pan changes only the figures.
+void ChartPanel::followZoom() {
+    if (std::abs(state_.zoom().value_or(charts::Stretch()).length() - drawnLength_) >
+        1e-6 * drawnLength_) {
+        emit redrawWanted();
+    } else if (!state_.runs().empty()) {
+        summary_->setPicture({state_.runs(), state_.options()});
+    }
+}
+
+double ChartPanel::courseEnd() const {
+    return state_.view().followsCourse ? figure_->figure().whole.high : 0;
+}
+
+void ChartPanel::showStall(const std::string& label, charts::Stretch seconds) {
+    const auto entry = state_.entryNamed(label);
+    if (!entry) {
+        return;
+    }
+    if (!state_.view().followsCourse) {
+        state_.setView(charts::View::Course);
+    }
+    const results::PhaseSeries series = state_.seriesOf(*entry);
+    const double around = std::max(2.0, 3 * seconds.length());
+    figure_->zoomTo(charts::Stretch{series.position(seconds.start - around),
+                                    series.position(seconds.end + around)});
+    state_.pinCursor(series.position((seconds.start + seconds.end) / 2));
+}
+
+void ChartPanel::showChartMenu(QPoint point) {
+    auto* menu = new QMenu(this);
+    menu->setObjectName("chartMenu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    addNoteActions(*menu, *figure_, point, state_, store_);
+    menu->addAction("Zoom out", this, [this] { state_.setZoom(std::nullopt); })
+        ->setEnabled(state_.zoom() && figure_->figure().hasOverview);
+    menu->addActions(actions());
+    menu->popup(figure_->mapToGlobal(point));
+}
+
+void ChartPanel::copyView() const {
+    if (!state_.runs().empty()) {
+        QGuiApplication::clipboard()->setImage(
+            toImage(charts::chartDrawing(state_.runs(), state_.options(), views_->size(),
+                                         charts::Theme::light()),
+                    192));
+    }
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,65 @@
+#include "ui/results/side_panel.h"
+
+#include "engine/base/text.h"
+#include "harness/results/analysis/findings.h"
+#include "harness/results/analysis/notes.h"
+#include "harness/results/tables/setup_tables.h"
+#include "ui/results/chart_panel.h"
+#include "ui/results/stall_panel.h"
+#include "ui/results/tree_panel.h"
+
+namespace fernbench::ui {
+
+namespace {
+
+enum SidePage { TreePage, StallPage, NotePage };
+
+} // namespace
+
+SidePanel::SidePanel(ViewState& state, ChartPanel& charts)
+    : state_(state), charts_(charts), tree_(new TreePanel(state)), stalls_(new StallPanel(state)),
+      notes_(plainLabel(Tone::Normal)) {
+    notes_->setObjectName("notes");
+    setObjectName("side");
+    addTab(tree_, "Tree");
+    addTab(stalls_, "Stalls");
+    addTab(scrollingColumn("Notes", {notes_}), "Notes");
+    setMinimumWidth(270);
+    connect(this, &QTabWidget::currentChanged, this, &SidePanel::redrawPage);
+    connect(&state, &ViewState::cursorMoved, this, [this] {
+        if (currentIndex() == TreePage) {
+            redrawPage();
+        }
+    });
+    connect(stalls_, &StallPanel::chosen, &charts, &ChartPanel::showStall);
+}
+
+void SidePanel::redraw(const std::vector<std::string>& findings) {
+    const std::span<const results::Run> runs = state_.runs();
+    const std::string phase = state_.options().phase;
+    double stalls = 0;
+    for (const results::Entry& entry : results::entriesOf(runs)) {
+        stalls += entry.phase(phase) != nullptr ? std::fmax(entry.phase(phase)->stalls, 0) : 0;
+    }
+    std::vector<std::string> notes = results::notesOf(runs);
+    setTabText(StallPage, stalls > 0 ? "Stalls (" + charts::qt(results::formatExactly(stalls)) + ")"
+                                     : "Stalls");
+    setTabText(NotePage, QString("Notes (%1)").arg(notes.size()));
+    if (const std::vector<std::string> differences = results::differences(runs);
+        !differences.empty()) {
+        notes.insert(notes.begin(), "What differs:\n" + join(differences, "\n"));
+    }
+    notes.insert(notes.begin(), findings.begin(), findings.end());
+    showText(*notes_, charts::joined(notes, "\n\n"));
+    redrawPage();
+}
+
+void SidePanel::redrawPage() {
+    if (currentIndex() == TreePage) {
+        tree_->redraw(charts_.courseEnd());
+    } else if (currentIndex() == StallPage) {
+        stalls_->redraw();
+    }
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,35 @@
+// The tabs beside the charts: the tree, the stalls and the notes. Only the one on show is drawn.
+#pragma once
+
+#include "ui/model/view_state.h"
+
+#include <QTabWidget>
+
+class QLabel;
+
+namespace fernbench::ui {
+
+class ChartPanel;
+class StallPanel;
+class TreePanel;
+
+class SidePanel final : public QTabWidget {
+    Q_OBJECT
+
+public:
+    SidePanel(ViewState& state, ChartPanel& charts);
+
+    /// After the charts. The findings come before the notes.
+    void redraw(const std::vector<std::string>& findings);
+
+private:
+    void redrawPage();
+
+    const ViewState& state_;
+    const ChartPanel& charts_;
+    TreePanel* tree_;
+    StallPanel* stalls_;
+    QLabel* notes_;
+};
+
+} // namespace fernbench::ui

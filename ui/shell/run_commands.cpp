@@ -1,0 +1,125 @@
+#include "ui/shell/run_commands.h"
+
+#include "charts/figure/lettering.h"
+#include "harness/results/analysis/entries.h"
+#include "harness/results/analysis/notes.h"
+#include "harness/targets/mysql/connection/connection.h"
+#include "harness/targets/mysql/server/private_server.h"
+#include "ui/data/data_view.h"
+#include "ui/model/plain_tip.h"
+#include "ui/model/run_controller.h"
+#include "ui/setup/run_starter.h"
+#include "ui/shell/menus.h"
+#include "ui/shell/run_tabs.h"
+#include "ui/shell/status_line.h"
+#include "ui/shell/tuning_bar.h"
+
+#include <QAction>
+
+namespace fernbench::ui {
+
+namespace {
+
+using charts::qt;
+
+/// Why it went wrong, or else what a stop left undone, such as dropping a schema.
+std::string problemOf(const results::Run& run) {
+    if (run.wentWrong()) {
+        return results::whyFailed(run);
+    }
+    std::string problem;
+    for (const results::Trial& trial : run.trials) {
+        if (const results::TrialSummary& one = trial.summary;
+            one.state == results::State::Stopped && one.wallSeconds > 0 && !one.message.empty()) {
+            problem = labelOf(one) + " was stopped, and " + one.message;
+        }
+    }
+    return problem;
+}
+
+} // namespace
+
+RunCommands::RunCommands(QWidget& window, const std::string& program, RunStore& store,
+                         const Menus& menus, RunTabs& tabs, StatusLine& status)
+    : QObject(&window), store_(store), menus_(menus), tabs_(tabs), status_(status),
+      controller_(new RunController(program, store, this)),
+      starter_(new RunStarter(window, *controller_)) {
+    connect(menus.stop, &QAction::triggered, controller_, &RunController::stop);
+    connect(menus.checkpoint, &QAction::triggered, controller_, &RunController::requestCheckpoint);
+    connect(&tabs.tuning(), &TuningBar::changeWanted, controller_, &RunController::change);
+    connect(controller_, &RunController::changed, this, &RunCommands::showState);
+    connect(controller_, &RunController::ended, this, &RunCommands::onRunEnded);
+    connect(starter_, &RunStarter::serverChanged, this, &RunCommands::showServerAdvice);
+    showState();
+}
+
+void RunCommands::start(Result<run::Request> request) {
+    if (!request || controller_->isRunning()) {
+        emit problemChanged("The run did not start: " +
+                            (request ? "another is under way" : qt(request.error().message)));
+        return;
+    }
+    if (tabs_.dataView().isBusy()) {
+        emit problemChanged("The run did not start: a statement in the Data tab would disturb it");
+        return;
+    }
+    keptStore_ = request->keptStore = tabs_.dataView().storeToKeep();
+    showServerAdvice();
+    tabs_.showLive();
+    if (const Status begun = starter_->start(*std::move(request)); !begun) {
+        onRunEnded(begun);
+    }
+}
+
+void RunCommands::showServerAdvice() {
+    const auto program = targets::PrivateServer::findServerProgram();
+    const auto& server = starter_->server();
+    const QString name =
+        starter_->serverName().isEmpty() ? "yours" : starter_->serverName().left(16);
+    menus_.server->setIconText("Server: " + (server ? name : (program ? "private" : "none")));
+    menus_.server->setToolTip(
+        plainTip(server ? qt(server->url()) : "Choose the server on which the other engines run"));
+    emit problemChanged(server || program ? ""
+                                          : "The fractal tree will run alone, since " +
+                                                qt(program.error().message) + ".");
+}
+
+void RunCommands::showState() {
+    const bool running = controller_->isRunning();
+    const std::span<const results::Run> live = store_.runs(Shelf::Live);
+    const results::Run* run = running && !live.empty() ? &live.front() : nullptr;
+    const results::Trial* trial = run != nullptr ? run->runningTrial() : nullptr;
+    menus_.run->setEnabled(!running);
+    menus_.load->setEnabled(!running);
+    menus_.stop->setEnabled(running);
+    menus_.checkpoint->setEnabled(trial != nullptr && trial->summary.takesCheckpointCommand &&
+                                  !trial->summary.liveSettings.empty());
+    tabs_.dataView().setRunUnderWay(running);
+    tabs_.tuning().follow(trial != nullptr ? &trial->summary : nullptr);
+    status_.showProgress(run);
+    if (controller_->isStopping()) {
+        status_.tell("Stopping… (Stop again to end it by force)");
+    } else if (running && trial == nullptr) {
+        status_.tell("Starting…");
+    }
+}
+
+void RunCommands::onRunEnded(const Status& begun) {
+    if (!begun) {
+        status_.tell("Ready");
+        emit problemChanged(begun.error().code == ErrorCode::Cancelled ||
+                                    (starter_->server() && targets::meansLoginFailed(begun.error()))
+                                ? ""
+                                : "The run did not start: " + qt(begun.error().message));
+        return;
+    }
+    const results::Run& run = store_.runs(Shelf::Live).front();
+    status_.tell(qt(fmt::format("Run #{} {}", run.summary.id, nameOf(run.summary.state))));
+    emit problemChanged(qt(problemOf(run)));
+    if (!keptStore_.empty()) {
+        tabs_.dataView().openStore(qt(keptStore_));
+    }
+    store_.refresh();
+}
+
+} // namespace fernbench::ui

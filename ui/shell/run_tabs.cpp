@@ -1,0 +1,64 @@
+#include "ui/shell/run_tabs.h"
+
+#include "ui/data/data_view.h"
+#include "ui/results/export_dialog.h"
+#include "ui/results/run_view.h"
+#include "ui/shell/tuning_bar.h"
+#include "ui/widgets/widgets.h"
+
+#include <QTabBar>
+
+namespace fernbench::ui {
+
+RunTabs::RunTabs(RunStore& store)
+    : store_(store),
+      live_(new RunView(
+          store, Shelf::Live, "Press Run",
+          "The chosen targets take the same workload in turn, and each is drawn here as it goes.")),
+      compare_(new RunView(
+          store, Shelf::Chosen, "Nothing to compare yet",
+          "Tick runs in the history, or import a bundle or a sysbench log from the File menu.")),
+      data_(new DataView), tuning_(new TuningBar) {
+    live_->setObjectName("live");
+    compare_->setObjectName("compare");
+    addTab(live_, "Live");
+    addTab(compare_, "Compare");
+    addTab(data_, "Data");
+    tabBar()->setAccessibleName("Views");
+    setCornerWidget(tuning_);
+    connect(&store, &RunStore::chosenLoaded, this, [this] { setCurrentWidget(compare_); });
+    connect(&store, &RunStore::runsChanged, this, &RunTabs::shownChanged);
+    connect(this, &QTabWidget::currentChanged, this, &RunTabs::shownChanged);
+}
+
+void RunTabs::showLive() {
+    setCurrentWidget(live_);
+}
+
+void RunTabs::showStore(const QString& folder) {
+    setCurrentWidget(data_);
+    data_->openStore(folder);
+}
+
+void RunTabs::redraw() {
+    live_->redraw();
+    compare_->redraw();
+}
+
+RunView* RunTabs::shownView() const {
+    return qobject_cast<RunView*>(currentWidget());
+}
+
+bool RunTabs::canExport() const {
+    return shownView() != nullptr && !shownView()->runs().empty();
+}
+
+void RunTabs::askForExport() {
+    const ViewState& state = shownView()->state();
+    store_.copyWhole(state.shelf(), [this, shown = state.options()](RunStore::Runs runs) {
+        connect(opened(new ExportDialog(std::move(runs), shown, window())), &ExportDialog::exported,
+                this, &RunTabs::exported);
+    });
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,49 @@
+// The Live, Compare and Data tabs, and the export of what they show.
+#pragma once
+
+#include "ui/model/run_store.h"
+
+#include <QTabWidget>
+
+namespace fernbench::ui {
+
+class DataView;
+class RunView;
+class TuningBar;
+
+class RunTabs final : public QTabWidget {
+    Q_OBJECT
+
+public:
+    /// The store must outlive it.
+    explicit RunTabs(RunStore& store);
+
+    DataView& dataView() const { return *data_; }
+    TuningBar& tuning() const { return *tuning_; }
+
+    void showLive();
+    void showStore(const QString& folder);
+    void redraw();
+
+    bool canExport() const;
+    /// The dialog opens once the runs on show are whole.
+    void askForExport();
+
+signals:
+    /// `canExport` may have changed.
+    void shownChanged();
+    /// What was done, in words.
+    void exported(const QString& message);
+
+private:
+    /// Null on the Data tab.
+    RunView* shownView() const;
+
+    RunStore& store_;
+    RunView* live_;
+    RunView* compare_;
+    DataView* data_;
+    TuningBar* tuning_;
+};
+
+} // namespace fernbench::ui
