@@ -4,6 +4,7 @@
 #include "app/options/application.h"
 #include "app/options/command_line.h"
 #include "app/options/past_runs.h"
+#include "charts/views/view_names.h"
 #include "engine/base/text.h"
 #include "harness/settings/units.h"
 
@@ -16,7 +17,7 @@ namespace {
 
 // The choices, in the order of their enums.
 const std::vector<std::string> contentWords{"report", "sheet", "chart"};
-const std::vector<std::string> viewWords{"course", "cycles", "percentiles", "outcomes", "phases"};
+
 const std::vector<std::string> axisWords{"time", "rows"};
 const std::vector<std::string> layoutWords{"overlay", "rows"};
 
@@ -65,7 +66,7 @@ Result<charts::ExportOptions> drawingOptionsFrom(const ExportOptions& given) {
                                    .axis = chosen<results::Axis>(given.axis, axisWords),
                                    .logarithmic = given.logarithmic,
                                    .index = given.index,
-                                   .view = chosen<charts::View>(given.view, viewWords),
+                                   .view = charts::viewNamed(given.view),
                                    .inRows = chosen<bool>(given.layout, layoutWords),
                                    .tracks = FB_TRY(tracksIn(given.tracks))},
                                   chosen<Content>(given.content, contentWords)};
@@ -154,7 +155,7 @@ void addExportCommand(CommandLine& line) {
         ->required();
     addChoice("--content", to.content,
               "The whole report, one sheet around the view, or its chart alone", contentWords);
-    addChoice("--view", to.view, "What a sheet or a chart shows", viewWords);
+    addChoice("--view", to.view, "What a sheet or a chart shows", charts::viewNames());
     addChoice("--size", to.size, "Of a chart alone: a paper's column or width, or a slide",
               {"column", "page", "slide"});
     addChoice("--theme", to.theme, "Colours; print reads in greyscale", {"light", "dark", "print"});

@@ -3,12 +3,12 @@
 #include "app/options/application.h"
 #include "app/options/command_line.h"
 #include "app/terminal/signals.h"
-#include "charts/lettering.h"
+#include "charts/figure/lettering.h"
 #include "harness/workload/profile_source.h"
-#include "ui/appearance.h"
-#include "ui/file_opener.h"
-#include "ui/main_window.h"
-#include "ui/remembered.h"
+#include "ui/shell/file_opener.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/remembered.h"
 
 #include <QTimer>
 

@@ -20,7 +20,7 @@ inline void say(const std::string& line) {
 inline Status writeOutput(std::string_view text, bool more = false) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
         (!more && std::fflush(stdout) != 0)) {
-        return fail(ErrorCode::Io, "cannot write the result: {}", systemMessage(errno));
+        return failIo(errno, "cannot write the result: {}", systemMessage(errno));
     }
     return {};
 }

@@ -107,6 +107,19 @@ static_assert(
     std::ranges::all_of(metrics, [](const MetricInfo& row) { return &infoOf(row.metric) == &row; }),
     "the rows are in the order of the enum");
 
+/// The metrics that the window offers as tracks, in the order of their places.
+inline constexpr auto offeredTracks = [] {
+    std::array<Metric, std::ranges::count_if(metrics, &MetricInfo::trackPlace)> tracks{};
+    auto next = tracks.begin();
+    for (const MetricInfo& row : metrics) {
+        if (row.trackPlace > 0) {
+            *next++ = row.metric;
+        }
+    }
+    std::ranges::sort(tracks, {}, [](Metric metric) { return infoOf(metric).trackPlace; });
+    return tracks;
+}();
+
 /// A value for each metric, absent until it is set.
 class Readings {
 public:

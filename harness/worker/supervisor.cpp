@@ -25,7 +25,7 @@ struct Worker {
     static Result<Worker> start(const std::string& program, const Order& order) {
         std::array<int, 2> ends{};
         if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-            return fail(ErrorCode::Io, "cannot make a socket: {}", systemMessage(errno));
+            return failIo(errno, "cannot make a socket: {}", systemMessage(errno));
         }
         Channel channel{targets::Descriptor(ends[0])};
         const targets::Descriptor theirs(ends[1]);

@@ -23,9 +23,9 @@ Status replaceFile(const std::string& path, const std::string& text) {
     errno = file.number() < 0 ? errno : ENOSPC; // A short write sets none.
     if (file.number() < 0 || ::write(file.number(), text.data(), text.size()) != std::ssize(text) ||
         ::fsync(file.number()) != 0 || ::rename(draft.c_str(), path.c_str()) != 0) {
-        const std::string cause = systemMessage(errno);
+        const int number = errno;
         ::unlink(draft.c_str());
-        return fail(ErrorCode::Io, "cannot write {}: {}", path, cause);
+        return failIo(number, "cannot write {}: {}", path, systemMessage(number));
     }
     return {};
 }

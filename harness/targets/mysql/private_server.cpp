@@ -118,7 +118,7 @@ Result<std::unique_ptr<ChildProcess>> PrivateServer::launch(Arguments arguments)
     const Descriptor output(
         ::open((folder_ + "/server.log").c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
     if (output.number() < 0) {
-        return fail(ErrorCode::Io, "cannot write in {}: {}", folder_, systemMessage(errno));
+        return failIo(errno, "cannot write in {}: {}", folder_, systemMessage(errno));
     }
     return ChildProcess::start({std::move(arguments), folder_, nothing.number(), output.number(),
                                 output.number(), false, true});

@@ -50,8 +50,7 @@ Descriptor::~Descriptor() {
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) {
     const auto failure = [&](int number) {
-        return fail(ErrorCode::Io, "cannot start {}: {}", launch.arguments[0],
-                    systemMessage(number));
+        return failIo(number, "cannot start {}: {}", launch.arguments[0], systemMessage(number));
     };
     std::vector<char*> arguments(launch.arguments.size() + 1);
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) {

@@ -66,7 +66,7 @@ Status LoadClient::checkRunning(std::chrono::milliseconds patience) {
 
 Status LoadClient::begin() {
     if (::mkfifo(plan_.pipe.c_str(), 0600) != 0) {
-        return fail(ErrorCode::Io, "cannot make {}: {}", plan_.pipe, systemMessage(errno));
+        return failIo(errno, "cannot make {}: {}", plan_.pipe, systemMessage(errno));
     }
     statement_ = std::async(std::launch::async, [this] { return load(); });
     // The pipe opens for writing once the server has it open for reading.
@@ -95,8 +95,7 @@ Result<std::uint64_t> LoadClient::execute(workload::Transaction& transaction) {
             written >= 0) {
             rest.remove_prefix(written);
         } else if (errno != EAGAIN && errno != EINTR) {
-            return fail(ErrorCode::Io, "cannot write to the server's pipe: {}",
-                        systemMessage(errno));
+            return failIo(errno, "cannot write to the server's pipe: {}", systemMessage(errno));
         } else if (pollfd room{writer_.number(), POLLOUT, 0}; ::poll(&room, 1, 50) == 0) {
             FB_TRY(checkRunning({}));
         }

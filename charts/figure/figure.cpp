@@ -1,0 +1,11 @@
+#include "charts/figure/figure.h"
+
+#include <algorithm>
+
+namespace fernbench::charts {
+
+bool Track::shows(std::size_t lane) const {
+    return !identity || std::ranges::count(curves, lane, &Curve::lane) > 0;
+}
+
+} // namespace fernbench::charts

@@ -1,0 +1,46 @@
+#include "ui/results/run_view.h"
+
+#include "harness/results/analysis/findings.h"
+#include "ui/results/chart_panel.h"
+#include "ui/results/side_panel.h"
+#include "ui/widgets/remembered.h"
+
+#include <QSplitter>
+
+namespace fernbench::ui {
+
+RunView::RunView(RunStore& store, Shelf shelf, const QString& emptyTitle,
+                 const QString& emptyAdvice)
+    : state_(new ViewState(store, shelf)), charts_(new ChartPanel(store, *state_)),
+      side_(new SidePanel(*state_, *charts_)) {
+    auto* halves = new QSplitter;
+    halves->setHandleWidth(1);
+    halves->setChildrenCollapsible(false);
+    halves->addWidget(charts_);
+    halves->addWidget(side_);
+    halves->setStretchFactor(0, 1);
+    halves->setSizes({800, 320});
+    remember(*halves, "charts");
+    addWidget(makeEmptyPage(emptyTitle, emptyAdvice));
+    addWidget(halves);
+
+    connect(state_, &ViewState::changed, this, &RunView::redraw);
+    connect(charts_, &ChartPanel::redrawWanted, this, &RunView::redraw);
+}
+
+void RunView::showEvent(QShowEvent* /*event*/) {
+    redraw();
+}
+
+void RunView::redraw() {
+    setCurrentIndex(runs().empty() ? 0 : 1);
+    if (runs().empty() || !isVisible()) {
+        return;
+    }
+    const std::vector<std::string> findings = results::findings(runs(), state_->options().phase);
+    const bool areOfMany = runs().size() > 1 || runs().front().isSweep();
+    charts_->redraw(findings, areOfMany);
+    side_->redraw(areOfMany ? findings : std::vector<std::string>());
+}
+
+} // namespace fernbench::ui

@@ -1,0 +1,114 @@
+#include "ui/results/view_controls.h"
+
+#include "charts/figure/lettering.h"
+#include "harness/results/tables/phase_tables.h"
+#include "ui/widgets/widgets.h"
+
+#include <QCheckBox>
+#include <QHBoxLayout>
+#include <QMenu>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace fernbench::ui {
+
+namespace {
+
+using results::Metric;
+
+/// After the first, which is the automatic one.
+constexpr std::array averageSeconds{0.0, 0.5, 1.0, 2.0, 5.0, 10.0, 60.0};
+
+} // namespace
+
+ViewControls::ViewControls(ViewState& state)
+    : state_(state), view_(makeChoice("View")), phase_(makeChoice("Phase")),
+      axis_(makeChoice("Axis", {"Against time", "Against rows"})),
+      average_(makeChoice("Average", {"Average: auto", "No average"})), tracks_(new QToolButton),
+      rows_(new QCheckBox("One row each")), logarithmic_(new QCheckBox("Log")) {
+    for (const charts::ViewDescriptor& view : charts::allViews()) {
+        view_->addItem(charts::qt(view.title));
+        view_->setItemData(view_->count() - 1, plainTip(charts::qt(view.tooltip)), Qt::ToolTipRole);
+    }
+    for (std::size_t i = 1; i < averageSeconds.size(); ++i) {
+        average_->addItem(QString("Average: %1 s").arg(averageSeconds[i]));
+    }
+    rows_->setObjectName("inRows");
+    logarithmic_->setObjectName("logarithmic");
+    view_->setToolTip("What the charts show");
+    phase_->setToolTip("The phase on show");
+    axis_->setToolTip("Against rows, each target holds the same data at each point");
+    average_->setToolTip("The width of the moving average of throughput");
+    rows_->setToolTip("A row for each trial and its repeats, all on the same scales");
+    logarithmic_->setToolTip("Throughput on a logarithmic scale");
+    tracks_->setText("Tracks…");
+    tracks_->setPopupMode(QToolButton::InstantPopup);
+    tracks_->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    tracks_->setMenu(new QMenu(tracks_));
+    for (const Metric metric : results::offeredTracks) {
+        QAction* entry =
+            tracks_->menu()->addAction(charts::qt(infoOf(metric).title), this,
+                                       [&state, metric] { state.toggleTrack(metric); });
+        entry->setObjectName(charts::qt(infoOf(metric).name));
+        entry->setCheckable(true);
+    }
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(18, 2, 18, 8);
+    for (QWidget* control : std::initializer_list<QWidget*>{view_, phase_, axis_, average_, tracks_,
+                                                            rows_, logarithmic_}) {
+        row->addWidget(control);
+    }
+    row->addStretch();
+    for (QComboBox* box : {view_, phase_}) {
+        box->setMinimumWidth(70);
+    }
+
+    connect(view_, &QComboBox::activated, this,
+            [&state](int view) { state.setView(static_cast<charts::View>(view)); });
+    connect(phase_, &QComboBox::activated, this,
+            [this, &state](int index) { state.setPhase(phase_->itemText(index).toStdString()); });
+    connect(axis_, &QComboBox::activated, this,
+            [&state](int axis) { state.setAxis(static_cast<results::Axis>(axis)); });
+    connect(average_, &QComboBox::activated, this, [&state](int index) {
+        state.setAverage(index == 0 ? std::nullopt : std::optional(averageSeconds.at(index - 1)));
+    });
+    connect(rows_, &QCheckBox::clicked, &state, &ViewState::setInRows);
+    connect(logarithmic_, &QCheckBox::toggled, &state, &ViewState::setLogarithmic);
+}
+
+void ViewControls::reflect() {
+    const std::span<const results::Run> runs = state_.runs();
+    const charts::FigureOptions shown = state_.options();
+    const results::RunSummary& first = runs.front().summary;
+    const charts::View view = charts::viewFor(runs, shown);
+    offer(*phase_, results::phaseNames(runs.first(1)),
+          shown.phase.empty() && first.mainPhase < first.phases.size()
+              ? first.phases[first.mainPhase].name
+              : shown.phase);
+    view_->setCurrentIndex(static_cast<int>(view));
+    axis_->setCurrentIndex(static_cast<int>(charts::axisFor(runs, shown)));
+    rows_->setChecked(charts::isInRows(runs, shown));
+    logarithmic_->setChecked(shown.logarithmic);
+    average_->setCurrentIndex(
+        shown.averageSeconds
+            ? 1 + static_cast<int>(std::ranges::find(averageSeconds, *shown.averageSeconds) -
+                                   averageSeconds.begin())
+            : 0);
+    const std::vector<Metric> tracks = charts::tracksFor(runs, shown);
+    for (std::size_t i = 0; i < results::offeredTracks.size(); ++i) {
+        tracks_->menu()
+            ->actions()
+            .at(static_cast<qsizetype>(i))
+            ->setChecked(std::ranges::count(tracks, results::offeredTracks[i]) > 0);
+    }
+    phase_->setVisible(phase_->count() > 1);
+    const charts::ViewDescriptor::Controls& offered = charts::descriptorOf(view).controls;
+    axis_->setVisible(offered.axis);
+    average_->setVisible(offered.average);
+    tracks_->setVisible(offered.tracks);
+    rows_->setVisible(offered.rows);
+    logarithmic_->setVisible(offered.logarithmic);
+}
+
+} // namespace fernbench::ui

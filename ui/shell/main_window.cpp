@@ -1,0 +1,200 @@
+#include "ui/shell/main_window.h"
+
+#include "charts/figure/lettering.h"
+#include "ui/model/run_controller.h"
+#include "ui/model/run_store.h"
+#include "ui/results/history_panel.h"
+#include "ui/setup/profile_picker.h"
+#include "ui/setup/run_starter.h"
+#include "ui/setup/scratch_dialog.h"
+#include "ui/setup/target_picker.h"
+#include "ui/shell/file_opener.h"
+#include "ui/shell/leftover_banner.h"
+#include "ui/shell/manual_window.h"
+#include "ui/shell/run_commands.h"
+#include "ui/shell/run_tabs.h"
+#include "ui/shell/status_line.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/widgets.h"
+
+#include <QCloseEvent>
+#include <QMenu>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+namespace fernbench::ui {
+
+MainWindow::MainWindow(const std::string& program, const std::string& historyPath)
+    : menus_(*this), store_(new RunStore(historyPath)), tabs_(new RunTabs(*store_)),
+      status_(new StatusLine),
+      commands_(new RunCommands(*this, program, *store_, menus_, *tabs_, *status_)),
+      formHost_(new QScrollArea), profiles_(new ProfilePicker(*formHost_)),
+      files_(new FileOpener(*this, *profiles_, *store_)), targets_(new TargetPicker),
+      history_(new HistoryPanel(*store_)), leftovers_(new LeftoverBanner),
+      problem_(plainLabel(Tone::Problem)) {
+    setWindowTitle("Fernbench");
+    setWindowIcon(iconOf(Glyph::Fern, charts::Theme::light().accent));
+    setContextMenuPolicy(Qt::NoContextMenu);
+    menus_.buildToolBar(*this, profiles_, targets_);
+    menus_.history->addActions(history_->actions());
+    buildCentre();
+    setStatusBar(status_);
+    store_->setParent(this); // Last, so that it outlives the panels.
+    connectMenus();
+    connectPanels();
+    if (!restoreGeometry(remembered().value("geometry").toByteArray())) {
+        constexpr QSize frame(8, 40);
+        resize(QSize(1500, 940).boundedTo(screen()->availableSize() - frame));
+    }
+    store_->refresh();
+    leftovers_->look(scratchRoot(), std::nullopt, false);
+    commands_->showServerAdvice();
+}
+
+void MainWindow::buildCentre() {
+    formHost_->setFrameShape(QFrame::NoFrame);
+    formHost_->setWidgetResizable(true);
+    formHost_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    formHost_->setMinimumWidth(270);
+    formHost_->setAccessibleName("Experiment");
+    auto* side = new QSplitter(Qt::Vertical);
+    side->addWidget(formHost_);
+    side->addWidget(history_);
+    side->setSizes({590, 250});
+
+    problem_->setObjectName("problem");
+    auto* middle = new QWidget;
+    auto* column = new QVBoxLayout(middle);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(leftovers_);
+    column->addWidget(problem_);
+    column->addWidget(tabs_, 1);
+
+    auto* whole = new QSplitter;
+    whole->addWidget(side);
+    whole->addWidget(middle);
+    whole->setStretchFactor(1, 1);
+    whole->setSizes({290, 1200});
+    for (QSplitter* splitter : {side, whole}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+    }
+    setCentralWidget(whole);
+
+    remember(*side, "side");
+    remember(*whole, "whole");
+}
+
+void MainWindow::connectMenus() {
+    using Kind = FileOpener::Kind;
+    const auto on = [this](QAction* action, auto slot) {
+        connect(action, &QAction::triggered, this, slot);
+    };
+    for (const auto& [action, kind] :
+         {std::pair(menus_.open, Kind::Profile), std::pair(menus_.optionFile, Kind::Options),
+          std::pair(menus_.load, Kind::Data), std::pair(menus_.import, Kind::Runs)}) {
+        on(action, [this, wanted = kind] { files_->ask(wanted); });
+    }
+    menus_.onRecentFile([this](const QString& path) { files_->open(path); });
+    on(menus_.create, [this] { files_->editProfile({}); });
+    on(menus_.edit, [this] { files_->editProfile(profiles_->form().experiment()); });
+    on(menus_.exporting, [this] { tabs_->askForExport(); });
+    on(menus_.quit, &QWidget::close);
+    on(menus_.run, &MainWindow::startRun);
+    on(menus_.server, [this] {
+        const auto chosen = prepare(profiles_->form().experiment());
+        commands_->starter().askForServer(chosen ? chosen->profile.settings : workload::Settings());
+    });
+    on(menus_.scratch, [this] { opened(new ScratchDialog(this)); });
+    on(menus_.clean,
+       [this] { leftovers_->look(scratchRoot(), commands_->starter().server(), true); });
+    for (int tab = 0; tab < menus_.tabs.size(); ++tab) {
+        on(menus_.tabs[tab], [this, tab] { tabs_->setCurrentIndex(tab); });
+    }
+    on(menus_.dark, [this](bool dark) {
+        remembered().setValue("dark", dark);
+        applyTheme(dark);
+        tabs_->redraw();
+    });
+    on(menus_.manual, [this] { (new ManualWindow(this))->show(); });
+    on(menus_.about, [this] {
+        openMessage(this, "About Fernbench",
+                    "Fernbench " FERNBENCH_VERSION
+                    " measures a fractal-tree storage engine against InnoDB.\n\nRuns are kept in " +
+                        charts::qt(store_->historyPath()));
+    });
+}
+
+void MainWindow::connectPanels() {
+    connect(&commands_->controller(), &RunController::ended, this, [this] {
+        if (closesWhenStopped_) {
+            close();
+        }
+    });
+    const auto followServer = [this] { files_->serverIsPrivate = !commands_->starter().server(); };
+    followServer();
+    connect(&commands_->starter(), &RunStarter::serverChanged, this, [this, followServer] {
+        followServer();
+        leftovers_->look(scratchRoot(), commands_->starter().server(), false);
+    });
+    connect(commands_, &RunCommands::problemChanged, this, &MainWindow::showProblem);
+    connect(store_, &RunStore::problemChanged, this, &MainWindow::showProblem);
+    connect(files_, &FileOpener::problemChanged, this, &MainWindow::showProblem);
+    connect(files_, &FileOpener::loadWanted, this, &MainWindow::startRun);
+    connect(files_, &FileOpener::storeWanted, tabs_, &RunTabs::showStore);
+    connect(history_, &HistoryPanel::repeatWanted, this,
+            [this](const results::RunSummary& run) { commands_->start(run::Request::of(run)); });
+    connect(leftovers_, &LeftoverBanner::told, status_, &StatusLine::tell);
+    connect(tabs_, &RunTabs::exported, status_, &StatusLine::tell);
+    const auto offerExport = [this] { menus_.exporting->setEnabled(tabs_->canExport()); };
+    offerExport();
+    connect(tabs_, &RunTabs::shownChanged, this, offerExport);
+}
+
+void MainWindow::showProblem(const QString& text) {
+    showText(*problem_, text);
+}
+
+void MainWindow::open(const std::string& nameOrPath) {
+    files_->open(qt(nameOrPath));
+}
+
+void MainWindow::startRun() {
+    Result<run::Request> request = profiles_->form().request();
+    if (request) {
+        request->targets = targets_->chosen();
+    }
+    commands_->start(std::move(request));
+}
+
+void MainWindow::stopAndClose() {
+    closesWhenStopped_ = true;
+    if (commands_->controller().isRunning()) {
+        commands_->controller().stop();
+    } else {
+        close();
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    remembered().setValue("geometry", saveGeometry());
+    event->setAccepted(!commands_->controller().isRunning());
+    if (commands_->controller().isRunning() && !closesWhenStopped_) {
+        openMessage(this, "A run is under way",
+                    "Stop the run and close? What it has measured so far is kept.",
+                    "Stop and close", [this] { stopAndClose(); });
+    }
+}
+
+// Another window or a command may have added runs meanwhile.
+void MainWindow::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
+        store_->refresh();
+    }
+    QMainWindow::changeEvent(event);
+}
+
+} // namespace fernbench::ui
