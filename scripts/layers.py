@@ -18,14 +18,30 @@ LAYERS: list[str] = [
     "harness/results/",
     "harness/import/",
     "harness/workload/",
+    "harness/targets/api/",
+    "harness/targets/process/",
+    "harness/targets/ft/",
+    "harness/targets/rocksdb/",
+    "harness/targets/mysql/client/",
+    "harness/targets/mysql/engines/",
+    "harness/targets/mysql/",
     "harness/targets/",
     "harness/workspace/",
     "harness/plan/",
     "harness/trial/",
     "harness/worker/",
     "harness/run/",
-    "charts/",
-    "ui/",
+    "charts/figure/",
+    "charts/views/",
+    "charts/export/",
+    "ui/model/",
+    "ui/widgets/",
+    "ui/data/",
+    "ui/setup/",
+    "ui/results/",
+    "ui/shell/",
+    "app/terminal/",
+    "app/options/",
     "app/",
 ]
 
@@ -38,7 +54,8 @@ SEES_ONLY: dict[str, tuple[str, ...]] = {
 # A library's headers, and the only places that may include them.
 LIBRARIES: dict[str, tuple[str, ...]] = {
     r"Q[A-Za-z].*": ("charts/", "ui/", "app/"),
-    r"cppconn/.*|mysql_.*": ("harness/targets/mysql/",),
+    r"CLI/.*": ("app/",),
+    r"cppconn/.*|mysql_.*": ("harness/targets/mysql/client/",),
     r"rocksdb/.*": ("harness/targets/rocksdb/",),
     r"sqlite3\.h": ("engine/sql/", "harness/results/storage/"),
 }
@@ -57,8 +74,9 @@ def fault_in(source: str, header: str, is_quoted: bool) -> str | None:
     if ".." in header or (is_quoted and other is None and not header.endswith(".inc")):
         return f"includes {header}, which is not named by its layer's path"
     if other is not None:
-        allowed = SEES_ONLY.get(own, tuple(LAYERS[: LAYERS.index(own) + 1]))
-        return None if other in allowed else f"includes {header}, which {own} may not see"
+        only = next((seen for part, seen in SEES_ONLY.items() if own.startswith(part)), ("",))
+        allowed = LAYERS.index(other) <= LAYERS.index(own) and other.startswith(only)
+        return None if allowed else f"includes {header}, which {own} may not see"
     for pattern, places in LIBRARIES.items():
         if re.fullmatch(pattern, header) and not source.startswith(places):
             return f"includes {header}, which belongs in {' or '.join(places)}"

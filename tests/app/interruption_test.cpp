@@ -1,4 +1,5 @@
 // However a run ends, what was measured stays and nothing else does.
+#include "engine/base/bytes.h"
 #include "harness/results/storage/history.h"
 #include "harness/workspace/disk_room.h"
 #include "tests/app/command_line.h"

@@ -1,4 +1,5 @@
 // What comes from elsewhere, or is too large, is shown or refused before anything runs.
+#include "engine/base/bytes.h"
 #include "tests/app/command_line.h"
 
 #include <csignal>

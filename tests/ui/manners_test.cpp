@@ -1,6 +1,7 @@
 // The window as a desktop program: servers, consent, the history, files, the keyboard and a small
 // screen.
 #include "harness/results/storage/bundle.h"
+#include "harness/settings/setting_table.h"
 #include "harness/settings/settings.h"
 #include "harness/workspace/preferences.h"
 #include "tests/support/example_run.h"

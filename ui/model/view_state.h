@@ -7,11 +7,7 @@
 
 #include <QObject>
 
-#include <array>
-
 namespace fernbench::ui {
-
-/// In the order in which they are stacked.
 
 /// Other runs clear the zoom, the cursor and the hidden trials. Another first run also clears the
 /// view, the phase, the axis, the layout and the tracks.

@@ -1,4 +1,5 @@
 #include "engine/base/bytes.h"
+#include "engine/base/text.h"
 #include "harness/settings/setting_table.h"
 #include "harness/settings/settings.h"
 #include "harness/settings/units.h"
@@ -37,6 +38,37 @@ TEST(Settings, EachDefaultIsInItsOwnSpelling) {
     for (const SettingInfo& info : settingTable()) {
         EXPECT_EQ(must(info.normalise(info.defaultValue)), info.defaultValue);
     }
+}
+
+TEST(Settings, EachRowHasAFieldOfItsOwn) {
+    for (const SettingInfo& changed : settingTable()) {
+        for (const std::string& value : split(changed.range, ',')) {
+            Settings settings;
+            must(changed.read(value, settings));
+            for (const SettingInfo& info : settingTable()) {
+                EXPECT_EQ(info.spell(settings), &info == &changed ? value : info.defaultValue)
+                    << changed.name;
+            }
+        }
+    }
+}
+
+TEST(Settings, EachWordIsTheValueThatItNames) {
+    const auto with = [](const char* name, const char* value) {
+        Settings settings;
+        must(settings.set(name, value));
+        return settings;
+    };
+    EXPECT_EQ(with("durability", "commit").durability, ft::Durability::Commit);
+    EXPECT_EQ(with("durability", "1s").durability, ft::Durability::EverySecond);
+    EXPECT_EQ(with("indexes", "After").indexes, IndexTiming::After);
+    EXPECT_EQ(with("ft.checkpoint_pacing", "eager").ftPacing, ft::Pacing::Eager);
+    EXPECT_TRUE(with("ft.upsert", "read").ftUpsertsRead);
+    EXPECT_EQ(with("ft.compression", "lz4").ftCompression.codec, ft::Codec::Lz4);
+    EXPECT_EQ(with("ft.compression", "zlib").ftCompression.codec, ft::Codec::Zlib);
+    EXPECT_EQ(with("ft.compression", "lzma").ftCompression.codec, ft::Codec::Lzma);
+    EXPECT_EQ(with("ft.compression", "ZSTD:9").ftCompression.level, 9);
+    EXPECT_EQ(with("server.Max-Connections", " 7").serverVariables.at("max_connections"), "7");
 }
 
 TEST(Settings, AMistakeIsNamedAndChangesNothing) {

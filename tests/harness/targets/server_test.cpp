@@ -66,6 +66,24 @@ TEST(PrivateServer, StaysInItsFolder) {
     must(PrivateServer::check(with({{"server.innodb_max_dirty_pages_pct", "50"}})));
 }
 
+TEST(Connection, AnErrorHasItsNumberAndKindWhateverItsWords) {
+    const TempFolder folder;
+    auto server = must(PrivateServer::start(folder.path(), with({})));
+    auto connection = must(targets::Connection::open(server->address()));
+    const Error mimic = connection.execute("USE `(error 2013)`").error();
+    EXPECT_EQ(mimic.serverNumber, 1049);
+    EXPECT_EQ(mimic.kind, ErrorKind::Other);
+
+    ServerAddress wrong = server->address();
+    wrong.password = "wrong";
+    EXPECT_EQ(targets::Connection::open(wrong).error().kind, ErrorKind::LoginFailed);
+
+    server.reset();
+    const Error lost = connection.execute("DO 0").error();
+    EXPECT_EQ(lost.code, ErrorCode::Io);
+    EXPECT_EQ(lost.kind, ErrorKind::ServerLost);
+}
+
 TEST(Connection, AnErrorInTheMiddleOfAResultIsNotTakenForItsEnd) {
     const TempFolder folder;
     const auto server = must(PrivateServer::start(folder.path(), with({})));
