@@ -1,5 +1,6 @@
 #include "ui/setup/run_starter.h"
 
+#include "charts/figure/lettering.h"
 #include "harness/targets/mysql/connection/connection.h"
 #include "harness/workspace/preferences.h"
 #include "ui/model/run_controller.h"

@@ -1,5 +1,6 @@
 #include "ui/setup/scratch_dialog.h"
 
+#include "charts/figure/lettering.h"
 #include "harness/results/format.h"
 #include "harness/workspace/disk_room.h"
 #include "harness/workspace/preferences.h"

@@ -1,5 +1,6 @@
 #include "ui/setup/server_fields.h"
 
+#include "charts/figure/lettering.h"
 #include "ui/widgets/file_line.h"
 #include "ui/widgets/widgets.h"
 

@@ -1,5 +1,6 @@
 #include "ui/shell/leftover_banner.h"
 
+#include "charts/figure/lettering.h"
 #include "harness/targets/mysql/connection/client_file.h"
 #include "ui/model/background.h"
 #include "ui/widgets/widgets.h"

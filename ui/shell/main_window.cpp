@@ -159,7 +159,7 @@ void MainWindow::showProblem(const QString& text) {
 }
 
 void MainWindow::open(const std::string& nameOrPath) {
-    files_->open(qt(nameOrPath));
+    files_->open(charts::qt(nameOrPath));
 }
 
 void MainWindow::startRun() {
