@@ -157,6 +157,19 @@ TEST_F(Manners, RunsAreNamedSearchedAndDeleted) {
     EXPECT_EQ(must(must(results::History::open(box / "history")).list()).at(0).summary.id, 2);
 }
 
+TEST_F(Manners, AClickOnARunOutlastsARefreshOfTheList) {
+    addRuns();
+    auto& list = find<QListView>("history");
+    const QPoint point = list.visualRect(list.model()->index(1, 0)).center();
+    QTest::mousePress(list.viewport(), Qt::LeftButton, {}, point);
+    must(must(results::History::open(box / "history")).rename(2, "elsewhere"));
+    trigger("refresh");
+    await([&] { return textAt(list.model(), 0).starts_with("#2 elsewhere"); });
+    QTest::mouseRelease(list.viewport(), Qt::LeftButton, {},
+                        list.visualRect(list.model()->index(1, 0)).center());
+    EXPECT_EQ(list.model()->index(1, 0).data(Qt::CheckStateRole).toInt(), Qt::Checked);
+}
+
 TEST_F(Manners, TheDataTabRunsSqlOnAStoreThatARunKept) {
     find<QCheckBox>("innodb").setChecked(false);
     choose("profile", "iibench");

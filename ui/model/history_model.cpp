@@ -37,8 +37,21 @@ QString textOf(const results::Run& run) {
 
 HistoryModel::HistoryModel(RunStore& store, QObject* parent)
     : QAbstractListModel(parent), store_(store) {
-    connect(&store, &RunStore::listAboutToChange, this, &HistoryModel::beginResetModel);
-    connect(&store, &RunStore::listChanged, this, &HistoryModel::endResetModel);
+    // A reset would lose a click under way, such as the one that activates the window.
+    connect(&store, &RunStore::listAboutToChange, this, [this](bool hasSameRuns) {
+        if (hasSameRuns) {
+            emit layoutAboutToBeChanged();
+        } else {
+            beginResetModel();
+        }
+    });
+    connect(&store, &RunStore::listChanged, this, [this](bool hasSameRuns) {
+        if (hasSameRuns) {
+            emit layoutChanged();
+        } else {
+            endResetModel();
+        }
+    });
     connect(&store, &RunStore::choiceChanged, this, [this](RunStore::Id run) {
         if (const QModelIndex place = indexOf(run); place.isValid()) {
             emit dataChanged(place, place, {Qt::CheckStateRole});

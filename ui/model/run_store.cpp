@@ -70,13 +70,14 @@ void RunStore::refresh() {
 }
 
 void RunStore::takeList(Runs runs) {
-    emit listAboutToChange();
+    const bool hasSameRuns = std::ranges::equal(listed_, runs, {}, idOf, idOf);
+    emit listAboutToChange(hasSameRuns);
     listed_ = std::move(runs);
     const std::set<Id> before = chosenIds_;
     chosenIds_.merge(std::exchange(imported_, {}));
     std::erase_if(chosenIds_,
                   [this](Id run) { return std::ranges::count(listed_, run, idOf) == 0; });
-    emit listChanged();
+    emit listChanged(hasSameRuns);
     if (chosenIds_ != before) {
         loadChosen();
     }

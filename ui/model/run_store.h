@@ -73,8 +73,9 @@ public:
     void importFile(const std::string& path, std::function<void(const Status&)> done);
 
 signals:
-    void listAboutToChange();
-    void listChanged();
+    /// With the same runs, only what is said of them may change.
+    void listAboutToChange(bool hasSameRuns);
+    void listChanged(bool hasSameRuns);
     void choiceChanged(std::int64_t run);
     void runsChanged(fernbench::ui::Shelf shelf);
     /// After `runsChanged`, when the shelf has followed the choice.

@@ -51,6 +51,7 @@ HistoryPanel::HistoryPanel(RunStore& store)
         ->setShortcutContext(Qt::WidgetShortcut);
     addCommands();
     keepPlaceAcrossRefreshes();
+    connect(runs_, &QAbstractItemModel::layoutChanged, this, &HistoryPanel::filter);
     connect(search_, &QLineEdit::textChanged, this, &HistoryPanel::filter);
 }
 
