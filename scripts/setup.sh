@@ -51,9 +51,9 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# build PRESET [TARGET]. It is silent when there is nothing to do.
+# build PRESET [TARGET...]. It is silent when there is nothing to do.
 build() {
-    local folder=$root/build/$1 log
+    local folder=$root/build/$1 targets=("${@:2}") log
     mkdir -p "$folder"
     (
         flock 9 # Two scripts at once would spoil each other's build.
@@ -64,7 +64,7 @@ build() {
                 exit 1
             }
         fi
-        cmake --build "$folder" --parallel "$(nproc)" --target "${2:-all}" |
+        cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]:-all}" |
             if [[ -t 2 ]]; then
                 awk '/^\[[0-9]+\/[0-9]+\]/ { if (!/Re-checking/) printf "\r%s\033[K", $1; next }
                      !/no work to do/ { print }

@@ -4,6 +4,7 @@
 #include "harness/results/format.h"
 #include "harness/workspace/disk_room.h"
 #include "harness/workspace/preferences.h"
+#include "harness/workspace/scratch_folder.h"
 #include "ui/widgets/file_line.h"
 #include "ui/widgets/widgets.h"
 
