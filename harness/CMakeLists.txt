@@ -36,8 +36,9 @@ pkg_check_modules(secret REQUIRED IMPORTED_TARGET libsecret-1)
 find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
 find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
-fernbench_library(fernbench_targets targets/api targets/ft targets/mysql targets/process
-    targets/null_target.cpp targets/target_list.cpp)
+file(GLOB target_parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} targets/*)
+list(FILTER target_parts EXCLUDE REGEX "rocksdb|\\.h$")
+fernbench_library(fernbench_targets ${target_parts})
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
     PUBLIC fernbench_workload fernbench_sql
