@@ -1,10 +1,10 @@
 #include "engine/ft/store.h"
 
 #include "engine/ft/storage/log_format.h"
-#include "engine/ft/tree/optimizer.h"
-#include "engine/ft/tree/shape.h"
 #include "engine/ft/tree/store_parts.h"
-#include "engine/ft/tree/verifier.h"
+#include "engine/ft/walks/optimizer.h"
+#include "engine/ft/walks/shape.h"
+#include "engine/ft/walks/verifier.h"
 
 namespace fernbench::ft {
 namespace {

@@ -11,7 +11,7 @@
 //   finish N                        installs the Nth job that was started on this tree
 #include "engine/base/text.h"
 #include "engine/ft/tree/flush_job.h"
-#include "engine/ft/tree/verifier.h"
+#include "engine/ft/walks/verifier.h"
 #include "tests/engine/flush/tree_text.h"
 #include "tests/support/simulation.h"
 

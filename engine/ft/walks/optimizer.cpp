@@ -1,4 +1,4 @@
-#include "engine/ft/tree/optimizer.h"
+#include "engine/ft/walks/optimizer.h"
 
 #include "engine/ft/snapshot.h"
 #include "engine/ft/tree/path.h"

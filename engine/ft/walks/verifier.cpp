@@ -1,4 +1,4 @@
-#include "engine/ft/tree/verifier.h"
+#include "engine/ft/walks/verifier.h"
 
 namespace fernbench::ft {
 namespace {

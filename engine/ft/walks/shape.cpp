@@ -1,4 +1,4 @@
-#include "engine/ft/tree/shape.h"
+#include "engine/ft/walks/shape.h"
 
 namespace fernbench::ft {
 namespace {
