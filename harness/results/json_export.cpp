@@ -43,6 +43,23 @@ Json jsonOf(const Answer& answer) {
             {"rows", rows}};
 }
 
+Json jsonOf(const OthersUse& use) {
+    return {{"cores", use.cores},
+            {"disk_bytes_per_second", whole(use.diskBytesPerSecond)},
+            {"stolen_cores", use.stolenCores}};
+}
+
+Json jsonOf(const Interference& others) {
+    if (!(others.watchedSeconds > 0)) {
+        return {};
+    }
+    return {{"busy_machine", others.disturbs()},
+            {"watched_seconds", others.watchedSeconds},
+            {"busy_seconds", others.busySeconds},
+            {"mean", jsonOf(others.mean)},
+            {"peak", jsonOf(others.peak)}};
+}
+
 Json jsonOf(const PhaseSummary& phase) {
     Json groups = Json::array();
     for (const GroupSummary& group : phase.groups) {
@@ -76,7 +93,8 @@ Json jsonOf(const PhaseSummary& phase) {
             {"skipped", textOrNull(phase.whySkipped)},
             {"answer", phase.answer() != nullptr ? jsonOf(*phase.answer()) : Json()},
             {"groups", phase.groups.size() > 1 ? groups : Json::array()},
-            {"sizes", sizes}};
+            {"sizes", sizes},
+            {"interference", jsonOf(phase.interference)}};
 }
 
 Json stallsOf(const Trial& trial) {
@@ -104,7 +122,7 @@ Json stallsOf(const Trial& trial) {
 
 Json marksOf(const Trial& trial) {
     static constexpr std::array kinds{"change", "refused_change", "outgrew_memory", "overload",
-                                      "note",   "fault",          "warning"};
+                                      "note",   "fault",          "warning",        "busy_machine"};
     Json all = Json::array();
     for (const std::vector<Mark>* marks : {&trial.summary.marks, &trial.pins}) {
         for (const Mark& mark : *marks) {
@@ -155,9 +173,14 @@ Json jsonOf(const Trial& trial, std::size_t mainPhase) {
             {"peak_log_bytes", whole(main.peakLogBytes)},
             {"recovery_seconds", summary.recovery.seconds},
             {"recovery_log_bytes", whole(summary.recovery.logBytes)},
+            {"recovery",
+             {{"rows_checked", whole(summary.recovery.rowsChecked)},
+              {"share_of_peak", summary.recovery.shareOfPeak}}},
+            {"interference", jsonOf(main.interference)},
             {"phases", phases},
             {"tables", tables},
             {"server_variables", summary.serverVariables},
+            {"settings_in_effect", summary.settingsInEffect},
             {"notes", summary.notes},
             {"marks", marksOf(trial)},
             {"stall_list", stallsOf(trial)}};

@@ -20,6 +20,13 @@ std::string PhaseSummary::headline() const {
                     : formatFigure(rowsPerSecond(), Unit::PerSecond);
 }
 
+double PhaseSummary::compressionRatio() const {
+    constexpr double leastLogicalBytes = 1 << 20;
+    return diskBytes > 0 && logicalBytes >= leastLogicalBytes && !awaitsWriting
+               ? logicalBytes / diskBytes
+               : absent;
+}
+
 const PhaseSummary* Trial::phase(std::size_t index) const {
     return index < summary.phases.size() ? &summary.phases[index] : nullptr;
 }

@@ -43,7 +43,7 @@ struct Span {
 
 /// Something that happened at one moment.
 struct Mark {
-    enum class Kind { Change, RefusedChange, Outgrown, Overload, Note, Fault, Warning };
+    enum class Kind { Change, RefusedChange, Outgrown, Overload, Note, Fault, Warning, Busy };
     Kind kind = Kind::Note;
     double seconds = 0;
     std::string text;
@@ -72,6 +72,24 @@ struct GroupSummary {
     double latencyP99Ms = absent;
     double latencyMaxMs = absent;
     std::optional<Answer> answer; ///< If it ran a statement.
+};
+
+/// What kept the machine from a trial. What could not be measured is absent.
+struct OthersUse {
+    double cores = absent; ///< Used by other programs.
+    double diskBytesPerSecond = absent;
+    double stolenCores = absent; ///< Withheld by the host of a virtual machine.
+};
+
+/// That use during a phase and its drain, judged about once a second.
+struct Interference {
+    double watchedSeconds = 0;
+    double busySeconds = 0; ///< Those in which it was enough to disturb the trial.
+    OthersUse mean;
+    OthersUse peak;
+
+    /// Whether no finding may be drawn from the phase.
+    bool disturbs() const { return busySeconds > 0 && 10 * busySeconds >= watchedSeconds; }
 };
 
 /// While a phase runs, these are its figures so far.
@@ -105,6 +123,9 @@ struct PhaseSummary {
     double attempts = absent;
     double commits = absent;
     double failures = absent;
+    Interference interference;
+    /// So much of the data is only in memory that `diskBytes` does not tell its size.
+    bool awaitsWriting = false;
 
     /// Attempts that were under way when the phase was cut off, or whose answer was lost.
     double unknownOutcomes() const { return attempts - commits - failures; }
@@ -124,7 +145,8 @@ struct PhaseSummary {
     }
     /// Its time if it is one piece of work, and else its rate.
     std::string headline() const;
-    double compressionRatio() const { return diskBytes > 0 ? logicalBytes / diskBytes : absent; }
+    /// Absent while it `awaitsWriting`, and for so little data that the files' headers decide it.
+    double compressionRatio() const;
 };
 
 /// A table's rows as they were read back. The digest does not depend on their order.
@@ -143,6 +165,8 @@ struct Recovery {
     double seconds = absent;
     /// The worker is writing, and asks its parent to kill it.
     bool awaitsKill = false;
+    double rowsChecked = absent; ///< Read and verified after the recovery.
+    double shareOfPeak = absent; ///< `logBytes` ÷ the largest log seen.
 };
 
 struct TrialSummary {
@@ -175,6 +199,9 @@ struct TrialSummary {
     /// The clients of its last phase are at work: it is not draining or reading rows back, say.
     bool isInPhase = false;
     bool lostServer = false; ///< It failed as its server died, hung or could not be reached.
+    /// What the target says it has made of a setting, by the setting's name: empty if it ignores
+    /// the setting, and missing if it cannot say.
+    std::map<std::string, std::string> settingsInEffect;
 };
 
 bool hasFault(const TrialSummary& trial);

@@ -43,13 +43,19 @@ constexpr auto outcomeTable = std::to_array<OutcomeInfo>({
      }},
     {"Largest log", "The most log that recovery would have had to read", Unit::Bytes,
      ofPhase<&PhaseSummary::peakLogBytes>},
-    {"Recovery", "The time to open the data again after a kill late in a checkpoint cycle",
+    {"Recovery", "The time to open the data again after a kill with the log near its largest",
      Unit::Seconds,
      [](const TrialSummary& trial, const PhaseSummary&) { return trial.recovery.seconds; }},
     {"Log at kill", "The log that the timed recovery had to read", Unit::Bytes,
      [](const TrialSummary& trial, const PhaseSummary&) { return trial.recovery.logBytes; }},
     {"Data", "The logical bytes of all rows and index entries", Unit::Bytes,
      ofPhase<&PhaseSummary::logicalBytes>},
+    {"Of peak", "The log at the kill, as a share of the largest seen", Unit::Percent,
+     [](const TrialSummary& trial, const PhaseSummary&) {
+         return 100 * trial.recovery.shareOfPeak;
+     }},
+    {"Rows checked", "Read and verified after the recovery", Unit::Exact,
+     [](const TrialSummary& trial, const PhaseSummary&) { return trial.recovery.rowsChecked; }},
 });
 
 std::vector<Entry> countedRepeats(const Variant& variant, std::string_view phase) {

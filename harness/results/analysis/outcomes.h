@@ -24,7 +24,9 @@ enum class Outcome {
     Log,
     Recovery,
     LogAtKill,
-    Logical
+    Logical,
+    ShareOfPeak,
+    RowsChecked
 };
 
 struct OutcomeInfo {

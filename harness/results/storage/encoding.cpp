@@ -32,18 +32,21 @@ void from_json(const nlohmann::json& in, Histogram& histogram) {
 
 #define FB_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 FB_FIELDS(Mark, kind, seconds, text, setting)
-FB_FIELDS(Recovery, wroteSeconds, logBytes, seconds, awaitsKill)
+FB_FIELDS(Recovery, wroteSeconds, logBytes, seconds, awaitsKill, rowsChecked, shareOfPeak)
+FB_FIELDS(OthersUse, cores, diskBytesPerSecond, stolenCores)
+FB_FIELDS(Interference, watchedSeconds, busySeconds, mean, peak)
 FB_FIELDS(Answer, statement, columns, rows, rowCount, digest, fractionSum, fractionSize)
 FB_FIELDS(PartSize, table, index, bytes)
 FB_FIELDS(GroupSummary, name, start, end, rows, latencyP99Ms, latencyMaxMs, answer)
 FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianMs, latencyP99Ms,
           latencyMaxMs, checkpoints, stalls, stalledSeconds, logicalBytes, diskBytes, writtenBytes,
           isOneOff, whySkipped, groups, sizes, warmupSeconds, warmupRows, latencies, peakLogBytes,
-          attempts, commits, failures)
+          attempts, commits, failures, interference, awaitsWriting)
 FB_FIELDS(TableContents, table, rows, digest)
 FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settings, serverVariables,
           notes, takesCheckpointCommand, storesRows, isEmbedded, phases, peakMemoryBytes, contents,
-          variation, repeat, wallSeconds, liveSettings, marks, recovery, isInPhase, lostServer)
+          variation, repeat, wallSeconds, liveSettings, marks, recovery, isInPhase, lostServer,
+          settingsInEffect)
 FB_FIELDS(PhasePlan, name, rows, seconds, isOneOff)
 FB_FIELDS(PublishedFigure::Value, target, least, most)
 FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)

@@ -165,6 +165,26 @@ TextTable trialTable(std::span<const Run> runs, std::string_view phase) {
     return table;
 }
 
+TextTable recoveryTable(std::span<const Run> runs) {
+    using enum Outcome;
+    constexpr std::array outcomes{Recovery, LogAtKill, ShareOfPeak, RowsChecked};
+    TextTable table{.title = "Recovery after a kill"};
+    addColumn(table, "", "");
+    for (const Outcome outcome : outcomes) {
+        addColumn(table, infoOf(outcome).title, infoOf(outcome).help);
+    }
+    for (const Entry& entry : entriesOf(runs)) {
+        if (isKnown(entry.trial->summary.recovery.seconds)) {
+            std::vector<std::string>& row = table.rows.emplace_back(1, entry.label);
+            for (const Outcome outcome : outcomes) {
+                row.push_back(
+                    formatFigure(spreadOf({{entry}}, outcome, "").centre, infoOf(outcome).unit));
+            }
+        }
+    }
+    return table;
+}
+
 TextTable transactionTable(std::span<const Run> runs, std::string_view phase) {
     TextTable table{.title = "Transactions and checkpoints",
                     .heads = {"", "Attempts", "Commits", "Failures", "Unknown", "Checkpoints"},

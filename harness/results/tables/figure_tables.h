@@ -19,5 +19,7 @@ TextTable transactionTable(std::span<const Run> runs, std::string_view phase);
 TextTable causeTable(std::span<const Run> runs, std::string_view phase);
 /// The longest stalls of each variant, about `limit` in all.
 TextTable stallTable(std::span<const Run> runs, std::string_view phase, std::size_t limit);
+/// A row for each trial whose recovery was timed.
+TextTable recoveryTable(std::span<const Run> runs);
 
 } // namespace fernbench::results

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/results/analysis/notes.h"
+#include "harness/results/tables/figure_tables.h"
 
 #include <fmt/format.h>
 
@@ -177,6 +178,9 @@ std::vector<TextTable> tablesOf(std::span<const Run> runs) {
             std::ranges::move(narrowed(table, runs.size() > 1 || runs.front().isSweep() ? 4 : 12),
                               std::back_inserter(tables));
         }
+    }
+    if (TextTable recoveries = recoveryTable(runs); !recoveries.rows.empty()) {
+        tables.push_back(std::move(recoveries));
     }
     if (runs.size() == 1 && !runs.front().summary.published.source.empty()) {
         tables.push_back(publishedTable(runs.front()));
