@@ -1,21 +1,78 @@
 #include "harness/settings/settings.h"
 
 #include "engine/base/text.h"
+#include "harness/settings/server_option.h"
 #include "harness/settings/setting_table.h"
+#include "harness/settings/units.h"
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 namespace fernbench::workload {
 namespace {
 
+/// A server's variable that a named setting gives its value.
+struct DerivedVariable {
+    std::string_view group;
+    std::string_view variable;
+    std::string_view setting;
+};
+
+constexpr auto derivedVariables =
+    std::to_array<DerivedVariable>({{"innodb", "innodb_buffer_pool_size", "memory"},
+                                    {"innodb", "innodb_flush_log_at_trx_commit", "durability"},
+                                    {"innodb", "innodb_flush_method", "direct_io"},
+                                    {"innodb", "innodb_log_file_size", "innodb.redo_size"},
+                                    {"innodb", "innodb_redo_log_capacity", "innodb.redo_size"},
+                                    {"myisam", "key_buffer_size", "memory"}});
+
 /// Empty unless the name is that of a server's variable.
-std::optional<std::string> variableIn(std::string_view name) {
+std::optional<ServerOption> optionIn(std::string_view name) {
     if (Settings::groupOf(name) != Settings::serverGroup) {
         return std::nullopt;
     }
-    std::string variable = lowered(name.substr(Settings::serverGroup.size() + 1));
-    std::ranges::replace(variable, '-', '_');
-    return variable;
+    return ServerOption::parse(name.substr(Settings::serverGroup.size() + 1));
+}
+
+/// The setting that does nothing but set this variable, and so is another name for it; or empty.
+std::string_view settingNamedLike(std::string_view variable) {
+    const auto found = std::ranges::find(derivedVariables, variable, &DerivedVariable::variable);
+    return found != derivedVariables.end() && Settings::groupOf(found->setting) == found->group
+               ? found->setting
+               : "";
+}
+
+std::string identityOf(std::string_view name) {
+    const std::optional<ServerOption> option = optionIn(name);
+    if (!option) {
+        return std::string(name);
+    }
+    const std::string_view setting = settingNamedLike(option->variable);
+    return setting.empty() ? fmt::format("{}.{}", Settings::serverGroup, option->variable)
+                           : std::string(setting);
+}
+
+Status setVariable(Settings& settings, const ServerOption& option, std::string_view text) {
+    const auto isPlain = [](char c) { return isLetter(c) || isDigit(c) || c == '_'; };
+    if (option.variable.empty() || !std::ranges::all_of(option.variable, isPlain)) {
+        return invalid("'{}' cannot be the name of a server variable", excerpt(option.spelling));
+    }
+    std::string value(trimmed(text));
+    if (option.isSwitch) { // After such a prefix, a server takes all but 0 for "yes": OFF too.
+        value = value.empty() || FB_TRY(within("server." + option.spelling, parseSwitch(value)))
+                    ? "1"
+                    : "0";
+    }
+    std::erase_if(settings.serverVariables, [&](const auto& earlier) {
+        return ServerOption::parse(earlier.first).variable == option.variable;
+    });
+    settings.serverVariables[option.spelling] = value;
+    // A value that is outside the setting's range is for the server to judge.
+    if (const SettingInfo* info = findSetting(settingNamedLike(option.variable))) {
+        std::ignore = info->read(value, settings);
+    }
+    return {};
 }
 
 } // namespace
@@ -29,28 +86,51 @@ std::string_view Settings::groupOf(std::string_view name) {
     return name.substr(0, dot == std::string_view::npos ? 0 : dot);
 }
 
+bool Settings::isSame(std::string_view a, std::string_view b) {
+    return identityOf(a) == identityOf(b);
+}
+
 Status Settings::set(const std::string& name, std::string_view value) {
-    if (const std::optional<std::string> variable = variableIn(name)) {
-        const auto isPlain = [](char c) { return isLetter(c) || isDigit(c) || c == '_'; };
-        if (variable->empty() || !std::ranges::all_of(*variable, isPlain)) {
-            return invalid("'{}' cannot be the name of a server variable", excerpt(*variable));
-        }
-        serverVariables[*variable] = trimmed(value);
-        return {};
+    if (const std::optional<ServerOption> option = optionIn(name)) {
+        return setVariable(*this, *option, value);
     }
     const SettingInfo* info = findSetting(name);
     if (info == nullptr) {
         return invalid("there is no setting '{}'; {}", name, suggestion(name, settingNames()));
     }
-    return within(name, info->read(value, *this));
+    FB_TRY(within(name, info->read(value, *this)));
+    std::erase_if(serverVariables, [&](const auto& earlier) {
+        return settingNamedLike(ServerOption::parse(earlier.first).variable) == name;
+    });
+    return {};
 }
 
 std::string Settings::text(std::string_view name) const {
     if (const SettingInfo* info = findSetting(name)) {
         return info->spell(*this);
     }
-    const auto found = serverVariables.find(variableIn(name).value_or(""));
-    return found != serverVariables.end() ? found->second : "";
+    const ServerOption asked = optionIn(name).value_or(ServerOption());
+    for (const auto& [spelling, value] : serverVariables) {
+        if (const ServerOption given = ServerOption::parse(spelling);
+            given.variable == asked.variable) {
+            return given.isNegated == asked.isNegated
+                       ? value
+                       : fmt::format("{:d}", !parseSwitch(value).value_or(true));
+        }
+    }
+    return {};
+}
+
+std::string Settings::overrideOf(std::string_view name,
+                                 const std::vector<std::string_view>& groups) const {
+    for (const DerivedVariable& derived : derivedVariables) {
+        if (std::string variable = fmt::format("{}.{}", serverGroup, derived.variable);
+            derived.setting == name && std::ranges::count(groups, derived.group) > 0 &&
+            !text(variable).empty()) {
+            return variable;
+        }
+    }
+    return {};
 }
 
 std::map<std::string, std::string>

@@ -40,7 +40,8 @@ struct Settings {
     std::uint64_t myisamPartitions = 400;
     bool myisamDelaysKeyWrites = false;
 
-    /// The `server.VARIABLE` settings, by the variable's name. Only the server knows their types.
+    /// The `server.VARIABLE` settings, by `ServerOption::spelling`. No two are the same variable.
+    /// Only the server knows their types.
     std::map<std::string, std::string> serverVariables;
 
     // The rest is for the edges, where settings are text: commands, profiles, forms and records.
@@ -50,12 +51,19 @@ struct Settings {
     static bool isSetting(std::string_view name);
     /// What stands before the dot; empty for a setting of all targets.
     static std::string_view groupOf(std::string_view name);
+    /// Whether two names, of settings or of anything else, set the same thing.
+    static bool isSame(std::string_view a, std::string_view b);
 
-    /// The error names the setting, and then nothing has changed.
+    /// It replaces what was set under another spelling. The error names the setting, and then
+    /// nothing has changed.
     Status set(const std::string& name, std::string_view value);
     /// Its one spelling; empty if there is no such setting.
     std::string text(std::string_view name) const;
-    /// That of each setting in these groups, by its name.
+    /// The `server.VARIABLE` that is set and takes the place of a shared setting, such as `memory`,
+    /// in the engine of one of these groups. Empty if there is none.
+    std::string overrideOf(std::string_view name,
+                           const std::vector<std::string_view>& groups) const;
+    /// The text of each setting in these groups, by its name.
     std::map<std::string, std::string> inGroups(const std::vector<std::string_view>& groups) const;
 };
 

@@ -39,7 +39,8 @@ Status Sweep::add(const std::string& name, std::vector<std::string> values) {
 }
 
 const std::vector<std::string>* Sweep::valuesOf(std::string_view name) const {
-    const auto found = std::ranges::find(varied, name, &Varied::first);
+    const auto found = std::ranges::find_if(
+        varied, [&](const Varied& one) { return Settings::isSame(one.first, name); });
     return found != varied.end() ? &found->second : nullptr;
 }
 

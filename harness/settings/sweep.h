@@ -18,7 +18,7 @@ struct Sweep {
 
     /// Checks a setting's values and gives each its one spelling. The error names the key.
     Status add(const std::string& name, std::vector<std::string> values);
-    /// Null if it is not varied.
+    /// Null if it is not varied, under any spelling.
     const std::vector<std::string>* valuesOf(std::string_view name) const;
 };
 

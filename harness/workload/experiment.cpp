@@ -81,7 +81,7 @@ Status applySize(Profile& profile, const Experiment& experiment) {
     if (rows == 0 || duration == Duration::zero()) {
         return invalid("the size must be above zero");
     }
-    if (rows && main.rows) {
+    if (rows && main.rows && !main.duration) { // Beside a time limit, a count may be any huge one.
         scalePhases(profile, static_cast<double>(*rows) / static_cast<double>(*main.rows));
     }
     main.rows = rows;
@@ -154,21 +154,7 @@ const schema::TableSchema* Workload::loadedTable() const {
 }
 
 std::uint64_t Workload::plannedRows(std::size_t table) const {
-    double rows = 0;
-    for (const Phase& phase : profile.phases) {
-        double all = 0;
-        double adding = 0;
-        for (const Share& share : phase.mix) {
-            all += share.weight;
-            for (const Step& step : profile.operations[share.operation].steps) {
-                adding += step.table == table && step.pick == Pick::New ? share.weight : 0;
-            }
-        }
-        rows += adding > 0 ? static_cast<double>(phase.rows.value_or(phase.times.value_or(0))) *
-                                 adding / all
-                           : 0;
-    }
-    return std::llround(std::min(rows, 1e18));
+    return workload::plannedRows(profile, table);
 }
 
 std::string Workload::whySkipped(const Phase& phase) const {

@@ -1,23 +1,22 @@
 #include "harness/workload/phase_stream.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fernbench::workload {
 namespace {
 
-/// `hotPicks` of the picks fall among `hot` rows from `first` on, and the others anywhere else.
-std::uint64_t pickAround(std::uint64_t count, std::uint64_t first, std::uint64_t hot,
-                         double hotPicks, Random& random) {
-    hot = std::clamp<std::uint64_t>(hot, 1, count - first);
-    if (hot == count || random.fraction() < hotPicks) {
-        return first + random.uniform(hot);
-    }
-    const std::uint64_t cold = random.uniform(count - hot);
-    return cold < first ? cold : cold + hot;
+/// The step's share of the picks falls among the first rows, and the others on the rest.
+std::uint64_t pickHotspot(const Step& step, std::uint64_t count, Random& random) {
+    const auto hot = std::clamp<std::uint64_t>(
+        static_cast<std::uint64_t>(step.hotRows * static_cast<double>(count)), 1, count);
+    return hot == count || random.fraction() < step.hotPicks ? random.uniform(hot)
+                                                             : hot + random.uniform(count - hot);
 }
 
-std::uint64_t pickRow(const Step& step, RowNumbers numbers, std::uint64_t serial, std::uint64_t nth,
-                      Random& random) {
+/// `startRows` is how many the table had as the phase began.
+std::uint64_t pickRow(const Step& step, RowNumbers numbers, std::uint64_t startRows,
+                      std::uint64_t serial, std::uint64_t nth, Random& random) {
     const std::uint64_t count = std::max<std::uint64_t>(numbers.next - numbers.oldest, 1);
     switch (step.pick) {
     case Pick::New:
@@ -33,18 +32,30 @@ std::uint64_t pickRow(const Step& step, RowNumbers numbers, std::uint64_t serial
     case Pick::Sequential:
         return numbers.oldest + (serial + nth) % count;
     case Pick::Hotspot:
-        return numbers.oldest +
-               pickAround(count, 0,
-                          static_cast<std::uint64_t>(step.hotRows * static_cast<double>(count)),
-                          step.hotPicks, random);
+        return numbers.oldest + pickHotspot(step, count, random);
     case Pick::Special:
-        return numbers.oldest +
-               pickAround(count, count / 2 - count / 200, count / 100, 0.75, random);
+        return numbers.oldest + random.special(count);
+    case Pick::Exponential: { // As in YCSB, the hot stretch moves on with inserts, and does not
+                              // grow.
+        const double hot = step.hotRows * static_cast<double>(startRows > 0 ? startRows : count);
+        return numbers.oldest + count - 1 -
+               random.exponential(count, hot / -std::log1p(-step.hotPicks));
+    }
     case Pick::Latest:
     case Pick::Same:
         break;
     }
     return numbers.oldest + count - 1 - random.zipfian(count);
+}
+
+/// Zero if the step's own limit holds.
+std::uint64_t drawLimit(const Step& step, Random& random) {
+    if (step.leastLimit == 0) {
+        return 0;
+    }
+    const std::uint64_t choices = step.limit - step.leastLimit + 1;
+    return step.leastLimit +
+           (step.favoursShort ? random.zipfian(choices) : random.uniform(choices));
 }
 
 /// Whether a column tells which row is meant, rather than what to write to it.
@@ -63,7 +74,7 @@ PhaseStream::PhaseStream(const Workload& workload, std::size_t phase, RowNumberi
     : workload_(workload), phase_(workload.profile.phases[phase]), group_(*phase_.groups()[group]),
       phaseSeed_(combineSeeds(workload.seed, phase + (group << 32))),
       limit_(group > 0 ? std::nullopt : (phase_.rows ? phase_.rows : phase_.times)),
-      numbering_(numbering), doneByShare_(group_.mix.size()) {}
+      startNumbers_(numbering.byTable), numbering_(numbering), doneByShare_(group_.mix.size()) {}
 
 Result<std::unique_ptr<PhaseStream>> PhaseStream::open(const Workload& workload, std::size_t phase,
                                                        RowNumbering& numbering, std::size_t group) {
@@ -76,6 +87,10 @@ Result<std::unique_ptr<PhaseStream>> PhaseStream::open(const Workload& workload,
 }
 
 std::optional<double> PhaseStream::progress() const {
+    if (phase_.hasTimeLimit()) {
+        const double elapsed = toSeconds(systemClock().now() - opened_);
+        return std::clamp(elapsed / toSeconds(*phase_.duration), progress_.load(), 1.0);
+    }
     return phase_.duration ? std::nullopt : std::optional<double>(progress_);
 }
 
@@ -158,20 +173,24 @@ Status PhaseStream::fill(Statement& statement, RowNumbers numbers, std::uint64_t
     }
     const Step& step = *statement.step;
     const schema::TableSchema& table = workload_.profile.tables[step.table];
-    statement.limit = step.leastLimit == 0
-                          ? 0
-                          : step.leastLimit + random.uniform(step.limit - step.leastLimit + 1);
+    statement.limit = drawLimit(step, random);
+    const RowNumbers start = startNumbers_[step.table];
     for (std::size_t nth = 0; nth < statement.rows.size(); ++nth) {
         schema::Row& row = statement.rows[nth];
         row.resize(table.columns.size());
         const std::uint64_t number =
-            step.pick == Pick::Same ? picked[nth] : pickRow(step, numbers, serial, nth, random);
+            step.pick == Pick::Same
+                ? picked[nth]
+                : pickRow(step, numbers, start.next - start.oldest, serial, nth, random);
         picked[nth] = number;
         const std::uint64_t freshSeed = random.next();
         for (std::size_t column = 0; column < row.size(); ++column) {
             if (identifies(step, table, column)) {
                 FB_TRY(workload_.rowMaker.make(step.table, column, workload_.seed, number,
                                                row[column]));
+            } else if (const auto addend = step.addends.find(column);
+                       addend != step.addends.end()) {
+                row[column] = addend->second;
             } else if (step.action <= Action::Upsert ||
                        std::ranges::count(step.assignments, column, &schema::Assignment::column) >
                            0) {

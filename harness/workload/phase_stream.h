@@ -52,7 +52,7 @@ struct RowNumbering {
 class PhaseStream {
 public:
     /// The numbering and the workload must outlive the stream. Only that of the phase's first group
-    /// has an end.
+    /// has an end. A phase's streams are all opened before any is read.
     static Result<std::unique_ptr<PhaseStream>> open(const Workload& workload, std::size_t phase,
                                                      RowNumbering& numbering,
                                                      std::size_t group = 0);
@@ -60,7 +60,7 @@ public:
     /// Fills in the next transaction, reusing its memory; false at the end of a phase that has one.
     Result<bool> next(Transaction& transaction);
 
-    /// The share handed out, unless the phase is timed.
+    /// The share handed out, or that of the time limit if it is more. Empty if the phase is timed.
     std::optional<double> progress() const;
     /// Its operations, if their number is known.
     std::optional<std::uint64_t> limit() const { return limit_; }
@@ -80,6 +80,8 @@ private:
     const Group& group_;
     const std::uint64_t phaseSeed_;
     const std::optional<std::uint64_t> limit_;
+    const std::vector<RowNumbers> startNumbers_;
+    const TimePoint opened_ = systemClock().now();
     std::atomic<double> progress_ = 0;
 
     /// Its mutex also guards the members below.

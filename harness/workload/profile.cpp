@@ -1,6 +1,7 @@
 #include "harness/workload/profile.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fernbench::workload {
 
@@ -32,6 +33,25 @@ bool writes(const Profile& profile, const Phase& phase) {
     return phase.builds || std::ranges::any_of(phase.groups(), [&](const Group* group) {
                return writes(profile, *group);
            });
+}
+
+std::uint64_t plannedRows(const Profile& profile, std::size_t table) {
+    double rows = 0;
+    for (const Phase& phase : profile.phases) {
+        double all = 0;
+        double adding = 0;
+        for (const Share& share : phase.mix) {
+            all += share.weight;
+            for (const Step& step : profile.operations[share.operation].steps) {
+                adding += step.table == table && step.pick == Pick::New ? share.weight : 0;
+            }
+        }
+        rows +=
+            adding > 0 && !phase.duration
+                ? static_cast<double>(phase.rows.value_or(phase.times.value_or(0))) * adding / all
+                : 0;
+    }
+    return std::llround(std::min(rows, 1e18));
 }
 
 } // namespace fernbench::workload

@@ -33,6 +33,7 @@ enum class Pick {
     Sequential,
     Hotspot,
     Special,
+    Exponential,
     Same
 };
 
@@ -44,15 +45,19 @@ struct Step {
     std::size_t table = 0;
     Pick pick = Pick::New;
     std::vector<schema::Assignment> assignments; ///< Of an upsert or an update.
-    std::optional<std::size_t> index;            ///< Of a range; none for the primary key.
+    /// By column: what is added to it, in place of a freshly drawn value.
+    std::map<std::size_t, schema::Value> addends;
+    std::optional<std::size_t> index; ///< Of a range; none for the primary key.
     /// A range's number of entries is drawn from `leastLimit`, if that is set, to `limit`.
     std::uint64_t limit = 100;
     std::uint64_t leastLimit = 0;
+    bool favoursShort = false; ///< That draw is zipfian, and not uniform.
     /// If set, a range covers this many values of its key's first column, in place of a limit.
     std::uint64_t span = 0;
     std::optional<std::size_t> selected; ///< The one column that a get or a range reads.
     Reduction reduction = Reduction::None;
-    /// For `Pick::Hotspot`: this share of the rows gets that share of the picks.
+    /// For `Pick::Hotspot` and `Pick::Exponential`: this share of the rows gets that share of the
+    /// picks.
     double hotRows = 0.2;
     double hotPicks = 0.8;
     /// If there are any, one of them is done in its place, chosen at random.
@@ -82,7 +87,8 @@ struct Group {
 };
 
 /// It is its own first group, which sets its length and gives its figures. With a mix, its size is
-/// one of `rows`, `duration` and `times`, or else the length of the data file.
+/// one of `rows`, `duration` and `times`, or else the length of the data file. With both a count
+/// and a duration, it ends at whichever it reaches first.
 struct Phase : Group {
     std::string name;
     std::vector<Group> beside;
@@ -101,6 +107,8 @@ struct Phase : Group {
     std::vector<const Group*> groups() const;
     /// It is one piece of work, where a mix is many.
     bool isOneOff() const { return sql || builds; }
+    /// It has a count, and may be cut short by its duration.
+    bool hasTimeLimit() const { return duration && (rows || times); }
 };
 
 /// A column's generator, and where the profile has it.
@@ -146,5 +154,8 @@ bool writes(const Profile& profile, const Group& group);
 /// The same for all of a phase's groups.
 std::vector<const Step*> stepsOf(const Profile& profile, const Phase& phase);
 bool writes(const Profile& profile, const Phase& phase);
+
+/// The new rows that the phases which are not timed give a table.
+std::uint64_t plannedRows(const Profile& profile, std::size_t table);
 
 } // namespace fernbench::workload

@@ -285,15 +285,19 @@ Result<run::Request> ExperimentForm::request() const {
 void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>& changes) {
     base_.changes.clear();
     QStringList others;
+    for (const auto& [key, values] : serverSweep_.varied) {
+        others += qt(key + "=" + join(values, ", "));
+    }
     for (const auto& [key, value] : changes) {
+        if (serverSweep_.valuesOf(key) != nullptr) {
+            continue;
+        }
         if (const auto field = std::ranges::find(fields_, key, &Field::key);
-            field != fields_.end()) {
-            field->editor->setText(qt(value));
-        } else {
-            if (serverSweep_.valuesOf(key) == nullptr) {
-                base_.changes.emplace_back(key, value);
-            }
+            field == fields_.end()) {
+            base_.changes.emplace_back(key, value);
             others += qt(key) + "=" + qt(value);
+        } else if (field->values().size() < 2) {
+            field->editor->setText(qt(value));
         }
     }
     showText(*serverSettings_, others.isEmpty() ? "" : "Also:\n" + others.join("\n"));

@@ -28,6 +28,7 @@ public:
     /// The same, with a sweep of the fields that hold several values.
     Result<run::Request> request() const;
     /// Puts the values into their fields. Those of `server.VARIABLE`s replace any from before.
+    /// What is varied stays so.
     void take(const std::vector<std::pair<std::string, std::string>>& changes);
 
 private:

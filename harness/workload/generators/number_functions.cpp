@@ -45,6 +45,10 @@ Result<Expression> uniform(const Arguments& arguments) {
     return between(arguments, [](Draw& draw, UInt128 count) { return draw.random.uniform(count); });
 }
 
+Result<Expression> special(const Arguments& arguments) {
+    return between(arguments, [](Draw& draw, UInt128 count) { return draw.random.special(count); });
+}
+
 Result<Expression> skewed(const Arguments& arguments, double usual,
                           std::uint64_t (Random::*distribution)(UInt128, double)) {
     const RealExpression shape = FB_TRY(optionalReal(arguments, 2, usual));
@@ -204,6 +208,7 @@ std::span<const Function> numberFunctions() {
         {"uniform", "least, most", 2, 2, uniform},
         {"zipfian", "least, most[, skew]", 2, 3, zipfian},
         {"pareto", "least, most[, power]", 2, 3, pareto},
+        {"special", "least, most", 2, 2, special},
         {"real", "least, most", 2, 2, real},
         {"round", "number[, decimals]", 1, 2, rounded, true},
         {"floor", "number", 1, 1, floored, true},

@@ -37,4 +37,24 @@ std::uint64_t Random::pareto(UInt128 count, double power) {
     return below(static_cast<double>(count) * std::pow(fraction(), power), count);
 }
 
+std::uint64_t Random::exponential(UInt128 count, double scale) {
+    const double reach = -std::expm1(-static_cast<double>(count) / scale);
+    return below(-scale * std::log1p(-fraction() * reach), count);
+}
+
+std::uint64_t Random::special(UInt128 count) {
+    constexpr double bellShare = 0.25;
+    constexpr int bellDraws = 12;
+    const auto last = static_cast<double>(count - 1);
+    // The hot numbers are the upper three quarters of the hundredth in the middle.
+    if (const double place = fraction(); place >= bellShare) {
+        return below(0.495 * last + place * (0.01 * last + 1), count);
+    }
+    double sum = 0;
+    for (int draw = 0; draw < bellDraws; ++draw) {
+        sum += fraction();
+    }
+    return below(last * sum / bellDraws, count);
+}
+
 } // namespace fernbench::workload

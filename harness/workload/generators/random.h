@@ -36,6 +36,11 @@ public:
     /// The chance of `k` is proportional to (k + 1) to the power of `-skew`.
     std::uint64_t zipfian(UInt128 count, double skew = zipfianSkew);
     std::uint64_t pareto(UInt128 count, double power = paretoPower);
+    /// The chance of `k` falls by the factor e with each `scale` steps.
+    std::uint64_t exponential(UInt128 count, double scale);
+    /// As sysbench 1.0 draws by default: three in four are among 0.75% of the numbers, just about
+    /// the middle, and the others lie in a bell around it.
+    std::uint64_t special(UInt128 count);
 
 private:
     std::uint64_t state_;

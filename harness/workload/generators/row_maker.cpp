@@ -100,6 +100,9 @@ private:
                 }
             }
         }
+        if (word == "table_rows") {
+            return WholeExpression(Constant<Int128>{plannedRows(profile_, ownTable)});
+        }
         if (word == "rows") {
             return WholeExpression(
                 Constant<Int128>{profile_.phases[profile_.mainPhase].rows.value_or(0)});

@@ -6,6 +6,7 @@
 #include "harness/workload/toml/document.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fernbench::workload {
 
@@ -16,12 +17,21 @@ class Properties {
 public:
     explicit Properties(std::string_view text) {
         int number = 0;
-        for (const std::string& line : split(text, '\n')) {
+        std::string begun;
+        for (const std::string& part : split(std::string(text) + '\n', '\n')) {
+            ++number;
+            const bool isComment =
+                begun.empty() && (part.starts_with('#') || part.starts_with('!'));
+            // An odd number of backslashes at its end continues a line.
+            if (!isComment && (part.size() - (part.find_last_not_of('\\') + 1)) % 2 == 1) {
+                begun.append(part, 0, part.size() - 1);
+                continue;
+            }
+            const std::string line = std::exchange(begun, {}) + part;
             const std::size_t end = std::min(line.find_first_of("=: \t"), line.size());
             std::string_view value = trimmed(std::string_view(line).substr(end));
             value.remove_prefix(value.starts_with('=') || value.starts_with(':') ? 1 : 0);
-            ++number;
-            if (end > 0 && line[0] != '#' && line[0] != '!') {
+            if (end > 0 && !isComment) {
                 unread_[line.substr(0, end)] = {std::string(trimmed(value)), number};
             }
         }
@@ -40,11 +50,11 @@ public:
     /// The first choice is the default.
     Result<std::string> choose(const std::string& name, const std::vector<std::string>& choices) {
         return take(name, choices.front(), [&](const std::string& value) -> Result<std::string> {
-            if (std::ranges::count(choices, value) == 0) {
+            if (std::ranges::count(choices, lowered(value)) == 0) {
                 return invalid("'{}' is not supported; choose from {}", excerpt(value),
                                join(choices, ", "));
             }
-            return value;
+            return lowered(value);
         });
     }
 
@@ -115,14 +125,34 @@ Result<std::vector<std::string>> addUserTable(Properties& in, Document& profile)
     return fields;
 }
 
-Status addYcsbOperations(Properties& in, const std::vector<std::string>& fields,
-                         Document& operations) {
-    Document pick{{"pick", FB_TRY(in.choose("requestdistribution", {"uniform", "zipfian", "latest",
-                                                                    "hotspot", "sequential"}))}};
+Result<double> asPercentile(const std::string& text) {
+    const double percent = FB_TRY(parseWeight(text));
+    return percent > 0 && percent < 100 ? Result<double>(percent / 100)
+                                        : invalid("it must be above 0 and below 100");
+}
+
+Result<double> asFraction(const std::string& text) {
+    const double fraction = FB_TRY(parseWeight(text));
+    return fraction > 0 ? Result<double>(fraction) : invalid("it must be above 0");
+}
+
+Result<Document> ycsbPick(Properties& in) {
+    Document pick{
+        {"pick", FB_TRY(in.choose("requestdistribution", {"uniform", "zipfian", "latest", "hotspot",
+                                                          "sequential", "exponential"}))}};
     if (pick["pick"] == "hotspot") {
         pick["hot_rows"] = FB_TRY(in.take("hotspotdatafraction", "0.2", parseWeight));
         pick["hot_picks"] = FB_TRY(in.take("hotspotopnfraction", "0.8", parseWeight));
+    } else if (pick["pick"] == "exponential") {
+        pick["hot_rows"] = FB_TRY(in.take("exponential.frac", "0.8571428571", asFraction));
+        pick["hot_picks"] = FB_TRY(in.take("exponential.percentile", "95", asPercentile));
     }
+    return pick;
+}
+
+Status addYcsbOperations(Properties& in, const std::vector<std::string>& fields,
+                         Document& operations) {
+    const Document pick = FB_TRY(ycsbPick(in));
     const auto picking = [&](Document step) {
         step.update(pick);
         return step;
@@ -140,12 +170,14 @@ Status addYcsbOperations(Properties& in, const std::vector<std::string>& fields,
     const std::uint64_t longest =
         FB_TRY(in.take("maxscanlength", "1000", countUpTo(1'000'000'000)));
     const std::uint64_t shortest = FB_TRY(in.take("minscanlength", "1", countUpTo(longest)));
-    FB_TRY(in.choose("scanlengthdistribution", {"uniform"}));
     operations["read"] = reading({{"type", "get"}});
     operations["update"] = picking(update);
     operations["insert"]["type"] = "insert";
     operations["scan"] =
         reading({{"type", "range"}, {"limit", Document::array({shortest, longest})}});
+    if (FB_TRY(in.choose("scanlengthdistribution", {"uniform", "zipfian"})) == "zipfian") {
+        operations["scan"]["lengths"] = "zipfian";
+    }
     update["pick"] = "same";
     const Document read = operations["read"];
     operations["readmodifywrite"]["steps"] = Document::array({read, update});
@@ -164,8 +196,9 @@ bool isYcsbFile(std::string_view text) {
 Result<std::string> profileForYcsb(std::string_view text, const std::string& name) {
     Properties in(text);
     FB_TRY(in.take("workload", "CoreWorkload", [](const std::string& type) {
-        return type.ends_with("CoreWorkload") ? Status()
-                                              : invalid("only CoreWorkload is supported");
+        return type.ends_with("CoreWorkload") || lowered(type) == "core"
+                   ? Status()
+                   : invalid("only CoreWorkload is supported");
     }));
     Document profile{{"format", profileFormatVersion}, {"title", "YCSB workload " + name}};
     const std::vector<std::string> fields = FB_TRY(addUserTable(in, profile));
@@ -176,13 +209,16 @@ Result<std::string> profileForYcsb(std::string_view text, const std::string& nam
 
     Document run{{"name", "run"}, {"main", true}};
     const std::uint64_t operations = FB_TRY(in.take("operationcount", "0", parseCount));
-    const std::uint64_t seconds =
-        operations > 0 ? 0 : FB_TRY(in.take("maxexecutiontime", "0", parseCount));
+    const std::uint64_t seconds = FB_TRY(in.take("maxexecutiontime", "0", parseCount));
     if (!in.has("recordcount") || operations + seconds == 0) {
         return invalid("it needs recordcount, and operationcount or maxexecutiontime");
     }
-    run[operations > 0 ? "rows" : "duration"] =
-        operations > 0 ? Document(operations) : Document(fmt::format("{}s", seconds));
+    if (operations > 0) {
+        run["rows"] = operations;
+    }
+    if (seconds > 0) {
+        run[operations > 0 ? "time_limit" : "duration"] = fmt::format("{}s", seconds);
+    }
     for (const auto& [operation, usual] : {std::pair<std::string, std::string>("read", "0.95"),
                                            {"update", "0.05"},
                                            {"insert", "0"},

@@ -15,9 +15,9 @@ Names keysOf(Action action) {
         keys.insert(keys.end(), {"pick", "hot_rows", "hot_picks"});
     }
     if (action == Action::Upsert || action == Action::Update) {
-        keys.insert(keys.end(), {"set", "add", "min", "max", "set_one"});
+        keys.insert(keys.end(), {"set", "add", "min", "max", "set_one", "by"});
     } else if (action == Action::Range) {
-        keys.insert(keys.end(), {"index", "limit", "span", "select", "then"});
+        keys.insert(keys.end(), {"index", "limit", "lengths", "span", "select", "then"});
     } else if (action == Action::Get) {
         keys.emplace_back("select");
     }
@@ -34,12 +34,27 @@ Status addAssignment(const Item& name, const schema::TableSchema& table, schema:
     return name.check(validate(table, step.assignments.back()));
 }
 
+Status readAddends(const Item& by, const schema::TableSchema& table, Step& step) {
+    for (const schema::Assignment& assignment : step.assignments) {
+        if (assignment.change == schema::Change::Add) {
+            step.addends[assignment.column] = FB_TRY(by.as([&](const std::string& text) {
+                return parseValue(table.columns[assignment.column].type, text);
+            }));
+        }
+    }
+    return step.addends.empty() ? by.error("'by' is what is added to the columns of 'add'")
+                                : Status();
+}
+
 Status readAssignments(const Item& item, const schema::TableSchema& table, Step& step) {
     const Names changes{"set", "add", "min", "max"};
     for (std::size_t change = 0; change < changes.size(); ++change) {
         for (const Item& name : item.elementsOf(changes[change])) {
             FB_TRY(addAssignment(name, table, static_cast<schema::Change>(change), step));
         }
+    }
+    if (const auto by = item.find("by")) {
+        FB_TRY(readAddends(*by, table, step));
     }
     std::vector<Step> variants;
     for (const Item& name : item.elementsOf("set_one")) {
@@ -59,29 +74,40 @@ Status readAssignments(const Item& item, const schema::TableSchema& table, Step&
     return {};
 }
 
+Status readHotShares(const Item& item, Step& step) {
+    const bool isExponential = step.pick == Pick::Exponential;
+    for (const auto& [key, share] :
+         {std::pair("hot_rows", &step.hotRows), std::pair("hot_picks", &step.hotPicks)}) {
+        if (const auto given = item.find(key)) {
+            *share = FB_TRY(given->as(parseWeight));
+            if (!isExponential && (*share > 1 || step.pick != Pick::Hotspot)) {
+                return given->error(fmt::format(
+                    "'{}' is a share from 0 to 1, for pick = \"hotspot\" or \"exponential\"", key));
+            }
+        }
+    }
+    constexpr double leastShare = 1e-12;
+    if (isExponential &&
+        (std::min(step.hotRows, step.hotPicks) < leastShare || step.hotPicks >= 1)) {
+        return item.error("an exponential pick needs 'hot_rows' above 0, and 'hot_picks' between 0 "
+                          "and 1");
+    }
+    return {};
+}
+
 Status readPick(const Item& item, Step& step) {
     step.pick = step.action <= Action::Upsert ? Pick::New : Pick::Uniform;
     if (const auto pick = item.find("pick")) {
         step.pick = static_cast<Pick>(
             1 + FB_TRY(chooseFrom({"uniform", "zipfian", "pareto", "latest", "oldest", "sequential",
-                                   "hotspot", "special", "same"},
+                                   "hotspot", "special", "exponential", "same"},
                                   "pick", *pick)));
         if (step.action == Action::Insert && step.pick != Pick::Same) {
             return pick->error("an insert adds a new row, or with pick = \"same\" the one that the "
                                "step before has deleted");
         }
     }
-    for (const auto& [key, share] :
-         {std::pair("hot_rows", &step.hotRows), std::pair("hot_picks", &step.hotPicks)}) {
-        if (const auto given = item.find(key)) {
-            *share = FB_TRY(given->as(parseWeight));
-            if (*share > 1 || step.pick != Pick::Hotspot) {
-                return given->error(
-                    fmt::format("'{}' is a share from 0 to 1, for pick = \"hotspot\"", key));
-            }
-        }
-    }
-    return {};
+    return readHotShares(item, step);
 }
 
 Status readRange(const Item& item, const schema::TableSchema& table, Step& step) {
@@ -100,6 +126,13 @@ Status readRange(const Item& item, const schema::TableSchema& table, Step& step)
         step.limit = FB_TRY(ends.back().as(parsePositive));
         if (ends.size() > 2 || step.leastLimit > step.limit || item.find("span")) {
             return item.error("'limit' is a number or [least, most], and goes without 'span'");
+        }
+    }
+    if (const auto lengths = item.find("lengths")) {
+        step.favoursShort =
+            FB_TRY(chooseFrom({"uniform", "zipfian"}, "distribution", *lengths)) == 1;
+        if (step.leastLimit == 0) {
+            return lengths->error("'lengths' needs limit = [least, most]");
         }
     }
     if (const auto span = item.find("span")) {

@@ -39,7 +39,8 @@ Status readWork(const Item& item, const Profile& profile, Group& group) {
 }
 
 Status readGroups(const Item& item, const Profile& profile, Phase& phase) {
-    FB_TRY(item.allowKeys({"name", "main", "groups", "independent", "rows", "duration", "times"}));
+    FB_TRY(item.allowKeys(
+        {"name", "main", "groups", "independent", "rows", "duration", "times", "time_limit"}));
     std::vector<Group> groups;
     for (const Item& entry : item.elementsOf("groups")) {
         FB_TRY(entry.allowKeys({"name", "mix", "sql", "threads", "batch"}));
@@ -71,12 +72,19 @@ Status readSize(const Item& item, Phase& phase) {
         return item.error(phase.isOneOff() ? "a statement runs once, so its phase has no size"
                                            : "a phase needs one size: rows, duration or times");
     }
+    if (const auto given = item.find("time_limit")) {
+        const Duration limit = FB_TRY(given->as(parseDuration));
+        if (phase.isOneOff() || limit == Duration::zero()) {
+            return given->error("'time_limit' is a time above zero, for a phase with a mix");
+        }
+        phase.duration = std::min(limit, phase.duration.value_or(limit));
+    }
     return {};
 }
 
 Result<Phase> readPhase(const Item& item, Profile& profile) {
     FB_TRY(item.allowKeys({"name", "main", "mix", "load", "sql", "build", "groups", "independent",
-                           "bulk", "rows", "duration", "times", "threads", "batch"}));
+                           "bulk", "rows", "duration", "times", "time_limit", "threads", "batch"}));
     Phase phase;
     phase.name = FB_TRY(FB_TRY(item.require("name")).text());
     if (phase.name.empty() || phase.name == "drain" ||
