@@ -1,134 +1,117 @@
 #include "harness/import/option_file.h"
 
 #include "engine/base/text.h"
-#include "harness/import/option_lines.h"
-#include "harness/import/text_file.h"
+#include "harness/import/option_set.h"
+#include "harness/import/redo_files.h"
 #include "harness/settings/settings.h"
 #include "harness/settings/units.h"
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <map>
 
 namespace fernbench::workload {
 
 namespace {
 
 /// These tune InnoDB without moving its files, and go to the private server as they are.
-constexpr std::array passedOn{"adaptive_flushing",
-                              "adaptive_flushing_lwm",
-                              "adaptive_hash_index",
-                              "autoinc_lock_mode",
-                              "buffer_pool_instances",
-                              "change_buffer_max_size",
-                              "change_buffering",
-                              "checksum_algorithm",
-                              "compression_level",
-                              "doublewrite",
-                              "flush_neighbors",
-                              "flush_sync",
-                              "io_capacity",
-                              "io_capacity_max",
-                              "lock_wait_timeout",
-                              "log_buffer_size",
-                              "lru_scan_depth",
-                              "max_dirty_pages_pct",
-                              "max_dirty_pages_pct_lwm",
-                              "old_blocks_pct",
-                              "old_blocks_time",
-                              "page_cleaners",
-                              "purge_threads",
-                              "read_ahead_threshold",
-                              "read_io_threads",
-                              "sort_buffer_size",
-                              "thread_concurrency",
-                              "write_io_threads"};
+constexpr std::array innodbTuning{"adaptive_flushing",
+                                  "adaptive_flushing_lwm",
+                                  "adaptive_hash_index",
+                                  "autoinc_lock_mode",
+                                  "buffer_pool_instances",
+                                  "change_buffer_max_size",
+                                  "change_buffering",
+                                  "checksum_algorithm",
+                                  "compression_level",
+                                  "doublewrite",
+                                  "flush_neighbors",
+                                  "flush_sync",
+                                  "io_capacity",
+                                  "io_capacity_max",
+                                  "lock_wait_timeout",
+                                  "log_buffer_size",
+                                  "lru_scan_depth",
+                                  "max_dirty_pages_pct",
+                                  "max_dirty_pages_pct_lwm",
+                                  "old_blocks_pct",
+                                  "old_blocks_time",
+                                  "page_cleaners",
+                                  "purge_threads",
+                                  "read_ahead_threshold",
+                                  "read_io_threads",
+                                  "sort_buffer_size",
+                                  "thread_concurrency",
+                                  "write_io_threads"};
 
-struct Option {
-    std::string value;
-    int line = 0;
-};
-
-bool isServerGroup(const std::string& group) {
-    const std::string base = group.substr(0, group.find_first_of("-."));
-    const bool hasVersion = base.size() == group.size() || isDigit(group.back());
-    return hasVersion &&
-           (base == "mysqld" || base == "server" || base == "mariadb" || base == "mariadbd");
-}
+/// The same for MyRocks.
+constexpr std::array myRocksTuning{"block_size",
+                                   "bytes_per_sync",
+                                   "cache_index_and_filter_blocks",
+                                   "compaction_readahead_size",
+                                   "compaction_sequential_deletes",
+                                   "compaction_sequential_deletes_count_sd",
+                                   "compaction_sequential_deletes_window",
+                                   "db_write_buffer_size",
+                                   "delayed_write_rate",
+                                   "max_background_jobs",
+                                   "max_subcompactions",
+                                   "max_total_wal_size",
+                                   "rate_limiter_bytes_per_sec",
+                                   "table_cache_numshardbits",
+                                   "wal_bytes_per_sync"};
 
 class OptionReader {
 public:
-    explicit OptionReader(bool forPrivateServer) : forPrivateServer_(forPrivateServer) {}
+    OptionReader(OptionSet options, bool forPrivateServer)
+        : options_(std::move(options)), forPrivateServer_(forPrivateServer) {}
 
-    Result<TakenSettings> read(const std::string& text) {
-        for (const auto lines = FB_TRY(optionLinesOf(text)); const OptionLine& line : lines) {
-            if (line.name == "!") {
-                ignored_.emplace(line.number, "an include, which is not followed");
-            } else {
-                addOption(line);
-            }
-        }
+    Result<TakenSettings> read() {
+        const RedoFiles redoFiles = usualRedoFiles(options_);
+        notes_ = options_.notes();
         FB_TRY(takeShared());
         FB_TRY(takeTreeOptions());
-        FB_TRY(takeInnodbOptions());
+        if (forPrivateServer_) {
+            FB_TRY(takeRedoSize(redoFiles));
+            FB_TRY(takeTuning());
+        }
         if (changes_.empty()) {
-            return invalid(
-                "it has no tokudb_ or innodb_ option under [mysqld] that Fernbench can use");
+            notes_.emplace_back(
+                "The file tunes nothing that Fernbench sets, so the settings stay as they were.");
         }
-        for (const auto& [name, option] : options_) {
-            ignored_.emplace(option.line, name);
-        }
-        TakenSettings taken{{changes_.begin(), changes_.end()}};
-        for (const auto& [line, what] : ignored_) {
-            taken.ignored.push_back(fmt::format("{} (line {})", what, line));
-        }
-        return taken;
+        return TakenSettings{{changes_.begin(), changes_.end()}, options_.ignored(), notes_};
     }
 
 private:
-    void addOption(const OptionLine& line) {
-        std::string name = line.name;
-        Option option{line.value.value_or("on"), line.number};
-        if (name.starts_with("skip_innodb_") || name.starts_with("skip_tokudb_")) {
-            name.erase(0, 5);
-            option.value = "off";
-        }
-        if (!line.group.empty() && !isServerGroup(line.group)) {
-            ignored_.emplace(line.number, fmt::format("{} in [{}]", excerpt(name), line.group));
-        } else if (const Option earlier = std::exchange(options_[excerpt(name)], option);
-                   earlier.line > 0) {
-            ignored_.emplace(earlier.line, name + ", which is given again");
-        }
-    }
-
-    std::optional<Option> take(const std::string& name) {
-        auto found = options_.extract(name);
-        return found ? std::optional(found.mapped()) : std::nullopt;
-    }
-
     /// Gives a setting the option's value, through `translate`. Of two options for one setting, the
     /// first stands.
     template <typename Translate>
     Status map(const std::string& name, const std::string& setting, Translate translate) {
-        const auto option = take(name);
+        const auto option = options_.take(name);
         if (!option) {
             return {};
         }
-        const std::string place = fmt::format("line {}: {}", option->line, name);
         const Result<std::string> translated = translate(option->value);
         Settings checked;
-        FB_TRY(within(place, translated));
+        FB_TRY(within(fmt::format("{}: {}", option->place, name), translated));
         if (const Status status = checked.set(setting, *translated); !status) {
-            ignored_.emplace(option->line, fmt::format("{}, as {}", name, status.error().message));
+            options_.ignore(*option, fmt::format("{}, as {}", name, status.error().message));
         } else if (changes_.emplace(setting, checked.text(setting)).first->second !=
                    checked.text(setting)) {
-            ignored_.emplace(option->line,
-                             fmt::format("{}, since all targets get one {}", name, setting));
+            options_.ignore(*option,
+                            fmt::format("{}, since all targets get one {}", name, setting));
         }
         return {};
     }
 
+    /// A server reads no further than the unit, so files get away with a semicolon after it.
+    static Result<std::uint64_t> bytesIn(std::string_view value) {
+        return parseBytes(value.substr(0, value.find(';')));
+    }
+
     static Result<std::string> asSize(const std::string& value) {
-        return spellBytes(FB_TRY(parseBytes(value)));
+        return spellBytes(FB_TRY(bytesIn(value)));
     }
 
     static auto asSwitch(const char* on, const char* off) {
@@ -137,22 +120,66 @@ private:
         };
     }
 
+    /// The default engine's options come first.
     Status takeShared() {
+        const OptionSet::Option* chosen = options_.find("default_storage_engine");
+        const std::string engine = chosen != nullptr ? lowered(chosen->value) : "";
+        if (engine == "rocksdb") {
+            FB_TRY(takeSharedOfMyRocks());
+        } else if (engine == "tokudb") {
+            FB_TRY(takeTokuDbDurability());
+        } else if (engine == "myisam") {
+            FB_TRY(map("key_buffer_size", "memory", asSize));
+            FB_TRY(map("key_buffer", "memory", asSize));
+        } else if (engine == "aria") {
+            FB_TRY(map("aria_pagecache_buffer_size", "memory", asSize));
+        }
         FB_TRY(map("tokudb_cache_size", "memory", asSize));
+        FB_TRY(map("tokudb_directio", "direct_io", asSwitch("on", "off")));
+        FB_TRY(takeSharedOfInnodb());
+        FB_TRY(takeTokuDbDurability());
+        return takeSharedOfMyRocks();
+    }
+
+    Status takeSharedOfInnodb() {
         FB_TRY(map("innodb_buffer_pool_size", "memory", asSize));
         FB_TRY(map("innodb_flush_log_at_trx_commit", "durability",
                    [](const std::string& value) -> Result<std::string> {
                        return FB_TRY(parseCount(value)) % 2 == 1 ? "commit" : "1s";
                    }));
-        FB_TRY(map("tokudb_fsync_log_period", "durability",
-                   [](const std::string& value) -> Result<std::string> {
-                       return FB_TRY(parseCount(value)) == 0 ? "commit" : "1s";
-                   }));
-        FB_TRY(map("tokudb_commit_sync", "durability", asSwitch("commit", "none")));
-        FB_TRY(map("tokudb_directio", "direct_io", asSwitch("on", "off")));
+        FB_TRY(map("innodb_data_file_buffering", "direct_io", asSwitch("off", "on")));
         return map("innodb_flush_method", "direct_io", [](const std::string& value) {
-            return lowered(value).find("o_direct") != std::string::npos ? "on" : "off";
+            const std::string method = lowered(value);
+            return method.find("o_direct") != std::string::npos || method.ends_with("unbuffered")
+                       ? "on"
+                       : "off";
         });
+    }
+
+    /// A period of 0, the default, leaves the choice to `tokudb_commit_sync`.
+    Status takeTokuDbDurability() {
+        const std::string period = "tokudb_fsync_log_period";
+        if (const OptionSet::Option* given = options_.find(period);
+            given != nullptr && parseCount(given->value).value_or(1) == 0 &&
+            options_.find("tokudb_commit_sync") != nullptr) {
+            options_.take(period);
+        }
+        FB_TRY(map(period, "durability", [](const std::string& value) -> Result<std::string> {
+            return FB_TRY(parseCount(value)) == 0 ? "commit" : "1s";
+        }));
+        return map("tokudb_commit_sync", "durability", asSwitch("commit", "none"));
+    }
+
+    Status takeSharedOfMyRocks() {
+        FB_TRY(map("rocksdb_block_cache_size", "memory", asSize));
+        FB_TRY(map("rocksdb_use_direct_reads", "direct_io", asSwitch("on", "off")));
+        FB_TRY(map("rocksdb_use_direct_io_for_flush_and_compaction", "direct_io",
+                   asSwitch("on", "off")));
+        return map("rocksdb_flush_log_at_trx_commit", "durability",
+                   [](const std::string& value) -> Result<std::string> {
+                       const std::uint64_t mode = FB_TRY(parseCount(value));
+                       return mode == 0 ? "none" : (mode == 1 ? "commit" : "1s");
+                   });
     }
 
     Status takeTreeOptions() {
@@ -174,29 +201,43 @@ private:
         });
     }
 
-    Status takeInnodbOptions() {
-        if (!forPrivateServer_) {
+    Status takeRedoSize(const RedoFiles& usual) {
+        const std::string setting = "innodb.redo_size";
+        FB_TRY(map("innodb_redo_log_capacity", setting, asSize));
+        if (options_.find("innodb_log_file_size") == nullptr) {
             return {};
         }
-        FB_TRY(map("innodb_redo_log_capacity", "innodb.redo_size", asSize));
-        FB_TRY(map("innodb_log_file_size", "innodb.redo_size",
-                   [this](const std::string& value) -> Result<std::string> {
-                       const auto files = take("innodb_log_files_in_group");
-                       return spellBytes(FB_TRY(parseBytes(value)) *
-                                         std::min<std::uint64_t>(
-                                             files ? FB_TRY(parseCount(files->value)) : 1, 100));
-                   }));
+        std::uint64_t files = usual.count;
+        if (const auto given = options_.take("innodb_log_files_in_group")) {
+            files = FB_TRY(
+                within(given->place + ": innodb_log_files_in_group", parseCount(given->value)));
+        } else if (!changes_.contains(setting)) {
+            notes_.push_back(usual.note);
+        }
+        return map(
+            "innodb_log_file_size", setting, [&](const std::string& value) -> Result<std::string> {
+                return spellBytes(FB_TRY(bytesIn(value)) * std::min<std::uint64_t>(files, 100));
+            });
+    }
+
+    Status takeTuning() {
         // With this prefix, a server of another version passes over what it does not know.
-        for (const std::string name : passedOn) {
-            FB_TRY(map("innodb_" + name, "server.loose_innodb_" + name, std::identity()));
+        const auto passOn = [&](const std::string& name) {
+            return map(name, "server.loose_" + name, std::identity());
+        };
+        for (const std::string name : innodbTuning) {
+            FB_TRY(passOn("innodb_" + name));
+        }
+        for (const std::string name : myRocksTuning) {
+            FB_TRY(passOn("rocksdb_" + name));
         }
         return {};
     }
 
+    OptionSet options_;
     bool forPrivateServer_;
-    std::map<std::string, Option> options_;
     std::map<std::string, std::string> changes_;
-    std::multimap<int, std::string> ignored_;
+    std::vector<std::string> notes_;
 };
 
 } // namespace
@@ -207,12 +248,15 @@ std::string TakenSettings::describe() const {
     for (const auto& [name, value] : changes) {
         taken.push_back(fmt::format("{}={}", name, value));
     }
-    return "Taken: " + join(taken, ", ") +
-           ".\nIgnored: " + (ignored.empty() ? "nothing" : join(ignored, "; ")) + ".";
+    std::vector<std::string> paragraphs = notes;
+    paragraphs.insert(paragraphs.begin(),
+                      "Taken: " + (taken.empty() ? "nothing" : join(taken, ", ")) + ".");
+    paragraphs.push_back("Ignored: " + (ignored.empty() ? "nothing" : join(ignored, "; ")) + ".");
+    return join(paragraphs, "\n");
 }
 
 Result<TakenSettings> readOptionFile(const std::string& path, bool forPrivateServer) {
-    return within(path, OptionReader(forPrivateServer).read(FB_TRY(readTextFile(path))));
+    return within(path, OptionReader(FB_TRY(OptionSet::read(path)), forPrivateServer).read());
 }
 
 } // namespace fernbench::workload

@@ -14,13 +14,16 @@ struct TakenSettings {
     /// Each with its line. The values of other options are never repeated, as they may be
     /// passwords.
     std::vector<std::string> ignored;
+    /// What the file leaves open, and how that was settled.
+    std::vector<std::string> notes;
 
-    /// Two paragraphs: what was taken, and what was not.
+    /// Paragraphs: what was taken, the notes, and what was not taken.
     std::string describe() const;
 };
 
-/// Reads `tokudb_*` and `innodb_*` in the server's groups. Those that only the private server can
-/// be given are ignored unless `forPrivateServer`. Errors name the file and the line.
+/// Reads the engines' options in the server's groups. Those that only the private server can
+/// be given are ignored unless `forPrivateServer`. A file may have none. Errors name the file and
+/// the line.
 Result<TakenSettings> readOptionFile(const std::string& path, bool forPrivateServer);
 
 } // namespace fernbench::workload

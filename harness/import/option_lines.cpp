@@ -37,7 +37,7 @@ std::string optionValue(std::string_view text) {
 
 } // namespace
 
-Result<std::vector<OptionLine>> optionLinesOf(std::string_view text) {
+Result<std::vector<OptionLine>> optionLinesOf(std::string_view text, bool withHeadings) {
     std::vector<OptionLine> options;
     std::string group;
     int number = 0;
@@ -48,8 +48,13 @@ Result<std::vector<OptionLine>> optionLinesOf(std::string_view text) {
                 return invalid("line {}: the group's name has no closing bracket", number);
             }
             group = excerpt(lowered(trimmed(line.substr(1, line.find(']') - 1))));
+            if (withHeadings) {
+                options.push_back({number, group, "["});
+            }
         } else if (line.starts_with('!')) {
-            options.push_back({number, group, "!"});
+            const std::size_t end = std::min(line.find_first_of(" \t"), line.size());
+            options.push_back({number, group, lowered(line.substr(0, end)),
+                               std::string(trimmed(std::string_view(line).substr(end)))});
         } else if (!line.empty() && line[0] != '#' && line[0] != ';') {
             const std::size_t end = std::min(line.find_first_of("=# \t"), line.size());
             std::string name = lowered(line.substr(0, end));

@@ -1,12 +1,12 @@
 #include "harness/import/sysbench_log.h"
 
-#include "engine/base/text.h"
+#include "harness/import/sysbench_reports.h"
 #include "harness/import/text_file.h"
 
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 
 namespace fernbench::workload {
 
@@ -16,185 +16,211 @@ using results::absent;
 using results::isKnown;
 using results::Metric;
 
-/// The number that follows a label, if both are there.
-double numberAfter(std::string_view line, std::string_view label) {
-    const std::size_t at = line.find(label);
-    const std::string_view rest =
-        at == std::string_view::npos ? "" : trimmed(line.substr(at + label.size()));
-    double number = absent;
-    std::from_chars(rest.data(), rest.data() + rest.size(), number);
-    return number >= 0 && number < 1e12 ? number : absent;
-}
-
-struct Interval {
-    double seconds = absent;
-    double threads = absent;
-    double transactions = absent; ///< These two are for each second.
-    double queries = absent;
-    double latencyMs = absent;
-    double percentile = absent;
-    double queue = absent;
-};
-
-/// `[ 10s ] thds: 8 tps: 91.2 qps: 1824.0 (…) lat (ms,95%): 12.3 …`, or in version 0.5
-/// `[  10s] threads: 8, tps: 91.2, reads: 1276.8, writes: 364.8, response time: 12.3ms (95%)`.
-std::optional<Interval> intervalIn(std::string_view line) {
-    const std::size_t threads = std::min(line.find("] thds:"), line.find("] threads:"));
-    const std::size_t open = line.rfind('[', threads);
-    if (threads == std::string_view::npos || open == std::string_view::npos) {
-        return std::nullopt;
+std::optional<Metric> metricFor(double percentile) {
+    for (const auto& [level, metric] :
+         {std::pair(50, Metric::LatencyMedian), std::pair(95, Metric::LatencyP95),
+          std::pair(99, Metric::LatencyP99), std::pair(100, Metric::LatencyMax)}) {
+        if (percentile == level) {
+            return metric;
+        }
     }
-    line.remove_prefix(open);
-    const auto either = [&](std::string_view a, std::string_view b) {
-        return std::fmax(numberAfter(line, a), numberAfter(line, b));
-    };
-    return Interval{numberAfter(line, "["),
-                    either("thds:", "threads:"),
-                    either("tps:", "eps:"),
-                    either(" reads:", "reads/s:") + either("writes:", "writes/s:"),
-                    either("%):", "response time:"),
-                    either("(ms,", "ms ("),
-                    numberAfter(line, "queue length:")};
+    return std::nullopt;
 }
 
-class LogReader {
+/// The lower of the middle two; absent if there are none.
+double middleOf(std::vector<double> values) {
+    if (values.empty()) {
+        return absent;
+    }
+    const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+/// "Line 4", or "Line 4 and 2 more".
+std::string linesInWords(const std::vector<std::size_t>& lines) {
+    return fmt::format("Line {}{}", lines.front(),
+                       lines.size() > 1 ? fmt::format(" and {} more", lines.size() - 1) : "");
+}
+
+class SysbenchTrial {
 public:
-    explicit LogReader(std::string name) : name_(std::move(name)) {}
+    explicit SysbenchTrial(const SysbenchRun& run)
+        : run_(run),
+          percentile_(isKnown(run.reports.front().percentile) ? run.reports.front().percentile
+                                                              : run.percentile),
+          // Version 0.5 counts no transactions for a script that commits each query by itself.
+          countsQueries_(std::ranges::none_of(
+                             run.reports, [](const auto& one) { return one.transactions > 0; }) &&
+                         std::ranges::any_of(
+                             run.reports, [](const auto& one) { return isKnown(one.queries); })) {}
 
-    Status read(std::string_view line) {
-        ++lineNumber_;
-        if (const auto interval = intervalIn(line)) {
-            if (!(interval->seconds > 0 && interval->seconds < 1e9) ||
-                !isKnown(interval->transactions)) {
-                cutLine_ = cutLine_.value_or(lineNumber_);
-                return {};
-            }
-            if (cutLine_) {
-                return invalid("line {} has no time or no rate of transactions", *cutLine_);
-            }
-            if (parts_.empty() || interval->seconds <= parts_.back().intervals.back().seconds) {
-                parts_.push_back({version_});
-            }
-            parts_.back().intervals.push_back(*interval);
-        } else if (const std::string_view text = trimmed(line);
-                   text.starts_with("sysbench ") && isKnown(numberAfter(text, "sysbench"))) {
-            version_ = "sysbench " + split(split(text, ' ')[1], ':')[0];
-        } else if (!parts_.empty()) {
-            readTotal(text, parts_.back());
+    results::Trial make(const std::string& title) && {
+        results::TrialSummary& summary = trial_.summary;
+        summary = {.target = "sysbench",
+                   .title = title,
+                   .state = results::State::Finished,
+                   .version = run_.version};
+        results::PhaseSummary& phase =
+            summary.phases.emplace_back(results::PhaseSummary{"sysbench"});
+        addSamples(phase);
+        phase.latencyMaxMs = run_.hasEnded ? run_.slowestMs : absent;
+        if (!run_.hasCheckpoints) {
+            phase.latencyMedianMs = run_.percentile == 50 ? run_.percentileMs : absent;
+            phase.latencyP99Ms = run_.percentile == 99 ? run_.percentileMs : absent;
         }
-        return {};
-    }
-
-    Result<results::Run> finish() const {
-        if (parts_.empty()) {
-            return invalid("it is neither a bundle nor a sysbench log with lines like '[ 1s ] "
-                           "thds: 8 tps: …'; run sysbench with --report-interval=1");
+        if (const double threads = run_.reports.front().threads; isKnown(threads)) {
+            summary.settings["threads"] = fmt::format("{}", threads);
         }
-        results::Run run{
-            {.profile = "sysbench", .state = results::State::Finished, .phases = {{"sysbench"}}}};
-        for (const Part& part : parts_) {
-            run.trials.push_back(trialOf(part));
-            run.trials.back().summary.title +=
-                parts_.size() > 1 ? fmt::format(", part {}", run.trials.size()) : "";
+        // With --forced-shutdown, a run that is late to end prints a FATAL line and its summary.
+        if (!run_.fatal.empty() && run_.fatal.find("forcing shutdown") == std::string::npos) {
+            summary.state = results::State::Failed;
+            summary.message = run_.fatal;
         }
-        if (cutLine_) {
-            run.summary.notes.push_back(
-                fmt::format("Line {} of the log is cut short, and was left out.", *cutLine_));
-        }
-        return run;
+        addNotes(summary.notes);
+        return std::move(trial_);
     }
 
 private:
-    struct Part {
-        std::string version;
-        std::vector<Interval> intervals;
-        double slowestMs = absent;
-        double p99Ms = absent;
-    };
-
-    static void readTotal(std::string_view text, Part& part) {
-        if (text.starts_with("max:") && !isKnown(part.slowestMs)) {
-            part.slowestMs = numberAfter(text, "max:");
-        }
-        if ((text.starts_with("99th percentile:") ||
-             text.find(" 99 percentile:") != std::string_view::npos) &&
-            !isKnown(part.p99Ms)) {
-            part.p99Ms = numberAfter(text, "percentile:");
-        }
-    }
-
-    static std::optional<Metric> metricFor(double percentile) {
-        for (const auto& [level, metric] :
-             {std::pair(50, Metric::LatencyMedian), std::pair(95, Metric::LatencyP95),
-              std::pair(99, Metric::LatencyP99), std::pair(100, Metric::LatencyMax)}) {
-            if (percentile == level) {
-                return metric;
+    /// One for each report. It is absent where a counter has wrapped around, or it is no number.
+    std::vector<double> rates() const {
+        std::vector<double> all;
+        std::vector<double> busy;
+        for (const SysbenchReport& report : run_.reports) {
+            if (all.emplace_back(countsQueries_ ? report.queries : report.transactions) > 0) {
+                busy.push_back(all.back());
             }
         }
-        return std::nullopt;
+        const double wild = std::fmax(1e7, 1000 * middleOf(std::move(busy)));
+        std::ranges::replace_if(all, [&](double rate) { return rate > wild; }, absent);
+        return all;
     }
 
-    results::Trial trialOf(const Part& part) const {
-        const std::vector<Interval>& all = part.intervals;
-        // Version 0.5 counts no transactions for a script that commits each query by itself.
-        const bool countsQueries = std::ranges::all_of(
-            all, [](const Interval& one) { return one.transactions == 0 && isKnown(one.queries); });
-        results::Trial trial{{.target = "sysbench",
-                              .title = name_,
-                              .state = results::State::Finished,
-                              .version = part.version}};
-        results::PhaseSummary& phase = trial.summary.phases.emplace_back(results::PhaseSummary{
-            .name = "sysbench", .latencyP99Ms = part.p99Ms, .latencyMaxMs = part.slowestMs});
+    void addSamples(results::PhaseSummary& phase) {
+        const std::vector<SysbenchReport>& all = run_.reports;
         // The log may be the tail of a longer one.
         phase.start = all.size() > 1 ? std::max(0.0, 2 * all[0].seconds - all[1].seconds) : 0;
         double previous = phase.start;
-        for (const Interval& interval : all) {
-            const double rate = countsQueries ? interval.queries : interval.transactions;
-            results::Readings& readings =
-                trial.samples.emplace_back(results::Sample{interval.seconds}).readings;
-            readings[Metric::RowsPerSecond] = rate;
-            readings[Metric::Rows] = phase.rows += rate * (interval.seconds - previous);
-            readings[Metric::Backlog] = interval.queue;
-            if (const auto metric = metricFor(interval.percentile); metric && rate > 0) {
-                readings[*metric] = interval.latencyMs;
+        for (auto report = all.begin(); const double rate : rates()) {
+            double length = report->seconds - previous;
+            if (report->followsLostReport && !lengths_.empty()) {
+                length = std::min(length, lengths_.back());
+                previous = report->seconds - length;
             }
-            if (rate == 0 && (trial.spans.empty() || trial.spans.back().end != previous)) {
-                trial.spans.push_back({results::Span::Kind::Stall, previous});
+            lengths_.push_back(length);
+            results::Readings& readings =
+                trial_.samples.emplace_back(results::Sample{report->seconds}).readings;
+            if (isKnown(rate)) {
+                phase.rows += rate * length;
+                phase.seconds += length;
+            } else {
+                wildLines_.push_back(report->line);
+            }
+            readings[Metric::RowsPerSecond] = rate;
+            readings[Metric::Rows] = phase.rows;
+            readings[Metric::Backlog] = report->queue;
+            if (const auto metric = metricFor(percentile_); metric && rate > 0) {
+                readings[*metric] = report->latencyMs;
             }
             if (rate == 0) {
-                trial.spans.back().end = interval.seconds;
-                phase.stalledSeconds += interval.seconds - previous;
+                if (trial_.spans.empty() || trial_.spans.back().end != previous) {
+                    trial_.spans.push_back({results::Span::Kind::Stall, previous});
+                }
+                trial_.spans.back().end = report->seconds;
+                phase.stalledSeconds += length;
             }
-            previous = interval.seconds;
+            previous = report++->seconds;
         }
-        phase.seconds = previous - phase.start;
-        phase.stalls = static_cast<double>(trial.spans.size());
-        if (isKnown(all.front().threads)) {
-            trial.summary.settings["threads"] = fmt::format("{}", all.front().threads);
-        }
-        trial.summary.notes = {
-            fmt::format("It was imported from a sysbench log. A row is one of its {}, and only "
-                        "stalls that fill a whole report interval can be seen.",
-                        countsQueries ? "queries" : "transactions")};
-        if (isKnown(all.front().percentile) && !metricFor(all.front().percentile)) {
-            trial.summary.notes.push_back(fmt::format(
-                "Its latency is left out, since percentile {} is not one that is charted.",
-                all.front().percentile));
-        }
-        return trial;
+        phase.stalls = static_cast<double>(trial_.spans.size());
     }
 
-    std::string name_;
-    std::string version_;
-    std::size_t lineNumber_ = 0;
-    std::optional<std::size_t> cutLine_; ///< Only the last report may be incomplete.
-    std::vector<Part> parts_;
+    void addNotes(std::vector<std::string>& notes) const {
+        notes.push_back(
+            fmt::format("It was imported from a sysbench log. A row is one of its {}, and only "
+                        "stalls that fill a whole report interval can be seen.",
+                        countsQueries_ ? "queries" : "transactions"));
+        if (std::ranges::none_of(run_.reports,
+                                 [](const auto& one) { return isKnown(one.latencyMs); })) {
+            notes.emplace_back("Its reports have no latency in a known unit.");
+        } else if (!isKnown(percentile_)) {
+            notes.emplace_back("Its latency is left out, since the log has no summary to say which "
+                               "percentile that is.");
+        } else if (!metricFor(percentile_)) {
+            notes.push_back(fmt::format(
+                "Its latency is left out, since percentile {} is not one that is charted.",
+                percentile_));
+        }
+        if (!wildLines_.empty()) {
+            notes.push_back(fmt::format("{}: the rate cannot be true, so that interval is left out "
+                                        "of the rows and the seconds.",
+                                        linesInWords(wildLines_)));
+        }
+        // The times are rounded to seconds.
+        if (const double longest = std::ranges::max(lengths_); longest > middleOf(lengths_) + 1) {
+            notes.push_back(fmt::format("Its reports are up to {} s apart, and usually {} s. Each "
+                                        "rate stands for all the time since the report before.",
+                                        longest, middleOf(lengths_)));
+        }
+        if (run_.hasCheckpoints) {
+            notes.emplace_back("Its percentiles start afresh at each checkpoint report, so those "
+                               "of the whole run are not known.");
+        }
+        if (!run_.fatal.empty() && trial_.summary.message.empty()) {
+            notes.push_back("sysbench printed: " + run_.fatal);
+        } else if (run_.hasHeading && !run_.hasEnded && run_.fatal.empty()) {
+            notes.emplace_back("The log has no summary of it, so it may have been cut off.");
+        }
+    }
+
+    const SysbenchRun& run_;
+    const double percentile_;
+    const bool countsQueries_;
+    results::Trial trial_;
+    std::vector<double> lengths_;
+    std::vector<std::size_t> wildLines_;
 };
+
+Result<results::Run> runOfReports(const SysbenchReader& log, const std::string& name) {
+    if (log.runs().empty() && !log.strayFatal().empty()) {
+        return invalid("sysbench ended before its first report: {}", log.strayFatal());
+    }
+    if (log.runs().empty()) {
+        return invalid(
+            "it is neither a bundle nor a sysbench log with reports like '[ 1s ] thds: 8 "
+            "tps: …', or their CSV or JSON; run sysbench with --report-interval=1, and a "
+            "test other than fileio or memory");
+    }
+    results::Run run{
+        {.profile = "sysbench", .state = results::State::Finished, .phases = {{"sysbench"}}}};
+    for (const SysbenchRun& one : log.runs()) {
+        const std::string part =
+            log.runs().size() > 1 ? fmt::format(", part {}", run.trials.size() + 1) : "";
+        const results::Trial& trial = run.trials.emplace_back(SysbenchTrial(one).make(name + part));
+        if (trial.summary.state == results::State::Failed) {
+            run.summary.state = results::State::Failed;
+        }
+    }
+    if (std::ranges::none_of(run.trials,
+                             [](const auto& one) { return one.phase(0)->seconds > 0; })) {
+        return invalid("line {} has no rate of transactions that can be true",
+                       log.runs().front().reports.front().line);
+    }
+    if (!log.spoiledLines().empty()) {
+        run.summary.notes.push_back(fmt::format(
+            "{} of the log: the report is cut short, spoiled or repeated, and was left out.",
+            linesInWords(log.spoiledLines())));
+    }
+    if (!log.strayFatal().empty()) {
+        run.summary.notes.push_back("Outside the runs that have reports, sysbench printed: " +
+                                    log.strayFatal());
+    }
+    return run;
+}
 
 Result<results::Run> readLogLines(const std::string& path) {
     constexpr std::size_t lineLimitBytes = 1 << 20;
     TextFile file = FB_TRY(TextFile::open(path));
-    LogReader reader(stemOf(path));
+    SysbenchReader reader;
     std::string text;
     for (bool hasMore = true; hasMore;) {
         hasMore = FB_TRY(file.read(text));
@@ -211,7 +237,8 @@ Result<results::Run> readLogLines(const std::string& path) {
         text = std::string(rest);
     }
     FB_TRY(reader.read(text));
-    return reader.finish();
+    reader.endRun();
+    return runOfReports(reader, stemOf(path));
 }
 
 } // namespace
