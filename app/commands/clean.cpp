@@ -30,14 +30,14 @@ Result<ExitStatus> cleanUp(const CleanOptions& options, const Invocation& /*invo
                                                                : " or on the server"));
     }
     for (const run::Leftover& leftover : found) {
-        FB_TRY(writeOutput("Left behind: " + leftover.description + "\n"));
+        FB_TRY(print("Left behind: " + leftover.description + "\n"));
     }
     if (!options.isConfirmed && !(canAsk() && FB_TRY(confirm("Remove them?", control)))) {
         return print("Nothing was removed; --yes removes them.\n");
     }
     for (const run::Leftover& leftover : found) {
         FB_TRY(unlessStopped(control, [leftover] { return leftover.remove(); }));
-        FB_TRY(writeOutput("Removed " + leftover.description + "\n"));
+        FB_TRY(print("Removed " + leftover.description + "\n"));
     }
     return ExitStatus::Done;
 }

@@ -21,8 +21,11 @@ Result<std::string> profileTable() {
 }
 
 Result<ExitStatus> showProfiles(const ProfilesOptions& options, const Invocation& /*invocation*/) {
-    return print(options.name.empty() ? FB_TRY(profileTable())
-                                      : FB_TRY(workload::findProfile(options.name)).text);
+    if (options.name.empty()) {
+        return print(FB_TRY(profileTable()));
+    }
+    FB_TRY(writeOutput(FB_TRY(workload::findProfile(options.name)).text));
+    return ExitStatus::Done;
 }
 
 } // namespace

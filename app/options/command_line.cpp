@@ -86,7 +86,7 @@ ExitStatus CommandLine::carryOut(std::span<char* const> words) {
     }
     const Result<ExitStatus> outcome = dispatch();
     if (!outcome) {
-        fmt::print(stderr, "fernbench: {}\n", outcome.error().message);
+        say("fernbench: " + outcome.error().message);
     }
     return outcome ? *outcome : statusOf(outcome.error());
 }

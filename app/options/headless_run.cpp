@@ -21,6 +21,11 @@ Status approve(const run::Briefing& briefing, bool isTrusted, const run::Control
             say("Warning: " + line);
         }
     }
+    if (const std::optional<run::ShortSweep>& tooShort = briefing.shortSweep) {
+        say("Warning: " + tooShort->warning +
+            (tooShort->length.empty() ? ""
+                                      : " For that, give --duration " + tooShort->length + "."));
+    }
     if (briefing.foreignLines.empty()) {
         return {};
     }
@@ -55,7 +60,7 @@ Result<ExitStatus> runHeadless(const run::Request& request, const RunOptions& op
         [&](const run::Briefing& briefing) { return approve(briefing, options.trusts, control); }));
     FB_TRY(print(options.json ? results::toJson(run) : runTable(run)));
     if (run.wentWrong()) {
-        fmt::print(stderr, "fernbench: {}\n", results::whyFailed(run));
+        say("fernbench: " + results::whyFailed(run));
         return ExitStatus::Failed;
     }
     return control.stop ? ExitStatus::Interrupted : ExitStatus::Done;

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/entries.h"
 #include "harness/results/analysis/time_left.h"
+#include "harness/results/visible_text.h"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
@@ -20,8 +21,8 @@ using results::Unit;
 constexpr int barWidth = 20;
 
 std::string barLine(const results::TrialSummary& trial, const std::string& place) {
-    std::string line = fmt::format("{}{}: {}", place.empty() ? "" : "[" + place + "] ",
-                                   labelOf(trial), trial.message);
+    std::string line = results::visibleLine(fmt::format(
+        "{}{}: {}", place.empty() ? "" : "[" + place + "] ", labelOf(trial), trial.message));
     if (!trial.phases.empty() && trial.phases.back().isOneOff && trial.isInPhase) {
         line += fmt::format("  {:.0f} s", trial.phases.back().seconds);
     } else if (results::isKnown(trial.progress) && !trial.phases.empty()) {
@@ -55,10 +56,13 @@ void ProgressLine::show(const results::Run& run, const results::RunUpdate& updat
     const results::TrialSummary& trial = update.news->summary;
     const bool onTerminal = ::isatty(STDERR_FILENO) != 0;
     const std::string clear = onTerminal ? "\r\x1b[K" : "";
-    if (const auto warning =
-            std::ranges::find(trial.marks, results::Mark::Kind::Warning, &results::Mark::kind);
-        warning != trial.marks.end() && warned_.insert(update.trial).second) {
-        write(fmt::format("{}Warning: {}: {}.\n", clear, labelOf(trial), warning->text));
+    for (const results::Mark& mark : trial.marks) {
+        using Kind = results::Mark::Kind;
+        if ((mark.kind == Kind::Warning || mark.kind == Kind::Busy) &&
+            warned_.emplace(update.trial, mark.kind).second) {
+            write(clear + results::visibleText(
+                              fmt::format("Warning: {}: {}.\n", labelOf(trial), mark.text)));
+        }
     }
     if (trial.state == State::Running && onTerminal) {
         write(clear + barLine(trial, sweepProgress(run)));
@@ -70,7 +74,7 @@ void ProgressLine::show(const results::Run& run, const results::RunUpdate& updat
                                                trial.message.empty() ? "" : ": ", trial.message);
     if (line != lastLine_) {
         const std::string place = trial.phases.empty() ? sweepProgress(run) : "";
-        write(clear + (place.empty() ? "" : "[" + place + "]\n") + line);
+        write(clear + (place.empty() ? "" : "[" + place + "]\n") + results::visibleText(line));
         lastLine_ = line;
     }
 }

@@ -13,7 +13,7 @@ public:
 
 private:
     std::string lastLine_;
-    std::set<std::size_t> warned_; ///< Trials.
+    std::set<std::pair<std::size_t, results::Mark::Kind>> warned_; ///< By trial.
 };
 
 } // namespace fernbench::app

@@ -11,7 +11,7 @@ namespace fernbench::app {
 namespace {
 
 Result<std::string> answerTo(const std::string& question, const run::Control& control) {
-    std::fputs(question.c_str(), stderr);
+    std::fputs(results::visibleText(question).c_str(), stderr);
     std::string line;
     while (!control.stop) {
         pollfd input{STDIN_FILENO, POLLIN, 0};

@@ -2,6 +2,7 @@
 
 #include "app/terminal/text_layout.h"
 #include "engine/base/text.h"
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/analysis/notes.h"
 #include "harness/results/tables/figure_tables.h"
@@ -57,6 +58,12 @@ std::string mainPhaseText(std::span<const results::Run> runs) {
     addLine("  Peak memory", [](const results::Entry& entry) {
         return formatFigure(entry.trial->summary.peakMemoryBytes, Unit::Bytes);
     });
+    if (std::ranges::any_of(entries,
+                            [](const results::Entry& entry) { return wasDisturbed(entry, ""); })) {
+        addLine("  Machine", [](const results::Entry& entry) {
+            return std::string(wasDisturbed(entry, "") ? "busy" : "");
+        });
+    }
     return aligned(lines, 1) + "\n";
 }
 

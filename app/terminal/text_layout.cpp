@@ -1,19 +1,21 @@
 #include "app/terminal/text_layout.h"
 
 #include "engine/base/text.h"
+#include "harness/results/visible_text.h"
 
 #include <algorithm>
 
 namespace fernbench::app {
 
-std::string aligned(const std::vector<Line>& lines, std::size_t firstNumeric) {
+std::string aligned(std::vector<Line> lines, std::size_t firstNumeric) {
     const auto widthOf = [](const std::string& text) {
         return utf8Length(text).value_or(text.size());
     };
     std::vector<std::size_t> widths;
-    for (const Line& line : lines) {
+    for (Line& line : lines) {
         widths.resize(std::max(widths.size(), line.size()));
         for (std::size_t i = 0; i < line.size(); ++i) {
+            line[i] = results::visibleLine(line[i]);
             widths[i] = std::max(widths[i], widthOf(line[i]));
         }
     }

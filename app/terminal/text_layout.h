@@ -10,7 +10,7 @@ namespace fernbench::app {
 using Line = std::vector<std::string>;
 
 /// Columns from `firstNumeric` on are aligned to the right.
-std::string aligned(const std::vector<Line>& lines, std::size_t firstNumeric = SIZE_MAX);
+std::string aligned(std::vector<Line> lines, std::size_t firstNumeric = SIZE_MAX);
 std::string wrapped(const std::string& paragraph);
 
 } // namespace fernbench::app

@@ -122,7 +122,7 @@ private:
         for (const std::string& finding : results::findings(runs_, options_.phase)) {
             add(Kind::Body, finding);
         }
-        if (runs_.size() == 1 && fastestVariants(runs_, options_.phase).size() > 1 &&
+        if (runs_.size() == 1 && contenders(runs_, options_.phase).size() > 1 &&
             overtakingsIn(runs_, options_.phase).empty() &&
             !results::isOneOff(runs_, options_.phase)) {
             add(Kind::Body, "No overtaking was found.");

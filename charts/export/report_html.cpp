@@ -1,4 +1,5 @@
 #include "charts/export/report.h"
+#include "charts/figure/lettering.h"
 
 #include <QRegularExpression>
 
@@ -24,9 +25,9 @@ pre { background: @panel; padding: 0.7em; white-space: pre-wrap; overflow-wrap: 
 
 /// Nothing if the text is empty.
 QString element(const QString& tag, const QString& text) {
-    return text.isEmpty()
-               ? text
-               : "<" + tag + ">" + text.toHtmlEscaped() + "</" + tag.section(' ', 0, 0) + ">\n";
+    return text.isEmpty() ? text
+                          : "<" + tag + ">" + visible(text).toHtmlEscaped() + "</" +
+                                tag.section(' ', 0, 0) + ">\n";
 }
 
 QString htmlOf(const Report::Text& block) {
@@ -47,7 +48,7 @@ QString htmlOf(const results::TextTable& table) {
         QString row = "<tr>";
         for (std::size_t i = 0; i < cells.size(); ++i) {
             row += "<" + tag + (i < table.wordColumns ? " class=\"words\">" : ">") +
-                   qt(cells[i]).toHtmlEscaped() + "</" + tag + ">";
+                   visible(qt(cells[i])).toHtmlEscaped() + "</" + tag + ">";
         }
         return row + "</tr>\n";
     };

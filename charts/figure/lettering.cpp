@@ -1,6 +1,7 @@
 #include "charts/figure/lettering.h"
 
 #include "engine/base/text.h"
+#include "harness/results/visible_text.h"
 
 #include <QFontMetricsF>
 #include <QTextLayout>
@@ -9,15 +10,19 @@
 
 namespace fernbench::charts {
 
+QString visible(const QString& text) {
+    return qt(results::visibleText(text.toStdString()));
+}
+
 double Lettering::widthOf(const QString& text) const {
-    return QFontMetricsF(fontOf(pixels, strong)).horizontalAdvance(text);
+    return QFontMetricsF(fontOf(pixels, strong)).horizontalAdvance(visible(text));
 }
 
 double Lettering::draw(QPainter& painter, const QRectF& box, const QString& text,
                        Qt::Alignment side) const {
     const QFont font = fontOf(pixels, strong);
     const QFontMetricsF metrics(font);
-    const QString shown = metrics.elidedText(text.simplified(), cut, box.width() + 1);
+    const QString shown = metrics.elidedText(visible(text).simplified(), cut, box.width() + 1);
     painter.setFont(font);
     painter.setPen(color);
     painter.drawText(
@@ -30,7 +35,7 @@ namespace {
 
 /// Returns the height. A word that is too long for a line is broken.
 double wrap(QTextLayout& layout, double width, Qt::Alignment side) {
-    layout.setText(layout.text().replace('\n', QChar::LineSeparator));
+    layout.setText(visible(layout.text()).replace('\n', QChar::LineSeparator));
     QTextOption option(side);
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     layout.setTextOption(option);

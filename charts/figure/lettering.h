@@ -43,4 +43,7 @@ void drawSwatch(QPainter& painter, QPointF middleLeft, const Identity& identity,
                 bool isSolid = false);
 constexpr double swatchWidth = 26;
 
+/// With its control characters spelled out.
+QString visible(const QString& text);
+
 } // namespace fernbench::charts

@@ -104,7 +104,8 @@ Track latencyTrack(const std::vector<PhaseSeries>& series, const std::vector<Lan
     return fitted(std::move(track), true);
 }
 
-/// Until data reaches the disk the ratio is huge, and would flatten the part that matters.
+/// Stored runs can have huge ratios from before their data reached the disk, which would flatten
+/// the part that matters.
 Track compressionTrack(const std::vector<PhaseSeries>& series,
                        const std::vector<double>& writeOuts) {
     Track track = trackOf(Metric::CompressionRatio, series);
@@ -121,7 +122,9 @@ Track compressionTrack(const std::vector<PhaseSeries>& series,
         dropped += std::erase_if(curve.points,
                                  [&](const results::Point& point) { return point.y > limit; });
     }
-    track.help += dropped > 0 ? "; off the scale while most data is still in memory" : "";
+    std::erase_if(track.curves, [](const Curve& curve) { return curve.points.empty(); });
+    track.help += dropped > 0 ? "; off the scale while most data is still in memory"
+                              : "; not known until most data is on disk";
     return fitted(std::move(track), false);
 }
 

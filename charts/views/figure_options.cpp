@@ -47,7 +47,7 @@ bool isCrowded(std::span<const results::Run> runs, const FigureOptions& options)
 }
 
 FigureOptions leadersOnly(std::span<const results::Run> runs, FigureOptions options) {
-    const std::vector<results::Variant> fastest = fastestVariants(runs, options.phase);
+    const std::vector<results::Variant> fastest = fastestAmong(variantsOf(runs), options.phase);
     if (!isCrowded(runs, options) || fastest.empty()) {
         return options;
     }

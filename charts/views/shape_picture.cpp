@@ -26,6 +26,12 @@ QString counted(double count, const QString& noun) {
            (count == 1 ? noun : (noun == "leaf" ? "leaves" : noun + "s"));
 }
 
+QString depthOf(const results::IndexShape& shape) {
+    return shape.levels.empty() ? "levels not known yet"
+                                : counted(static_cast<double>(shape.levels.size()), "level") +
+                                      (shape.estimated ? ", estimated" : "");
+}
+
 QString captionOf(const results::IndexShape& shape, std::size_t level) {
     const ShapeCell total = totalOf(shape.levels[level]);
     const bool isLeaves = level + 1 == shape.levels.size();
@@ -151,8 +157,7 @@ ShapePicture::ShapePicture(std::span<const results::Run> runs, const FigureOptio
         const std::vector<results::IndexShape>& shapes =
             frame != nullptr ? replayed : entry.trial->shapes;
         const auto shape = std::ranges::find(shapes, index, &results::IndexShape::name);
-        if (shape == shapes.end() || shape->levels.empty() ||
-            options.hidden.contains(variant.label())) {
+        if (shape == shapes.end() || options.hidden.contains(variant.label())) {
             continue;
         }
         Tree tree{identityOf(entry),
@@ -176,6 +181,9 @@ ShapePicture::ShapePicture(std::span<const results::Run> runs, const FigureOptio
 }
 
 double ShapePicture::Tree::height() const {
+    if (shape.levels.empty()) {
+        return titleHeight + treeGap;
+    }
     return levelRect({}, shape.levels.size() - 1).bottom() + (shape.buffered ? keyHeight : 0) +
            treeGap;
 }
@@ -249,8 +257,7 @@ void ShapePicture::Tree::paintPages(QPainter& painter, const QRectF& row, std::s
 
 void ShapePicture::Tree::paint(QPainter& painter, const QRectF& box, const Theme& theme) const {
     QRectF title(box.left(), box.top(), box.width(), titleHeight);
-    const QString height = counted(static_cast<double>(shape.levels.size()), "level") +
-                           (shape.estimated ? ", estimated" : "") + moment;
+    const QString height = depthOf(shape) + moment;
     title.adjust(swatchWidth, 0,
                  -8 - Lettering{theme.mutedText, 11}.draw(painter, title, height, Qt::AlignRight),
                  0);

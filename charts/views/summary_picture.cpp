@@ -1,6 +1,7 @@
 #include "charts/views/summary_picture.h"
 
 #include "charts/views/view.h"
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/findings.h"
 #include "harness/results/tables/figure_tables.h"
 
@@ -16,11 +17,14 @@ constexpr double headHeight = 22;
 constexpr int headPixels = 11;
 constexpr int cellPixels = 13;
 
-std::string detailOf(const results::Variant& variant) {
+std::string detailOf(const results::Variant& variant, std::string_view phase) {
     const auto finished =
         std::ranges::count(variant.entries, results::State::Finished,
                            [](const results::Entry& entry) { return entry.trial->summary.state; });
     const results::TrialSummary& trial = variant.first();
+    if (std::string why = whyInDoubt(variant, phase); finished > 0 && !why.empty()) {
+        return why;
+    }
     if (finished > 0 && finished < std::ssize(variant.entries)) {
         return fmt::format("{} of {}", finished, variant.entries.size());
     }
@@ -47,7 +51,7 @@ SummaryPicture::SummaryPicture(std::span<const results::Run> runs, const FigureO
     for (const results::Variant& variant : variantsOf(runs)) {
         Line line{identityOf(variant.entries.front()),
                   qt(variant.label()),
-                  qt(detailOf(variant)),
+                  qt(detailOf(variant, options.phase)),
                   {},
                   options.hidden.contains(variant.label())};
         const std::vector<std::string>& row = table.rows[lines_.size()];

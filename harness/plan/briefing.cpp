@@ -1,12 +1,15 @@
 #include "harness/plan/briefing.h"
 
 #include "engine/base/text.h"
+#include "harness/plan/memory_need.h"
 #include "harness/plan/stoppable.h"
 #include "harness/results/format.h"
 #include "harness/targets/mysql/user_server.h"
 #include "harness/workspace/disk_room.h"
+#include "harness/workspace/system_files.h"
 
 #include <algorithm>
+#include <thread>
 
 namespace fernbench::run {
 namespace {
@@ -57,7 +60,15 @@ Status addDisk(Briefing& briefing, const workload::Workload& workload, const Tri
 
 Result<Briefing> brief(const Plan& plan, results::History& history, const Control& control) {
     Briefing briefing{.foreignLines = plan.foreign.lines,
-                      .needsConsent = plan.foreign.needsConsent};
+                      .needsConsent = plan.foreign.needsConsent,
+                      .shortSweep = checkSweepLength(plan)};
+    briefing.warnings = FB_TRY(checkMemory(plan, totalMemoryBytes(), availableMemoryBytes()));
+    if (const double cores = processorQuota().cores; cores < std::thread::hardware_concurrency()) {
+        briefing.notes.push_back(fmt::format(
+            "It ran in a container that is paused when it has used {:.3g} cores; such a pause can "
+            "look like a stall.",
+            cores));
+    }
     for (const TrialPlan& trial : plan.trials) {
         if (trial.whySkipped || trial.repeat > 1) {
             continue;

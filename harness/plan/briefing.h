@@ -3,6 +3,7 @@
 
 #include "harness/plan/control.h"
 #include "harness/plan/plan.h"
+#include "harness/plan/sweep_length.h"
 #include "harness/results/storage/history.h"
 
 #include <string>
@@ -23,9 +24,11 @@ struct Briefing {
     std::vector<std::string> foreignLines;
     /// Those lines are from a bundle, set a server's variables, or go to the user's server.
     bool needsConsent = false;
+    std::optional<ShortSweep> shortSweep;
 };
 
-/// Fails if the user's server cannot be used, or the disk is full already.
+/// Fails if the user's server cannot be used, the disk is full already, or the batches cannot fit
+/// in memory.
 Result<Briefing> brief(const Plan& plan, results::History& history, const Control& control);
 
 } // namespace fernbench::run

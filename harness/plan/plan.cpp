@@ -33,11 +33,10 @@ Status checkChanges(const Request& request, const Targets& all) {
         if (!anyTakes(all, name)) {
             return invalid("{} is varied, and applies to none of the targets", name);
         }
-        const auto sizesServersLog = [&](const targets::TargetInfo& target) {
-            return target.usesServer && target.fixedLog &&
-                   settingOf(target.fixedLog->bytes).name == name;
+        const auto canVaryIt = [&](const targets::TargetInfo& target) {
+            return target.takes(name) && !isServersOwn(request, target, name);
         };
-        if (request.server && std::ranges::any_of(all, sizesServersLog)) {
+        if (std::ranges::none_of(all, canVaryIt)) {
             return invalid(
                 "{} cannot be varied: Fernbench never changes the settings of your server", name);
         }
@@ -56,7 +55,7 @@ Status checkKeptStore(const Request& request, const Targets& all) {
     }
     std::size_t stores = 0;
     for (const targets::TargetInfo& target : all) {
-        stores += target.keepsStore ? FB_TRY(pointsOf(request.experiment.sweep, target)).size() : 0;
+        stores += target.keepsStore ? FB_TRY(pointsOf(request, target)).size() : 0;
     }
     if (stores == 0) {
         return invalid("the store to keep is that of the {} target, which is not among the targets",
@@ -111,13 +110,39 @@ Result<workload::Profile> profileOf(const TrialPlan& trial, const workload::Prof
     return profile;
 }
 
+/// Fails if two values of one weight give the main phase the same mix.
+Status checkMixesDiffer(const std::vector<EqualWork>& groups) {
+    const auto sharesOf = [](const workload::Profile& profile) {
+        const std::vector<workload::Share>& mix = profile.phases[profile.mainPhase].mix;
+        std::map<std::size_t, double> shares;
+        for (const workload::Share& share : mix) {
+            shares[share.operation] = share.weight / mix.front().weight;
+        }
+        return shares;
+    };
+    for (auto group = groups.begin(); group != groups.end(); ++group) {
+        for (auto other = groups.begin(); other != group; ++other) {
+            Choices differing = group->values;
+            std::erase_if(differing, [&](const auto& choice) {
+                return std::ranges::count(other->values, choice) > 0;
+            });
+            if (differing.size() == 1 && differing.front().first.starts_with("mix.") &&
+                sharesOf(group->profile) == sharesOf(other->profile)) {
+                return invalid("{} is varied, and two of its values give the same mix",
+                               differing.front().first);
+            }
+        }
+    }
+    return {};
+}
+
 /// One round of trials. It adds the plan's groups.
 Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& all, Plan& plan) {
     const workload::Sweep& sweep = request.experiment.sweep;
     const auto scratch = FB_TRY(ScratchFolder::create(request.scratchRoot));
     std::vector<TrialPlan> round;
     for (const targets::TargetInfo& target : all) {
-        for (const std::vector<Choices> points = FB_TRY(pointsOf(sweep, target));
+        for (const std::vector<Choices> points = FB_TRY(pointsOf(request, target));
              const Choices& point : points) {
             if ((round.size() + 1) * sweep.repeats > results::trialLimit) {
                 return invalid("this sweep has more than {} trials", results::trialLimit);
@@ -165,6 +190,7 @@ Result<Plan> makePlan(Request request, const Control& control) {
     workload::Workload workload = FB_TRY(prepare(request.experiment));
     Plan plan{.workload = std::move(workload)};
     std::vector<TrialPlan> round = FB_TRY(planRound(request, all, plan));
+    FB_TRY(checkMixesDiffer(plan.groups));
     // The slowest check comes last.
     FB_TRY(checkDataFile(plan.workload, control));
     for (TrialPlan& trial : round) {

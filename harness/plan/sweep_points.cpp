@@ -1,6 +1,7 @@
 #include "harness/plan/sweep_points.h"
 
 #include "engine/base/text.h"
+#include "harness/plan/sweep_length.h"
 
 #include <algorithm>
 #include <cmath>
@@ -49,11 +50,12 @@ Status varyLogSizes(Request& request, const Settings& settings,
 void lengthen(workload::Experiment& experiment, const workload::Profile& profile, Duration longest,
               std::vector<std::string>& notes) {
     const std::optional<Duration> length = profile.phases[profile.mainPhase].duration;
-    // The last checkpoint gets a part of its cycle too.
-    const Duration needed = fromSeconds(
-        std::ceil((static_cast<double>(profile.sweepCycles) + 0.3) * toSeconds(longest)));
-    if (length && needed > *length && profile.sweepCycles > 0 && experiment.rows.empty() &&
-        experiment.duration.empty()) {
+    const Duration warmup = profile.settings.warmup;
+    if (length && profile.sweepCycles > 0 && experiment.rows.empty() &&
+        experiment.duration.empty() &&
+        (*length < lengthForCycles(profile.sweepCycles, longest, {}) ||
+         isTooShortFor(*length, longest, warmup))) {
+        const Duration needed = lengthForCycles(profile.sweepCycles, longest, warmup);
         experiment.duration = workload::spellDuration(needed);
         notes.push_back(fmt::format(
             "The main phase was lengthened to {}, to hold {} checkpoints of the longest interval.",
@@ -68,11 +70,19 @@ bool anyTakes(const Targets& all, std::string_view name) {
         all, [&](const targets::TargetInfo& target) { return target.takes(name); });
 }
 
-Result<std::vector<Choices>> pointsOf(const workload::Sweep& sweep,
-                                      const targets::TargetInfo& target) {
+bool isServersOwn(const Request& request, const targets::TargetInfo& target,
+                  std::string_view name) {
+    return request.server && target.usesServer &&
+           (name == settingOf(&Settings::memoryBytes).name ||
+            name == settingOf(&Settings::durability).name ||
+            name == settingOf(&Settings::directIo).name ||
+            (target.fixedLog && name == settingOf(target.fixedLog->bytes).name));
+}
+
+Result<std::vector<Choices>> pointsOf(const Request& request, const targets::TargetInfo& target) {
     std::vector<Choices> points(1);
-    for (const auto& [name, values] : sweep.varied) {
-        if (!target.takes(name)) {
+    for (const auto& [name, values] : request.experiment.sweep.varied) {
+        if (!target.takes(name) || isServersOwn(request, target, name)) {
             continue;
         }
         if (points.front().size() == variedLimit) {
@@ -96,6 +106,15 @@ Result<std::vector<std::string>> completeSweep(Request& request, const workload:
     if (sweep.varied.empty() && !profile.sweep.varied.empty()) {
         notes.emplace_back(
             "The profile has a sweep, which was not asked for: 'fernbench sweep' runs it.");
+    }
+    for (const workload::Sweep::Varied& varied : sweep.varied) {
+        if (std::ranges::any_of(all, [&](const targets::TargetInfo& target) {
+                return isServersOwn(request, target, varied.first);
+            })) {
+            notes.push_back(fmt::format(
+                "{} is not varied on your server, whose settings Fernbench never changes.",
+                varied.first));
+        }
     }
     const auto timed = std::ranges::find_if(all, [](const targets::TargetInfo& target) {
         return target.checkpointInterval != nullptr;

@@ -9,8 +9,11 @@ using Targets = std::vector<targets::TargetInfo>;
 
 bool anyTakes(const Targets& all, std::string_view name);
 
+/// Whether the target is on the user's server, which has a value of its own for that setting.
+bool isServersOwn(const Request& request, const targets::TargetInfo& target, std::string_view name);
+
 /// Each combination of the varied values that apply to the target.
-Result<std::vector<results::Choices>> pointsOf(const workload::Sweep& sweep,
+Result<std::vector<results::Choices>> pointsOf(const Request& request,
                                                const targets::TargetInfo& target);
 
 /// Adds what a sweep of checkpoint intervals implies: sizes of the log for the targets that have no

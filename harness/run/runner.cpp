@@ -3,6 +3,7 @@
 #include "harness/results/thinning.h"
 #include "harness/run/contents.h"
 #include "harness/run/run_recorder.h"
+#include "harness/run/varied_settings.h"
 #include "harness/worker/supervisor.h"
 #include "harness/workload/equal_work.h"
 
@@ -13,6 +14,32 @@ namespace fernbench::run {
 namespace {
 
 using results::State;
+
+/// If it turns out to repeat another trial's settings, it fails, and the run is stopped.
+void runOneTrial(const TrialPlan& trial, std::size_t index, const std::string& program,
+                 Control& control, RunRecorder& recorder) {
+    Status differs;
+    control.checkpoint = false;
+    control.takeChanges();
+    runInWorker(program, trial, control, [&](const results::TrialUpdate& news) {
+        if (differs && news.summary.phases.empty()) {
+            differs =
+                checkThatItDiffers(news.summary, std::span(recorder.run().trials).first(index));
+        }
+        if (differs) {
+            recorder.record(index, news);
+            return;
+        }
+        control.stop = true;
+        results::TrialUpdate failed = news;
+        if (results::TrialSummary& summary = failed.summary; summary.state > State::Running) {
+            summary.state = State::Failed;
+            summary.message =
+                differs.error().message + (summary.message.empty() ? "" : "; " + summary.message);
+        }
+        recorder.record(index, failed);
+    });
+}
 
 void runTrials(const std::vector<TrialPlan>& trials, const std::string& program, Control& control,
                RunRecorder& recorder) {
@@ -29,10 +56,7 @@ void runTrials(const std::vector<TrialPlan>& trials, const std::string& program,
             unbegun.message = "it never began";
             recorder.record(i, {unbegun});
         } else {
-            control.checkpoint = false;
-            control.takeChanges();
-            runInWorker(program, trials[i], control,
-                        [&](const results::TrialUpdate& news) { recorder.record(i, news); });
+            runOneTrial(trials[i], i, program, control, recorder);
         }
     }
 }

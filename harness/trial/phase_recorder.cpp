@@ -45,6 +45,7 @@ void PhaseRecorder::endWarmupIfDue(results::PhaseSummary& phase) {
         phase.stalls = phase.stalledSeconds = 0;
         phase.checkpoints *= 0;
         phase.peakLogBytes = results::absent;
+        phase.interference = {};
     }
 }
 

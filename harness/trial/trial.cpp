@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/plan/trial_plan.h"
 #include "harness/results/storage/packing.h"
+#include "harness/trial/interference_meter.h"
 #include "harness/trial/mark_keeper.h"
 #include "harness/trial/observer.h"
 #include "harness/trial/phase_clients.h"
@@ -11,6 +12,7 @@
 #include "harness/trial/recovery_step.h"
 #include "harness/trial/table_plans.h"
 #include "harness/trial/trial_notes.h"
+#include "harness/trial/unwritten_data.h"
 
 #include <algorithm>
 
@@ -50,6 +52,8 @@ public:
             observer_.reset();
             summary().notes.insert(summary().notes.end(), drainNotes_.begin(), drainNotes_.end());
             addNotes(summary(), workload_.profile, shared_.size);
+            addSettingNotes(summary());
+            addMachineNotes(summary(), machine_->usesDisk());
             marks_.addNotes(summary());
             summary().liveSettings.clear();
         }
@@ -107,9 +111,12 @@ private:
     }
 
     Status runPhases(const targets::TargetSetup& setup) {
+        machine_.emplace(setup, info_.storesRows);
+        interference_.pass(machine_->read());
         target_ = FB_TRY(info_.start(setup));
         FB_TRY(target_->createTables(planTables(workload_)));
         describe();
+        publish(); // The parent reads the settings back.
         workload::SettingList live = target_->liveSettings();
         live.push_back(&settingOf(&workload::Settings::rate));
         summary().liveSettings = namesOf(live);
@@ -117,6 +124,9 @@ private:
         for (std::size_t phase = 0; phase < workload_.profile.phases.size(); ++phase) {
             FB_TRY(unlessStopped());
             FB_TRY(runPhase(phase));
+            if (summary().phases.back().whySkipped.empty()) {
+                interference_.measure(machine_->read(), summary());
+            }
         }
         summary().liveSettings.clear();
         return info_.storesRows ? compareRows() : Status();
@@ -124,8 +134,17 @@ private:
 
     void sample(PhaseRecorder& recorder, TimePoint time, const Tally& tally) {
         Observer::Seen seen = observer_->take();
-        recorder.addSample(time, tally, seen.observation,
-                           info_.storesRows ? shared_.size.bytes() : results::absent);
+        const double logicalBytes = info_.storesRows ? shared_.size.bytes() : results::absent;
+        if (const results::Readings& readings = seen.observation.readings;
+            results::isKnown(readings[results::Metric::DiskBytes])) {
+            summary().phases.back().awaitsWriting =
+                awaitsWriting(summary(), workload_.profile, readings, logicalBytes,
+                              static_cast<double>(marks_.settings().memoryBytes));
+        }
+        recorder.addSample(time, tally, seen.observation, logicalBytes);
+        if (interference_.isDue(time)) {
+            interference_.measure(machine_->read(), summary());
+        }
         marks_.follow(summary(), update_.samples.back(), seen.changes, origin_);
         keepShapes(std::move(seen.shapes), toSeconds(time - origin_));
         publish();
@@ -154,6 +173,8 @@ private:
         auto clients = FB_TRY(within(place, PhaseClients::connect(shared_, index, *target_)));
         summary().message = phase.name;
         summary().isInPhase = true;
+        machine_->findOwnProcesses();
+        interference_.pass(machine_->read());
         const TimePoint start = now();
         origin_ = std::min(origin_, start);
         PhaseRecorder recorder(
@@ -264,6 +285,8 @@ private:
     TimePoint origin_ = TimePoint::max();
     std::vector<std::string> drainNotes_;
     double nextFrameSeconds_ = 0;
+    std::optional<CounterReader> machine_;
+    InterferenceMeter interference_;
     std::unique_ptr<targets::Target> target_;
     std::optional<Observer> observer_;
 };

@@ -1,8 +1,99 @@
 #include "harness/trial/trial_notes.h"
 
+#include "engine/base/text.h"
+#include "harness/settings/server_option.h"
+#include "harness/settings/units.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 namespace fernbench::run {
+namespace {
+
+/// Only two numbers, or two switches, can be told apart: a server has words for some numbers.
+bool isOtherValue(const std::string& given, const std::string& taken) {
+    const auto numberOf = [](const std::string& text) {
+        if (const Result<bool> isOn = workload::parseSwitch(text)) {
+            return *isOn ? 1.0 : 0.0;
+        }
+        const Result<std::uint64_t> bytes = workload::parseBytes(text);
+        return numberIn<double>(text).value_or(bytes ? static_cast<double>(*bytes)
+                                                     : results::absent);
+    };
+    return std::abs(numberOf(given) - numberOf(taken)) > 1e-6;
+}
+
+std::string describePeak(const results::OthersUse& peak) {
+    std::vector<std::string> parts;
+    if (peak.cores >= 0.1) {
+        parts.push_back(fmt::format("others used up to {:.1f} cores", peak.cores));
+    }
+    if (peak.diskBytesPerSecond >= mebibyte) {
+        parts.push_back("others' disk traffic reached " +
+                        formatFigure(peak.diskBytesPerSecond, results::Unit::BytesPerSecond));
+    }
+    if (peak.stolenCores >= 0.1) {
+        parts.push_back(fmt::format("the host stole up to {:.1f} cores", peak.stolenCores));
+    }
+    return join(parts, ", and ");
+}
+
+} // namespace
+
+void addSettingNotes(results::TrialSummary& trial) {
+    using workload::Settings;
+    for (const auto& [name, given] : trial.settings) {
+        if (Settings::groupOf(name) != Settings::serverGroup) {
+            continue;
+        }
+        if (const auto found = trial.settingsInEffect.find(name);
+            found == trial.settingsInEffect.end()) {
+            trial.notes.push_back(
+                fmt::format("It has no variable by which to read {} back.", name));
+        } else if (const auto option =
+                       workload::ServerOption::parse(name.substr(name.find('.') + 1));
+                   !option.isNegated &&
+                   isOtherValue(given, found->second.substr(found->second.find('=') + 1))) {
+            trial.notes.push_back(
+                fmt::format("It was given {}={}, and has {}.", name, given, found->second));
+        }
+    }
+}
+
+void addMachineNotes(results::TrialSummary& trial, bool usesDisk) {
+    results::Interference all;
+    std::vector<std::string> disturbed;
+    double seconds = 0;
+    for (const results::PhaseSummary& phase : trial.phases) {
+        const results::Interference& one = phase.interference;
+        seconds += phase.seconds;
+        all.watchedSeconds += one.watchedSeconds;
+        all.busySeconds += one.busySeconds;
+        all.peak = {std::fmax(all.peak.cores, one.peak.cores),
+                    std::fmax(all.peak.diskBytesPerSecond, one.peak.diskBytesPerSecond),
+                    std::fmax(all.peak.stolenCores, one.peak.stolenCores)};
+        if (one.disturbs()) {
+            disturbed.push_back("“" + phase.name + "”");
+        }
+    }
+    if (all.busySeconds > 0) {
+        trial.notes.push_back(fmt::format(
+            "The machine was busy for {} of {}: {}. {}",
+            formatFigure(all.busySeconds, results::Unit::Seconds),
+            formatFigure(all.watchedSeconds, results::Unit::Seconds), describePeak(all.peak),
+            disturbed.empty() ? "That may show in its slowest transactions."
+                              : "No finding is drawn from " + join(disturbed, ", ") + "."));
+    }
+    const bool lacksProcessor = !results::isKnown(all.peak.cores);
+    const bool lacksDisk = usesDisk && !results::isKnown(all.peak.diskBytesPerSecond);
+    if (seconds >= 1 && (lacksProcessor || lacksDisk)) {
+        trial.notes.push_back(fmt::format(
+            "Others' use of the {}{}{} could not be measured.", lacksProcessor ? "processor" : "",
+            lacksProcessor && lacksDisk ? " and the " : "", lacksDisk ? "disk" : ""));
+    }
+}
 
 void addNotes(results::TrialSummary& trial, const workload::Profile& profile,
               const LogicalSize& size) {

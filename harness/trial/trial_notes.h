@@ -9,5 +9,9 @@ namespace fernbench::run {
 /// Appends to the trial's notes, once its phases have ended.
 void addNotes(results::TrialSummary& trial, const workload::Profile& profile,
               const LogicalSize& size);
+/// Those of the server's variables that it did not take as given, or that cannot be read back.
+void addSettingNotes(results::TrialSummary& trial);
+/// What others did on the machine, and what of that could not be measured.
+void addMachineNotes(results::TrialSummary& trial, bool usesDisk);
 
 } // namespace fernbench::run

@@ -17,6 +17,8 @@ std::unique_ptr<targets::ChildProcess> Sandbox::start(Words words) const {
     if (const char* server = std::getenv("FERNBENCH_MYSQLD")) {
         words.insert(words.begin(), std::string("FERNBENCH_MYSQLD=") + server);
     }
+    // Tests run side by side, so the program sees the machine's load only where a test asks for it.
+    words.insert(words.begin(), "FERNBENCH_SYSTEM_ROOT=" + *this / "system");
     words.insert(words.begin(),
                  {"/usr/bin/env", "-i", "PATH=/usr/bin:/bin", "HOME=" + path(),
                   "DBUS_SESSION_BUS_ADDRESS=disabled:", "FERNBENCH_SCRATCH=" + scratch()});

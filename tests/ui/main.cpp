@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
     qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:"); // The user's keychain is not for tests.
+    qputenv("FERNBENCH_SYSTEM_ROOT", "/dev/null"); // Nor is the load of the tests beside this one.
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     std::setlocale(LC_NUMERIC, "C");

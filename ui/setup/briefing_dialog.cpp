@@ -28,6 +28,9 @@ BriefingDialog::BriefingDialog(const run::Briefing& briefing, QWidget* parent) :
     }
     addPart("serverNotes", "What affects the comparison", briefing.serverNotes);
     addPart("warnings", "This machine", briefing.warnings);
+    if (briefing.shortSweep) {
+        addPart("shortSweep", "The length of the trials", {briefing.shortSweep->warning});
+    }
     if (!briefing.foreignLines.empty()) {
         addPart("consent", "SQL and server settings",
                 {"These did not come with Fernbench. Run them only if you agree to each."});
@@ -42,6 +45,14 @@ BriefingDialog::BriefingDialog(const run::Briefing& briefing, QWidget* parent) :
     QPushButton* agree = buttons->addButton("&Run", QDialogButtonBox::AcceptRole);
     agree->setObjectName("agree");
     (briefing.needsConsent ? buttons->button(QDialogButtonBox::Cancel) : agree)->setDefault(true);
+    if (briefing.shortSweep && !briefing.shortSweep->length.empty()) {
+        QPushButton* lengthen =
+            buttons->addButton(charts::qt("Run &trials of " + briefing.shortSweep->length),
+                               QDialogButtonBox::ActionRole);
+        lengthen->setObjectName("lengthen");
+        agree->setText("&Run as it is");
+        connect(lengthen, &QPushButton::clicked, this, [this] { done(lengthened); });
+    }
     column->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

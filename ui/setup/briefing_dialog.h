@@ -11,6 +11,9 @@ class BriefingDialog final : public QDialog {
     Q_OBJECT
 
 public:
+    /// The result if the user takes the length that a short sweep needs.
+    static constexpr int lengthened = Accepted + 1;
+
     BriefingDialog(const run::Briefing& briefing, QWidget* parent);
 };
 

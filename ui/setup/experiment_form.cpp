@@ -136,10 +136,11 @@ void ExperimentForm::addSweep(const workload::Profile& profile) {
         repeats_);
     recovery_ = new QCheckBox;
     recovery_->setObjectName("recovery");
-    addFormRow(form, "Time recovery",
-               "Ends each trial by writing on, killing the engine late in a checkpoint cycle, and "
-               "opening it again.",
-               recovery_);
+    addFormRow(
+        form, "Time recovery",
+        "Ends each trial by writing on, killing the engine with its log near its largest, and "
+        "opening it again.",
+        recovery_);
 }
 
 void ExperimentForm::showSweep() {
@@ -280,6 +281,13 @@ Result<run::Request> ExperimentForm::request() const {
     }
     request.steering.measuresRecovery = recovery_->isChecked();
     return request;
+}
+
+void ExperimentForm::takeDuration(const workload::Experiment& other) {
+    if (size_ != nullptr && other.profile.text == base_.profile.text) {
+        sizeKind_->setCurrentIndex(InTime);
+        size_->setText(qt(other.duration));
+    }
 }
 
 void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>& changes) {

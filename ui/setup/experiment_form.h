@@ -30,6 +30,8 @@ public:
     /// Puts the values into their fields. Those of `server.VARIABLE`s replace any from before.
     /// What is varied stays so.
     void take(const std::vector<std::pair<std::string, std::string>>& changes);
+    /// Shows the duration of an experiment, if that is of this form's profile.
+    void takeDuration(const workload::Experiment& other);
 
 private:
     using Field = FormField;

@@ -22,7 +22,12 @@ RunStarter::RunStarter(QWidget& window, RunController& controller)
     }
     connect(&controller, &RunController::briefed, this, &RunStarter::review);
     connect(&controller, &RunController::ended, this, [this](const Status& begun) {
-        if (!begun && server_ && begun.error().kind == ErrorKind::LoginFailed) {
+        if (std::exchange(startsAgain_, false)) {
+            // Later, so that the others who hear of this end do not take it for that of the new
+            // run.
+            QMetaObject::invokeMethod(
+                this, [this] { controller_.start(last_); }, Qt::QueuedConnection);
+        } else if (!begun && server_ && begun.error().kind == ErrorKind::LoginFailed) {
             askForPassword();
         }
     });
@@ -60,18 +65,25 @@ void RunStarter::review(run::Briefing briefing) {
         briefing.foreignLines.clear();
     }
     if (briefing.schemaNotice.empty() && briefing.warnings.empty() &&
-        briefing.foreignLines.empty()) {
+        briefing.foreignLines.empty() && !briefing.shortSweep) {
         controller_.answer(true);
         return;
     }
     BriefingDialog* dialog = opened(new BriefingDialog(briefing, &window_));
     connect(&controller_, &RunController::ended, dialog, &QObject::deleteLater);
-    connect(dialog, &QDialog::finished, this, [this, lines](int result) {
-        if (result == QDialog::Accepted) {
-            agreed_.insert(lines);
-        }
-        controller_.answer(result == QDialog::Accepted);
-    });
+    connect(dialog, &QDialog::finished, this,
+            [this, lines, tooShort = briefing.shortSweep](int result) {
+                if (result != QDialog::Rejected) {
+                    agreed_.insert(lines);
+                }
+                if (result == BriefingDialog::lengthened) {
+                    last_.experiment.rows.clear();
+                    last_.experiment.duration = tooShort->length;
+                    startsAgain_ = true;
+                    emit lengthened(last_.experiment);
+                }
+                controller_.answer(result == QDialog::Accepted);
+            });
 }
 
 void RunStarter::askForPassword() {

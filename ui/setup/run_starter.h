@@ -30,6 +30,8 @@ public:
 
 signals:
     void serverChanged();
+    /// The user has taken a longer duration for the run that is about to start.
+    void lengthened(const fernbench::workload::Experiment& experiment);
 
 private:
     void review(run::Briefing briefing);
@@ -41,6 +43,7 @@ private:
     std::optional<targets::ServerAddress> server_;
     QString serverName_;
     run::Request last_;
+    bool startsAgain_ = false; ///< With `last_`, once the run that was briefed has ended.
     std::set<std::vector<std::string>> agreed_; ///< Foreign lines.
 };
 

@@ -140,6 +140,8 @@ void MainWindow::connectPanels() {
         followServer();
         leftovers_->look(scratchRoot(), commands_->starter().server(), false);
     });
+    connect(&commands_->starter(), &RunStarter::lengthened, this,
+            [this](const workload::Experiment& longer) { profiles_->form().takeDuration(longer); });
     connect(commands_, &RunCommands::problemChanged, this, &MainWindow::showProblem);
     connect(store_, &RunStore::problemChanged, this, &MainWindow::showProblem);
     connect(files_, &FileOpener::problemChanged, this, &MainWindow::showProblem);

@@ -1,6 +1,7 @@
 #include "ui/widgets/appearance.h"
 
 #include "charts/figure/lettering.h"
+#include "ui/widgets/wheel_guard.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -118,6 +119,7 @@ void applyTheme(bool dark) {
     if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle(new Style);
         QApplication::setFont(charts::fontOf(12));
+        keepWheelFromBoxes();
     }
     QApplication::setPalette(palette);
     qApp->setStyleSheet(sheet);

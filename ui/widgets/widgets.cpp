@@ -13,7 +13,7 @@ QLabel* plainLabel(Tone tone, const QString& text) {
     label->setWordWrap(true);
     label->setProperty("tone", static_cast<int>(tone));
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setText(text);
+    label->setText(charts::visible(text));
     if (text.isEmpty()) {
         label->hide();
     }
@@ -21,7 +21,7 @@ QLabel* plainLabel(Tone tone, const QString& text) {
 }
 
 void showText(QLabel& label, const QString& text) {
-    label.setText(text);
+    label.setText(charts::visible(text));
     label.setVisible(!text.isEmpty());
 }
 
@@ -31,7 +31,7 @@ QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& t
         new QMessageBox(action.isEmpty() ? QMessageBox::Information : QMessageBox::Question, title,
                         {}, action.isEmpty() ? QMessageBox::Ok : QMessageBox::Cancel, parent);
     box->setTextFormat(Qt::PlainText);
-    box->setText(text);
+    box->setText(charts::visible(text));
     if (!action.isEmpty()) {
         QPushButton* button = box->addButton(action, QMessageBox::AcceptRole);
         button->setObjectName("agree");

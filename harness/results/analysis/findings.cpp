@@ -1,12 +1,14 @@
 #include "harness/results/analysis/findings.h"
 
 #include "engine/base/text.h"
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/overtaking.h"
+#include "harness/settings/setting_table.h"
+#include "harness/settings/units.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 namespace fernbench::results {
 
@@ -14,7 +16,32 @@ namespace {
 
 constexpr auto withinSpread = ", which is within the spread of the repeats";
 
-std::string duel(const Variant& first, const Variant& other, std::string_view phase) {
+std::string spaceOf(const Variant& first, const Variant& other, std::string_view phase) {
+    const auto figuresOf = [&](Outcome outcome) {
+        return std::pair(spreadOf(first, outcome, phase).centre,
+                         spreadOf(other, outcome, phase).centre);
+    };
+    const auto [ourData, theirData] = figuresOf(Outcome::Logical);
+    const auto [ourDisk, theirDisk] = figuresOf(Outcome::Disk);
+    const auto [ourRatio, theirRatio] = figuresOf(Outcome::Compression);
+    const bool holdTheSame = !(std::abs(ourData / theirData - 1) > 0.02);
+    std::string text;
+    // A faster target holds more after a timed phase, so space is compared for each logical byte.
+    if (const double space = theirRatio / ourRatio;
+        std::isfinite(space) && isKnown(first.entries.front().phase(phase)->drainSeconds) &&
+        !isTooSmallToCompare(std::min(ourData, theirData), std::max(ourDisk, theirDisk))) {
+        text = fmt::format(", in {} of its disk space{}", formatFigure(100 * space, Unit::Percent),
+                           holdTheSame ? "" : " for each byte of data");
+    }
+    if (!holdTheSame) {
+        text += fmt::format("; it held {} of data against {}", formatFigure(ourData, Unit::Bytes),
+                            formatFigure(theirData, Unit::Bytes));
+    }
+    return text;
+}
+
+/// `isOfAll` is false if some variants were passed over, and may have been faster.
+std::string duel(const Variant& first, const Variant& other, std::string_view phase, bool isOfAll) {
     const auto ratioOf = [&](Outcome outcome) {
         return spreadOf(first, outcome, phase).centre / spreadOf(other, outcome, phase).centre;
     };
@@ -28,14 +55,15 @@ std::string duel(const Variant& first, const Variant& other, std::string_view ph
     if (!std::isfinite(speed)) {
         return {};
     }
-    const auto nameOf = [](const Variant& variant) {
+    const auto nameOf = [&](const Variant& variant) {
         const Entry& entry = variant.entries.front();
         const std::string values = describe(entry.values);
-        return values.empty() ? variant.label()
-                              : fmt::format("{} at its fastest ({})",
-                                            variant.label().substr(0, variant.label().size() -
-                                                                          values.size() - 2),
-                                            values);
+        return values.empty() || !isOfAll
+                   ? variant.label()
+                   : fmt::format(
+                         "{} at its fastest ({})",
+                         variant.label().substr(0, variant.label().size() - values.size() - 2),
+                         values);
     };
     std::string text = fmt::format(
         "{} ran {}at {} the {} of {}{}", nameOf(first),
@@ -43,22 +71,7 @@ std::string duel(const Variant& first, const Variant& other, std::string_view ph
         ours->isOneOff ? "speed" : "rate", nameOf(other),
         isWithinSpread(spreadOf(first, pace, phase), spreadOf(other, pace, phase)) ? withinSpread
                                                                                    : "");
-    // A faster target holds more after a timed phase, so space is compared for each logical byte.
-    const double space = 1 / ratioOf(Outcome::Compression);
-    const auto heldBy = [&](const Variant& variant) {
-        return spreadOf(variant, Outcome::Logical, phase).centre;
-    };
-    const bool holdTheSame = !(std::abs(ratioOf(Outcome::Logical) - 1) > 0.02);
-    if (std::isfinite(space) && isKnown(ours->drainSeconds) &&
-        std::max(ours->diskBytes, theirs->diskBytes) >= leastTellingBytes) {
-        text += fmt::format(", in {} of its disk space{}", formatFigure(100 * space, Unit::Percent),
-                            holdTheSame ? "" : " for each byte of data");
-    }
-    if (!holdTheSame) {
-        text +=
-            fmt::format("; it held {} of data against {}", formatFigure(heldBy(first), Unit::Bytes),
-                        formatFigure(heldBy(other), Unit::Bytes));
-    }
+    text += spaceOf(first, other, phase);
     const auto recoveryOf = [&](const Variant& variant) {
         return fmt::format(
             "{} for {} of log",
@@ -116,16 +129,27 @@ std::string rangeOf(std::vector<Variant> variants, Outcome outcome, std::string_
             : "");
 }
 
-/// Empty unless several variants of the target have finished.
+/// Whether it is compared by the size of its redo log, and wrote too little to fill that once.
+bool leftRedoUnfilled(const Variant& variant, std::string_view phase) {
+    const Entry& entry = variant.entries.front();
+    const auto redo =
+        std::ranges::find(entry.values, settingOf(&workload::Settings::innodbRedoBytes).name,
+                          &Choices::value_type::first);
+    return redo != entry.values.end() && entry.phase(phase) != nullptr &&
+           entry.phase(phase)->writtenBytes <
+               static_cast<double>(workload::parseBytes(redo->second).value_or(0));
+}
+
+/// Empty unless findings may be drawn from several variants of the target.
 std::string effectsOn(const TrialSummary& target, std::span<const Run> runs,
                       std::string_view phase) {
-    std::vector<Variant> own = variantsOf(runs);
-    const auto finishedOf = [](const Variant& variant) {
-        return std::ranges::count(variant.entries, State::Finished,
-                                  [](const Entry& entry) { return entry.trial->summary.state; });
-    };
+    std::vector<Variant> own = calmVariants(runs, phase);
+    for (Variant& variant : own) {
+        std::erase_if(variant.entries,
+                      [&](const Entry& entry) { return unseenInterval(entry, phase).has_value(); });
+    }
     std::erase_if(own, [&](const Variant& variant) {
-        return variant.first().title != target.title || finishedOf(variant) == 0;
+        return variant.entries.empty() || variant.first().title != target.title;
     });
     std::vector<std::string> sentences;
     for (const auto& [outcome, noun] :
@@ -141,17 +165,30 @@ std::string effectsOn(const TrialSummary& target, std::span<const Run> runs,
     if (sentences.empty()) {
         return {};
     }
-    if (std::ranges::min(own | std::views::transform(finishedOf)) == 1) {
+    std::vector<std::string> unfilled;
+    for (const Variant& variant : own) {
+        if (leftRedoUnfilled(variant, phase)) {
+            unfilled.push_back(describe(variant.entries.front().values));
+        }
+    }
+    if (!unfilled.empty()) {
+        sentences.push_back(
+            fmt::format("The redo log never filled ({}), so a longer trial may be slower.",
+                        join(unfilled, "; ")));
+    }
+    if (std::ranges::any_of(own,
+                            [](const Variant& variant) { return variant.entries.size() == 1; })) {
         sentences.emplace_back("Without repeats, a difference may be noise.");
     }
     return target.title + ": " + join(sentences, " ");
 }
 
 std::vector<std::string> comparisons(std::span<const Run> runs, std::string_view phase) {
-    const std::vector<Variant> fastest = fastestVariants(runs, phase);
-    std::vector<std::string> sentences;
+    const std::vector<Variant> fastest = contenders(runs, phase);
+    std::vector<std::string> sentences = whatIsPassedOver(runs, phase);
+    const bool isOfAll = sentences.empty();
     for (std::size_t i = 1; i < fastest.size(); ++i) {
-        sentences.push_back(duel(fastest[0], fastest[i], phase));
+        sentences.push_back(duel(fastest[0], fastest[i], phase, isOfAll));
     }
     for (const Overtaking& found : overtakingsIn(runs, phase)) {
         sentences.push_back(fmt::format(

@@ -93,7 +93,8 @@ std::string headlineOf(const Run& run) {
         }
         if (const PhaseSummary* main = trial.phase(run.summary.mainPhase);
             main != nullptr && !run.isSweep()) {
-            parts.push_back(trial.summary.target + " " + main->headline());
+            parts.push_back(trial.summary.target + " " + main->headline() +
+                            (main->interference.disturbs() ? " (busy)" : ""));
         }
     }
     return (run.isSweep() ? counted(run.trials.size(), "trial") + (parts.empty() ? "" : ": ")

@@ -1,5 +1,6 @@
 #include "harness/results/analysis/outcomes.h"
 
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/series.h"
 
 #include <algorithm>
@@ -68,6 +69,10 @@ std::vector<Entry> countedRepeats(const Variant& variant, std::string_view phase
         return entry.phase(phase) != nullptr && entry.phase(phase)->whySkipped.empty() &&
                (!anyFinished || isFinished(entry));
     });
+    const auto isDisturbed = [&](const Entry& entry) { return wasDisturbed(entry, phase); };
+    if (!std::ranges::all_of(counted, isDisturbed)) {
+        std::erase_if(counted, isDisturbed);
+    }
     return counted;
 }
 

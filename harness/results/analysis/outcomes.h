@@ -6,9 +6,6 @@
 
 namespace fernbench::results {
 
-/// Below this, a size says more about the steps in which a file grows than about its data.
-constexpr double leastTellingBytes = 32 << 20;
-
 enum class Outcome {
     Rows,
     Rate,
@@ -43,7 +40,8 @@ std::vector<Outcome> summaryOutcomes(std::span<const Run> runs, std::string_view
 /// Those that a swept setting is plotted against.
 std::vector<Outcome> sweepOutcomes(std::span<const Run> runs, std::string_view phase);
 
-/// An outcome over a variant's repeats. Once one has finished, unfinished ones are left out.
+/// An outcome over a variant's repeats. Once one has finished, unfinished ones are left out. So are
+/// those on a busy machine, if there are others.
 struct Spread {
     /// The median; for a latency, the figure of the repeats' merged histograms.
     double centre = absent;

@@ -1,5 +1,6 @@
 #include "harness/results/analysis/overtaking.h"
 
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/outcomes.h"
 #include "harness/results/analysis/series.h"
 
@@ -44,15 +45,16 @@ std::optional<Overtaking> findOvertaking(const Entry& a, const Entry& b, std::st
     return Overtaking{winner, loser, rowsAt(turn)};
 }
 
-std::vector<Variant> fastestVariants(std::span<const Run> runs, std::string_view phase) {
-    const bool byTime = isOneOff(runs, phase);
+std::vector<Variant> fastestAmong(std::vector<Variant> variants, std::string_view phase) {
+    const bool byTime =
+        !variants.empty() && isOneOff({variants.front().entries.front().run, 1}, phase);
     const auto speedOf = [&](const Variant& variant) {
         const double centre =
             spreadOf(variant, byTime ? Outcome::Time : Outcome::Rate, phase).centre;
         return byTime ? 1 / centre : centre;
     };
     std::vector<Variant> fastest;
-    for (Variant& variant : variantsOf(runs)) {
+    for (Variant& variant : variants) {
         std::erase_if(variant.entries, [](const Entry& entry) {
             return entry.trial->summary.state != State::Finished;
         });
@@ -72,8 +74,28 @@ std::vector<Variant> fastestVariants(std::span<const Run> runs, std::string_view
     return fastest;
 }
 
+std::vector<Variant> contenders(std::span<const Run> runs, std::string_view phase) {
+    const std::vector<Variant> calm = calmVariants(runs, phase);
+    const auto unseenBy = [&](const Variant& variant) {
+        return unseenInterval(variant.entries.front(), phase).value_or(Duration());
+    };
+    std::vector<Variant> fit;
+    for (const Variant& variant : calm) {
+        const auto isFitter = [&](const Variant& other) {
+            return other.first().title == variant.first().title &&
+                   (unseenBy(other) < unseenBy(variant) ||
+                    (unseenBy(other) == unseenBy(variant) && unseenBy(other) > Duration::zero() &&
+                     &other < &variant));
+        };
+        if (std::ranges::none_of(calm, isFitter)) {
+            fit.push_back(variant);
+        }
+    }
+    return fastestAmong(std::move(fit), phase);
+}
+
 std::vector<Overtaking> overtakingsIn(std::span<const Run> runs, std::string_view phase) {
-    const std::vector<Variant> fastest = fastestVariants(runs, phase);
+    const std::vector<Variant> fastest = contenders(runs, phase);
     std::vector<Overtaking> found;
     for (std::size_t i = 1; i < fastest.size(); ++i) {
         const std::vector<Entry>& first = fastest[0].entries;

@@ -21,6 +21,9 @@ std::optional<Overtaking> findOvertaking(const Entry& a, const Entry& b, std::st
 std::vector<Overtaking> overtakingsIn(std::span<const Run> runs, std::string_view phase);
 
 /// The fastest variant of each target that has finished the phase, in the targets' order.
-std::vector<Variant> fastestVariants(std::span<const Run> runs, std::string_view phase);
+std::vector<Variant> fastestAmong(std::vector<Variant> variants, std::string_view phase);
+/// The same, of those that a finding may be drawn from. If all of a target's trials are too short
+/// for their checkpoints, its shortest interval stands for it, however fast the others were.
+std::vector<Variant> contenders(std::span<const Run> runs, std::string_view phase);
 
 } // namespace fernbench::results

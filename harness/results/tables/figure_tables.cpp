@@ -1,6 +1,7 @@
 #include "harness/results/tables/figure_tables.h"
 
 #include "engine/base/text.h"
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/outcomes.h"
 #include "harness/results/analysis/stall_list.h"
 
@@ -15,6 +16,12 @@ namespace {
 void addColumn(TextTable& table, std::string_view title, std::string_view help) {
     table.heads.emplace_back(title);
     table.helps.emplace_back(help);
+}
+
+/// After a label: why its figures are not to be judged by, if that is so.
+std::string warningFor(const Variant& variant, std::string_view phase) {
+    const std::string why = whyInDoubt(variant, phase);
+    return why.empty() ? "" : " (" + why + ")";
 }
 
 /// What the repeats did within a selection.
@@ -80,12 +87,8 @@ TextTable summaryTable(std::span<const Run> runs, std::string_view phase) {
         }
     }
     for (const Variant& variant : variants) {
-        const bool hasFinished = std::ranges::any_of(variant.entries, [](const Entry& entry) {
-            return entry.trial->summary.state == State::Finished;
-        });
-        std::vector<std::string>& row = table.rows.emplace_back(
-            1, variant.label() +
-                   (hasFinished ? "" : fmt::format(" ({})", nameOf(variant.first().state))));
+        std::vector<std::string>& row =
+            table.rows.emplace_back(1, variant.label() + warningFor(variant, phase));
         for (const Outcome outcome : outcomes) {
             const Spread spread = spreadOf(variant, outcome, phase);
             row.push_back(formatFigure(spread.centre, infoOf(outcome).unit));
@@ -102,6 +105,11 @@ TextTable summaryTable(std::span<const Run> runs, std::string_view phase) {
             ? "Medians of the repeats that finished; latencies are from their merged histograms. "
               "The spread is half their range."
             : "";
+    if (hasRepeats && std::ranges::any_of(entriesOf(runs), [&](const Entry& entry) {
+            return wasDisturbed(entry, phase);
+        })) {
+        table.note += " Repeats on a busy machine count only where there are no others.";
+    }
     return table;
 }
 
@@ -154,9 +162,8 @@ TextTable trialTable(std::span<const Run> runs, std::string_view phase) {
         addColumn(table, infoOf(outcome).title, infoOf(outcome).help);
     }
     for (const Entry& entry : entriesOf(runs)) {
-        const State state = entry.trial->summary.state;
-        std::vector<std::string>& row = table.rows.emplace_back(
-            1, entry.label + (state == State::Finished ? "" : fmt::format(" ({})", nameOf(state))));
+        std::vector<std::string>& row =
+            table.rows.emplace_back(1, entry.label + warningFor({{entry}}, phase));
         for (const Outcome outcome : outcomes) {
             row.push_back(
                 formatFigure(spreadOf({{entry}}, outcome, phase).centre, infoOf(outcome).unit));

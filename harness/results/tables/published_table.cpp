@@ -1,5 +1,6 @@
 // Sets a run's ratios beside the published ones.
 #include "engine/base/text.h"
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/tables/phase_tables.h"
 
 #include <fmt/format.h>
@@ -61,7 +62,20 @@ std::string ownRatio(const Run& run, const PublishedFigure& figure, const std::s
     }
     const double ours = measuredOn(run, first, figure);
     const double theirs = measuredOn(run, other, figure);
-    if (figure.measure == Measure::Size && ours < leastTellingBytes && theirs < leastTellingBytes) {
+    double leastLogical = absent;
+    for (const Entry& entry : entriesOf({&run, 1})) {
+        const std::string& target = entry.trial->summary.target;
+        if (entry.phase(figure.phase) == nullptr ||
+            !(equalIgnoringCase(target, first) || equalIgnoringCase(target, other))) {
+            continue;
+        }
+        if (isKnown(ours / theirs) && wasDisturbed(entry, figure.phase)) {
+            return "busy machine";
+        }
+        leastLogical = std::fmin(leastLogical, entry.phase(figure.phase)->logicalBytes);
+    }
+    if (figure.measure == Measure::Size && isKnown(ours / theirs) &&
+        isTooSmallToCompare(leastLogical, std::max(ours, theirs))) {
         return "too small to tell";
     }
     const double ratio = ours / theirs;

@@ -5,6 +5,7 @@
 #include "harness/targets/mysql/client/watchdog.h"
 #include "harness/targets/mysql/fairness.h"
 #include "harness/targets/mysql/private_server.h"
+#include "harness/targets/mysql/settings_in_effect.h"
 #include "harness/targets/mysql/table_maker.h"
 #include "harness/targets/mysql/user_server.h"
 #include "harness/targets/process/process_figures.h"
@@ -54,6 +55,7 @@ public:
     void describe(results::TrialSummary& summary) override {
         summary.version = versionOf(variables_);
         summary.serverVariables = variables_;
+        summary.settingsInEffect = settingsInEffect(*engine_, variables_, setup_.settings);
         summary.notes = notes_;
 
         if (!loadNote_.empty()) {

@@ -1,0 +1,124 @@
+#include "harness/results/analysis/evidence.h"
+
+#include "engine/base/bytes.h"
+#include "engine/base/text.h"
+#include "harness/settings/setting_table.h"
+#include "harness/settings/units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fernbench::results {
+
+namespace {
+
+using workload::Settings;
+
+/// Zero if the trial has no such setting.
+Duration durationSetFor(const Entry& entry, Duration Settings::* field) {
+    const auto& settings = entry.trial->summary.settings;
+    const auto found = settings.find(std::string(settingOf(field).name));
+    return found != settings.end() ? workload::parseDuration(found->second).value_or(Duration())
+                                   : Duration();
+}
+
+Duration lengthNeededBy(const Entry& entry, std::string_view phase) {
+    const bool hadWarmup = entry.phase(phase)->warmupSeconds > 0;
+    return leastLengthFor(durationSetFor(entry, &Settings::ftCheckpointInterval),
+                          hadWarmup ? durationSetFor(entry, &Settings::warmup) : Duration());
+}
+
+/// "a; b; c and 4 more"
+std::string someOf(std::vector<std::string> labels) {
+    constexpr std::size_t limit = 3;
+    const std::size_t more = labels.size() > limit + 1 ? labels.size() - limit : 0;
+    labels.resize(labels.size() - more);
+    return join(labels, "; ") + (more > 0 ? fmt::format("; and {} more", more) : "");
+}
+
+} // namespace
+
+bool wasDisturbed(const Entry& entry, std::string_view phase) {
+    return entry.phase(phase) != nullptr && entry.phase(phase)->interference.disturbs();
+}
+
+Duration leastLengthFor(Duration interval, Duration warmup) {
+    return interval + std::max(interval, warmup);
+}
+
+bool needsCheckpoints(std::string_view setting) {
+    return setting == settingOf(&Settings::ftCheckpointInterval).name ||
+           setting == settingOf(&Settings::ftPacing).name;
+}
+
+std::optional<Duration> unseenInterval(const Entry& entry, std::string_view phase) {
+    constexpr double rounding = 1e-3;
+    const Duration interval = durationSetFor(entry, &Settings::ftCheckpointInterval);
+    const bool isTooShort =
+        interval > Duration::zero() && entry.phase(phase) != nullptr &&
+        std::ranges::any_of(entry.values, needsCheckpoints, &Choices::value_type::first) &&
+        entry.phase(phase)->seconds + rounding < toSeconds(lengthNeededBy(entry, phase));
+    return isTooShort ? std::optional(interval) : std::nullopt;
+}
+
+std::vector<Variant> calmVariants(std::span<const Run> runs, std::string_view phase) {
+    std::vector<Variant> variants = variantsOf(runs);
+    for (Variant& variant : variants) {
+        std::erase_if(variant.entries, [&](const Entry& entry) {
+            return entry.trial->summary.state != State::Finished || wasDisturbed(entry, phase);
+        });
+    }
+    std::erase_if(variants, [](const Variant& variant) { return variant.entries.empty(); });
+    return variants;
+}
+
+std::string whyInDoubt(const Variant& variant, std::string_view phase) {
+    std::string why(nameOf(variant.first().state));
+    for (const Entry& entry : variant.entries) {
+        if (entry.trial->summary.state != State::Finished) {
+            continue;
+        }
+        if (!wasDisturbed(entry, phase) && !unseenInterval(entry, phase)) {
+            return {};
+        }
+        why = wasDisturbed(entry, phase) ? "busy machine" : "too short";
+    }
+    return why;
+}
+
+std::vector<std::string> whatIsPassedOver(std::span<const Run> runs, std::string_view phase) {
+    std::vector<std::string> busy;
+    std::vector<std::string> intervals;
+    Duration needed{};
+    for (const Entry& entry : entriesOf(runs)) {
+        if (entry.trial->summary.state != State::Finished) {
+            continue;
+        }
+        if (wasDisturbed(entry, phase)) {
+            busy.push_back(entry.label);
+        }
+        if (const std::optional<Duration> interval = unseenInterval(entry, phase)) {
+            addOnce(intervals, workload::spellDuration(*interval));
+            needed = std::max(needed, lengthNeededBy(entry, phase));
+        }
+    }
+    std::vector<std::string> sentences;
+    if (!busy.empty()) {
+        sentences.push_back(fmt::format(
+            "The machine was busy with other work, so no finding is drawn from {}.", someOf(busy)));
+    }
+    if (!intervals.empty()) {
+        sentences.push_back(fmt::format(
+            "The trials were too short for a finding about checkpoints every {}: that takes at "
+            "least {}.",
+            join(intervals, " or "), workload::spellDuration(needed)));
+    }
+    return sentences;
+}
+
+bool isTooSmallToCompare(double leastLogicalBytes, double mostDiskBytes) {
+    return leastLogicalBytes < 32 * mebibyte || mostDiskBytes < 64 * mebibyte;
+}
+
+} // namespace fernbench::results

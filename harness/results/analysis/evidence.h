@@ -1,0 +1,30 @@
+// Which trials a finding may be drawn from.
+#pragma once
+
+#include "engine/base/clock.h"
+#include "harness/results/analysis/entries.h"
+
+namespace fernbench::results {
+
+/// Whether other work on the machine disturbed that phase.
+bool wasDisturbed(const Entry& entry, std::string_view phase);
+
+/// The shortest phase that shows what an interval costs: two of them, with one after the warm-up.
+Duration leastLengthFor(Duration interval, Duration warmup);
+/// Whether a trial of that setting needs such a phase.
+bool needsCheckpoints(std::string_view setting);
+/// The trial's interval, if it is compared by such a setting and the phase was too short for that.
+std::optional<Duration> unseenInterval(const Entry& entry, std::string_view phase);
+
+/// Those with only their finished and undisturbed repeats, if they have any.
+std::vector<Variant> calmVariants(std::span<const Run> runs, std::string_view phase);
+
+/// "stopped", "busy machine", "too short" or the like; empty if a finding may be drawn from it.
+std::string whyInDoubt(const Variant& variant, std::string_view phase);
+/// Sentences that name the finished trials which are passed over, and say why.
+std::vector<std::string> whatIsPassedOver(std::span<const Run> runs, std::string_view phase);
+
+/// Whether the data is so little that sizes say more about the steps in which files grow.
+bool isTooSmallToCompare(double leastLogicalBytes, double mostDiskBytes);
+
+} // namespace fernbench::results
