@@ -3,6 +3,7 @@
 
 #include "app/options/command_line.h"
 #include "app/options/store_options.h"
+#include "app/terminal/output.h"
 #include "app/terminal/percentage.h"
 #include "harness/results/format.h"
 
@@ -14,8 +15,8 @@ using results::counted;
 Result<ExitStatus> checkStore(const StoreOptions& options, const Invocation& /*invocation*/) {
     const auto database = options.open();
     if (!database && database.error().code == ErrorCode::Damaged) {
-        FB_TRY(writeOutput(fmt::format("Damaged: {}\n{} cannot be opened.\n",
-                                       database.error().message, options.store)));
+        FB_TRY(print(fmt::format("Damaged: {}\n{} cannot be opened.\n", database.error().message,
+                                 options.store)));
         return ExitStatus::Failed;
     }
     if (!database) {
@@ -26,8 +27,11 @@ Result<ExitStatus> checkStore(const StoreOptions& options, const Invocation& /*i
 
     std::string out;
     const ft::Recovery& recovery = (*database)->store().recovery();
+    if (recovery.whyReadOnly) {
+        out += "Warning: " + recovery.whyReadOnly->message + ".\n";
+    }
     if (recovery.replayedCommits > 0) {
-        out += fmt::format("Recovered {} from the log.\n",
+        out += fmt::format("{} {} from the log.\n", recovery.whyReadOnly ? "Read" : "Recovered",
                            counted(recovery.replayedCommits, "commit", "commits"));
     }
     if (recovery.repairedSuperblock) {
@@ -42,11 +46,10 @@ Result<ExitStatus> checkStore(const StoreOptions& options, const Invocation& /*i
     for (const std::string& problem : report.problems) {
         out += "Damaged: " + problem + "\n";
     }
-    FB_TRY(writeOutput(
-        fmt::format("{}{} {}.\n", out, options.store,
-                    report.problems.empty()
-                        ? "is sound"
-                        : "has " + counted(report.problems.size(), "problem", "problems"))));
+    FB_TRY(print(fmt::format("{}{} {}.\n", out, options.store,
+                             report.problems.empty() ? "is sound"
+                                                     : "has " + counted(report.problems.size(),
+                                                                        "problem", "problems"))));
     return report.problems.empty() ? ExitStatus::Done : ExitStatus::Failed;
 }
 

@@ -1,6 +1,7 @@
 // `fernbench optimize`: flushes a kept store's buffers, and shrinks its file.
 #include "app/options/command_line.h"
 #include "app/options/store_options.h"
+#include "app/terminal/output.h"
 #include "app/terminal/percentage.h"
 #include "harness/results/format.h"
 
@@ -17,7 +18,7 @@ Result<ExitStatus> optimizeStore(const StoreOptions& options, const Invocation& 
     FB_TRY(withProgress("Optimizing", [&](const Progress& progress) {
         return database->store().optimize(progress);
     }));
-    FB_TRY(writeOutput(
+    FB_TRY(print(
         fmt::format("{} took {} on disk, and now takes {}.\n", options.store, before, size())));
     return ExitStatus::Done;
 }

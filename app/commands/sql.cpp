@@ -1,6 +1,7 @@
 // `fernbench sql`: one statement on a kept store.
 #include "app/options/command_line.h"
 #include "app/options/store_options.h"
+#include "app/terminal/output.h"
 #include "app/terminal/result_writer.h"
 #include "app/terminal/signals.h"
 #include "engine/sql/session.h"
@@ -18,13 +19,18 @@ Result<ExitStatus> runSql(const SqlOptions& options, const Invocation& /*invocat
     const auto database = FB_TRY(options.open());
     const run::Control& control = stopOnSignals();
     ResultWriter writer(options.json);
-    const std::uint64_t changed = FB_TRY(sql::Session(*database).execute(
+    const Result<std::uint64_t> outcome = sql::Session(*database).execute(
         options.statement,
         {[&](const std::vector<std::string>& names) {
              return writeOutput(writer.begin(names), true);
          },
          [&](const std::vector<sql::Cell>& cells) { return writeOutput(writer.row(cells), true); },
-         [&] { return control.stop.load(); }}));
+         [&] { return control.stop.load(); }});
+    if (const auto& why = database->store().recovery().whyReadOnly;
+        why && (outcome || outcome.error().kind != ErrorKind::EarlierFailure)) {
+        say("Warning: " + why->message + ".");
+    }
+    const std::uint64_t changed = FB_TRY(outcome);
     FB_TRY(changed > 0 ? database->store().checkpoint() : Status());
     if (!writer.hasBegun()) {
         std::fputs((results::counted(changed, "row", "rows") + " changed\n").c_str(), stderr);

@@ -30,14 +30,16 @@ public:
     /// Gives a range's space back. A file system that cannot do so keeps it, without an error.
     virtual Status discard(std::uint64_t offset, std::uint64_t length) = 0;
     virtual Status truncate(std::uint64_t size) = 0;
-    /// Claims the file until it is closed, or fails with `AlreadyOpen`.
+    /// Claims the file until it is closed, or fails with `AlreadyOpen`. Those who opened it for
+    /// reading only may share the claim.
     virtual Status lock() = 0;
     virtual bool isDirect() const = 0;
 };
 
 struct OpenMode {
-    bool create = false; ///< Make the file if it is missing.
-    bool direct = false; ///< Bypass the kernel's cache where the file system can.
+    bool create = false;   ///< Make the file if it is missing.
+    bool direct = false;   ///< Bypass the kernel's cache where the file system can.
+    bool readOnly = false; ///< Ask for no right to write.
 };
 
 class FileSystem {

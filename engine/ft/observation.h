@@ -4,6 +4,7 @@
 #include "engine/base/clock.h"
 #include "engine/ft/write_batch.h"
 
+#include <optional>
 #include <vector>
 
 namespace fernbench::ft {
@@ -13,6 +14,10 @@ struct Recovery {
     std::uint64_t replayedCommits = 0;
     /// One of its two copies was damaged or torn, and was written again from the other.
     bool repairedSuperblock = false;
+    /// Set if the store is open for reading only. Every write fails with this error.
+    std::optional<Error> whyReadOnly;
+    /// One copy is damaged, and stays so because the store is open for reading only.
+    bool hasDamagedSuperblock = false;
 };
 
 struct Statistics {

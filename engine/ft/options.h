@@ -50,6 +50,10 @@ struct Options {
     FileSystem* fileSystem = &posixFileSystem();
     const Clock* clock = &systemClock();
     Scheduler* scheduler = &threadScheduler();
+
+    /// Whether a store that cannot be opened for writing is opened for reading only, or fails.
+    /// `Recovery::whyReadOnly` tells that it was.
+    bool mayOpenReadOnly = true;
 };
 
 /// Names the option that is out of range or does not suit another.

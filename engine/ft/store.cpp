@@ -40,7 +40,17 @@ Store::~Store() {
 Result<std::unique_ptr<Store>> Store::open(const std::string& directory, const Options& options) {
     FB_TRY(validate(options));
     auto parts = std::make_unique<StoreParts>(options);
-    FB_TRY(parts->open(directory));
+    if (const Status opened = parts->open(directory); !opened) {
+        if (!parts->mayBeReadDespite(opened.error())) {
+            return Failure(opened.error());
+        }
+        std::unique_ptr<File> lock = std::move(parts->lockFile);
+        const bool repaired = parts->recovery.repairedSuperblock;
+        parts = std::make_unique<StoreParts>(options);
+        parts->lockFile = std::move(lock);
+        parts->recovery.repairedSuperblock = repaired;
+        FB_TRY(parts->openForReading(directory, opened.error()));
+    }
     return std::unique_ptr<Store>(new Store(std::move(parts)));
 }
 

@@ -13,7 +13,8 @@ struct StoreParts;
 /// Something on disk that is not what was written.
 struct Damage {
     TreeId tree{};
-    /// The keys that the damaged part has messages for lie between these two.
+    /// The keys that the damaged part has messages for lie between these two. For a lost node,
+    /// an empty one means no bound.
     std::string firstKey;
     std::string lastKey;
     std::string cause;
@@ -25,6 +26,7 @@ struct Damage {
 class Store {
 public:
     /// Opens the store in `directory`, recovering it if need be, or makes an empty one there.
+    /// If the disk or damage to the data prevents writing, see `Options::mayOpenReadOnly`.
     static Result<std::unique_ptr<Store>> open(const std::string& directory,
                                                const Options& options = {});
     /// Ends with a checkpoint. To learn whether that works, call `checkpoint` first.
@@ -52,7 +54,7 @@ public:
     /// short. Reads and writes go on meanwhile, but an older snapshot holds on to its space.
     Status optimize(const Progress& progress = {});
     /// Reads every written run from the disk, and checks its checksums, order, bounds and filter.
-    /// The nodes were checked when the store was opened.
+    /// It also gives the nodes that could not be read when the store was opened.
     Result<std::vector<Damage>> verify(const Progress& progress = {}) const;
 
     Options options() const;

@@ -85,9 +85,12 @@ private:
 std::string describe(const ft::Damage& damage, const std::vector<TablePtr>& tables) {
     for (const TablePtr& table : tables) {
         if (std::ranges::count(table->trees(), damage.tree) > 0) {
-            return fmt::format("{}, from '{}' to '{}': {}", table->describeTree(damage.tree),
-                               table->describeKey(damage.tree, damage.firstKey),
-                               table->describeKey(damage.tree, damage.lastKey), damage.cause);
+            const auto bound = [&](const std::string& key, const std::string& ifNone) {
+                return key.empty() ? ifNone : "'" + table->describeKey(damage.tree, key) + "'";
+            };
+            return fmt::format("{}, from {} to {}: {}", table->describeTree(damage.tree),
+                               bound(damage.firstKey, "the start"),
+                               bound(damage.lastKey, "the end"), damage.cause);
         }
     }
     return "the list of tables: " + damage.cause;
@@ -112,6 +115,14 @@ Result<CheckReport> check(const Database& database, const Progress& progress) {
     Checker checker(snapshot, std::move(damaged), rest, entries);
     for (const TablePtr& table : tables) {
         FB_TRY(checker.checkTable(*table, found));
+    }
+    const ft::Recovery& recovery = database.store().recovery();
+    if (recovery.hasDamagedSuperblock) {
+        found.problems.emplace_back("one copy of the superblock; the other is whole");
+    }
+    if (found.problems.empty() && recovery.whyReadOnly &&
+        recovery.whyReadOnly->code == ErrorCode::Damaged) {
+        found.problems.push_back(recovery.whyReadOnly->message); // It lies in no table.
     }
     FB_TRY(report(progress, 1));
     return found;

@@ -110,6 +110,9 @@ Result<std::unique_ptr<Database>> Database::open(const std::string& directory,
     DatabaseParts& parts = *database->parts_;
     parts.store = FB_TRY(ft::Store::open(directory, options));
     if (parts.store->snapshot().trees().empty()) {
+        if (parts.store->recovery().whyReadOnly) {
+            return database;
+        }
         ft::WriteBatch batch;
         batch.createTree(Catalog::tree);
         batch.put(Catalog::tree, markKey, mark);
@@ -123,7 +126,9 @@ Result<std::unique_ptr<Database>> Database::open(const std::string& directory,
         return invalid(ErrorKind::NotADatabase, "{} is a store of plain trees, not of tables",
                        directory);
     }
-    FB_TRY(dropStrayTrees(parts));
+    // If this fails, the store refuses every later write with the cause.
+    const Status tidied = dropStrayTrees(parts);
+    FB_TRY(options.mayOpenReadOnly ? Status() : tidied);
     return database;
 }
 

@@ -12,6 +12,9 @@ Result<StoreAnswer> askStore(const std::string& folder, const std::string& state
     options.create = false;
     const auto database = FB_TRY(table::Database::open(folder, options));
     StoreAnswer answer;
+    if (const auto& why = database->store().recovery().whyReadOnly) {
+        answer.whyReadOnly = why->message;
+    }
     for (const table::TablePtr& table : database->tables()) {
         answer.tables.push_back(table->schema());
     }

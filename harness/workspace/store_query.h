@@ -15,6 +15,7 @@ struct StoreAnswer {
     static constexpr std::size_t rowLimit = 1000;
 
     std::vector<schema::TableSchema> tables;
+    std::string whyReadOnly;          ///< Empty if the store can be written.
     std::vector<std::string> columns; ///< None if the statement has no result.
     /// The first rows, with long values cut short.
     std::vector<std::vector<sql::Cell>> rows;

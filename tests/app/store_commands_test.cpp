@@ -52,6 +52,27 @@ TEST_F(StoreCommands, CheckNamesDamageAndSqlRefusesToReadIt) {
     EXPECT_EQ(queried.end + queried.output, status(1));
 }
 
+TEST_F(StoreCommands, AStoreThatCannotBeWrittenIsReadAndEachCommandSaysSo) {
+    keepFile();
+    std::filesystem::remove(box / "s/lock");
+    std::filesystem::create_directory(box / "s/lock"); // Not even root can open it for writing.
+    const std::string data = contentsOf(box / "s/data");
+    const std::string why = "the store is open for reading only: cannot open s/lock";
+
+    const Outcome read = fernbench({"sql", "s", "SELECT count(*) AS n FROM t"});
+    EXPECT_EQ(read.end + read.output, status(0) + "n\n3\n");
+    EXPECT_THAT(read.errors, HasSubstr(why));
+    const Outcome checked = fernbench({"check", "s"});
+    EXPECT_EQ(checked.end, status(0));
+    EXPECT_THAT(checked.output, AllOf(HasSubstr(why), HasSubstr("s is sound")));
+    for (const Words& words : {Words{"sql", "s", "DELETE FROM t"}, Words{"optimize", "s"}}) {
+        const Outcome refused = fernbench(words);
+        EXPECT_EQ(refused.end + refused.output, status(1));
+        EXPECT_THAT(refused.errors, HasSubstr(why));
+    }
+    EXPECT_EQ(contentsOf(box / "s/data"), data);
+}
+
 TEST_F(StoreCommands, EveryKillDuringRollupLeavesASoundStoreWithEqualSums) {
     std::mt19937_64 random(1);
     const auto any = [&](const std::string& setting, const Words& values) {

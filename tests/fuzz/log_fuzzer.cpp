@@ -15,6 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const Bytes input(data, size);
     const Bytes payload = input.substr(0, input.find("\xff\xff\xff"));
     test::Simulation sim;
+    sim.options.mayOpenReadOnly = false;
     sim.disk.copyFrom(original.disk);
     sim.disk.inode("store/" + sim.disk.list("store")->back()).current =
         ft::RecordHeader{static_cast<std::uint32_t>(payload.size()), 2, 1, checksum(payload)}

@@ -23,6 +23,7 @@ std::uint64_t digestOf(const Scenario::Model& model) {
 } // namespace
 
 Scenario::Scenario(std::uint64_t seed) : random(seed), digests_{digestOf(model)} {
+    sim.options.mayOpenReadOnly = false;
     sim.options.fanout = 3 + pick(7);
     sim.options.nodeBytes = 512 << pick(4);
     sim.options.durability = static_cast<ft::Durability>(seed % 3);

@@ -24,7 +24,8 @@ DataView::DataView()
       keeps_(new QCheckBox("Keep the next run's store there")), pages_(new QStackedWidget),
       tables_(new TableListModel(this)), statement_(new QPlainTextEdit),
       execute_(new QPushButton("Execute")), outcome_(plainLabel(Tone::Normal)),
-      problem_(plainLabel(Tone::Problem)), rows_(new RowTable) {
+      problem_(plainLabel(Tone::Problem)), readOnly_(plainLabel(Tone::Normal)),
+      rows_(new RowTable) {
     folder_->setObjectName("store");
     folder_->setAccessibleName("Store");
     folder_->setPlaceholderText("A store's folder, or a new one to keep a store in");
@@ -80,6 +81,7 @@ QWidget* DataView::makeQueryPage() {
     addAction("Cancel", QKeySequence::Cancel, this, [this] {
         *cancelled_ = true;
     })->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    readOnly_->setObjectName("dataReadOnly");
     outcome_->setObjectName("dataOutcome");
     rows_->setObjectName("result");
     rows_->setAccessibleName("Result");
@@ -91,6 +93,7 @@ QWidget* DataView::makeQueryPage() {
     auto* work = new QWidget;
     auto* column = new QVBoxLayout(work);
     column->setContentsMargins(8, 0, 0, 0);
+    column->addWidget(readOnly_);
     column->addWidget(statement_);
     column->addLayout(line);
     column->addWidget(rows_, 1);
@@ -167,6 +170,8 @@ void DataView::showAnswer(const Result<run::StoreAnswer>& answer, bool hadStatem
         showText(*outcome_, wasCancelled ? "Cancelled; nothing was changed." : "");
         return;
     }
+    showText(*readOnly_,
+             answer->whyReadOnly.empty() ? "" : qt("Warning: " + answer->whyReadOnly + "."));
     if (hadStatement) {
         showText(*outcome_,
                  qt(fmt::format("{}{} in {}{}.", results::counted(answer->rowCount, "row"),

@@ -50,6 +50,7 @@ private:
     QPushButton* execute_;
     QLabel* outcome_;
     QLabel* problem_;
+    QLabel* readOnly_;
     RowTable* rows_;
 };
 

@@ -68,7 +68,7 @@ Result<bool> vouchesFor(SegmentReader& segment, std::uint64_t offset, std::uint6
 } // namespace
 
 Result<LogEnd> replayLog(FileSystem& fileSystem, const std::string& directory,
-                         const Superblock& checkpoint, const ReplayVisitor& visit) {
+                         const Superblock& checkpoint, OpenMode mode, const ReplayVisitor& visit) {
     const auto numbers = FB_TRY(listSegments(fileSystem, directory));
     if (checkpoint.firstSegment != 0 &&
         !std::ranges::binary_search(numbers, checkpoint.firstSegment)) {
@@ -81,7 +81,7 @@ Result<LogEnd> replayLog(FileSystem& fileSystem, const std::string& directory,
             continue;
         }
         const std::string path = segmentPath(directory, number);
-        auto file = FB_TRY(fileSystem.open(path, {}));
+        auto file = FB_TRY(fileSystem.open(path, mode));
         const std::uint64_t size = FB_TRY(file->size());
         SegmentReader segment(std::move(file), size);
         const std::uint64_t offset = FB_TRY(replaySegment(segment, end.lastSequence, visit));

@@ -17,6 +17,6 @@ using ReplayVisitor = std::function<Status(std::uint64_t sequence, Bytes payload
 /// Visits the unbroken series of records that follows the checkpoint. Where it breaks off, that is
 /// taken for a crash, unless a later record shows that the missing one had been synced.
 Result<LogEnd> replayLog(FileSystem& fileSystem, const std::string& directory,
-                         const Superblock& checkpoint, const ReplayVisitor& visit);
+                         const Superblock& checkpoint, OpenMode mode, const ReplayVisitor& visit);
 
 } // namespace fernbench::ft

@@ -24,8 +24,8 @@ Status checked(int outcome, std::string_view action, const std::string& path) {
 
 class PosixFile final : public File {
 public:
-    PosixFile(int descriptor, std::string path, bool direct)
-        : descriptor_(descriptor), path_(std::move(path)), direct_(direct) {}
+    PosixFile(int descriptor, std::string path, OpenMode mode)
+        : descriptor_(descriptor), path_(std::move(path)), mode_(mode) {}
     PosixFile(const PosixFile&) = delete;
     PosixFile& operator=(const PosixFile&) = delete;
     ~PosixFile() override { ::close(descriptor_); }
@@ -83,14 +83,14 @@ public:
 
     // flock belongs to the open file, so a refused second open in this process cannot drop it.
     Status lock() override {
-        const int outcome = ::flock(descriptor_, LOCK_EX | LOCK_NB);
+        const int outcome = ::flock(descriptor_, (mode_.readOnly ? LOCK_SH : LOCK_EX) | LOCK_NB);
         if (outcome != 0 && errno == EWOULDBLOCK) {
             return fail(ErrorCode::AlreadyOpen, "the store is already open: {} is locked", path_);
         }
         return checked(outcome, "lock", path_);
     }
 
-    bool isDirect() const override { return direct_; }
+    bool isDirect() const override { return mode_.direct; }
 
 private:
     Result<struct stat> status() const {
@@ -101,13 +101,14 @@ private:
 
     int descriptor_;
     std::string path_;
-    bool direct_;
+    OpenMode mode_;
 };
 
 class PosixFileSystem final : public FileSystem {
 public:
     Result<std::unique_ptr<File>> open(const std::string& path, OpenMode mode) override {
-        const int flags = O_RDWR | O_CLOEXEC | (mode.create ? O_CREAT : 0);
+        const int flags =
+            (mode.readOnly ? O_RDONLY : O_RDWR) | O_CLOEXEC | (mode.create ? O_CREAT : 0);
         int descriptor = ::open(path.c_str(), flags | (mode.direct ? O_DIRECT : 0), 0644);
         if (descriptor < 0 && mode.direct && errno == EINVAL) {
             mode.direct = false;
@@ -116,7 +117,7 @@ public:
         if (descriptor < 0) {
             return ioFailure("open", path);
         }
-        return std::make_unique<PosixFile>(descriptor, path, mode.direct);
+        return std::make_unique<PosixFile>(descriptor, path, mode);
     }
 
     Status createDirectory(const std::string& path) override {

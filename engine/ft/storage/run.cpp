@@ -81,6 +81,17 @@ RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned lev
     return run;
 }
 
+RunPtr Run::lost(RunPool& pool, std::string firstKey, Error cause) {
+    Summary summary{.firstKey = std::move(firstKey),
+                    .lastKey = std::string(keyLimitBytes, '\xff'),
+                    .messages = 1,
+                    .blocks = 1};
+    auto run = std::make_shared<Run>(pool, std::move(summary), TreeLayout{}, 0);
+    run->loss_ = std::make_unique<const Error>(std::move(cause));
+    run->written_ = true;
+    return run;
+}
+
 std::shared_ptr<const Blocks> Run::dirtyBlocks() const {
     if (written_) {
         return nullptr;
@@ -169,7 +180,11 @@ Result<bool> Run::mayContain(std::uint64_t keyHash, bool isLeaf) const {
         filter =
             std::static_pointer_cast<const BloomFilter>(pool_.cache().find(filterCacheKey()).item);
         if (!filter) {
-            filter = FB_TRY(readFilter());
+            // A damaged filter hides no row, since an empty one lets every search through.
+            const Result<FilterPtr> read = readFilter();
+            filter = read || read.error().code != ErrorCode::Damaged
+                         ? FB_TRY(read)
+                         : std::make_shared<const BloomFilter>();
             rememberFilter(filter);
         }
     }
@@ -207,6 +222,9 @@ Result<BlockPtr> Run::index() const {
 }
 
 Result<BlockPtr> Run::readIndex() const {
+    if (loss_) {
+        return Failure(*loss_);
+    }
     const DataFile::Chunk chunk = FB_TRY(pool_.file().readVerified(indexLocation_));
     BlockPtr index = FB_TRY(unpack(chunk.bytes));
     if (index->size() != summary_.blocks) {

@@ -33,6 +33,8 @@ public:
     /// Reads what `appendReference` wrote, and claims the run's extent unless it may share a known
     /// run's.
     static Result<RunPtr> readReference(RunPool& pool, ByteReader& in, Known& known, bool mayShare);
+    /// Stands for a subtree whose node cannot be read: every read from `firstKey` on fails.
+    static RunPtr lost(RunPool& pool, std::string firstKey, Error cause);
 
     Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level);
     Run(const Run&) = delete;
@@ -40,6 +42,8 @@ public:
     ~Run();
 
     const Summary& summary() const { return summary_; }
+    /// Null unless the run is lost.
+    const Error* loss() const { return loss_.get(); }
     RunPool& pool() const { return pool_; }
     /// The cache's parts of a run are its blocks, its index, its blocks as the disk has them, and
     /// its filter.
@@ -89,6 +93,7 @@ private:
     const TreeLayout layout_;
     const RunPool::Rank rank_;
     std::uint64_t dirtyBytes_ = 0;
+    std::unique_ptr<const Error> loss_;
     mutable std::atomic<bool> replaced_ = false;
 
     mutable std::atomic<std::uint64_t> hits_ = 0;

@@ -33,6 +33,8 @@ public:
 
     /// Counts memory that is neither dirty nor cached: arenas and metadata. Negative gives it back.
     void chargeResident(std::int64_t bytes) { residentBytes_ += bytes; }
+    /// Keeps what is dirty now out of the budget, since it can never be written.
+    void exemptDirty() { exemptBytes_ = dirtyBytes_.load(); }
     /// Caches an item in the memory that is left.
     void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes,
                   Cache::Worth worth);
@@ -53,6 +55,7 @@ private:
     Cache cache_;
     std::atomic<std::uint64_t> lastRunId_ = 0;
     std::atomic<std::uint64_t> dirtyBytes_ = 0;
+    std::atomic<std::uint64_t> exemptBytes_ = 0;
     std::atomic<std::int64_t> residentBytes_ = 0;
     std::atomic<Duration::rep> readWaitTicks_ = 0;
 

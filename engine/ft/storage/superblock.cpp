@@ -59,7 +59,7 @@ Status writeSuperblock(File& file, const Superblock& superblock) {
     return writeCopy(file, superblock, 1);
 }
 
-Result<Superblock> recoverSuperblock(File& file, bool& repaired) {
+Result<FoundSuperblock> readSuperblock(File& file) {
     const PageBuffer pages(superblockBytes);
     const Bytes bytes = pages.bytes().substr(0, FB_TRY(file.read(0, pages.span())));
     const std::array copies{
@@ -71,13 +71,15 @@ Result<Superblock> recoverSuperblock(File& file, bool& repaired) {
     }
     const std::size_t newer =
         !copies[0] || (copies[1] && copies[1]->generation > copies[0]->generation) ? 1 : 0;
+    return FoundSuperblock{*copies[newer], 1 - newer, !copies[1 - newer]};
+}
+
+Status repairSuperblock(File& file, const FoundSuperblock& found) {
     // What a killed process wrote may so far be in the kernel's cache alone.
     FB_TRY(file.sync());
-    repaired = !copies[1 - newer];
     // Even if the two look alike: after a failed sync, the cache can show a copy that the disk
     // lacks.
-    FB_TRY(writeCopy(file, *copies[newer], 1 - newer));
-    return *copies[newer];
+    return writeCopy(file, found.newer, found.otherCopy);
 }
 
 } // namespace fernbench::ft

@@ -22,7 +22,14 @@ struct Superblock {
 Status startDataFile(File& file);
 Status writeSuperblock(File& file, const Superblock& superblock);
 
-/// Reads the newer copy, and writes it durably over the other.
-Result<Superblock> recoverSuperblock(File& file, bool& repaired);
+struct FoundSuperblock {
+    Superblock newer;
+    std::size_t otherCopy = 0;
+    bool isOtherDamaged = false;
+};
+
+Result<FoundSuperblock> readSuperblock(File& file);
+/// Writes the newer copy durably over the other.
+Status repairSuperblock(File& file, const FoundSuperblock& found);
 
 } // namespace fernbench::ft

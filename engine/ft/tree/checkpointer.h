@@ -21,6 +21,11 @@ public:
     Status checkpointNow();
     /// Makes `step` start a checkpoint, or hurry the one under way.
     void request() { requested_ = true; }
+    /// Of the last superblock that it has begun to write, or else of the one it started from.
+    std::uint64_t generation() {
+        const std::lock_guard lock(mutex_);
+        return generation_;
+    }
 
     /// Whether other background work should yield to the checkpoint's writes.
     bool isHurrying() const { return hurrying_; }

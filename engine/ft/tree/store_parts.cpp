@@ -1,102 +1,57 @@
 #include "engine/ft/tree/store_parts.h"
 
-#include "engine/ft/storage/log_format.h"
-#include "engine/ft/storage/log_replay.h"
+#include "engine/ft/storage/store_folder.h"
+#include "engine/ft/tree/inbox_merge.h"
 
-#include <algorithm>
-#include <cerrno>
+#include <functional>
 #include <utility>
 
 namespace fernbench::ft {
-namespace {
 
-Result<bool> hasDataFile(FileSystem& files, const std::string& directory) {
-    if (std::ranges::count(FB_TRY(files.list(directory)), "data") > 0) {
-        return true;
-    }
-    if (!FB_TRY(listSegments(files, directory)).empty()) {
-        return fail(ErrorCode::Damaged, "the data file {}/data is missing", directory);
-    }
-    return false;
+Result<StoredVersion> StoreParts::load(std::unique_ptr<File> file, const Superblock& superblock,
+                                       BadNode badNode) {
+    const std::uint64_t size = FB_TRY(file->size());
+    data.emplace(std::move(file), superblockBytes, size);
+    pool.emplace(*data, options);
+    LoadedVersion loaded = FB_TRY(readVersion(superblock.directory, *pool, badNode));
+    forest.emplace(*pool, events, Forest::Pinned{std::move(loaded.version), superblock.sequence});
+    upkeep.emplace(*forest, *pool, events, stated.scheduler->runsConcurrently());
+    return std::move(loaded.stored);
 }
-
-/// A store that should exist was given by a path that cannot be listed, which is the caller's
-/// fault.
-Failure unlistedFolder(Error error) {
-    error.code = ErrorCode::InvalidInput;
-    if (error.systemNumber == ENOENT || error.systemNumber == ENOTDIR) {
-        error.kind = ErrorKind::NoSuchStore;
-    }
-    return Failure(std::move(error));
-}
-
-/// A new data file gets its name only when it is whole.
-Result<std::unique_ptr<File>> openDataFile(const std::string& directory, const Options& options) {
-    FileSystem& files = *options.fileSystem;
-    const std::string path = directory + "/data";
-    if (!FB_TRY(hasDataFile(files, directory))) {
-        FB_TRY(files.syncDirectory(directory + "/.."));
-        FB_TRY(startDataFile(*FB_TRY(files.open(path + ".new", {.create = true}))));
-        FB_TRY(files.rename(path + ".new", path));
-    }
-    // Also for an old file, since its maker may have been killed just before this.
-    FB_TRY(files.syncDirectory(directory));
-    return files.open(path, {.direct = options.directIo});
-}
-
-} // namespace
 
 Status StoreParts::replay(std::uint64_t sequence, Bytes payload) {
     auto [batch, sorted] = FB_TRY(readCommit(payload));
-    FB_TRY(upkeep->admit());
+    FB_TRY(recovery.whyReadOnly ? Status() : upkeep->admit());
     if (const Status fits = forest->check(batch); !fits) {
         return fail(ErrorCode::Damaged, "commit {} of the log does not fit the data file: {}",
                     sequence, fits.error().message);
     }
-    forest->apply(batch, std::move(sorted), sequence);
+    const bool madeRuns = forest->apply(batch, std::move(sorted), sequence);
     ++recovery.replayedCommits;
-    return {};
+    return madeRuns && recovery.whyReadOnly ? mergeInboxes(*forest, *pool, batch) : Status();
 }
 
-Status StoreParts::recover(const std::string& directory) {
-    FileSystem& files = *stated.fileSystem;
-    if (stated.create) {
-        FB_TRY(files.createDirectory(directory));
-    } else if (const auto found = hasDataFile(files, directory);
-               !found && found.error().code == ErrorCode::Io) {
-        return unlistedFolder(found.error());
-    } else if (!FB_TRY(found)) {
-        return invalid(ErrorKind::NoSuchStore, "{} is not a store: it has no data file", directory);
-    }
-    lockFile = FB_TRY(files.open(directory + "/lock", {.create = true}));
-    FB_TRY(lockFile->lock());
-
-    auto file = FB_TRY(openDataFile(directory, stated));
-    const Superblock superblock = FB_TRY(recoverSuperblock(*file, recovery.repairedSuperblock));
-    const std::uint64_t size = FB_TRY(file->size());
-    data.emplace(std::move(file), superblockBytes, size);
-    pool.emplace(*data, options);
-    LoadedVersion loaded = FB_TRY(readVersion(superblock.directory, *pool));
-    forest.emplace(*pool, events, Forest::Pinned{std::move(loaded.version), superblock.sequence});
-    upkeep.emplace(*forest, *pool, events, stated.scheduler->runsConcurrently());
-
-    // These threads end with the replay, so that the checkpointer can be attached in peace.
-    auto helpers =
-        stated.scheduler->start("ft-flush", stated.flushThreads, [this] { return upkeep->step(); });
-    const LogEnd end = FB_TRY(
-        replayLog(files, directory, superblock, [this](std::uint64_t sequence, Bytes payload) {
-            return replay(sequence, payload);
-        }));
-    helpers.reset();
-    FB_TRY(upkeep->health());
+void StoreParts::endReplay(const std::string& directory, const LogEnd& end,
+                           std::uint64_t generation, StoredVersion stored) {
     forest->edit([](Version& version) {
         std::erase_if(version.trees,
                       [](const Version::Entry& entry) { return isDraft(entry.first); });
     });
-    log.emplace(files, directory, end.lastSegment, end.lastSequence);
-    checkpointer.emplace(*forest, *pool, *log, events, commitMutex, superblock.generation,
-                         std::move(loaded.stored));
+    log.emplace(*stated.fileSystem, directory, end.lastSegment, end.lastSequence);
+    checkpointer.emplace(*forest, *pool, *log, events, commitMutex, generation, std::move(stored));
     upkeep->attach(*checkpointer);
+}
+
+Status StoreParts::recover(const std::string& directory, const Superblock& superblock,
+                           StoredVersion stored) {
+    // These threads end with the replay, so that the checkpointer can be attached in peace.
+    auto helpers =
+        stated.scheduler->start("ft-flush", stated.flushThreads, [this] { return upkeep->step(); });
+    const LogEnd end = FB_TRY(replayLog(*stated.fileSystem, directory, superblock, {},
+                                        std::bind_front(&StoreParts::replay, this)));
+    helpers.reset();
+    FB_TRY(upkeep->health());
+    endReplay(directory, end, superblock.generation, std::move(stored));
 
     // This leaves the old segments behind for good, with whatever torn record they end in.
     FB_TRY(checkpointer->checkpointNow());
@@ -117,8 +72,7 @@ bool StoreParts::syncLogIfDue() {
     return upkeep->watch(log->syncThrough(log->lastSequence())).has_value();
 }
 
-Status StoreParts::open(const std::string& directory) {
-    FB_TRY(recover(directory));
+void StoreParts::startTasks() {
     Scheduler& scheduler = *stated.scheduler;
     lastLogSync = options.clock->now();
     flushTask = scheduler.start("ft-flush", stated.flushThreads, [this] { return upkeep->step(); });
@@ -126,6 +80,57 @@ Status StoreParts::open(const std::string& directory) {
         return upkeep->health() && upkeep->watch(checkpointer->step()).value_or(false);
     });
     logTask = scheduler.start("ft-log", 1, [this] { return syncLogIfDue(); });
+}
+
+Status StoreParts::open(const std::string& directory) {
+    FileSystem& files = *stated.fileSystem;
+    existed_ = FB_TRY(findStore(directory, stated));
+    lockFile = FB_TRY(openLocked(files, directory + "/lock", {.create = true}));
+    auto file = FB_TRY(openDataFile(directory, stated));
+    const FoundSuperblock found = FB_TRY(readSuperblock(*file));
+    FB_TRY(repairSuperblock(*file, found));
+    recovery.repairedSuperblock = found.isOtherDamaged;
+    StoredVersion stored = FB_TRY(load(std::move(file), found.newer, BadNode::Fails));
+
+    const Footprint before = FB_TRY(Footprint::of(files, directory, *data));
+    if (Status recovered = recover(directory, found.newer, std::move(stored)); !recovered) {
+        // Once a superblock may name what was written, all of it must stay.
+        const bool isUnnamed =
+            !checkpointer || checkpointer->generation() == found.newer.generation;
+        if (isUnnamed && mayBeReadDespite(recovered.error())) {
+            static_cast<void>(before.restore(files, directory, *data));
+        }
+        return recovered;
+    }
+    startTasks();
+    return {};
+}
+
+bool StoreParts::mayBeReadDespite(const Error& failure) const {
+    return stated.mayOpenReadOnly && existed_ &&
+           (failure.code == ErrorCode::Io || failure.code == ErrorCode::Damaged);
+}
+
+Status StoreParts::openForReading(const std::string& directory, Error cause) {
+    FileSystem& files = *stated.fileSystem;
+    cause.message = "the store is open for reading only: " + cause.message;
+    cause.kind = ErrorKind::EarlierFailure;
+    recovery.whyReadOnly = cause;
+    if (!lockFile) {
+        lockFile = FB_TRY(lockForReading(files, directory));
+    }
+    auto file = FB_TRY(
+        openLocked(files, directory + "/data", {.direct = stated.directIo, .readOnly = true}));
+    const FoundSuperblock found = FB_TRY(readSuperblock(*file));
+    recovery.hasDamagedSuperblock = found.isOtherDamaged;
+    StoredVersion stored = FB_TRY(load(std::move(file), found.newer, BadNode::IsLost));
+
+    upkeep->recordFailure(cause); // That refuses every write, and idles the background work.
+    const LogEnd end = FB_TRY(replayLog(files, directory, found.newer, {.readOnly = true},
+                                        std::bind_front(&StoreParts::replay, this)));
+    endReplay(directory, end, found.newer.generation, std::move(stored));
+    pool->exemptDirty();
+    startTasks();
     return {};
 }
 

@@ -7,6 +7,7 @@
 // event queue, under which no other is taken.
 #pragma once
 
+#include "engine/ft/storage/log_replay.h"
 #include "engine/ft/tree/upkeep.h"
 
 namespace fernbench::ft {
@@ -17,6 +18,10 @@ struct StoreParts {
 
     /// Recovers the store, and starts the background work.
     Status open(const std::string& directory);
+    /// Whether `openForReading` is worth trying, on new parts, after `open` has failed so.
+    bool mayBeReadDespite(const Error& failure) const;
+    /// Changes no file. The log's commits stay in memory. `lockFile` may be held already.
+    Status openForReading(const std::string& directory, Error cause);
 
     std::mutex statedMutex;
     Options stated;
@@ -38,9 +43,17 @@ struct StoreParts {
     std::unique_ptr<Task> logTask;
 
 private:
-    Status recover(const std::string& directory);
+    Result<StoredVersion> load(std::unique_ptr<File> file, const Superblock& superblock,
+                               BadNode badNode);
+    Status recover(const std::string& directory, const Superblock& superblock,
+                   StoredVersion stored);
     Status replay(std::uint64_t sequence, Bytes payload);
+    void endReplay(const std::string& directory, const LogEnd& end, std::uint64_t generation,
+                   StoredVersion stored);
+    void startTasks();
     bool syncLogIfDue();
+
+    bool existed_ = false;
 };
 
 } // namespace fernbench::ft

@@ -29,6 +29,7 @@ public:
 
     /// The first failure of any write, sync or flush, as an `EarlierFailure`. It stays.
     Status health() const;
+    void recordFailure(const Error& error);
     /// Passes a result through, and keeps its error if it is the first.
     template <typename T>
     Result<T> watch(Result<T> result) {
@@ -43,7 +44,6 @@ private:
     Result<bool> writeBack();
     /// Does a step, or else waits for another thread to finish one.
     Result<bool> workOrWait(bool draining);
-    void recordFailure(const Error& error);
     double dirtyShare() const;
     /// These two are 0 at the soft limit, and 1 at the hard one.
     double memoryPressure() const;

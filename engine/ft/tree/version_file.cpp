@@ -74,13 +74,13 @@ Failure malformed(const Location& location) {
 /// No extent may be used twice, except that a draft shares runs and nodes with its original.
 class TreeReader {
 public:
-    explicit TreeReader(RunPool& pool) : pool_(pool) {}
+    TreeReader(RunPool& pool, BadNode badNode) : pool_(pool), badNode_(badNode) {}
 
     Result<Tree> readTree(ByteReader& in, TreeId id) {
         mayShare_ = isDraft(id);
         Tree tree{readLayout(in), std::make_shared<Arena>(pool_)};
         tree.inbox = FB_TRY(readRuns(in));
-        tree.root = FB_TRY(readNode(Location::read(in), std::nullopt));
+        tree.root = FB_TRY(readSubtree(Location::read(in), std::nullopt, ""));
         return tree;
     }
 
@@ -94,6 +94,20 @@ private:
     }
 
     /// A root has no parent to tell its height.
+    Result<NodePtr> readSubtree(const Location& location, std::optional<std::uint64_t> height,
+                                const std::string& lowKey) {
+        Result<NodePtr> read = readNode(location, height);
+        if (read || badNode_ == BadNode::Fails) {
+            return read;
+        }
+        Child child{.lowKey = lowKey, .leaf = Run::lost(pool_, lowKey, read.error())};
+        for (unsigned level = 1; level <= height.value_or(1); ++level) {
+            NodePtr node = Node::make(newId(), level, {child}, pool_.options());
+            child = {.lowKey = lowKey, .node = std::move(node)};
+        }
+        return child.node;
+    }
+
     Result<NodePtr> readNode(const Location& location,
                              std::optional<std::uint64_t> expectedHeight) {
         if (NodePtr known = nodes_[location.offset];
@@ -115,7 +129,7 @@ private:
             child.lowKey = in.sized();
             child.buffer = FB_TRY(readRuns(in));
             if (height > 1) {
-                child.node = FB_TRY(readNode(Location::read(in), height - 1));
+                child.node = FB_TRY(readSubtree(Location::read(in), height - 1, child.lowKey));
             } else if (const auto leaf = FB_TRY(readRuns(in)); !leaf.empty()) {
                 child.leaf = leaf.front();
             }
@@ -131,6 +145,7 @@ private:
     }
 
     RunPool& pool_;
+    BadNode badNode_;
     bool mayShare_ = false;
     Run::Known runs_;
     std::unordered_map<std::uint64_t, NodePtr> nodes_;
@@ -163,7 +178,7 @@ Result<StoredVersion> writeVersion(const Version& version, RunPool& pool) {
     return hold(version, {extent->range().offset, out.size(), checksum(out)}, extent);
 }
 
-Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool) {
+Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool, BadNode badNode) {
     auto version = std::make_shared<Version>();
     if (directory.length == 0) {
         return LoadedVersion{version};
@@ -172,7 +187,7 @@ Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool) {
     const DataFile::Chunk chunk =
         FB_TRY(within("the list of trees", pool.file().readVerified(directory)));
     ByteReader in(chunk.bytes);
-    TreeReader reader(pool);
+    TreeReader reader(pool, badNode);
     for (std::uint64_t left = in.varint(); left > 0; --left) {
         const TreeId id{in.varint()};
         version->set(

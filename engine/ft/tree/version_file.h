@@ -21,7 +21,14 @@ std::vector<RunPtr> dirtyRuns(const Version& version);
 /// Writes what is not yet written, children first. Arenas are left out, and nothing is synced.
 Result<StoredVersion> writeVersion(const Version& version, RunPool& pool);
 
+/// What becomes of a node that cannot be read.
+enum class BadNode {
+    Fails,
+    /// A lost run takes its place. The space beneath it looks free, so nothing may be written.
+    IsLost,
+};
+
 /// Reads all the nodes, but no run.
-Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool);
+Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool, BadNode badNode);
 
 } // namespace fernbench::ft

@@ -51,7 +51,9 @@ struct Verifier {
 
     void checkRuns(const std::vector<RunPtr>& runs, const KeyRange& bounds, bool isLeaf) {
         for (const RunPtr& run : runs) {
-            if (const Status status = verifyRun(*run, bounds, isLeaf); !status) {
+            if (const Error* loss = run->loss()) {
+                found.push_back({tree, bounds.from, bounds.to, loss->message});
+            } else if (const Status status = verifyRun(*run, bounds, isLeaf); !status) {
                 found.push_back({tree, run->summary().firstKey, run->summary().lastKey,
                                  status.error().message});
             }
