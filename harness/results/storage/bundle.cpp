@@ -1,19 +1,24 @@
 #include "harness/results/storage/bundle.h"
 
 #include "engine/base/bytes.h"
+#include "harness/results/storage/allowance.h"
 #include "harness/results/storage/encoding.h"
 #include "harness/results/storage/packing.h"
+#include "harness/results/storage/run_limits.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <utility>
 
 namespace fernbench::results {
 
 namespace {
 
 constexpr std::string_view bundleMagic = "fernrun\n";
+constexpr std::size_t bundledRunLimit = 5000;
 
 bool isTime(double seconds) {
     return seconds > -1e9 && seconds < 1e9;
@@ -38,24 +43,55 @@ bool isInOrder(const Trial& trial, std::size_t plannedPhases) {
            std::ranges::all_of(trial.replay, isTime, &ShapeFrame::seconds);
 }
 
-Result<Run> readBundledRun(ByteReader& in) {
-    Run run{FB_TRY(decodeRunSummary(in.sized()))};
+/// The history finds a span's place by looking back, which is quick only if each kind's starts
+/// rise.
+void orderSpans(std::vector<Span>& spans) {
+    std::map<Span::Kind, double> lastStarts;
+    const bool rise = std::ranges::all_of(spans, [&](const Span& span) {
+        const auto [last, isFirst] = lastStarts.emplace(span.kind, span.start);
+        return isFirst || std::exchange(last->second, span.start) < span.start;
+    });
+    if (!rise) {
+        std::ranges::sort(spans, {}, &Span::start);
+    }
+}
+
+Result<Trial> readBundledTrial(ByteReader& in, Allowance& allowance) {
+    const std::string_view record = in.sized();
+    const std::string_view pins = in.sized();
+    FB_TRY(allowance.spendOnTrial(record));
+    FB_TRY(allowance.spendOnCbor(pins));
+    TrialUpdate whole = FB_TRY(decodeTrialUpdate(record));
+    std::vector<Mark> marks = FB_TRY(decodeMarks(pins));
+    return Trial{.summary = std::move(whole.summary),
+                 .samples = std::move(whole.samples),
+                 .spans = std::move(whole.spans),
+                 .shapes = std::move(whole.shapes),
+                 .replay = std::move(whole.replay),
+                 .pins = std::move(marks)};
+}
+
+Result<Run> readBundledRun(ByteReader& in, Allowance& allowance) {
+    const std::string_view summary = in.sized();
+    FB_TRY(allowance.spendOnCbor(summary));
+    Run run{FB_TRY(decodeRunSummary(summary))};
+    FB_TRY(allowance.spendOnCbor(run.summary.recipe));
     const std::uint64_t trials = in.varint();
     if (trials > trialLimit) {
         return invalid("a run has more than {} trials", trialLimit);
     }
     while (run.trials.size() < trials) {
-        const TrialUpdate whole = FB_TRY(decodeTrialUpdate(in.sized()));
-        Trial& trial = run.trials.emplace_back(Trial{whole.summary});
-        trial.add(whole);
-        trial.pins = FB_TRY(decodeMarks(in.sized()));
+        Trial& trial = run.trials.emplace_back(FB_TRY(readBundledTrial(in, allowance)));
         if (!isInOrder(trial, run.summary.phases.size())) {
             return invalid("the samples of trial {} do not fit its phases", run.trials.size());
         }
+        orderSpans(trial.spans);
+        FB_TRY(allowance.spendOnLabels(trial));
     }
     if (run.summary.mainPhase >= run.summary.phases.size()) {
         return invalid("a run has no main phase");
     }
+    FB_TRY(checkRunLimits(run));
     return run;
 }
 
@@ -68,11 +104,16 @@ Result<std::vector<Run>> fromBundle(std::string_view bytes) {
         return invalid("it has format version {}, and this Fernbench reads version {}", version,
                        bundleFormatVersion);
     }
-    const std::string raw = FB_TRY(unsqueezed(head.rest()));
+    Allowance allowance(bytes.size());
+    const std::string raw = FB_TRY(unsqueezed(head.rest(), allowance.leftBytes()));
+    FB_TRY(allowance.spend(raw.size()));
     ByteReader in(raw);
     std::vector<Run> runs;
     do {
-        Run run = FB_TRY(readBundledRun(in));
+        if (runs.size() == bundledRunLimit) {
+            return invalid("it has more than {} runs", bundledRunLimit);
+        }
+        Run run = FB_TRY(readBundledRun(in, allowance));
         runs.push_back(std::move(run));
     } while (!in.atEnd());
     return runs;

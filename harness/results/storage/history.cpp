@@ -248,13 +248,17 @@ Status History::loadCourses(Run& run) {
             return trial < run.trials.size() ? read(run.trials[trial], row) : Status();
         });
     };
-    for (Trial& trial : run.trials) { // Growing by steps would copy a long run many times.
-        const PhaseSummary last =
-            trial.summary.phases.empty() ? PhaseSummary() : trial.summary.phases.back();
-        const double seconds = last.start + last.seconds + std::fmax(last.drainSeconds, 0);
-        trial.samples.reserve(
-            static_cast<std::size_t>(std::fmin(std::fmax(seconds, 0) * 10.1 + 100, 1e7)));
-    }
+    // Growing by steps would copy a long run many times. A sample takes ten bytes at least.
+    FB_TRY(forEach(
+        "SELECT trial, sum(length(course)) / 10 FROM chunks WHERE run = ? GROUP BY trial",
+        [](Trial& trial, const Row& row) {
+            const PhaseSummary last =
+                trial.summary.phases.empty() ? PhaseSummary() : trial.summary.phases.back();
+            const double seconds = last.start + last.seconds + std::fmax(last.drainSeconds, 0);
+            trial.samples.reserve(static_cast<std::size_t>(std::fmin(
+                std::fmax(seconds, 0) * 10.1 + 100, static_cast<double>(row.integer(1)))));
+            return Status();
+        }));
     TrialUpdate news;
     FB_TRY(forEach("SELECT trial, course FROM chunks WHERE run = ? ORDER BY id",
                    [&](Trial& trial, const Row& row) -> Status {

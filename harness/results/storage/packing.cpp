@@ -4,6 +4,7 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <bit>
 #include <memory>
 
@@ -38,6 +39,25 @@ void readFigures(ByteReader& in, std::span<double> figures) {
     }
 }
 
+void readSample(ByteReader& in, Sample& sample) {
+    sample.seconds = in.fixed<double>();
+    const std::uint64_t place = in.varint();
+    sample.phase = place / 2;
+    sample.inDrain = place % 2 == 1;
+    readFigures(in, sample.readings.all());
+}
+
+Span readSpan(ByteReader& in) {
+    Span span{in.varint() == 0 ? Span::Kind::Checkpoint : Span::Kind::Stall, in.fixed<double>(),
+              in.fixed<double>()};
+    span.pausedSeconds = in.fixed<double>();
+    readFigures(in, span.waited);
+    return span;
+}
+
+/// Real pictures take at most this much memory for each of their bytes, unless they are tiny.
+constexpr std::uint64_t shapeGrowth = 4;
+
 } // namespace
 
 std::string packCourse(std::span<const Sample> samples, std::span<const Span> spans) {
@@ -64,21 +84,26 @@ Status unpackCourse(std::string_view bytes, std::vector<Sample>& samples,
                     std::vector<Span>& spans) {
     ByteReader in(bytes);
     for (std::uint64_t left = in.varint(); left > 0 && in.ok(); --left) {
-        Sample& sample = samples.emplace_back();
-        sample.seconds = in.fixed<double>();
-        const std::uint64_t place = in.varint();
-        sample.phase = place / 2;
-        sample.inDrain = place % 2 == 1;
-        readFigures(in, sample.readings.all());
+        readSample(in, samples.emplace_back());
     }
     while (!in.atEnd()) {
-        Span& span =
-            spans.emplace_back(Span{in.varint() == 0 ? Span::Kind::Checkpoint : Span::Kind::Stall,
-                                    in.fixed<double>(), in.fixed<double>()});
-        span.pausedSeconds = in.fixed<double>();
-        readFigures(in, span.waited);
+        spans.push_back(readSpan(in));
     }
     return in.ok() ? Status() : fail(ErrorCode::Damaged, "a record of samples is cut short");
+}
+
+std::uint64_t courseWeight(std::string_view bytes, std::uint64_t most) {
+    ByteReader in(bytes);
+    const std::uint64_t samples = std::min<std::uint64_t>(in.varint(), bytes.size());
+    std::uint64_t weight = samples * sizeof(Sample);
+    Sample unused;
+    for (std::uint64_t left = samples; left > 0 && weight <= most; --left) {
+        readSample(in, unused);
+    }
+    for (; !in.atEnd() && weight <= most; weight += sizeof(Span)) {
+        readSpan(in);
+    }
+    return weight;
 }
 
 std::string packShapes(const std::vector<IndexShape>& shapes) {
@@ -109,19 +134,26 @@ Result<std::vector<IndexShape>> unpackShapes(std::string_view bytes) {
         return fail(ErrorCode::Damaged, "the picture of a tree is damaged");
     };
     std::vector<IndexShape> shapes;
+    std::uint64_t weight = 0;
+    const auto fits = [&](std::uint64_t more) {
+        weight += more;
+        return weight <= 256 * kibibyte + shapeGrowth * raw.size();
+    };
     while (!in.atEnd()) {
         IndexShape& shape = shapes.emplace_back(IndexShape{std::string(in.sized())});
         const std::uint64_t flags = in.varint();
         shape.buffered = (flags & 1) != 0;
         shape.estimated = (flags & 2) != 0;
         const std::uint64_t levels = in.varint();
-        if (levels > levelLimit || figures == 0) {
+        if (levels > levelLimit || figures == 0 ||
+            !fits(sizeof(IndexShape) + levels * sizeof(std::vector<ShapeCell>))) {
             return damaged();
         }
         shape.levels.resize(levels);
         for (std::vector<ShapeCell>& level : shape.levels) {
             const std::uint64_t cells = in.varint();
-            if (!in.ok() || cells > in.rest().size() / sizeof(float) / figures) {
+            if (!in.ok() || cells > in.rest().size() / sizeof(float) / figures ||
+                !fits(cells * sizeof(ShapeCell))) {
                 return damaged();
             }
             level.resize(cells);
@@ -137,6 +169,10 @@ Result<std::vector<IndexShape>> unpackShapes(std::string_view bytes) {
     return shapes;
 }
 
+std::uint64_t shapesWeight(std::string_view bytes) {
+    return (1 + shapeGrowth) * unsqueezedSize(bytes);
+}
+
 std::string squeezed(std::string_view bytes) {
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                        ZSTD_freeCCtx);
@@ -149,14 +185,30 @@ std::string squeezed(std::string_view bytes) {
     return out.substr(0, size);
 }
 
-// The size that the frame states is not trusted: the result grows only as real bytes arrive.
-Result<std::string> unsqueezed(std::string_view bytes) {
+std::uint64_t unsqueezedSize(std::string_view bytes) {
+    const std::uint64_t stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+    return stated == ZSTD_CONTENTSIZE_ERROR ? 0
+                                            : std::min<std::uint64_t>(stated, unsqueezedLimitBytes);
+}
+
+// The size that the frame states is only a limit: the result grows as real bytes arrive.
+Result<std::string> unsqueezed(std::string_view bytes, std::uint64_t mostBytes) {
+    mostBytes = std::min<std::uint64_t>(mostBytes, unsqueezedLimitBytes);
+    const auto tooLarge = [mostBytes] {
+        return fail(ErrorCode::Unsupported,
+                    "it unpacks to more than {} MiB, the limit for its size", mostBytes / mebibyte);
+    };
+    if (const std::uint64_t stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+        stated > mostBytes && stated < ZSTD_CONTENTSIZE_ERROR) {
+        return tooLarge();
+    }
     const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                        ZSTD_freeDCtx);
     std::string out;
     ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
-    for (std::size_t used = 0; out.size() < unsqueezedLimitBytes;) {
-        out.resize(std::min(std::max(2 * out.size(), 4 * bytes.size() + 64), unsqueezedLimitBytes));
+    const std::size_t limit = std::min(unsqueezedSize(bytes), mostBytes) + 1;
+    for (std::size_t used = 0; out.size() < limit;) {
+        out.resize(std::min(std::max(2 * out.size(), 4 * bytes.size() + 64), limit));
         ZSTD_outBuffer output{out.data(), out.size(), used};
         const std::size_t left = ZSTD_decompressStream(context.get(), &output, &input);
         used = output.pos;
@@ -172,7 +224,8 @@ Result<std::string> unsqueezed(std::string_view bytes) {
                         left == 0 ? "followed by other bytes" : "cut short");
         }
     }
-    return fail(ErrorCode::Unsupported, "it unpacks to more than 1 GiB");
+    return limit <= mostBytes ? fail(ErrorCode::Damaged, "it is damaged: it is longer than it says")
+                              : tooLarge();
 }
 
 } // namespace fernbench::results

@@ -1,0 +1,90 @@
+#include "harness/results/storage/run_limits.h"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+namespace fernbench::results {
+namespace {
+
+constexpr std::size_t listedLimit = 50'000;
+constexpr std::size_t settingLimit = 5000;
+constexpr std::size_t variedSettingLimit = 16;
+constexpr std::size_t phaseGroupLimit = 256;
+constexpr std::size_t nameLimitBytes = 4096;
+
+class RunCounter {
+public:
+    void count(const RunSummary& run, std::size_t trials) {
+        totals_["phases"] = run.phases.size() * std::max<std::size_t>(trials, 1);
+        totals_["notes"] = run.notes.size();
+        for (const PublishedFigure& figure : run.published.figures) {
+            totals_["published figures"] += (1 + figure.values.size()) * trials;
+        }
+        settings_ = run.workload.size();
+        noteName(run.name);
+        noteName(run.profile);
+        for (const PhasePlan& phase : run.phases) {
+            noteName(phase.name);
+        }
+    }
+
+    void count(const Trial& trial) {
+        const TrialSummary& summary = trial.summary;
+        totals_["notes"] += summary.notes.size();
+        totals_["marks"] += summary.marks.size() + trial.pins.size();
+        totals_["pictures of indexes"] += trial.shapes.size();
+        std::size_t sizes = 0; // Only the last list of them is shown.
+        for (const PhaseSummary& phase : summary.phases) {
+            sizes = phase.sizes.empty() ? sizes : phase.sizes.size();
+            groups_ = std::max(groups_, phase.groups.size());
+            noteName(phase.name);
+        }
+        totals_["sizes of tables and indexes"] += sizes;
+        settings_ = std::max({settings_, summary.settings.size(), summary.serverVariables.size()});
+        varied_ = std::max(varied_, summary.variation.size());
+        noteName(summary.target);
+        noteName(summary.title);
+        for (const auto& [name, value] : summary.variation) {
+            noteName(name);
+            noteName(value);
+        }
+    }
+
+    Status check() const {
+        for (const auto& [what, total] : totals_) {
+            FB_TRY(atMost(listedLimit, total, what));
+        }
+        FB_TRY(atMost(settingLimit, settings_, "settings in a trial"));
+        FB_TRY(atMost(variedSettingLimit, varied_, "varied settings"));
+        FB_TRY(atMost(phaseGroupLimit, groups_, "groups in a phase"));
+        return atMost(nameLimitBytes, nameBytes_, "bytes in a name");
+    }
+
+private:
+    static Status atMost(std::size_t limit, std::size_t count, std::string_view what) {
+        return count <= limit ? Status() : invalid("a run has more than {} {}", limit, what);
+    }
+
+    void noteName(const std::string& name) { nameBytes_ = std::max(nameBytes_, name.size()); }
+
+    std::map<std::string_view, std::size_t> totals_; ///< Over all the trials.
+    // The largest.
+    std::size_t settings_ = 0;
+    std::size_t varied_ = 0;
+    std::size_t groups_ = 0;
+    std::size_t nameBytes_ = 0;
+};
+
+} // namespace
+
+Status checkRunLimits(const Run& run) {
+    RunCounter counter;
+    counter.count(run.summary, run.trials.size());
+    for (const Trial& trial : run.trials) {
+        counter.count(trial);
+    }
+    return counter.check();
+}
+
+} // namespace fernbench::results
