@@ -6,9 +6,9 @@
 
 namespace fernbench::schema {
 
-/// Table options, character sets and comments are passed over, as are the other statements of a
-/// dump. `ALTER TABLE` and `CREATE INDEX` may add keys. Anything that a table cannot have here is
-/// an error. An error starts with "line N: ", counted from `firstLine`.
+/// Gives the tables as they are after the last statement that alters, renames or drops one. Table
+/// options, character sets, comments and other statements are passed over. Anything that a table
+/// cannot have here is an error. An error starts with "line N: ", counted from `firstLine`.
 Result<std::vector<TableSchema>> readCreateTables(std::string_view text, int firstLine = 1);
 
 struct Schema {

@@ -1,68 +1,109 @@
 #include "harness/import/schema_file.h"
 
+#include "engine/base/bytes.h"
 #include "engine/base/text.h"
+#include "harness/import/client_output.h"
 #include "harness/import/text_file.h"
 
 #include <algorithm>
+#include <array>
 
 namespace fernbench::workload {
 
 namespace {
 
-bool isClientsOwn(std::string_view line) {
-    const bool isRule = line.starts_with("+-") || line.starts_with("*****");
-    const bool isCount =
-        !line.empty() && isDigit(line[0]) && line.find(" in set") != std::string_view::npos;
-    const bool isHeading = (line.starts_with("| Table") || line.starts_with("Table\t")) &&
-                           line.find("Create Table") != std::string_view::npos;
-    const bool isPrompt =
-        line.starts_with("mysql>") || line.starts_with("MariaDB [") || line.starts_with("MySQL [");
-    return isRule || isCount || isHeading || isPrompt || line.starts_with("Table: ");
+Result<schema::Dump> readDecorated(const schema::TextSource& source) {
+    ClientOutputFilter filter;
+    std::string piece;
+    const auto read = [&](std::string& out) -> Result<bool> {
+        piece.clear();
+        const bool hasMore = FB_TRY(source.read(piece));
+        filter.add(piece, out);
+        if (!hasMore) {
+            filter.finish(out);
+        }
+        return hasMore;
+    };
+    return schema::readDump({read, source.convert});
 }
 
-/// In batch mode the client writes a statement on one line, with escapes.
-std::string withoutBatchEscapes(std::string_view line) {
-    std::string plain;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-        const bool isEscape = line[i] == '\\' && i + 1 < line.size();
-        i += isEscape ? 1 : 0;
-        plain.push_back(isEscape && (line[i] == 'n' || line[i] == 't') ? ' ' : line[i]);
-    }
-    return plain;
+/// Whether a line is a profile's or a property file's: `key = ...` or `[section]`.
+bool isKeyOrSection(std::string_view line) {
+    const std::string_view key = trimmed(line.substr(0, line.find('=')));
+    return line.starts_with('[') || (!key.empty() && isLetter(key[0]) && key.size() < line.size() &&
+                                     key.find_first_of(" \t") == std::string_view::npos);
 }
 
-std::string withoutDecoration(std::string_view line) {
-    const std::string_view bare = trimmed(line);
-    if (isClientsOwn(bare)) {
-        return {};
+bool startsSchema(std::string_view line) {
+    const auto starts = [&](std::string_view start) { return line.starts_with(start); };
+    return std::ranges::any_of(std::array{"create table", "create or replace table",
+                                          "create temporary table", "create database",
+                                          "create schema", "drop table", "/*!", "/*m!"},
+                               starts) ||
+           line.find("; create table ") != std::string_view::npos;
+}
+
+Result<bool> startsAsSchema(const std::string& path) {
+    TextFile file = FB_TRY(TextFile::open(path));
+    std::string head;
+    while (head.size() < 64 * kibibyte && FB_TRY(file.read(head))) {
     }
-    const std::size_t start = bare.find("CREATE TABLE ");
-    if (start == std::string_view::npos || start == 0) {
-        return std::string(start == 0 && bare.find("(\\n") != std::string_view::npos
-                               ? withoutBatchEscapes(bare)
-                               : line);
+    std::ranges::replace(head, '\r', '\n');
+    bool isFirst = true;
+    for (const std::string& line : split(head, '\n')) {
+        if (line.empty() || line.starts_with('#')) {
+            continue;
+        }
+        if (std::exchange(isFirst, false) && isKeyOrSection(line)) {
+            return false;
+        }
+        if (startsSchema(lowered(withoutDecoration(line)))) {
+            return true;
+        }
     }
-    if (bare[start - 1] == '\t' && bare.find_first_of(" ;") > start) {
-        return withoutBatchEscapes(bare.substr(start));
-    }
-    return std::string(
-        bare.starts_with("Create Table: ") || bare.starts_with("| ") ? bare.substr(start) : line);
+    return false;
 }
 
 } // namespace
 
+bool isSchemaFile(const std::string& path) {
+    const std::string name = lowered(path);
+    return std::ranges::any_of(std::array{".sql", ".sql.gz", ".sql.zst", ".ddl"},
+                               [&](std::string_view end) { return name.ends_with(end); }) ||
+           startsAsSchema(path).value_or(false);
+}
+
 Result<schema::Schema> readPastedSchema(std::string_view text) {
-    std::string sql;
-    while (!text.empty()) {
-        const std::size_t end = std::min(text.find('\n'), text.size());
-        sql += withoutDecoration(text.substr(0, end)) + "\n";
-        text.remove_prefix(std::min(end + 1, text.size()));
-    }
-    return schema::readSchema(sql);
+    const auto read = [&](std::string& out) -> Result<bool> {
+        out += text;
+        return false;
+    };
+    return schema::Schema(FB_TRY(readDecorated({read})));
+}
+
+Result<schema::Dump> readDumpFile(const std::string& path) {
+    TextFile file = FB_TRY(TextFile::open(path));
+    return readDecorated({[&](std::string& out) { return file.read(out); }});
 }
 
 Result<schema::Schema> readSchemaFile(const std::string& path) {
-    schema::Schema read = FB_TRY(within(path, readPastedSchema(FB_TRY(readTextFile(path)))));
+    return schema::Schema(FB_TRY(readSchemaFile(path, {})));
+}
+
+Result<schema::Dump> readSchemaFile(const std::string& path, const std::string& wanted) {
+    schema::Dump read = FB_TRY(within(path, readDumpFile(path)));
+    const bool isFound = std::ranges::any_of(read.tables, [&](const schema::TableSchema& table) {
+        return equalIgnoringCase(table.name, wanted);
+    });
+    for (const auto& [name, cause] : read.leftOut) {
+        if (!isFound && equalIgnoringCase(name, wanted)) {
+            return invalid("{}: table '{}' cannot be used: {}", path, name, cause.message);
+        }
+    }
+    if (!isFound && !wanted.empty() && !read.leftOut.empty() && read.tables.size() == 1) {
+        return invalid("{}: it has no table '{}'; use --table and {}", path, wanted,
+                       suggestion("", {read.tables.front().name}));
+    }
     for (std::string& notice : read.notices) {
         notice = fmt::format("{}: {}", path, notice);
     }

@@ -2,14 +2,23 @@
 
 #pragma once
 
-#include "engine/schema/create_table.h"
+#include "engine/schema/dump.h"
 
 namespace fernbench::workload {
+
+/// By its name or, if that does not say, by its first lines.
+bool isSchemaFile(const std::string& path);
 
 /// The client's prompts, frames and headings are passed over. Lines keep their numbers.
 Result<schema::Schema> readPastedSchema(std::string_view text);
 
+/// The same for a file of any size. Errors and notices do not name it.
+Result<schema::Dump> readDumpFile(const std::string& path);
+
 /// Errors and notices name the file.
 Result<schema::Schema> readSchemaFile(const std::string& path);
+
+/// Also fails if it lacks the table `wanted` and has left out one that may be meant.
+Result<schema::Dump> readSchemaFile(const std::string& path, const std::string& wanted);
 
 } // namespace fernbench::workload

@@ -15,15 +15,15 @@ namespace {
 constexpr std::string_view firstLaunchProfile = "mixed";
 
 Result<std::string> textOfProfileFile(const std::string& path) {
+    if (isSchemaFile(path)) {
+        ProfileDraft draft;
+        draft.setTitle("The tables of " + stemOf(path));
+        draft.setSchema(FB_TRY(within(path, readDumpFile(path))));
+        return draft.text();
+    }
     std::string text = FB_TRY(readTextFile(path));
     if (isYcsbFile(text)) {
         return within(path, profileForYcsb(text, stemOf(path)));
-    }
-    if (lowered(path).ends_with(".sql") || lowered(path).ends_with(".sql.gz")) {
-        ProfileDraft draft;
-        draft.setTitle("The tables of " + stemOf(path));
-        draft.setSchema(FB_TRY(within(path, readPastedSchema(text))));
-        return draft.text();
     }
     return text;
 }

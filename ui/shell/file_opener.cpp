@@ -2,6 +2,8 @@
 
 #include "charts/figure/lettering.h"
 #include "harness/import/option_file.h"
+#include "harness/import/schema_file.h"
+#include "ui/model/background.h"
 #include "ui/model/run_store.h"
 #include "ui/setup/load_dialog.h"
 #include "ui/setup/profile_editor.h"
@@ -33,6 +35,9 @@ FileOpener::Kind FileOpener::kindOf(const QString& path) {
     };
     if (file.isDir() && path.contains('/')) {
         return Kind::Store;
+    }
+    if (isOneOf({"txt", "out"}) && workload::isSchemaFile(path.toStdString())) {
+        return Kind::Profile;
     }
     if (isOneOf({"fernrun", "log", "out"})) {
         return Kind::Runs;
@@ -68,7 +73,8 @@ void FileOpener::ask(Kind kind) {
     const auto [title, filter] =
         kind == Kind::Profile
             ? std::pair<QString, QString>("Open profile",
-                                          "Profiles (*.toml *.sql *.properties workload*)")
+                                          "Profiles and schemas (*.toml *.sql *.sql.gz *.sql.zst "
+                                          "*.ddl *.dump *.properties workload*)")
             : (kind == Kind::Options
                    ? std::pair<QString, QString>("Take settings", "Option files (*.cnf *.ini)")
                    : std::pair<QString, QString>(
@@ -84,7 +90,7 @@ void FileOpener::ask(Kind kind) {
 void FileOpener::openAs(Kind kind, const QString& path) {
     switch (kind) {
     case Kind::Profile:
-        tell(profiles_.open(path.toStdString()), path);
+        openProfile(path);
         break;
     case Kind::Options:
         tell(takeOptions(path), path);
@@ -100,6 +106,20 @@ void FileOpener::openAs(Kind kind, const QString& path) {
         emit storeWanted(path);
         break;
     }
+}
+
+// A dump may hold gigabytes of rows, which must be read through to reach its last table.
+void FileOpener::openProfile(const QString& path) {
+    constexpr qint64 quicklyReadBytes = 1 << 20;
+    if (QFileInfo(path).size() <= quicklyReadBytes) {
+        tell(profiles_.open(path.toStdString()), path);
+        return;
+    }
+    inBackground(
+        this, [file = path.toStdString()] { return workload::findProfile(file); },
+        [this, path](const Result<workload::ProfileSource>& source) {
+            tell(source ? profiles_.open(*source) : Status(Failure(source.error())), path);
+        });
 }
 
 void FileOpener::tell(const Status& outcome, const QString& path) {

@@ -23,7 +23,8 @@ public:
     /// It takes the files that are dropped on the window.
     FileOpener(QWidget& window, ProfilePicker& profiles, RunStore& store);
 
-    /// By its name. Whatever is none of the others is taken for a profile.
+    /// By its name, but a text file may hold a schema. Whatever is none of the others is taken for
+    /// a profile.
     static Kind kindOf(const QString& path);
 
     void open(const QString& path) { openAs(kindOf(path), path); }
@@ -45,6 +46,7 @@ protected:
 
 private:
     void openAs(Kind kind, const QString& path);
+    void openProfile(const QString& path);
     void tell(const Status& outcome, const QString& path);
     Status takeOptions(const QString& path);
     void loadData(const QString& path);

@@ -1,69 +1,85 @@
 #include "engine/schema/inner/column_reader.h"
 
 #include "engine/base/text.h"
+#include "engine/schema/inner/type_reader.h"
 
-#include <algorithm>
-#include <array>
 #include <charconv>
 
 namespace fernbench::schema {
 
 namespace {
 
-struct TypeName {
-    std::string_view name;
-    TypeKind kind;
-    std::uint32_t length;
-    /// The type is not there, and this one holds its values.
-    bool isStandIn = false;
-};
-
-constexpr std::array typeNames = std::to_array<TypeName>({
-    {"tinyint", TypeKind::Integer, 1},
-    {"bool", TypeKind::Integer, 1},
-    {"boolean", TypeKind::Integer, 1},
-    {"smallint", TypeKind::Integer, 2},
-    {"mediumint", TypeKind::Integer, 3},
-    {"int", TypeKind::Integer, 4},
-    {"integer", TypeKind::Integer, 4},
-    {"bigint", TypeKind::Integer, 8},
-    {"decimal", TypeKind::Decimal, 10},
-    {"numeric", TypeKind::Decimal, 10},
-    {"dec", TypeKind::Decimal, 10},
-    {"float", TypeKind::Float, 0},
-    {"double", TypeKind::Double, 0},
-    {"real", TypeKind::Double, 0},
-    {"date", TypeKind::Date, 0},
-    {"datetime", TypeKind::DateTime, 0},
-    {"timestamp", TypeKind::DateTime, 0},
-    {"enum", TypeKind::Enum, 0},
-    {"char", TypeKind::Char, 1},
-    {"varchar", TypeKind::Varchar, 0},
-    {"binary", TypeKind::Binary, 1},
-    {"varbinary", TypeKind::Varbinary, 0},
-    {"tinytext", TypeKind::Text, 0xff},
-    {"text", TypeKind::Text, 0xffff},
-    {"mediumtext", TypeKind::Text, 0xffffff},
-    {"longtext", TypeKind::Text, 0xffffffff},
-    {"json", TypeKind::Text, 0xffffffff},
-    {"tinyblob", TypeKind::Blob, 0xff},
-    {"blob", TypeKind::Blob, 0xffff},
-    {"mediumblob", TypeKind::Blob, 0xffffff},
-    {"longblob", TypeKind::Blob, 0xffffffff},
-    {"year", TypeKind::Integer, 2, true},
-    {"bit", TypeKind::Integer, 1, true},
-    {"time", TypeKind::Varchar, 17, true},
-    {"set", TypeKind::Varchar, 0, true},
-    {"uuid", TypeKind::Char, 36, true},
-    {"inet4", TypeKind::Varchar, 15, true},
-    {"inet6", TypeKind::Varchar, 45, true},
-});
-
-Status atMost(std::string_view what, std::uint32_t number, std::uint32_t most) {
-    if (number > most) {
-        return invalid(ErrorKind::BadType, "{} is {}, and may be at most {}", what, number, most);
+/// A word, a call, or anything in brackets.
+void skipExpression(SchemaText& in) {
+    const bool isBracketed = in.at("(");
+    if (in.acceptPhrase({"NEXT", "VALUE", "FOR"})) {
+        static_cast<void>(in.tableName());
+        return;
     }
-    return {};
+    in.skipTerm();
+    if (!isBracketed && (in.at("(") || in.peek().kind == Token::Kind::String)) {
+        in.skipTerm();
+    }
+}
+
+/// A number for a column of numbers, and else its bytes. Empty if it has over 64 bits.
+std::optional<std::string> textOfBits(std::string_view digits, bool isHex, const ColumnType& type) {
+    std::uint64_t number = 0;
+    const char* end = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), end, number, isHex ? 16 : 2) !=
+        std::from_chars_result{end, std::errc()}) {
+        return std::nullopt;
+    }
+    if (!type.isString()) {
+        return std::to_string(number);
+    }
+    std::string bytes((digits.size() * (isHex ? 4 : 1) + 7) / 8, '\0');
+    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte, number >>= 8) {
+        *byte = static_cast<char>(number & 0xff);
+    }
+    return bytes;
+}
+
+std::string takeStrings(SchemaText& in) {
+    std::string text;
+    while (in.peek().kind == Token::Kind::String) {
+        text += in.take().text;
+    }
+    return text;
+}
+
+/// Takes a default. Empty if that is no constant.
+std::optional<std::string> takeConstant(SchemaText& in, const ColumnType& type) {
+    const std::string sign = in.accept("-") ? "-" : "";
+    in.accept("+");
+    const std::string word = in.peek().kind == Token::Kind::Word ? lowered(in.peek().text) : "";
+    if (in.acceptAny({"TRUE", "FALSE"})) {
+        return word == "true" ? "1" : "0";
+    }
+    if (in.accept(".")) {
+        return sign + "0." + in.take().text;
+    }
+    if (in.peek().kind == Token::Kind::Number) {
+        return sign + in.take().text;
+    }
+    if (in.acceptAny({"b", "x"})) {
+        return in.peek().kind == Token::Kind::String ? textOfBits(in.take().text, word == "x", type)
+                                                     : std::nullopt;
+    }
+    if (word.starts_with("0x") || word.starts_with("0b")) {
+        return textOfBits(in.take().text.substr(2), word[1] == 'x', type);
+    }
+    if (word == "n" || word.starts_with('_')) { // The name of a character set.
+        in.take();
+        if (in.peek().kind != Token::Kind::String) {
+            return std::nullopt;
+        }
+    }
+    if (in.peek().kind == Token::Kind::String) {
+        return sign + takeStrings(in);
+    }
+    skipExpression(in);
+    return std::nullopt;
 }
 
 class ColumnReader {
@@ -71,201 +87,123 @@ public:
     explicit ColumnReader(SchemaText& in) : in_(in) {}
 
     Result<ColumnDefinition> read() {
-        column_.name = FB_TRY(in_.name("a column name"));
+        column_.name = FB_TRY(in_.identifier("a column name"));
+        draft_.line = in_.line();
         const std::string place = fmt::format("column '{}'", column_.name);
-        FB_TRY(within(place, readType()));
-        while (!in_.atDefinitionEnd()) {
+        if (in_.accept("SERIAL")) {
+            column_.type = {TypeKind::Integer, 8, 0, true};
+            makeSerial();
+        } else {
+            FB_TRY(within(place, readColumnType(in_, draft_)));
+        }
+        while (!in_.atDefinitionEnd() && !in_.atAny({"FIRST", "AFTER", "PARTITION", "REMOVE"})) {
             FB_TRY(within(place, readAttribute()));
         }
         return std::move(definition_);
     }
 
 private:
-    Status leaveOut(std::string_view what, std::string_view instead = "it is left out") {
-        return in_.leaveOut(fmt::format("{} of column '{}'", what, column_.name), instead);
+    void lose(std::string what, std::string instead = "it is left out") {
+        draft_.losses.push_back({in_.line(), std::move(what), std::move(instead)});
     }
 
-    Result<std::vector<std::uint32_t>> readSizes() {
-        std::vector<std::uint32_t> sizes;
-        while (in_.accept(sizes.empty() ? "(" : ",")) {
-            const std::string& text = in_.peek().text;
-            const char* end = text.data() + text.size();
-            if (std::from_chars(text.data(), end, sizes.emplace_back()) !=
-                std::from_chars_result{end, std::errc()}) {
-                return in_.unexpected("a size");
-            }
-            in_.take();
-        }
-        FB_TRY(sizes.empty() ? Status() : in_.expect(")"));
-        return sizes;
-    }
-
-    Result<std::vector<std::string>> readChoices() {
-        std::vector<std::string> choices;
-        while (in_.accept(choices.empty() ? "(" : ",")) {
-            if (in_.peek().kind != Token::Kind::String) {
-                return in_.unexpected("a value in quotes");
-            }
-            const std::string& text = in_.take().text;
-            choices.push_back(text.substr(0, text.find_last_not_of(' ') + 1));
-        }
-        FB_TRY(in_.expect(choices.empty() ? "(" : ")"));
-        return choices;
-    }
-
-    /// Applies the numbers in brackets after a type's name.
-    Status applySizes(const std::vector<std::uint32_t>& sizes) {
-        ColumnType& type = column_.type;
-        const bool isVariable = type.kind == TypeKind::Varchar || type.kind == TypeKind::Varbinary;
-        if (sizes.empty()) {
-            return isVariable
-                       ? Status(invalid(ErrorKind::Syntax, "VARCHAR and VARBINARY need a length"))
-                       : Status();
-        }
-        if (type.kind == TypeKind::Decimal) {
-            type.length = std::clamp(sizes[0], 1U, decimalDigitLimit);
-            type.scale = sizes.size() > 1 ? sizes[1] : 0;
-            FB_TRY(atMost("the scale", type.scale, std::min(type.length, 30U)));
-            return sizes[0] > decimalDigitLimit
-                       ? leaveOut("a precision over 38", "it becomes " + type.toSql())
-                       : Status();
-        }
-        if (sizes.size() > 1) {
-            return leaveOut("a fixed number of decimals", "it becomes a plain " + type.toSql());
-        }
-        if (type.kind == TypeKind::DateTime) {
-            type.scale = sizes[0];
-            return atMost("the precision", type.scale, 6);
-        }
-        if (type.kind == TypeKind::Float && sizes[0] > 24) {
-            type.kind = TypeKind::Double;
-        }
-        if (type.isString() && !type.isLarge()) {
-            type.length = sizes[0];
-            return atMost("the length", type.length, isVariable ? 65535 : 255);
-        }
-        return {};
-    }
-
-    Status readStandIn(const std::string& name) {
-        ColumnType& type = column_.type;
-        if (name == "set") {
-            type.length = static_cast<std::uint32_t>(join(FB_TRY(readChoices()), ",").size());
-        } else if (const auto sizes = FB_TRY(readSizes()); name == "bit") {
-            type = {TypeKind::Integer, sizes.empty() || sizes[0] <= 8 ? 1U : 8U, 0, true};
-        }
-        return leaveOut(fmt::format("the type '{}'", name), "it becomes " + type.toSql());
-    }
-
-    Status readType() {
-        const std::string name = lowered(FB_TRY(in_.name("a type")));
-        if (name == "serial") {
-            column_ = {column_.name, {TypeKind::Integer, 8, 0, true}, false, true};
-            definition_.isUnique = true;
-            return {};
-        }
-        const auto* found = std::ranges::find(typeNames, name, &TypeName::name);
-        if (found == typeNames.end()) {
-            return invalid(
-                ErrorKind::NotSupported,
-                "the type '{}' is not supported; use an integer type, DECIMAL, FLOAT, DOUBLE, "
-                "CHAR, "
-                "VARCHAR, TEXT, JSON, ENUM, BINARY, VARBINARY, BLOB, DATE, DATETIME or TIMESTAMP",
-                name);
-        }
-        in_.accept("PRECISION");
-        column_.type = {.kind = found->kind,
-                        .length = found->length,
-                        .isTimestamp = name == "timestamp",
-                        .isJson = name == "json"};
-        if (found->isStandIn) {
-            return readStandIn(name);
-        }
-        if (found->kind == TypeKind::Enum) {
-            column_.type.choices = FB_TRY(readChoices());
-            return {};
-        }
-        return applySizes(FB_TRY(readSizes()));
-    }
-
-    /// A word, a call, or anything in brackets.
-    void skipExpression() {
-        const bool isBracketed = in_.at("(");
-        in_.skipTerm();
-        if (!isBracketed && (in_.at("(") || in_.peek().kind == Token::Kind::String)) {
-            in_.skipTerm();
-        }
-    }
-
-    Status readDefault() {
-        if (in_.accept("NULL")) {
-            return {};
-        }
-        std::string text = in_.accept("-") ? "-" : "";
-        if (in_.at("TRUE") || in_.at("FALSE")) {
-            text = equalIgnoringCase(in_.take().text, "TRUE") ? "1" : "0";
-        } else if (in_.peek().kind == Token::Kind::Number ||
-                   in_.peek().kind == Token::Kind::String) {
-            text += in_.take().text;
-        } else if (in_.atDefinitionEnd()) {
-            return in_.unexpected("the default");
-        } else {
-            skipExpression();
-            return leaveOut("the computed default");
-        }
-        if (column_.type.isMoment() && text.starts_with("0000-00-00")) {
-            return leaveOut("the zero date as default");
-        }
-        column_.defaultValue =
-            FB_TRY(withKind(ErrorKind::BadDefault, parseValue(column_.type, text)));
-        return {};
+    void makeSerial() {
+        column_.nullable = false;
+        column_.autoIncrement = true;
+        definition_.isUnique = true;
     }
 
     /// MariaDB shows a JSON column as a LONGTEXT with this check.
-    Status readCheck() {
+    void readCheck() {
         const bool isJson = in_.at("json_valid", 1) && column_.type.kind == TypeKind::Text &&
                             column_.type.length == 0xffffffff;
         column_.type.isJson = column_.type.isJson || isJson;
         in_.skipTerm();
-        return isJson ? Status() : leaveOut("the CHECK");
+        if (!isJson) {
+            lose("the CHECK");
+        }
+    }
+
+    bool acceptKeyAttribute() {
+        if (in_.acceptPhrase({"PRIMARY", "KEY"}) || in_.accept("KEY")) {
+            definition_.isPrimary = true;
+        } else if (in_.accept("UNIQUE")) {
+            in_.accept("KEY");
+            definition_.isUnique = true;
+        } else if (in_.acceptPhrase({"SERIAL", "DEFAULT", "VALUE"})) {
+            makeSerial();
+        } else if (in_.accept("AUTO_INCREMENT")) {
+            column_.autoIncrement = true;
+            column_.nullable = false;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool acceptLostAttribute() {
+        if (in_.accept("CHECK")) {
+            readCheck();
+        } else if (in_.acceptPhrase({"ON", "UPDATE"})) {
+            skipExpression(in_);
+            lose("the ON UPDATE");
+        } else if (in_.accept("AS")) {
+            in_.accept("ROW"); // START or END follows.
+            in_.skipTerm();
+            lose("the formula", "it becomes a plain column");
+        } else if (in_.accept("COMPRESSED")) {
+            if (in_.at("=")) {
+                in_.skipValue();
+            }
+            if (!in_.notices().isStrict()) {
+                lose("the compression");
+            }
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool acceptIdleAttribute() {
+        if (in_.acceptAny({"COMMENT", "COLUMN_FORMAT", "STORAGE", "SRID", "REF_SYSTEM_ID",
+                           "ENGINE_ATTRIBUTE", "SECONDARY_ENGINE_ATTRIBUTE"})) {
+            in_.skipValue();
+            return true;
+        }
+        if (in_.accept("CONSTRAINT")) {
+            if (!in_.atAny({"CHECK", "REFERENCES", "PRIMARY", "UNIQUE"})) {
+                in_.take();
+            }
+            return true;
+        }
+        return in_.acceptPhrase({"NOT", "ENFORCED"}) || in_.acceptPhrase({"NOT", "SECONDARY"}) ||
+               in_.acceptPhrase({"WITH", "SYSTEM", "VERSIONING"}) ||
+               in_.acceptPhrase({"WITHOUT", "SYSTEM", "VERSIONING"}) ||
+               in_.acceptAny({"NULL", "SIGNED", "BINARY", "ASCII", "UNICODE", "GENERATED", "ALWAYS",
+                              "VIRTUAL", "STORED", "PERSISTENT", "VISIBLE", "INVISIBLE",
+                              "ENFORCED"});
     }
 
     Status readAttribute() {
-        if (in_.accept("UNSIGNED") || in_.accept("ZEROFILL")) {
+        if (acceptKeyAttribute() || acceptLostAttribute() || acceptIdleAttribute()) {
+            return {};
+        }
+        if (in_.acceptAny({"UNSIGNED", "ZEROFILL"})) {
             column_.type.isUnsigned = column_.type.isNumber() && !column_.type.isReal();
         } else if (in_.accept("NOT")) {
             column_.nullable = false;
             return in_.expect("NULL");
-        } else if (in_.accept("AUTO_INCREMENT")) {
-            column_.autoIncrement = true;
         } else if (in_.accept("DEFAULT")) {
-            return readDefault();
-        } else if (in_.accept("PRIMARY")) {
-            definition_.isPrimary = true;
-            return in_.expect("KEY");
-        } else if (in_.accept("UNIQUE")) {
-            in_.accept("KEY");
-            definition_.isUnique = true;
-        } else if (in_.accept("CHARACTER") || in_.accept("CHARSET") || in_.accept("COLLATE") ||
-                   in_.accept("COMMENT") || in_.accept("COLUMN_FORMAT") || in_.accept("STORAGE")) {
-            in_.accept("SET");
-            in_.take();
-        } else if (in_.accept("CHECK")) {
-            return readCheck();
-        } else if (in_.accept("ON")) {
-            FB_TRY(in_.expect("UPDATE"));
-            skipExpression();
-            return leaveOut("the ON UPDATE");
-        } else if (in_.accept("AS")) {
-            in_.skipTerm();
-            return leaveOut("the formula", "it becomes a plain column");
+            return readColumnDefault(in_, draft_);
         } else if (in_.at("REFERENCES")) {
-            in_.skipDefinition();
-            return leaveOut("the foreign key");
-        } else if (!std::ranges::any_of(std::array{"NULL", "SIGNED", "BINARY", "GENERATED",
-                                                   "ALWAYS", "VIRTUAL", "STORED", "PERSISTENT",
-                                                   "INVISIBLE"},
-                                        [this](const char* word) { return in_.accept(word); })) {
+            definition_.isForeign = true;
+            return skipReference(in_);
+        } else if (const auto isBinary = in_.accept("BYTE") ? true : acceptCharacterSet(in_)) {
+            draft_.hasOwnCharacterSet = true;
+            if (*isBinary && !in_.notices().isStrict()) {
+                draft_.makeBinary();
+            }
+        } else {
             return in_.unexpected("',', ')' or a column attribute");
         }
         return {};
@@ -273,13 +211,60 @@ private:
 
     SchemaText& in_;
     ColumnDefinition definition_;
-    Column& column_ = definition_.column;
+    ColumnDraft& draft_ = definition_.draft;
+    Column& column_ = draft_.column;
 };
 
 } // namespace
 
 Result<ColumnDefinition> readColumn(SchemaText& in) {
     return ColumnReader(in).read();
+}
+
+Status readColumnDefault(SchemaText& in, ColumnDraft& draft) {
+    const ColumnType& type = draft.column.type;
+    draft.column.defaultValue = Null();
+    draft.lostDefault.reset();
+    if (in.atDefinitionEnd()) {
+        return in.unexpected("the default");
+    }
+    if (in.accept("NULL")) {
+        return {};
+    }
+    const std::optional<std::string> text = takeConstant(in, type);
+    if (!text) {
+        draft.lostDefault = {in.line(), "the computed default"};
+    } else if (type.isMoment() && (text->starts_with("0000-00-00") || text == "0")) {
+        draft.lostDefault = {in.line(), "the zero date as default"};
+    } else if (Result<Value> value = parseValue(type, *text); value || in.notices().isStrict()) {
+        draft.column.defaultValue = FB_TRY(withKind(ErrorKind::BadDefault, std::move(value)));
+    } else { // A server would round it, or take it in a lax SQL mode.
+        draft.lostDefault = {in.line(), "the default", "it is left out: " + value.error().message};
+    }
+    return {};
+}
+
+Status skipReference(SchemaText& in) {
+    FB_TRY(in.expect("REFERENCES"));
+    FB_TRY(in.tableName());
+    if (in.at("(")) {
+        in.skipTerm();
+    }
+    while (in.accept("MATCH") || in.acceptPhrase({"ON", "DELETE"}) ||
+           in.acceptPhrase({"ON", "UPDATE"})) {
+        in.acceptAny({"SET", "NO"});
+        in.take();
+    }
+    return {};
+}
+
+std::optional<bool> acceptCharacterSet(SchemaText& in) {
+    if (!in.acceptAny({"CHARSET", "COLLATE"}) && !in.acceptPhrase({"CHARACTER", "SET"}) &&
+        !in.acceptPhrase({"CHAR", "SET"})) {
+        return std::nullopt;
+    }
+    in.accept("=");
+    return equalIgnoringCase(in.take().text, "binary");
 }
 
 } // namespace fernbench::schema

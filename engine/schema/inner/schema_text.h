@@ -1,47 +1,65 @@
-// The text of a schema while it is read, and what had to be left out of it.
+// The tokens of one statement of a schema, with the steps that all its readers take.
 
 #pragma once
 
+#include "engine/schema/inner/notices.h"
 #include "engine/schema/tokens.h"
 
-#include <map>
+#include <algorithm>
 
 namespace fernbench::schema {
 
+struct TableName {
+    /// Empty if it is not given.
+    std::string database;
+    std::string table;
+};
+
 class SchemaText : public Tokens {
 public:
-    SchemaText(Tokens tokens, bool isLenient) : Tokens(std::move(tokens)), isLenient_(isLenient) {}
+    using Words = std::initializer_list<std::string_view>;
 
-    /// A notice if the reading is lenient, and else an error. `instead` says what becomes of it.
-    Status leaveOut(std::string_view what, std::string_view instead = "it is left out",
-                    int atLine = 0) {
-        if (!isLenient_) {
-            return invalid(ErrorKind::NotSupported, "{} is not supported", what);
-        }
-        note(fmt::format("{} is not supported; {}", what, instead), atLine);
-        return {};
+    SchemaText(Tokens tokens, Notices& notices) : Tokens(std::move(tokens)), notices_(notices) {}
+
+    Notices& notices() { return notices_; }
+
+    bool atAny(Words words) const {
+        return std::ranges::any_of(words, [this](std::string_view word) { return at(word); });
+    }
+    bool acceptAny(Words words) {
+        return std::ranges::any_of(words, [this](std::string_view word) { return accept(word); });
+    }
+    bool atPhrase(Words words) const {
+        std::size_t ahead = 0;
+        return std::ranges::all_of(words, [&](std::string_view word) { return at(word, ahead++); });
+    }
+    /// Takes all of the words, or none.
+    bool acceptPhrase(Words words) {
+        return atPhrase(words) &&
+               std::ranges::all_of(words, [this](std::string_view word) { return accept(word); });
+    }
+    bool acceptIfExists() { return acceptPhrase({"IF", "EXISTS"}); }
+    bool acceptIfNotExists() { return acceptPhrase({"IF", "NOT", "EXISTS"}); }
+
+    /// Also one in double quotes, as a server with `ANSI_QUOTES` writes it.
+    Result<std::string> identifier(std::string_view what) {
+        return peek().kind == Token::Kind::String ? Result<std::string>(take().text) : name(what);
     }
 
-    /// A text that has been noted before is not noted again.
-    void note(const std::string& text, int atLine = 0) {
-        lineOfNote_.emplace(text, atLine > 0 ? atLine : line());
+    Result<TableName> tableName() {
+        TableName read;
+        do {
+            read.database = std::exchange(read.table, FB_TRY(identifier("a table name")));
+        } while (accept("."));
+        return read;
     }
 
-    /// In the order of their lines.
-    std::vector<std::string> notices() const {
-        std::multimap<int, std::string> byLine;
-        for (const auto& [text, number] : lineOfNote_) {
-            byLine.emplace(number, text);
-        }
-        std::vector<std::string> all;
-        all.reserve(byLine.size());
-        for (const auto& [number, text] : byLine) {
-            all.push_back(fmt::format("line {}: {}", number, text));
-        }
-        return all;
+    /// What `SHOW CREATE TABLE` prints has no semicolon, so another statement may follow.
+    bool atStatementEnd() const {
+        return atEnd() || at("CREATE") || atPhrase({"ALTER", "TABLE"}) ||
+               atPhrase({"DROP", "TABLE"});
     }
-
-    bool atDefinitionEnd() const { return atEnd() || at(",") || at(")") || at(";"); }
+    bool atDefinitionEnd() const { return atStatementEnd() || at(",") || at(")"); }
 
     /// Takes a token or, from an opening bracket, all up to its partner.
     void skipTerm() {
@@ -58,9 +76,14 @@ public:
         }
     }
 
+    /// After an option's name.
+    void skipValue() {
+        accept("=");
+        take();
+    }
+
 private:
-    bool isLenient_;
-    std::map<std::string, int> lineOfNote_;
+    Notices& notices_;
 };
 
 } // namespace fernbench::schema

@@ -1,6 +1,7 @@
 #include "harness/targets/mysql/table_maker.h"
 
 #include "engine/base/text.h"
+#include "harness/targets/mysql/table_fitting.h"
 
 #include <algorithm>
 
@@ -43,10 +44,23 @@ Status TableMaker::createTable(const TablePlan& plan) {
                 fmt::format("It has no clustering indexes, so {} is a plain one.", index.name));
         }
     }
+    if (const std::vector<std::string> moved = fitRow(table); !moved.empty()) {
+        notes_.push_back(fmt::format("Its rows hold {} bytes, at 4 bytes a character, so in table "
+                                     "{} column {}.",
+                                     serverRowBytes, table.name, join(moved, ", ")));
+    }
     const std::string options = " ENGINE=" + schema::quotedName(engine_.name()) +
                                 FB_TRY(engine_.tableOptions(plan, setup_, flavour_, notes_));
     // Also with indexes that come later, to find now whether the engine can have them.
-    if (Status made = define(table.toSql() + options); !made) {
+    Status made = define(table.toSql() + options);
+    constexpr int largeColumnHasDefault = 1101;
+    if (!made && made.error().serverNumber == largeColumnHasDefault) {
+        notes_.push_back(fmt::format("Its TEXT and BLOB columns cannot have a default, so table {} "
+                                     "has none for {}.",
+                                     table.name, join(dropLargeDefaults(table), ", ")));
+        made = define(table.toSql() + options);
+    }
+    if (!made) {
         std::string_view cause;
         if (isRefusedDefinition(made.error())) {
             made.error().code = ErrorCode::Unavailable;
