@@ -50,8 +50,9 @@ Judgement judgeUse(const MachineCounters& from, const MachineCounters& to, doubl
                         (to.stolenSeconds - from.stolenSeconds) / seconds};
     const bool sharesDisk = use.diskBytesPerSecond >= 10.0 * mebibyte &&
                             use.diskBytesPerSecond >= (own.readBytes + own.writtenBytes) / 4;
+    // A host also takes time to serve the trial's own syncs, which can come to a tenth of a core.
     const bool isRobbed =
-        use.stolenCores >= 0.1 && use.stolenCores >= (all.userSeconds + all.systemSeconds) / 10;
+        use.stolenCores >= 0.25 && use.stolenCores >= (all.userSeconds + all.systemSeconds) / 10;
     return {use, crowds(onMachine, to.cores) || crowds(inContainer, to.quota.cores) || sharesDisk ||
                      isRobbed};
 }

@@ -1,6 +1,7 @@
 #include "harness/trial/observer.h"
 
 #include "engine/base/text.h"
+#include "harness/workspace/system_files.h"
 
 #include <algorithm>
 
@@ -84,6 +85,11 @@ void Observer::change(const std::string& name, const std::string& value) {
         }
         workload::Settings next = settings_;
         FB_TRY(next.set(name, value));
+        if (next.memoryBytes > settings_.memoryBytes &&
+            static_cast<double>(next.memoryBytes) > totalMemoryBytes()) {
+            return invalid("this machine has only {} of memory",
+                           formatFigure(totalMemoryBytes(), results::Unit::Bytes));
+        }
         // The rate is the clients' own.
         FB_TRY(setting->is(&workload::Settings::rate) ? Status() : target_.change(next, *setting));
         settings_ = std::move(next);

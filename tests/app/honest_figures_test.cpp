@@ -87,6 +87,10 @@ TEST_F(HonestFigures, TheMachinesMemoryIsCheckedBeforeTheRun) {
     EXPECT_THAT(
         fernbench({"run", "checkpoints", "--target=ft", "--rows=1K", "--set=memory=1TiB"}).errors,
         testing::StartsWith("Warning: memory=1TiB may not fit: this machine has 2.00 GiB"));
+    EXPECT_THAT(json({"run", "checkpoints", "--target=ft", "--duration=1s", "--set=rate=1K",
+                      "--at=0.1s:memory=8GiB"})["trials"][0]["notes"]
+                    .dump(),
+                HasSubstr("was refused: this machine has only 2.00 GiB"));
     const Outcome refused = fernbench({"run", "checkpoints", "--target=null", "--duration=1s",
                                        "--set=threads=256", "--set=batch=100K"});
     EXPECT_EQ(refused.end, status(2));

@@ -74,7 +74,7 @@ TEST_F(Interference, OthersDiskTrafficAndStolenTimeEachMakeASecondBusy) {
     spend(1, {1}, {.readBytes = 30 * megabytes});
     spend(1, {1}, {.writtenBytes = 30 * megabytes});
     spend(1, {1}, {}, 0.3);
-    spend(1, {1}, {}, 0.02);
+    spend(1, {1}, {}, 0.12);
     EXPECT_EQ(seen().busySeconds, 3);
     EXPECT_NEAR(seen().peak.stolenCores, 0.3, 1e-9);
 }
