@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <span>
 #include <string_view>
 
 namespace fernbench::results {
@@ -12,6 +14,36 @@ constexpr std::size_t settingLimit = 5000;
 constexpr std::size_t variedSettingLimit = 16;
 constexpr std::size_t phaseGroupLimit = 256;
 constexpr std::size_t nameLimitBytes = 4096;
+/// Text that is laid out on a page takes about eighty times its size in memory.
+constexpr std::size_t shownTextLimitBytes = std::size_t{4} << 20U;
+
+std::size_t shownBytes(const std::string& text) {
+    return text.size();
+}
+std::size_t shownBytes(const Mark& mark) {
+    return mark.text.size();
+}
+std::size_t shownBytes(const PartSize& size) {
+    return size.table.size() + size.index.size();
+}
+std::size_t shownBytes(const GroupSummary& group) {
+    return group.name.size();
+}
+std::size_t shownBytes(const IndexShape& shape) {
+    return shape.name.size();
+}
+template <typename Name>
+std::size_t shownBytes(const std::pair<Name, std::string>& setting) {
+    return setting.first.size() + setting.second.size();
+}
+template <std::ranges::range List>
+std::size_t shownBytes(const List& list) {
+    std::size_t bytes = 0;
+    for (const auto& item : list) {
+        bytes += shownBytes(item);
+    }
+    return bytes;
+}
 
 class RunCounter {
 public:
@@ -20,12 +52,17 @@ public:
         totals_["notes"] = run.notes.size();
         for (const PublishedFigure& figure : run.published.figures) {
             totals_["published figures"] += (1 + figure.values.size()) * trials;
+            noteTexts(figure.title, figure.phase, figure.table, figure.conditions);
         }
+        noteTexts(run.notes, run.contentsNote, run.answersNote, run.command, run.machine,
+                  run.version, run.description, run.workload, run.published.source,
+                  run.published.summary);
         settings_ = run.workload.size();
         noteName(run.name);
         noteName(run.profile);
         for (const PhasePlan& phase : run.phases) {
             noteName(phase.name);
+            noteTexts(phase.name);
         }
     }
 
@@ -34,13 +71,17 @@ public:
         totals_["notes"] += summary.notes.size();
         totals_["marks"] += summary.marks.size() + trial.pins.size();
         totals_["pictures of indexes"] += trial.shapes.size();
-        std::size_t sizes = 0; // Only the last list of them is shown.
+        std::span<const PartSize> sizes; // Only the last list of them is shown.
         for (const PhaseSummary& phase : summary.phases) {
-            sizes = phase.sizes.empty() ? sizes : phase.sizes.size();
+            sizes = phase.sizes.empty() ? sizes : std::span(phase.sizes);
             groups_ = std::max(groups_, phase.groups.size());
             noteName(phase.name);
+            noteTexts(phase.whySkipped, phase.groups);
         }
-        totals_["sizes of tables and indexes"] += sizes;
+        totals_["sizes of tables and indexes"] += sizes.size();
+        noteTexts(summary.title, summary.variation, summary.message, summary.version, summary.notes,
+                  summary.settings, summary.serverVariables, summary.marks, trial.pins, sizes,
+                  trial.shapes);
         settings_ = std::max({settings_, summary.settings.size(), summary.serverVariables.size()});
         varied_ = std::max(varied_, summary.variation.size());
         noteName(summary.target);
@@ -58,7 +99,8 @@ public:
         FB_TRY(atMost(settingLimit, settings_, "settings in a trial"));
         FB_TRY(atMost(variedSettingLimit, varied_, "varied settings"));
         FB_TRY(atMost(phaseGroupLimit, groups_, "groups in a phase"));
-        return atMost(nameLimitBytes, nameBytes_, "bytes in a name");
+        FB_TRY(atMost(nameLimitBytes, nameBytes_, "bytes in a name"));
+        return atMost(shownTextLimitBytes, textBytes_, "bytes of text to show");
     }
 
 private:
@@ -68,7 +110,14 @@ private:
 
     void noteName(const std::string& name) { nameBytes_ = std::max(nameBytes_, name.size()); }
 
-    std::map<std::string_view, std::size_t> totals_; ///< Over all the trials.
+    template <typename... Texts>
+    void noteTexts(const Texts&... texts) {
+        textBytes_ += (shownBytes(texts) + ...);
+    }
+
+    // Over all the trials.
+    std::map<std::string_view, std::size_t> totals_;
+    std::size_t textBytes_ = 0;
     // The largest.
     std::size_t settings_ = 0;
     std::size_t varied_ = 0;

@@ -109,6 +109,7 @@ TEST_F(SwollenBundle, WhatWouldBeSlowToShowIsNamed) {
     using Change = std::function<void(results::Trial&)>;
     const std::vector<std::pair<std::string, Change>> changes{
         {"50000 notes", [](auto& trial) { trial.summary.notes.resize(50'001); }},
+        {"text to show", [](auto& trial) { trial.summary.notes.assign(2000, times(2500, "a")); }},
         {"256 groups", [](auto& trial) { trial.summary.phases[0].groups.resize(257); }},
         {"16 varied", [](auto& trial) { trial.summary.variation.resize(17); }},
         {"bytes in a name", [](auto& trial) { trial.summary.title.resize(5000); }},
