@@ -1,29 +1,19 @@
 #include "engine/sql/session.h"
 
 #include "engine/base/text.h"
-#include "engine/sql/inner/insert_head.h"
+#include "engine/sql/inner/functions.h"
 #include "engine/sql/inner/sqlite_error.h"
+#include "engine/sql/inner/translation.h"
 #include "engine/sql/inner/values.h"
 #include "engine/sql/inner/virtual_table.h"
+#include "engine/sql/inner/words.h"
 
 namespace fernbench::sql {
 namespace {
 
 using Prepared = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
-/// As in MySQL, it is NULL if any part is.
-void concatenate(sqlite3_context* result, int count, sqlite3_value** parts) {
-    std::string text;
-    for (sqlite3_value* part : std::span(parts, count)) {
-        if (sqlite3_value_type(part) == SQLITE_NULL) {
-            return;
-        }
-        text += bytesOf(part);
-    }
-    sqlite3_result_text64(result, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
-}
-
-Cell cellOf(sqlite3_stmt* statement, int column) {
+Cell cellOf(sqlite3_stmt* statement, int column, const Type& type) {
     const int kind = sqlite3_column_type(statement, column);
     if (kind == SQLITE_INTEGER) {
         return std::int64_t{sqlite3_column_int64(statement, column)};
@@ -33,6 +23,9 @@ Cell cellOf(sqlite3_stmt* statement, int column) {
     }
     const auto* data = static_cast<const char*>(sqlite3_column_blob(statement, column));
     std::string bytes(Bytes(data, sqlite3_column_bytes(statement, column)));
+    if (const auto number = type.sort == Sort::Wide ? Decimal::read(bytes) : std::nullopt) {
+        return shown(*number, type);
+    }
     return kind == SQLITE_NULL
                ? Cell()
                : (kind == SQLITE_BLOB ? Cell(Blob{std::move(bytes)}) : Cell(std::move(bytes)));
@@ -52,10 +45,7 @@ public:
 
     Status open() {
         FB_TRY(checked(sqlite3_open(":memory:", &sqlite_)));
-        FB_TRY(checked(addCollations(sqlite_)));
-        FB_TRY(checked(sqlite3_create_function(sqlite_, "concat", -1,
-                                               SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
-                                               concatenate, nullptr, nullptr)));
+        FB_TRY(checked(addFunctions(sqlite_, context_)));
         FB_TRY(checked(sqlite3_create_module(sqlite_, "fernbench", &tableModule(), &context_)));
         // Otherwise a misspelt name in double quotes would be taken for a text.
         FB_TRY(checked(sqlite3_db_config(sqlite_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr)));
@@ -98,7 +88,6 @@ public:
 private:
     bool allow(int action, const char* table, const char* schema) {
         if (action == SQLITE_INSERT || action == SQLITE_UPDATE || action == SQLITE_DELETE) {
-            inserts_ = action == SQLITE_INSERT;
             for (const table::TablePtr& one : context_.tables) {
                 if (Bytes(schema) == "main" && one->schema().name == table) {
                     written_ = one.get();
@@ -132,14 +121,13 @@ private:
         return Prepared(statement, sqlite3_finalize);
     }
 
-    Status beginChanges(std::string_view text, Locking locking) {
+    Status beginChanges(const Translation& translation, Locking locking) {
         Context::Statement& statement = *context_.statement;
-        InsertHead head = inserts_ ? readInsertHead(text) : InsertHead();
-        if (head.replaces) {
+        if (translation.replaces) {
             return invalid(ErrorKind::NotSupported,
                            "REPLACE is not supported; use INSERT OR IGNORE, UPDATE or DELETE");
         }
-        statement.insertedColumns = std::move(head.columns);
+        statement.insertedColumns = translation.insertedColumns;
         statement.changes.emplace(database_);
         if (locking == Locking::Rows) {
             statement.sharedStore = &database_.store();
@@ -150,19 +138,24 @@ private:
         return {};
     }
 
-    Status deliver(sqlite3_stmt* statement, const Receiver& receiver) const {
+    /// The columns are named as in the statement that was given.
+    Status deliver(sqlite3_stmt* given, sqlite3_stmt* statement, std::vector<Type> types,
+                   const Receiver& receiver) const {
         std::vector<Cell> cells(sqlite3_column_count(statement));
+        if (sqlite3_stmt_isexplain(statement) != 0 || types.size() != cells.size()) {
+            types.assign(cells.size(), {});
+        }
         int code = sqlite3_step(statement);
         if (receiver.columns && !cells.empty() && (code == SQLITE_ROW || code == SQLITE_DONE)) {
             std::vector<std::string> names(cells.size());
             for (int i = 0; i < std::ssize(names); ++i) {
-                names[i] = sqlite3_column_name(statement, i);
+                names[i] = sqlite3_column_name(given, i);
             }
             FB_TRY(receiver.columns(names));
         }
         for (; code == SQLITE_ROW; code = sqlite3_step(statement)) {
             for (int i = 0; i < std::ssize(cells); ++i) {
-                cells[i] = cellOf(statement, i);
+                cells[i] = cellOf(statement, i, types[i]);
             }
             FB_TRY(receiver.row ? receiver.row(cells) : Status());
         }
@@ -173,7 +166,7 @@ private:
         written_ = nullptr;
         for (const char* word :
              {"alter", "create", "desc", "describe", "show"}) { // For these SQLite has other words.
-            if (firstWordOf(text) == word) {
+            if (std::string_view start = text; takeWord(start).is(word)) {
                 return notAllowed();
             }
         }
@@ -182,15 +175,21 @@ private:
         if (!statement) {
             return invalid(ErrorKind::EmptyStatement, "there is no statement");
         }
+        const std::string_view given = text.substr(0, text.size() - rest.size());
         if (const auto second = prepare(rest); !second || *second) {
             return invalid(ErrorKind::NotSupported, "give one statement at a time; none was run");
         }
         if (sqlite3_bind_parameter_count(statement.get()) > 0) {
             return invalid(ErrorKind::NotSupported, "a statement cannot have parameters");
         }
+        const Translation translation = FB_TRY(translate(given, context_.tables));
+        std::string_view changed =
+            translation.text == given ? "" : std::string_view(translation.text);
+        const Prepared translated = FB_TRY(prepare(changed));
         const bool writes = written_ != nullptr && sqlite3_stmt_isexplain(statement.get()) == 0;
-        FB_TRY(writes ? beginChanges(text, locking) : Status());
-        FB_TRY(deliver(statement.get(), receiver));
+        FB_TRY(writes ? beginChanges(translation, locking) : Status());
+        FB_TRY(deliver(statement.get(), (translated ? translated : statement).get(),
+                       translation.types, receiver));
         FB_TRY(writes ? std::move(*context_.statement->changes).commit() : Status());
         return writes ? sqlite3_changes64(sqlite_) : 0;
     }
@@ -199,7 +198,6 @@ private:
     Context context_;
     sqlite3* sqlite_ = nullptr;
     const table::Table* written_ = nullptr;
-    bool inserts_ = false;
 };
 
 Session::Session(table::Database& database, Locking locking)

@@ -50,6 +50,9 @@ Status sqliteFailure(sqlite3* connection, int code, const table::Database& datab
     if (constexpr std::string_view unknown = "no such table: "; message.starts_with(unknown)) {
         FB_TRY(database.table(message.substr(unknown.size())));
     }
+    if (message == "parser stack overflow") {
+        return tooDeep();
+    }
     switch (code) {
     case SQLITE_AUTH:
         return notAllowed();
@@ -67,6 +70,11 @@ Status sqliteFailure(sqlite3* connection, int code, const table::Database& datab
     default:
         return invalid(kindOfMessage(message), "{}", message);
     }
+}
+
+Failure tooDeep() {
+    return invalid(ErrorKind::BadStatement,
+                   "the statement has too many brackets, calls or queries within each other");
 }
 
 Failure notAllowed() {

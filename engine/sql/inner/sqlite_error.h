@@ -13,6 +13,8 @@ namespace fernbench::sql {
 /// place of a table that is missing.
 Status sqliteFailure(sqlite3* connection, int code, const table::Database& database);
 
+Failure tooDeep();
+
 /// For a statement of a sort that a session does not run.
 Failure notAllowed();
 

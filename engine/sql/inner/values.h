@@ -2,6 +2,9 @@
 #pragma once
 
 #include "engine/schema/value.h"
+#include "engine/sql/inner/decimal.h"
+#include "engine/sql/inner/type.h"
+#include "engine/sql/session.h"
 
 #include <sqlite3.h>
 
@@ -9,22 +12,18 @@
 
 namespace fernbench::sql {
 
-/// Orders texts as the numbers that they spell, exactly.
+/// Orders the texts of `Decimal`s as numbers.
 constexpr const char* numberCollation = "exact_number";
-/// Orders texts as the moments that they spell, so that a date equals its midnight.
-constexpr const char* momentCollation = "moment";
-/// Returns SQLite's code.
-int addCollations(sqlite3* connection);
 /// Whether an index on such a column can serve a comparison under this collation.
 bool ordersAs(const schema::ColumnType& type, std::string_view collation);
 
-/// Whether some of a type's values fit neither an INTEGER nor a REAL, and so appear as text.
-bool isWide(const schema::ColumnType& type);
 /// The column's type and collation in the virtual table.
 std::string declarationOf(const schema::ColumnType& type);
 
 void setResult(sqlite3_context* context, const schema::ColumnType& type,
                const schema::Value& value);
+/// A Wide as a result has it: an INTEGER or a REAL if that is exact, and else text.
+Cell shown(const Decimal& number, const Type& type);
 /// The bytes of a text or a blob, or a number as text.
 Bytes bytesOf(sqlite3_value* value);
 /// A REAL is rounded to the column's decimals, as in MySQL. Nothing else is changed to fit.

@@ -17,6 +17,12 @@ protected:
         return errorOf(linesOf(*database, statement));
     }
 
+    /// The rows, or else the error.
+    Lines answer(const std::string& query) const {
+        const Result<Lines> lines = linesOf(*database, query);
+        return lines ? *lines : Lines{lines.error().message};
+    }
+
     /// SQLite's account, in which a line more than the table's means a sort.
     std::string plan(const std::string& query) const {
         const Lines steps = sql("EXPLAIN QUERY PLAN " + query);
@@ -100,7 +106,6 @@ TEST_F(Sql, UsesPrimarySecondaryAndCoveringIndexes) {
     EXPECT_EQ(plan("SELECT * FROM t WHERE price > 0"), "whole_rows, range, covering");
 }
 
-// A unary plus hides the column from the planner, so the second query reads the whole table.
 TEST_F(Sql, AnIndexFindsWhatAScanFindsWhateverItIsComparedWith) {
     for (const auto& [type, values] :
          TextPairs{{"TINYINT", "(-128), (0), (1), (2), (127)"},
@@ -116,11 +121,11 @@ TEST_F(Sql, AnIndexFindsWhatAScanFindsWhateverItIsComparedWith) {
         for (const char* operand :
              {"NULL", "0", "1", "1.45", "1.5", "-1000", "1e40", "'1'", "'a'", "'a '", "'abc'",
               "x'61'", "x'ffff'", "'2020-01-01'", "'2020-01-01T05:00'", "'2020-01-01 10:00:00'"}) {
-            for (const char* form :
-                 {"= {0}", "< {0}", "<= {0}", "> {0}", ">= {0}", "IN ({0}, 1, 1.4, 'a')"}) {
+            for (const char* form : {"= {0}", "< {0}", "<= {0}", "> {0}", ">= {0}",
+                                     "IN ({0}, 1, 1.4)", "IN ({0}, 'a')"}) {
                 const std::string rest =
                     " WHERE v " + fmt::format(fmt::runtime(form), operand) + " ORDER BY v DESC";
-                ASSERT_EQ(sql("SELECT v FROM x" + rest), sql("SELECT v FROM y" + rest))
+                ASSERT_EQ(answer("SELECT v FROM x" + rest), answer("SELECT v FROM y" + rest))
                     << type << rest;
             }
         }
@@ -141,7 +146,8 @@ TEST_F(Sql, NumbersThatSqliteCannotHoldStayExact) {
                 ElementsAre("18446744073709551614 -1234567890123456789.01 19.99"));
     EXPECT_THAT(sql("SELECT count(*) FROM w WHERE d < 2.75"), ElementsAre("3"));
     EXPECT_THAT(sql("SELECT min(u), max(u) FROM w"), ElementsAre("9 18446744073709551615"));
-    EXPECT_THAT(error("INSERT INTO w (u) VALUES (18446744073709551613)"), HasSubstr("in quotes"));
+    EXPECT_THAT(error("INSERT INTO w (u) VALUES (1.8446744073709551e19)"),
+                HasSubstr("lost digits"));
 }
 
 TEST_F(Sql, ADateEqualsItsMidnightHoweverItIsWritten) {

@@ -1,0 +1,381 @@
+#include "engine/base/text.h"
+#include "engine/sql/inner/comparisons.h"
+#include "engine/sql/inner/translator.h"
+
+#include <algorithm>
+#include <set>
+
+namespace fernbench::sql {
+namespace {
+
+/// After these, the types of a recursive table that still change are given up.
+constexpr int recursionRounds = 4;
+
+bool isMember(const Node& node) {
+    return node.form == Form::Select || node.form == Form::Values;
+}
+
+Node columnNode(const Field& field) {
+    return {.form = Form::Name,
+            .word = field.name,
+            .type = field.type,
+            .isColumn = true,
+            .isCollated = true};
+}
+
+void setStandIns(Node& node, const Fields& fields) {
+    for (const Field& field : fields) {
+        Node& column = node.standIns.emplace_back(columnNode(field));
+        column.qualifier = fmt::format("c{}", node.standIns.size());
+    }
+}
+
+/// The names that SQLite gives the columns of a subquery.
+Fields asTable(Fields fields, const Node* names) {
+    std::set<std::string> taken;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        const std::string name =
+            names != nullptr && i < names->parts.size() ? names->parts[i].word : fields[i].name;
+        fields[i] = {name, fields[i].type};
+        for (int copy = 1; !taken.insert(lowered(fields[i].name)).second; ++copy) {
+            fields[i].name = fmt::format("{}:{}", name, copy);
+        }
+    }
+    return fields;
+}
+
+/// Gives the members of a query the same types, and puts those in `fields`.
+Status unifyMembers(const Operands& members, const Fields& least, Fields& fields) {
+    std::vector<Operands> columns(fields.size());
+    for (Node* member : members) {
+        for (const Operands& row : rowsOf(*member)) {
+            for (std::size_t i = 0; i < std::min(row.size(), columns.size()); ++i) {
+                columns[i].push_back(row[i]);
+            }
+        }
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        Node floor{.type = i < least.size() ? least[i].type : Type{Sort::Null}};
+        columns[i].push_back(&floor);
+        fields[i].type = commonType(columns[i]);
+        columns[i].pop_back();
+        FB_TRY(unify(columns[i], fields[i].type));
+        std::ranges::for_each(columns[i], [](Node* one) { collate(*one); });
+    }
+    return {};
+}
+
+/// The result that a term of ORDER BY or GROUP BY means by its number, or by its alias.
+const Field* resultNamed(const Node& term, const Fields& results, bool byAlias) {
+    if (const auto number = numberIn<std::size_t>(term.source); term.form == Form::Number) {
+        return number && *number >= 1 && *number <= results.size() ? &results[*number - 1]
+                                                                   : nullptr;
+    }
+    const auto found = std::ranges::find_if(results, [&](const Field& result) {
+        return (result.item == nullptr || result.item->parts.size() > 1) &&
+               equalIgnoringCase(result.name, term.word);
+    });
+    return byAlias && term.form == Form::Name && term.qualifier.empty() && found != results.end()
+               ? &*found
+               : nullptr;
+}
+
+/// The terms of a compound's ORDER BY repeat its first member's, whose text may have changed.
+void numberTerms(Node& order, const Fields& results) {
+    for (Node& term : order.parts) {
+        const auto found = std::ranges::find_if(results, [&](const Field& result) {
+            return result.item != nullptr && result.item->parts[0].source == term.source;
+        });
+        if (term.form != Form::Number && found != results.end() &&
+            resultNamed(term, results, true) == nullptr) {
+            term.replacement = std::to_string(found - results.begin() + 1);
+        }
+    }
+}
+
+Status joinOn(const Node* names, const Fields& left, Fields& right) {
+    for (Field& field : right) {
+        const Field* partner = findField(left, field.name);
+        field.isJoined =
+            field.isJoined ||
+            (partner != nullptr &&
+             (names == nullptr || std::ranges::any_of(names->parts, [&](const Node& name) {
+                  return equalIgnoringCase(name.word, field.name);
+              })));
+        FB_TRY(field.isJoined && partner != nullptr
+                   ? needComparable(*partner, field, "join with ON")
+                   : Status());
+    }
+    return {};
+}
+
+} // namespace
+
+Scope scopeOf(Node& node, Scope* outer) {
+    Scope scope{outer};
+    if (Node* with = node.find(Form::With)) {
+        for (Node& common : with->parts) {
+            scope.commonTables.push_back({&common});
+        }
+    }
+    return scope;
+}
+
+std::vector<Operands> rowsOf(Node& node) {
+    std::vector<Operands> rows(1);
+    if (node.form == Form::Values) {
+        rows.clear();
+        for (Node& row : node.parts) {
+            rows.push_back(std::move(rowsOf(row)[0]));
+        }
+    } else if (node.form == Form::Subquery && node.parts[0].standIns.size() > 1) {
+        return rowsOf(node.parts[0]);
+    } else if (node.form == Form::Row || !node.standIns.empty()) {
+        for (Node& column : node.form == Form::Row ? node.parts : node.standIns) {
+            rows[0].push_back(&column);
+        }
+    } else if (node.form == Form::Select) {
+        for (Node& part : node.parts) {
+            if (part.form == Form::Item) {
+                rows[0].push_back(part.parts.data());
+            }
+        }
+    } else {
+        rows[0].push_back(&node);
+    }
+    return rows;
+}
+
+Status needComparable(const Field& a, const Field& b, std::string_view advice) {
+    Node left = columnNode(a);
+    Node right = columnNode(b);
+    FB_TRY(makeComparable({&left, &right}));
+    if (left.isChanged() || right.isChanged()) {
+        return invalid(ErrorKind::NotSupported,
+                       "column '{}' is compared with one of another type; {}", b.name, advice);
+    }
+    return {};
+}
+
+Result<Fields> Translator::query(Node& node, Scope* outer, const Fields& least,
+                                 CommonTable* defined) {
+    const Descent descent(depth_, queryDepth);
+    FB_TRY(takeStep());
+    Scope common = scopeOf(node, outer);
+    Operands members;
+    Fields fields;
+    const bool isCompound = std::ranges::count_if(node.parts, isMember) > 1;
+    for (Node& part : node.parts) {
+        if (!isMember(part)) {
+            continue;
+        }
+        Scope scope{&common};
+        FB_TRY(member(part, scope));
+        if (members.empty()) {
+            fields = scope.results;
+            if (defined != nullptr && !defined->fields) {
+                defined->fields = asTable(fields, defined->definition->find(Form::Names));
+            }
+        }
+        members.push_back(&part);
+        FB_TRY(isCompound ? Status() : clauses(node, scope));
+    }
+    if (isCompound || members[0]->form == Form::Values) {
+        FB_TRY(unifyMembers(members, least, fields));
+    }
+    if (Node* order = isCompound ? node.find(Form::Order) : nullptr) {
+        numberTerms(*order, fields);
+    }
+    setStandIns(node, fields);
+    return fields;
+}
+
+Status Translator::member(Node& node, Scope& scope) {
+    if (node.form == Form::Select) {
+        return select(node, scope);
+    }
+    FB_TRY(expressions(node, scope));
+    for (const Node& value : node.parts[0].parts) {
+        scope.results.push_back({fmt::format("column{}", scope.results.size() + 1), value.type});
+    }
+    return {};
+}
+
+Status Translator::select(Node& node, Scope& scope) {
+    if (Node* tables = node.find(Form::From)) {
+        FB_TRY(from(*tables, scope));
+    }
+    Fields results;
+    for (Node& part : node.parts) {
+        if (part.form == Form::Item) {
+            FB_TRY(expression(part.parts[0], scope));
+            collate(part.parts[0]);
+            results.push_back({.name = part.word, .type = part.parts[0].type, .item = &part});
+        } else if (part.form == Form::Star) {
+            std::ranges::copy_if(scope.columns, std::back_inserter(results), [&](const Field& one) {
+                return part.qualifier.empty() ? !one.isJoined
+                                              : equalIgnoringCase(one.table, part.qualifier);
+            });
+        }
+    }
+    scope.results = std::move(results);
+    FB_TRY(clauses(node, scope));
+    // Its items can be converted where they stand only if nothing else depends on them.
+    if (scope.areResultsUsed || node.isMarked || node.find(Form::Star) != nullptr) {
+        setStandIns(node, scope.results);
+    }
+    return {};
+}
+
+Status Translator::clauses(Node& node, Scope& scope) {
+    for (Node& part : node.parts) {
+        if (part.form == Form::From) {
+            FB_TRY(clauses(part, scope));
+        } else if (part.form == Form::Clause || part.form == Form::Window) {
+            FB_TRY(expression(part, scope));
+        } else if (part.form == Form::Group || part.form == Form::Order) {
+            FB_TRY(terms(part, scope));
+        }
+    }
+    return {};
+}
+
+Status Translator::terms(Node& node, Scope& scope) {
+    const bool sorts = node.form == Form::Order;
+    for (Node& term : node.parts) {
+        const Field* result = resultNamed(term, scope.results, sorts);
+        if (result == nullptr) {
+            FB_TRY(expression(term, scope));
+            (sorts ? toSortKey : collate)(term);
+            continue;
+        }
+        scope.areResultsUsed = true;
+        if (sorts && result->type.sort == Sort::Enum) {
+            term.replacement =
+                result->item != nullptr
+                    ? result->item->parts[0].print()
+                    : (result->table.empty() ? "" : enclosed(result->table, '"') + ".") +
+                          enclosed(result->name, '"');
+            term.type = result->type;
+            toSortKey(term);
+        }
+    }
+    return {};
+}
+
+/// It leaves the conditions to `clauses`, since they can use the results' aliases.
+Status Translator::from(Node& node, Scope& scope) {
+    for (std::size_t i = 0; i < node.parts.size(); ++i) {
+        Node& part = node.parts[i];
+        if (part.form != Form::Source) {
+            continue;
+        }
+        Fields fields = FB_TRY(source(part, scope));
+        const bool hasNames = i + 1 < node.parts.size() && node.parts[i + 1].form == Form::Names;
+        if (hasNames || part.isMarked) {
+            FB_TRY(joinOn(hasNames ? &node.parts[i + 1] : nullptr, scope.columns, fields));
+        }
+        std::ranges::move(fields, std::back_inserter(scope.columns));
+    }
+    return {};
+}
+
+Result<Fields> Translator::source(Node& node, Scope& scope) {
+    Node& inner = node.parts[0];
+    Fields fields;
+    if (inner.form == Form::Query) {
+        fields = asTable(FB_TRY(query(inner, scope.outer)), nullptr);
+    } else if (inner.form == Form::From) {
+        Scope joined{scope.outer};
+        FB_TRY(from(inner, joined));
+        FB_TRY(clauses(inner, joined));
+        fields = std::move(joined.columns);
+    } else {
+        fields = FB_TRY(namedTable(inner, scope));
+    }
+    for (Field& field : fields) {
+        field.table = node.word.empty() ? field.table : node.word;
+    }
+    return fields;
+}
+
+Result<Fields> Translator::namedTable(const Node& name, Scope& scope) {
+    for (Scope* at = &scope; at != nullptr && name.qualifier.empty(); at = at->outer) {
+        for (CommonTable& table : at->commonTables) {
+            if (equalIgnoringCase(table.definition->word, name.word)) {
+                return commonTable(table, *at);
+            }
+        }
+    }
+    const bool isList =
+        equalIgnoringCase(name.word, "fernbench_tables") && lowered(name.qualifier) != "main";
+    if (isList) {
+        return Fields{{"name", {Sort::Text}}, {"definition", {Sort::Text}}};
+    }
+    const auto position = findTable(name.word);
+    if (!position) {
+        return Fields(); // One of SQLite's own.
+    }
+    Fields fields;
+    for (const schema::Column& column : tables_[*position]->schema().columns) {
+        Type type = typeOf(column.type);
+        if (type.sort == Sort::Enum) {
+            type.table = *position;
+            type.column = fields.size();
+        }
+        fields.push_back({column.name, type});
+    }
+    return fields;
+}
+
+Result<Fields> Translator::commonTable(CommonTable& table, Scope& scope) {
+    if (table.isOpen) {
+        table.isRecursive = true;
+        return table.fields.value_or(Fields());
+    }
+    if (!table.fields) {
+        table.isOpen = true;
+        Node& body = table.definition->parts.back();
+        const Node original = body;
+        Fields fields = FB_TRY(query(body, &scope, {}, &table));
+        fields = asTable(std::move(fields), table.definition->find(Form::Names));
+        FB_TRY(table.isRecursive ? settle(table, original, scope, fields) : Status());
+        table.fields = std::move(fields);
+        table.isOpen = false;
+    }
+    return *table.fields;
+}
+
+/// Translates a recursive table again until it gives the types that it was taken to have.
+Status Translator::settle(CommonTable& table, const Node& original, Scope& scope, Fields& fields) {
+    Node& body = table.definition->parts.back();
+    for (int round = 1; !std::ranges::equal(fields, *table.fields, {}, &Field::type, &Field::type);
+         ++round) {
+        if (round > 2 * recursionRounds || fields.size() != table.fields->size()) {
+            return invalid(ErrorKind::NotSupported,
+                           "the types of the columns of '{}' keep changing; CAST them",
+                           table.definition->word);
+        }
+        for (std::size_t i = 0; i < fields.size() && round == recursionRounds; ++i) {
+            // A product gains decimals in each round.
+            if (fields[i].type.isDecimal() && fields[i].type != (*table.fields)[i].type) {
+                fields[i].type = {Sort::Real};
+            }
+        }
+        table.fields = fields;
+        body = original;
+        fields = asTable(FB_TRY(query(body, &scope, *table.fields)),
+                         table.definition->find(Form::Names));
+    }
+    return {};
+}
+
+std::optional<std::size_t> Translator::findTable(std::string_view name) const {
+    const auto found = std::ranges::find_if(tables_, [&](const table::TablePtr& one) {
+        return equalIgnoringCase(one->schema().name, name);
+    });
+    return found == tables_.end() ? std::nullopt
+                                  : std::optional<std::size_t>(found - tables_.begin());
+}
+
+} // namespace fernbench::sql
