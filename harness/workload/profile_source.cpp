@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/import/schema_file.h"
 #include "harness/import/text_file.h"
+#include "harness/workload/generators/suggestions.h"
 #include "harness/workload/making/profile_draft.h"
 #include "harness/workload/making/ycsb_profile.h"
 
@@ -14,12 +15,29 @@ namespace {
 
 constexpr std::string_view firstLaunchProfile = "mixed";
 
+Result<std::string> profileForDump(const std::string& path) {
+    schema::Schema read = FB_TRY(readDumpFile(path));
+    std::erase_if(read.tables, [&](const schema::TableSchema& table) {
+        const bool isFull = rowsThatFit(table) == 0;
+        if (isFull) {
+            read.notices.push_back(fmt::format(
+                "table '{}' is left out: a unique key of it has no room for a generated value",
+                table.name));
+        }
+        return isFull;
+    });
+    if (read.tables.empty()) {
+        return invalid("{}", read.notices.back());
+    }
+    ProfileDraft draft;
+    draft.setTitle("The tables of " + stemOf(path));
+    draft.setSchema(read);
+    return draft.text();
+}
+
 Result<std::string> textOfProfileFile(const std::string& path) {
     if (isSchemaFile(path)) {
-        ProfileDraft draft;
-        draft.setTitle("The tables of " + stemOf(path));
-        draft.setSchema(FB_TRY(within(path, readDumpFile(path))));
-        return draft.text();
+        return within(path, profileForDump(path));
     }
     std::string text = FB_TRY(readTextFile(path));
     if (isYcsbFile(text)) {

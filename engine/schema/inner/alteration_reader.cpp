@@ -50,7 +50,13 @@ Status AlterationReader::readColumnClause(std::optional<std::string> formerName,
     }
     const bool isNew = clause.formerName.empty();
     const bool isThere = table_.column(isNew ? name : clause.formerName) != nullptr;
+    const KeyDraft key{.parts = {{name}}, .line = read.draft.line};
     if (isOptional && isThere == isNew) {
+        if (isNew && read.isUnique) { // MariaDB skips the column, but not its key.
+            KeyDefinition unique{.key = key, .isOnlyIfNew = true};
+            unique.key->isUnique = true;
+            addKey(std::move(unique));
+        }
         return {};
     }
     std::vector<Alteration::ColumnClause>& clauses = alteration_.columns;
@@ -60,8 +66,10 @@ Status AlterationReader::readColumnClause(std::optional<std::string> formerName,
         clauses.erase(added);
     }
     clauses.push_back(std::move(clause));
+    if (clauses.size() > draftPartLimit) {
+        return invalid(ErrorKind::BadTable, "a table may have up to {} columns", columnLimit);
+    }
 
-    const KeyDraft key{.parts = {{name}}, .line = read.draft.line};
     if (read.isPrimary || read.isUnique) {
         KeyDraft& unique = alteration_.keys.emplace_back(key);
         unique.kind = read.isPrimary ? KeyDraft::Kind::Primary : KeyDraft::Kind::Secondary;

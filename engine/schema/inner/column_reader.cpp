@@ -236,10 +236,12 @@ Status readColumnDefault(SchemaText& in, ColumnDraft& draft) {
         draft.lostDefault = {in.line(), "the computed default"};
     } else if (type.isMoment() && (text->starts_with("0000-00-00") || text == "0")) {
         draft.lostDefault = {in.line(), "the zero date as default"};
+    } else if (type.isBinary() && utf8Length(*text) != text->size() && !in.notices().isStrict()) {
+        draft.lostDefault = {in.line(), "the binary default"}; // A profile is UTF-8.
     } else if (Result<Value> value = parseValue(type, *text); value || in.notices().isStrict()) {
         draft.column.defaultValue = FB_TRY(withKind(ErrorKind::BadDefault, std::move(value)));
     } else { // A server would round it, or take it in a lax SQL mode.
-        draft.lostDefault = {in.line(), "the default", "it is left out: " + value.error().message};
+        draft.lostDefault = {in.line(), "the inexact or invalid default"};
     }
     return {};
 }

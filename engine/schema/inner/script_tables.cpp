@@ -1,5 +1,6 @@
 #include "engine/schema/inner/script_tables.h"
 
+#include "engine/base/bytes.h"
 #include "engine/base/text.h"
 #include "engine/schema/inner/table_fitter.h"
 
@@ -51,6 +52,26 @@ ScriptTable& ScriptTables::add(const TableName& name, bool isTemporary, int line
         {name.database.empty() ? database_ : name.database, isTemporary, {name.table, line}});
     byName_.emplace(lowered(name.table), std::prev(tables_.end()));
     return tables_.back();
+}
+
+Result<TableDraft> ScriptTables::copyOf(const TableDraft& model) {
+    constexpr std::size_t copiedBytesLimit = 16 * mebibyte;
+    constexpr std::size_t bytesOfAWord = 16;
+    if (copiedBytes_ > copiedBytesLimit) {
+        return invalid(ErrorKind::BadTable,
+                       "the definitions that LIKE copies are larger than {} MiB",
+                       copiedBytesLimit / mebibyte);
+    }
+    for (const ColumnDraft& draft : model.columns) {
+        const auto* text = std::get_if<std::string>(&draft.column.defaultValue);
+        copiedBytes_ += draft.column.name.size() + draft.column.type.toSql().size() +
+                        (text != nullptr ? text->size() : 0) +
+                        (1 + draft.losses.size()) * bytesOfAWord;
+    }
+    for (const KeyDraft& key : model.keys) {
+        copiedBytes_ += key.name.size() + key.parts.size() * bytesOfAWord;
+    }
+    return model;
 }
 
 ScriptTables::Place ScriptTables::unlist(const ScriptTable& table) {

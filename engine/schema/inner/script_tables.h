@@ -28,6 +28,8 @@ public:
     Result<ScriptTable*> require(const TableName& name);
 
     ScriptTable& add(const TableName& name, bool isTemporary, int line);
+    /// Fails once all copies together are too large.
+    Result<TableDraft> copyOf(const TableDraft& model);
     Status rename(ScriptTable& table, const TableName& name);
     void drop(const ScriptTable& table);
     void dropDatabase(const std::string& database);
@@ -48,6 +50,7 @@ private:
     /// By their names in lower case.
     std::multimap<std::string, Place> byName_;
     std::string database_;
+    std::size_t copiedBytes_ = 0;
     bool hasDropped_ = false;
 };
 

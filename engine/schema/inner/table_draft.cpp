@@ -9,9 +9,6 @@ namespace {
 
 using KeyKind = KeyDraft::Kind;
 
-/// Far above the limits of a final table. It bounds the work of one statement.
-constexpr std::size_t draftPartLimit = 4096;
-
 bool startsWithColumnsOf(const KeyDraft& key, const KeyDraft& implied) {
     const auto isSame = [](const KeyPart& a, const KeyPart& b) {
         return equalIgnoringCase(a.column, b.column) && a.prefix == b.prefix;

@@ -72,6 +72,8 @@ struct Alteration {
     std::optional<int> partitionLine;
 };
 
+/// Of columns, and of keys. It is far above a final table's limits, and bounds a statement's work.
+constexpr std::size_t draftPartLimit = 4096;
 constexpr std::string_view primaryKeyName = "PRIMARY";
 
 struct TableDraft {

@@ -40,7 +40,7 @@ private:
             return invalid(ErrorKind::NoSuchTable, "it is like table '{}', which is left out",
                            model.draft.name);
         }
-        TableDraft copy = model.draft;
+        TableDraft copy = FB_TRY(tables_.copyOf(model.draft));
         copy.name = table.draft.name;
         copy.line = line_;
         copy.constraints.clear();
@@ -127,7 +127,11 @@ private:
         }
         const bool isOptional = in_.acceptIfExists();
         const TableName name = FB_TRY(in_.tableName());
-        if (isOptional && tables_.find(name) == nullptr) {
+        // A dump disables the keys even of a table that it does not define.
+        if (in_.acceptPhrase({"DISABLE", "KEYS"}) || in_.acceptPhrase({"ENABLE", "KEYS"})) {
+            in_.accept(",");
+        }
+        if (in_.atEnd() || (isOptional && tables_.find(name) == nullptr)) {
             return {};
         }
         ScriptTable& table = *FB_TRY(tables_.require(name));

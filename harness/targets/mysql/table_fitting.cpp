@@ -26,7 +26,7 @@ std::size_t widestRowOf(const schema::TableSchema& table) {
     return bytes + (nullable + 7) / 8;
 }
 
-/// The longest VARCHAR or VARBINARY that no key holds whole; null if there is none.
+/// The longest text in the row that no key holds whole; null if there is none.
 schema::Column* longestMovable(schema::TableSchema& table) {
     std::vector<bool> isHeld(table.columns.size());
     for (const schema::Index& index : table.indexes) {
@@ -37,9 +37,7 @@ schema::Column* longestMovable(schema::TableSchema& table) {
     schema::Column* longest = nullptr;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const schema::ColumnType& type = table.columns[i].type;
-        const bool isVariable =
-            type.kind == schema::TypeKind::Varchar || type.kind == schema::TypeKind::Varbinary;
-        if (isVariable && !isHeld[i] && !table.isKeyColumn(i) &&
+        if (type.isString() && !type.isLarge() && !isHeld[i] && !table.isKeyColumn(i) &&
             (longest == nullptr || bytesOfText(type) > bytesOfText(longest->type))) {
             longest = &table.columns[i];
         }

@@ -129,7 +129,8 @@ TEST(Script, OnlyWhatAServerWouldRunCounts) {
           "CHANGE MASTER TO MASTER_LOG_FILE='bin.3'; FLUSH TABLES; SHOW WARNINGS\\G",
           "source it's.sql\n\\. other.sql\n",
           "INSERT INTO t VALUES ('\\';DROP TABLE t;\\\\', \"'\");", "INSERT INTO t VALUES (1)\n",
-          "CREATE VIEW v (a, b) AS SELECT 1, 2;", "/*M!999999\\- enable the sandbox mode */\n",
+          "/*!40000 ALTER TABLE other DISABLE KEYS */;", "CREATE VIEW v (a, b) AS SELECT 1, 2;",
+          "/*M!999999\\- enable the sandbox mode */\n",
           "/*!50001 CREATE TABLE v (a INT) */; /*!50001 DROP TABLE IF EXISTS v*/;",
           "DELIMITER ;;\n/*!50003 CREATE*/ /*!50017 DEFINER=`a`@`b`*/ /*!50003 TRIGGER g AFTER "
           "INSERT ON t FOR EACH ROW BEGIN DO 1; DROP TABLE t; END */;;\nDELIMITER ;\n",
@@ -204,6 +205,14 @@ TEST(Script, NothingIsNotedOfWhatIsDroppedAgain) {
                             "(b)); DROP TABLE x; ALTER TABLE t DROP b"))
                     .notices,
                 ElementsAre());
+}
+
+TEST(Script, ASmallScriptCannotAskForGigabytes) {
+    std::string script = "CREATE TABLE t (a ENUM('" + std::string(1 << 20, 'x') + "'));";
+    for (int copy = 0; copy < 20; ++copy) {
+        script += fmt::format("CREATE TABLE t{} LIKE t;", copy);
+    }
+    EXPECT_THAT(errorOf(schema::readSchema(script)), HasSubstr("larger than 16 MiB"));
 }
 
 TEST(Script, AStoredDefinitionReadsBackAsItWasWritten) {

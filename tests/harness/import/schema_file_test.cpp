@@ -65,6 +65,11 @@ TEST_F(SchemaFile, IsKnownByItsText) {
     EXPECT_FALSE(workload::isSchemaFile(folder.write("data.txt", "id,sql\n1," + notes)));
 }
 
+TEST_F(SchemaFile, ATableThatCanGetNoRowDoesNotStopTheOthers) {
+    EXPECT_THAT(tablesIn("t.sql", notes + "CREATE TABLE rates (r DECIMAL(2,2) PRIMARY KEY)"),
+                ElementsAre("notes"));
+}
+
 TEST_F(SchemaFile, NoTableStandsInForOneThatIsLeftOut) {
     const std::string path = folder.write("t.sql", notes + "CREATE TABLE pay (m MONEY)");
     EXPECT_THAT(errorOf(workload::readSchemaFile(path, "pay")), HasSubstr("'money'"));
