@@ -12,7 +12,7 @@ namespace {
 /// A longer line holds rows, and is not held back.
 constexpr std::size_t decoratedLineLimit = mebibyte;
 
-bool lineHas(std::string_view line, std::string_view part) {
+bool printedLineHas(std::string_view line, std::string_view part) {
     return line.find(part) != std::string_view::npos;
 }
 
@@ -23,12 +23,12 @@ bool isClientsOwn(std::string_view line) {
         return true;
     }
     const bool isRule = line.starts_with("+-") || line.starts_with("*****");
-    const bool isCount = !line.empty() && isDigit(line[0]) && lineHas(line, " in set");
+    const bool isCount = !line.empty() && isDigit(line[0]) && printedLineHas(line, " in set");
     const bool isHeading = (line.starts_with("| Table") || line.starts_with("Table\t")) &&
-                           lineHas(line, "Create Table");
+                           printedLineHas(line, "Create Table");
     return (isRule || isCount || isHeading || line.starts_with("Table: ") ||
             line == "Database changed") &&
-           !lineHas(line, "*/") && line.find_first_of("'\"") == std::string_view::npos;
+           !printedLineHas(line, "*/") && line.find_first_of("'\"") == std::string_view::npos;
 }
 
 /// In batch mode the client writes a statement on one line, with escapes.
@@ -51,7 +51,8 @@ std::string withoutDecoration(std::string_view line) {
     }
     const std::size_t start = bare.find("CREATE TABLE ");
     if (start == std::string_view::npos || start == 0) {
-        return std::string(start == 0 && lineHas(bare, "(\\n") ? withoutBatchEscapes(bare) : line);
+        return std::string(start == 0 && printedLineHas(bare, "(\\n") ? withoutBatchEscapes(bare)
+                                                                      : line);
     }
     if (bare[start - 1] == '\t' && isWordCharacter(bare[0]) &&
         bare.find_first_of(" ;'\"(") > start) {
