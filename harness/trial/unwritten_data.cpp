@@ -1,6 +1,7 @@
 #include "harness/trial/unwritten_data.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fernbench::run {
 
@@ -22,9 +23,13 @@ bool awaitsWriting(const results::TrialSummary& trial, const workload::Profile& 
     double unwritten = std::min(memoryBytes, logicalBytes - drainedBytes);
     if (const double dirty = readings[results::Metric::DirtyPages];
         results::isKnown(dirty) && !profile.phases[trial.phases.size() - 1].isBulk) {
+        // The latest commits are in the log and a memtable, and may not count as dirty yet.
+        const double logged = std::fmin(readings[results::Metric::LogBytes], memoryBytes / 8);
         // A server's dirty pages have their place in its files already.
-        unwritten = trial.isEmbedded ? dirty / 100 * memoryBytes : 0;
+        unwritten = trial.isEmbedded ? std::max(dirty / 100 * memoryBytes, logged) : 0;
     }
+    // The readings may be as old as the sample before.
+    unwritten += logicalBytes - std::fmax(trial.phases.back().logicalBytes, drainedBytes);
     return unwritten > toleratedShare * logicalBytes;
 }
 

@@ -141,7 +141,8 @@ TEST_F(Forewarning, TheCompressionRatioWaitsForTheDataToReachTheDisk) {
     workload::Profile profile = must(plan()).workload.profile;
     results::TrialSummary trial{.isEmbedded = true, .phases = {{}}};
     results::Readings readings;
-    const auto awaits = [&](double logicalBytes) {
+    const auto awaits = [&](double logicalBytes, double growth = 0) {
+        trial.phases[0].logicalBytes = logicalBytes - growth;
         return run::awaitsWriting(trial, profile, readings, logicalBytes, 100);
     };
     EXPECT_TRUE(awaits(400)) << "without a reading, the memory may be full of it";
@@ -149,6 +150,11 @@ TEST_F(Forewarning, TheCompressionRatioWaitsForTheDataToReachTheDisk) {
     readings[results::Metric::DirtyPages] = 30;
     EXPECT_TRUE(awaits(40));
     EXPECT_FALSE(awaits(400));
+    EXPECT_TRUE(awaits(400, 100)) << "the reading does not know of the latest rows";
+    readings[results::Metric::DirtyPages] = 0;
+    readings[results::Metric::LogBytes] = 10;
+    EXPECT_TRUE(awaits(40)) << "a memtable holds them";
+    EXPECT_FALSE(awaits(60));
     trial.isEmbedded = false;
     EXPECT_FALSE(awaits(40));
     profile.phases[0].isBulk = true;
