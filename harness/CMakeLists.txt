@@ -33,6 +33,7 @@ if(FERNBENCH_ENGINE_ONLY)
 endif()
 
 pkg_check_modules(secret REQUIRED IMPORTED_TARGET libsecret-1)
+find_package(OpenSSL 3 REQUIRED)
 find_path(MYSQL_CONNECTOR_INCLUDE cppconn/driver.h REQUIRED)
 find_library(MYSQL_CONNECTOR_LIBRARY mysqlcppconn REQUIRED)
 
@@ -42,7 +43,7 @@ fernbench_library(fernbench_targets ${target_parts})
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
     PUBLIC fernbench_workload fernbench_sql
-    PRIVATE ${MYSQL_CONNECTOR_LIBRARY} PkgConfig::secret)
+    PRIVATE ${MYSQL_CONNECTOR_LIBRARY} PkgConfig::secret OpenSSL::SSL)
 
 option(FERNBENCH_ROCKSDB "Build the rocksdb target, if its library is installed" ON)
 pkg_check_modules(rocksdb QUIET rocksdb)

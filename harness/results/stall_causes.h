@@ -27,13 +27,13 @@ struct Sign {
     bool isCounted() const { return kind == Kind::Count || kind == Kind::Rate; }
 };
 
-/// The first that holds is the cause.
+/// The first that holds is the cause. `signsFor` gives them a server's own levels.
 constexpr auto signs = std::to_array<Sign>({
-    {Metric::CheckpointAge, "checkpoint age", Sign::Kind::Level, 70},
+    {Metric::CheckpointAge, "checkpoint age", Sign::Kind::Level, 87.5},
     {Metric::FreePageWaits, "free-page waits", Sign::Kind::Count, 1},
     {Metric::LogWaits, "log waits", Sign::Kind::Count, 1},
     {Metric::WriteRate, "flush burst", Sign::Kind::Burst, 4},
-    {Metric::DirtyPages, "dirty pages", Sign::Kind::Level, 75},
+    {Metric::DirtyPages, "dirty pages", Sign::Kind::Level, 90},
     {Metric::CacheMisses, "page reads", Sign::Kind::Rate, 1000},
 });
 

@@ -46,6 +46,7 @@ UsersServer::UsersServer(const std::string& certifiedHost) {
                          "--bind-address=127.0.0.1",
                          "--loose-mysqlx=0",
                          "--skip-name-resolve",
+                         "--skip-log-bin",
                          fmt::format("--port={}", port_),
                          "--innodb-buffer-pool-size=32M",
                          "--loose-innodb-log-file-size=32M"};

@@ -12,13 +12,18 @@ namespace fernbench::test {
 /// do nothing.
 class UsersServer {
 public:
-    /// Its certificate is for the host of that name; with none, it has no TLS.
+    /// Its certificate is for the host of that name; with none, it has only the TLS that it sets
+    /// up by itself.
     explicit UsersServer(const std::string& certifiedHost = {});
 
     std::string url(const std::string& login = "dba") const;
     /// The authority that signed its certificate, and one that did not.
     std::string authority() const { return box_ / "ours.pem"; }
     std::string otherAuthority() const { return box_ / "other.pem"; }
+
+    /// The one that MySQL makes for itself.
+    std::string ownAuthority() const { return box_ / "data/ca.pem"; }
+    int port() const { return port_; }
 
     targets::Connection admin() const;
     std::vector<std::string> schemas() const;

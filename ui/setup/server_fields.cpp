@@ -7,11 +7,28 @@
 #include <QFormLayout>
 #include <QSpinBox>
 
-namespace fernbench::ui {
+#include <algorithm>
+#include <array>
 
-ServerFields::ServerFields()
-    : port_(new QSpinBox), tls_(makeChoice("TLS", {"Verified, unless on this machine",
-                                                   "Always, verified", "Off: not encrypted"})) {
+namespace fernbench::ui {
+namespace {
+
+struct TlsChoice {
+    targets::ServerAddress::Tls tls;
+    const char* title;
+};
+
+constexpr auto tlsChoices = std::to_array<TlsChoice>({
+    {targets::ServerAddress::Tls::Automatic, "Verified, unless on this machine"},
+    {targets::ServerAddress::Tls::Verify, "VERIFY_IDENTITY: authority and host"},
+    {targets::ServerAddress::Tls::VerifyAuthority, "VERIFY_CA: authority alone"},
+    {targets::ServerAddress::Tls::Required, "REQUIRED: any certificate"},
+    {targets::ServerAddress::Tls::Off, "DISABLED: not encrypted"},
+});
+
+} // namespace
+
+ServerFields::ServerFields() : port_(new QSpinBox), tls_(makeChoice("TLS")) {
     using Address = targets::ServerAddress;
     auto* halves = new QHBoxLayout(this);
     halves->setContentsMargins({});
@@ -39,8 +56,12 @@ ServerFields::ServerFields()
 
     form = new QFormLayout;
     halves->addLayout(form, 1);
-    tls_->setToolTip(plainTip("Verified TLS checks the certificate and the host's name, and never "
-                              "falls back to plain text. It costs some throughput."));
+    for (const TlsChoice& choice : tlsChoices) {
+        tls_->addItem(choice.title);
+    }
+    tls_->setToolTip(plainTip("The mysql client's ssl-mode: what is checked of the server's "
+                              "certificate. No mode falls back to plain text. TLS costs some "
+                              "throughput."));
     form->addRow("TLS", tls_);
     const QString filter = "Certificates and keys (*.pem *.crt *.key);;All files (*)";
     addLine("Authority", &Address::caFile, "The system's", filter);
@@ -49,9 +70,8 @@ ServerFields::ServerFields()
 }
 
 targets::ServerAddress ServerFields::address() const {
-    targets::ServerAddress address{
-        .port = port_->value(),
-        .tls = static_cast<targets::ServerAddress::Tls>(tls_->currentIndex())};
+    targets::ServerAddress address{.port = port_->value(),
+                                   .tls = tlsChoices.at(tls_->currentIndex()).tls};
     for (const auto& [part, line] : lines_) {
         address.*part =
             (line->echoMode() == QLineEdit::Password ? line->text() : line->text().trimmed())
@@ -62,7 +82,8 @@ targets::ServerAddress ServerFields::address() const {
 
 void ServerFields::setAddress(const targets::ServerAddress& address) {
     port_->setValue(address.port);
-    tls_->setCurrentIndex(static_cast<int>(address.tls));
+    tls_->setCurrentIndex(static_cast<int>(
+        std::ranges::find(tlsChoices, address.tls, &TlsChoice::tls) - tlsChoices.begin()));
     for (const auto& [part, line] : lines_) {
         line->setText(charts::qt(address.*part));
     }

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/results/analysis/series.h"
+#include "harness/results/sign_levels.h"
 
 #include <fmt/format.h>
 
@@ -116,7 +117,7 @@ Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
         circumstances.emplace_back("in a checkpoint");
     }
     bool hasSign = false;
-    for (const Sign& sign : signs) {
+    for (const Sign& sign : signsFor(trial.summary.serverVariables)) {
         const double reading =
             trial.summary.isEmbedded ? absent : readingDuring(rows.samples(), sign, span);
         const bool isStrained =

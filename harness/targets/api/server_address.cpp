@@ -14,6 +14,20 @@ constexpr std::array pathOptions{std::pair("socket", &ServerAddress::socket),
                                  std::pair("ssl-cert", &ServerAddress::certificateFile),
                                  std::pair("ssl-key", &ServerAddress::keyFile)};
 
+struct TlsSpelling {
+    ServerAddress::Tls tls;
+    std::string_view option;
+};
+/// A mode's first is the one that is written. The keychain knows a server by its URL.
+constexpr auto tlsSpellings = std::to_array<TlsSpelling>({
+    {ServerAddress::Tls::Verify, "tls=verify"},
+    {ServerAddress::Tls::Off, "tls=off"},
+    {ServerAddress::Tls::Required, "ssl-mode=REQUIRED"},
+    {ServerAddress::Tls::VerifyAuthority, "ssl-mode=VERIFY_CA"},
+    {ServerAddress::Tls::Verify, "ssl-mode=VERIFY_IDENTITY"},
+    {ServerAddress::Tls::Off, "ssl-mode=DISABLED"},
+});
+
 std::string unescaped(std::string_view text) {
     std::string out;
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -52,12 +66,16 @@ Status takeOptions(std::string_view options, ServerAddress& address) {
         });
         if (path != pathOptions.end()) {
             address.*path->second = unescaped(option.substr(option.find('=') + 1));
-        } else if (option == "tls=verify" || option == "tls=off") {
-            address.tls =
-                option == "tls=off" ? ServerAddress::Tls::Off : ServerAddress::Tls::Verify;
+        } else if (option.starts_with("tls=") || option.starts_with("ssl-mode=")) {
+            const auto tls = ServerAddress::tlsNamed(option.substr(option.find('=') + 1));
+            if (!tls) {
+                return invalid("the server's ssl-mode is REQUIRED, VERIFY_CA, VERIFY_IDENTITY or "
+                               "DISABLED; no mode falls back to plain text, as PREFERRED would");
+            }
+            address.tls = *tls;
         } else {
             return malformed(
-                "takes no options but socket, tls=verify, tls=off, ssl-ca, ssl-cert and ssl-key");
+                "takes no options but socket, ssl-mode, tls, ssl-ca, ssl-cert and ssl-key");
         }
     }
     return {};
@@ -112,7 +130,18 @@ bool ServerAddress::isLocal() const {
 bool ServerAddress::usesTls() const {
     return tls == Tls::Automatic
                ? !isLocal() || (socket.empty() && !(caFile.empty() && certificateFile.empty()))
-               : tls == Tls::Verify;
+               : tls != Tls::Off;
+}
+
+std::optional<ServerAddress::Tls> ServerAddress::tlsNamed(std::string_view name) {
+    std::string plain(name);
+    std::ranges::replace(plain, '-', '_');
+    for (const auto& [mode, option] : tlsSpellings) {
+        if (equalIgnoringCase(plain, option.substr(option.find('=') + 1))) {
+            return mode;
+        }
+    }
+    return std::nullopt;
 }
 
 std::string ServerAddress::url() const {
@@ -123,7 +152,7 @@ std::string ServerAddress::url() const {
         }
     }
     if (tls != Tls::Automatic) {
-        options.emplace_back(tls == Tls::Off ? "tls=off" : "tls=verify");
+        options.emplace_back(std::ranges::find(tlsSpellings, tls, &TlsSpelling::tls)->option);
     }
     return fmt::format("mysql://{}@{}{}{}", escaped(user),
                        socket.empty() ? fmt::format("{}:{}", host, port) : "localhost",

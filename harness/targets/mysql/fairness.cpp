@@ -2,6 +2,9 @@
 
 #include "engine/base/text.h"
 #include "harness/results/format.h"
+#include "harness/settings/server_option.h"
+#include "harness/targets/mysql/client/session_settings.h"
+#include "harness/targets/mysql/engines/redo_log.h"
 
 #include <cmath>
 #include <thread>
@@ -10,13 +13,6 @@ namespace fernbench::targets {
 namespace {
 
 using Words = std::vector<std::string>;
-
-/// A server passes over an option with this prefix if it does not know the rest.
-constexpr std::string_view loosePrefix = "loose_";
-
-std::string variableOf(const std::string& option) {
-    return option.substr(option.starts_with(loosePrefix) ? loosePrefix.size() : 0);
-}
 
 /// Of several readings, since one may catch a connection of our own as it opens.
 double leastRunning(Connection& connection) {
@@ -31,6 +27,20 @@ double leastRunning(Connection& connection) {
     return least;
 }
 
+/// Those that pass `filter`, which is a WHERE clause or empty. A session's own value goes first.
+Result<Variables> variablesInForce(Connection& connection, const std::string& filter) {
+    Variables variables;
+    for (const std::string& statement :
+         {"SHOW SESSION VARIABLES" + filter,
+          fmt::format("SHOW GLOBAL STATUS{} Variable_name = '{}'",
+                      filter.empty() ? " WHERE" : filter + " AND", redoCapacityCounter)}) {
+        for (const auto rows = FB_TRY(connection.query(statement)); const auto& row : rows) {
+            variables[row[0].value_or("")] = row[1].value_or("");
+        }
+    }
+    return variables;
+}
+
 } // namespace
 
 Result<Variables> readVariables(Connection& connection, const ServerEngine& engine,
@@ -38,15 +48,9 @@ Result<Variables> readVariables(Connection& connection, const ServerEngine& engi
     Words names = engine.variables();
     names.insert(names.end(), {"version", "log_bin"});
     for (const auto& [name, value] : settings.serverVariables) {
-        names.push_back(variableOf(name));
+        names.push_back(workload::ServerOption::parse(name).variable);
     }
-    Variables variables;
-    const auto rows = FB_TRY(connection.query("SHOW GLOBAL VARIABLES WHERE Variable_name IN ('" +
-                                              join(names, "', '") + "')"));
-    for (const auto& row : rows) {
-        variables[row[0].value_or("")] = row[1].value_or("");
-    }
-    return variables;
+    return variablesInForce(connection, " WHERE Variable_name IN ('" + join(names, "', '") + "')");
 }
 
 Words fairnessNotes(const ServerEngine& engine, Variables variables,
@@ -63,10 +67,20 @@ Words fairnessNotes(const ServerEngine& engine, Variables variables,
     }
     engine.noteFairness(notes, variables, settings);
     for (const auto& [name, value] : settings.serverVariables) {
-        if (name.starts_with(loosePrefix) && variables[variableOf(name)].empty()) {
+        const auto option = workload::ServerOption::parse(name);
+        if (option.isLoose && variables[option.variable].empty()) {
             notes.push_back(
-                fmt::format("It has no variable {}, so that was passed over.", variableOf(name)));
+                fmt::format("It has no variable {}, so that was passed over.", option.variable));
+        } else if (isSetInEachSession(option.variable)) {
+            notes.push_back(
+                fmt::format("Its {} has no effect, since Fernbench's sessions set their own.",
+                            option.variable));
         }
+    }
+    if (const ServerFlavour& flavour = flavourOf(variables["version"]);
+        flavour.collationPads && engine.collation(flavour) == flavour.collation) {
+        notes.emplace_back("It ignores trailing spaces when it compares text, as all its "
+                           "collations do.");
     }
     if (variables["log_bin"] == "ON") {
         notes.emplace_back("It also writes a binary log.");
@@ -81,11 +95,7 @@ std::string versionOf(const Variables& variables) {
 
 Words sharedServerNotes(Connection& connection, const ServerEngine& engine,
                         const workload::Settings& settings) {
-    Variables has;
-    for (const auto& row :
-         connection.query("SHOW GLOBAL VARIABLES").value_or(std::vector<Connection::TextRow>())) {
-        has[row[0].value_or("")] = row[1].value_or("");
-    }
+    Variables has = variablesInForce(connection, "").value_or(Variables());
 
     Words notes;
     const auto noteIf = [&](bool condition, std::string note) {
@@ -103,6 +113,7 @@ Words sharedServerNotes(Connection& connection, const ServerEngine& engine,
     noteIf(has["general_log"] == "ON", "It writes each statement to its general log.");
     noteIf(has["performance_schema"] == "ON", "Its performance schema is on.");
     engine.noteUsersServer(notes, has, settings);
+    std::ranges::copy(sessionNotes(connection), std::back_inserter(notes));
     return notes;
 }
 

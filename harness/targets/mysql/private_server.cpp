@@ -1,6 +1,7 @@
 #include "harness/targets/mysql/private_server.h"
 
 #include "engine/base/text.h"
+#include "harness/settings/server_option.h"
 #include "harness/targets/mysql/client/connection.h"
 
 #include <fcntl.h>
@@ -36,6 +37,16 @@ std::string findInstaller(const std::string& server) {
     return {};
 }
 
+/// A server that was moved after it was built may not find the texts of its errors.
+Arguments messageOptions(const std::string& server) {
+    const std::filesystem::path folder =
+        std::filesystem::path(server).parent_path().parent_path() / "share/mysql";
+    std::error_code ignored;
+    return std::filesystem::exists(folder / "english/errmsg.sys", ignored)
+               ? Arguments{"--lc-messages-dir=" + folder.string()}
+               : Arguments();
+}
+
 /// Those that show the engine at its best, and then the user's own.
 Arguments optionsFor(const ServerEngine& engine, const workload::Settings& settings,
                      const ServerFlavour& flavour) {
@@ -46,8 +57,13 @@ Arguments optionsFor(const ServerEngine& engine, const workload::Settings& setti
     if (flavour.loadsEngines && !engine.plugin().name.empty()) {
         options.push_back("--plugin-load-add=" + engine.plugin().name);
     }
-    for (const auto& [name, value] : settings.serverVariables) {
-        options.push_back(fmt::format("--{}={}", name, value));
+    // The last of two spellings wins, so an option file's loose ones go first.
+    for (const bool isLoose : {true, false}) {
+        for (const auto& [name, value] : settings.serverVariables) {
+            if (workload::ServerOption::parse(name).isLoose == isLoose) {
+                options.push_back(fmt::format("--{}={}", name, value));
+            }
+        }
     }
     return options;
 }
@@ -162,6 +178,7 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& f
     const std::string alias =
         fmt::format("/proc/{}/fd/{}", ::getpid(), server->folderHandle_.number());
     server->address_.socket = alias + "/socket";
+    server->address_.isPrivate = true;
     const auto command = [&](const std::string& name, Arguments more) {
         more.insert(more.begin(),
                     {name, "--no-defaults", "--datadir=" + alias + "/data", "--tmpdir=" + alias});
@@ -183,6 +200,8 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& f
     std::error_code ignored; // The server says so if the folder is missing.
     std::filesystem::create_directory(server->loadDirectory(), ignored);
     Arguments options = optionsFor(engine, settings, flavour);
+    std::ranges::copy(flavour.hasInstaller ? Arguments() : messageOptions(program),
+                      std::back_inserter(options));
     options.insert(options.end(),
                    {"--socket=" + server->address_.socket, "--pid-file=" + alias + "/server.pid",
                     "--secure-file-priv=" + server->loadDirectory(), "--skip-networking"});

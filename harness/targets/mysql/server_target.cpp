@@ -186,9 +186,9 @@ private:
     Status makeProbe() {
         Connection connection = FB_TRY(Connection::open(address_));
         FB_TRY(connection.execute("USE " + setup_.schemaName));
-        probe_ = engine_->makeProbe(
-            std::move(connection),
-            {flavour_, setup_.schemaName, server_ ? server_->dataDirectory() : "", tables_});
+        probe_ = engine_->makeProbe(std::move(connection),
+                                    {flavour_, setup_.schemaName,
+                                     server_ ? server_->dataDirectory() : "", tables_, variables_});
         return {};
     }
 

@@ -31,7 +31,7 @@ std::map<std::string, std::string> settingsInEffect(const ServerEngine& engine,
     };
     follow(settingOf(&Settings::memoryBytes), {own.empty() ? "" : own.front()});
     follow(settingOf(&Settings::durability), {"flush_log_at_trx_commit", "group_commit"});
-    follow(settingOf(&Settings::directIo), {"flush_method", "use_direct"});
+    follow(settingOf(&Settings::directIo), {"flush_method", "file_buffering", "use_direct"});
     if (engine.recovers()) {
         follow(settingOf(&Settings::innodbRedoBytes),
                {variables.contains("innodb_redo_log_capacity") ? "redo_log_capacity"

@@ -24,17 +24,30 @@ Result<std::vector<std::string>> firstColumn(Connection& connection, const std::
     return values;
 }
 
+/// Whether a function of named locks gives 1, as it is taken to where the server refuses it.
+Result<bool> lockAllows(Connection& connection, const std::string& call) {
+    const auto answer = firstColumn(connection, "SELECT " + call);
+    if (!answer && answer.error().kind == ErrorKind::ServerLost) {
+        return Failure(answer.error());
+    }
+    return !answer || answer->at(0) == "1";
+}
+
 Result<std::vector<std::string>> unclaimedSchemas(Connection& connection) {
     std::vector<std::string> names = FB_TRY(firstColumn(
         connection, "SELECT SCHEMA_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME LIKE "
-                    "'fernbench%' AND IS_FREE_LOCK(SCHEMA_NAME) ORDER BY 1"));
+                    "'fernbench%' ORDER BY 1"));
     // The connection that holds a claim is idle, and so may have been closed by a proxy.
     const auto inUse =
         FB_TRY(firstColumn(connection, "SELECT DB FROM information_schema.PROCESSLIST"));
-    std::erase_if(names,
-                  [&](const std::string& name) { return std::ranges::count(inUse, name) > 0; });
-    std::erase_if(names, std::not_fn(isSchemaName));
-    return names;
+    std::vector<std::string> unclaimed;
+    for (std::string& name : names) {
+        if (isSchemaName(name) && std::ranges::count(inUse, name) == 0 &&
+            FB_TRY(lockAllows(connection, fmt::format("IS_FREE_LOCK('{}')", name)))) {
+            unclaimed.push_back(std::move(name));
+        }
+    }
+    return unclaimed;
 }
 
 /// The server tells a schema that is not there from one that is forbidden.
@@ -48,10 +61,10 @@ Status checkMayWork(Connection& connection, const ServerAddress& address) {
     return {};
 }
 
-void notePrivileges(std::vector<std::string>& notes, Connection& connection,
-                    const ServerFlavour& flavour) {
-    if (!connection.query(fmt::format("SELECT 1 FROM information_schema.{}TABLESPACES LIMIT 1",
-                                      flavour.innodbTablePrefix))) {
+void notePrivileges(std::vector<std::string>& notes, Connection& connection) {
+    // It needs the same privilege as the table of tablespaces, and has only five rows.
+    if (const auto counted = connection.query("SELECT 1 FROM information_schema.INNODB_CMP");
+        !counted && isForbidden(counted.error())) {
         notes.emplace_back(
             "Without PROCESS, there will be no size on disk and no compression ratio.");
     }
@@ -67,6 +80,19 @@ void notePrivileges(std::vector<std::string>& notes, Connection& connection,
     }
 }
 
+std::string transportOf(const ServerAddress& address, const std::string& cipher) {
+    if (cipher.empty()) {
+        return address.socket.empty() ? "not encrypted" : "through its socket";
+    }
+    std::string_view check = "a verified certificate";
+    if (address.tls == ServerAddress::Tls::Required) {
+        check = "a certificate that was not checked";
+    } else if (address.tls == ServerAddress::Tls::VerifyAuthority) {
+        check = "a certificate from the named authority, for any host";
+    }
+    return fmt::format("over TLS ({}) with {}", cipher, check);
+}
+
 } // namespace
 
 Result<ServerReport> inspectServer(const ServerAddress& address,
@@ -76,24 +102,20 @@ Result<ServerReport> inspectServer(const ServerAddress& address,
     const Variables variables = FB_TRY(readVariables(connection, *innodb, settings));
     FB_TRY(checkMayWork(connection, address));
     const std::string cipher = FB_TRY(connection.cipher());
-    ServerReport report{
-        versionOf(variables) +
-            (!cipher.empty()
-                 ? ", over TLS (" + cipher + ") with a verified certificate"
-                 : (address.socket.empty() ? ", not encrypted" : ", through its socket")),
-        fairnessNotes(*innodb, variables, settings), FB_TRY(unclaimedSchemas(connection))};
+    ServerReport report{versionOf(variables) + ", " + transportOf(address, cipher),
+                        fairnessNotes(*innodb, variables, settings),
+                        FB_TRY(unclaimedSchemas(connection))};
     std::ranges::copy(sharedServerNotes(connection, *innodb, settings),
                       std::back_inserter(report.notes));
-    notePrivileges(report.notes, connection, flavourOf(variables.at("version")));
+    notePrivileges(report.notes, connection);
     return report;
 }
 
 Status claimSchema(Connection& connection, const std::string& name) {
     // The trial before may not have let go yet.
-    const auto taken =
-        FB_TRY(firstColumn(connection, fmt::format("SELECT GET_LOCK('{}', 5)", name)));
-    return taken.at(0) == "1" ? Status()
-                              : fail(ErrorCode::AlreadyOpen, "the schema {} is in use", name);
+    return FB_TRY(lockAllows(connection, fmt::format("GET_LOCK('{}', 5)", name)))
+               ? Status()
+               : fail(ErrorCode::AlreadyOpen, "the schema {} is in use", name);
 }
 
 Result<std::vector<std::string>> leftSchemas(const ServerAddress& address) {

@@ -22,7 +22,8 @@ struct ServerReport {
 Result<ServerReport> inspectServer(const ServerAddress& address,
                                    const workload::Settings& settings);
 
-/// Marks the schema as in use for as long as the connection lasts.
+/// Marks the schema as in use for as long as the connection lasts. Where a server refuses named
+/// locks, as a cluster may, the only mark is that connections have chosen the schema.
 Status claimSchema(Connection& connection, const std::string& name);
 /// The schemas with a name such as Fernbench makes, which no run has claimed.
 Result<std::vector<std::string>> leftSchemas(const ServerAddress& address);

@@ -1,4 +1,5 @@
 #include "harness/targets/mysql/client/connection.h"
+#include "harness/targets/mysql/engines/redo_log.h"
 #include "harness/targets/mysql/private_server.h"
 #include "tests/support/expect.h"
 #include "tests/support/temp_folder.h"
@@ -32,6 +33,48 @@ TEST(ServerAddress, ReadsUrlsAndNeverShowsThePassword) {
         EXPECT_THAT(errorOf(ServerAddress::parse(url)),
                     AllOf(HasSubstr("write mysql://"), Not(HasSubstr("secret"))));
     }
+}
+
+TEST(ServerAddress, TakesTheClientsTlsModesAndKeepsTheUrlsOfSavedServers) {
+    const auto written = [](const std::string& option) {
+        const std::string url = must(ServerAddress::parse("mysql://me@db?" + option)).url();
+        EXPECT_EQ(must(ServerAddress::parse(url)).url(), url);
+        return url.substr(url.find('?') + 1);
+    };
+    EXPECT_EQ(written("tls=verify"), "tls=verify");
+    EXPECT_EQ(written("ssl-mode=VERIFY_IDENTITY"), "tls=verify");
+    EXPECT_EQ(written("ssl-mode=Disabled"), "tls=off");
+    EXPECT_EQ(written("tls=required"), "ssl-mode=REQUIRED");
+    EXPECT_EQ(written("ssl-mode=verify-ca"), "ssl-mode=VERIFY_CA");
+    for (const char* url : {"mysql://me@db?ssl-mode=PREFERRED", "mysql://me@db?tls="}) {
+        EXPECT_THAT(errorOf(ServerAddress::parse(url)), HasSubstr("no mode falls back"));
+    }
+}
+
+TEST(ServerFlavour, FollowsTheVersion) {
+    using targets::flavourOf;
+    EXPECT_EQ(flavourOf("5.7.44-48-log").collation, "utf8mb4_bin");
+    EXPECT_EQ(flavourOf("5.7.44-48-log").innodbTablePrefix, "INNODB_SYS_");
+    EXPECT_EQ(flavourOf("8.0.16").collation, "utf8mb4_bin");
+    EXPECT_EQ(flavourOf("8.0.17").collation, "utf8mb4_0900_bin");
+    EXPECT_EQ(flavourOf("8.0.29").redoOption, "--innodb-log-file-size");
+    EXPECT_EQ(flavourOf("/MariaDB/5.7/mysqld  Ver 8.0.30 for Linux").redoOption,
+              "--innodb-redo-log-capacity");
+    EXPECT_EQ(flavourOf("10.11.6-MariaDB-log").name, "MariaDB");
+}
+
+TEST(RedoLog, IsReadFromAServerThatHasNoCountersForIt) {
+    const double capacity = targets::redoCapacity(
+        {{"innodb_log_file_size", "50331648"}, {"innodb_log_files_in_group", "2"}});
+    EXPECT_EQ(capacity, 96 << 20);
+    // MySQL 5.7 gives this age as its log_max_modified_age_async.
+    const targets::CheckpointAge age = targets::checkpointAgeIn(
+        "SELECT '\nLog sequence number 5\n'\n---\nLOG\n---\nLog sequence number 70723894\n"
+        "Log flushed up to   70723894\nLast checkpoint at  1000\n",
+        capacity);
+    EXPECT_EQ(age.bytes, 70722894);
+    EXPECT_NEAR(age.bytes / age.limitBytes, 0.875, 0.001);
+    EXPECT_FALSE(results::isKnown(targets::checkpointAgeIn("", capacity).bytes));
 }
 
 TEST(PrivateServer, HasTheRunsSettingsAndNoNetworkInAnyFolder) {

@@ -33,19 +33,35 @@ Result<ClientOptions> clientOptions(const std::string& path) {
     return options;
 }
 
-/// Any wish for TLS means the verified kind. Of two lines that disagree, the later holds.
-ServerAddress::Tls tlsIn(const ClientOptions& options) {
+/// Whether MariaDB's client is told not to check the host's name.
+bool waivesHostName(const ClientOptions& options) {
+    const auto verify = options.find("ssl_verify_server_cert");
+    return options.contains("skip_ssl_verify_server_cert") ||
+           options.contains("disable_ssl_verify_server_cert") ||
+           (verify != options.end() &&
+            !workload::parseSwitch(lowered(verify->second.value.value_or("on"))).value_or(true));
+}
+
+/// A wish for TLS that names no mode means the verified kind. Of two lines that disagree, the later
+/// holds.
+Result<ServerAddress::Tls> tlsIn(const ClientOptions& options) {
     using Tls = ServerAddress::Tls;
+    const Tls unnamed = options.contains("ssl_ca") ? Tls::VerifyAuthority : Tls::Required;
+    const Tls wished = waivesHostName(options) ? unnamed : Tls::Verify;
     std::map<std::size_t, Tls> byLine{{0, Tls::Automatic}};
     for (const auto& [name, line] : options) {
         const std::string value = lowered(line.value.value_or("on"));
         const bool isOn = workload::parseSwitch(value).value_or(true);
         if (name == "ssl_mode") {
-            byLine[line.number] = value == "disabled"
-                                      ? Tls::Off
-                                      : (value == "preferred" ? Tls::Automatic : Tls::Verify);
+            const auto mode = ServerAddress::tlsNamed(value);
+            if (!mode && value != "preferred") {
+                return invalid("line {}: ssl-mode is none of DISABLED, PREFERRED, REQUIRED, "
+                               "VERIFY_CA and VERIFY_IDENTITY",
+                               line.number);
+            }
+            byLine[line.number] = mode.value_or(Tls::Automatic);
         } else if (name == "ssl") {
-            byLine[line.number] = isOn ? Tls::Verify : Tls::Off;
+            byLine[line.number] = isOn ? wished : Tls::Off;
         } else if (isOn && (name == "skip_ssl" || name == "disable_ssl")) {
             byLine[line.number] = Tls::Off;
         } else if (isOn && name == "ssl_verify_server_cert") {
@@ -76,7 +92,7 @@ Result<ServerAddress> readClientFile(const std::string& path) {
     if (options.empty()) {
         return invalid("{}: it has nothing under [client], and includes are not followed", path);
     }
-    ServerAddress address{.tls = tlsIn(options)};
+    ServerAddress address{.tls = FB_TRY(within(path, tlsIn(options)))};
     if (const passwd* self = ::getpwuid(::geteuid())) {
         address.user = self->pw_name;
     }

@@ -1,5 +1,8 @@
 #include "harness/targets/mysql/client/connection.h"
 
+#include "harness/targets/mysql/client/certificate_pin.h"
+#include "harness/targets/mysql/client/session_settings.h"
+
 #include <cppconn/datatype.h>
 #include <cppconn/driver.h>
 #include <cppconn/exception.h>
@@ -16,16 +19,17 @@ namespace {
 
 // The server's error numbers.
 constexpr int duplicateEntry = 1062;
-constexpr int lockWaitTimeout = 1205;
 constexpr int outOfRange = 1264;
 constexpr int sumOutOfRange = 1690;
-constexpr int deadlock = 1213;
 constexpr int schemaForbidden = 1044;
 constexpr int privilegeMissing = 1227;
 constexpr int loginFailed = 1045;
 constexpr int loginFailedWithoutPassword = 1698;
 constexpr int tlsFailed = 2026;
+constexpr int tlsIsRequired = 3159;
 constexpr int rowTooLarge = 1118;
+/// A row changed after the snapshot, a lock wait, a deadlock, and a conflict in Group Replication.
+constexpr std::array conflicts{1020, 1205, 1213, 3101};
 /// Shutting down, killed, not reached, gone away, or lost.
 constexpr std::array serverGone{1053, 1927, 2002, 2003, 2005, 2006, 2013};
 /// The engine lacks an operation. ARCHIVE gives the first for any key that does not rise.
@@ -56,17 +60,28 @@ ErrorKind kindOf(int number, std::string_view text) {
 
 std::string_view adviceFor(int number) {
     if (number == tlsFailed) {
-        return "; name the server's certificate authority, and its host as the certificate has it, "
-               "or else turn TLS off";
+        return "; name the server's certificate authority with ssl-ca, and its host as the "
+               "certificate has it, or choose the ssl-mode VERIFY_CA, which checks no name, or "
+               "REQUIRED, which takes any certificate";
+    }
+    if (number == tlsIsRequired) {
+        return "; choose the ssl-mode REQUIRED, VERIFY_CA or VERIFY_IDENTITY";
     }
     return number == outOfRange || number == sumOutOfRange
                ? "; the column is too narrow for the sum, which our engine stops at the type's end"
                : "";
 }
 
-/// Of the library's options for TLS, only `sslVerify` refuses a server that has none.
+bool checksNoHostName(const ServerAddress& address) {
+    return address.tls == ServerAddress::Tls::Required ||
+           address.tls == ServerAddress::Tls::VerifyAuthority;
+}
+
 Status askForTls(::sql::ConnectOptionsMap& options, const ServerAddress& address) {
-    options["sslVerify"] = true;
+    if (address.tls == ServerAddress::Tls::VerifyAuthority && address.caFile.empty()) {
+        return invalid("the ssl-mode VERIFY_CA needs the file of an authority, as ssl-ca");
+    }
+    options["sslVerify"] = !checksNoHostName(address);
     options["sslEnforce"] = true;
     for (const auto& [name, path] :
          {std::pair("sslCA", &address.caFile), std::pair("sslCert", &address.certificateFile),
@@ -78,6 +93,9 @@ Status askForTls(::sql::ConnectOptionsMap& options, const ServerAddress& address
             return invalid("cannot read {}: {}", *path, systemMessage(errno));
         }
         options[name] = ::sql::SQLString(*path);
+    }
+    if (address.tls == ServerAddress::Tls::Required) {
+        options.erase("sslCA");
     }
     return {};
 }
@@ -126,6 +144,37 @@ struct Connection::State {
         }
     }
 
+    Status connect(::sql::ConnectOptionsMap& options) {
+        std::optional<Status> connected;
+        const auto attempt = [&] {
+            connected = guarded([&] {
+                connection.reset(get_driver_instance()->connect(options));
+                return Status();
+            });
+        };
+        // The library crashes if its first use is from several threads at once.
+        static std::once_flag firstUse;
+        std::call_once(firstUse, attempt);
+        if (!connected) {
+            attempt();
+        }
+        return *connected;
+    }
+
+    /// A certificate that is not pinned may be a new one, or that of another server of a group.
+    /// Those may take turns, so each attempt has more looks in a row.
+    Status connectPinned(::sql::ConnectOptionsMap& options, const ServerAddress& address) {
+        constexpr int lookLimit = 4;
+        for (int looks = 0;; ++looks) {
+            const CertificatePin pin = FB_TRY(CertificatePin::of(address, looks));
+            options["readDefaultFile"] = ::sql::SQLString(pin.optionFile());
+            if (Status connected = connect(options);
+                connected || connected.error().serverNumber != tlsFailed || looks == lookLimit) {
+                return connected;
+            }
+        }
+    }
+
     Result<std::vector<std::string>> read(const std::string& sql, bool streamed,
                                           const TextVisitor& visit) {
         return guarded([&]() -> Result<std::vector<std::string>> {
@@ -170,7 +219,9 @@ Result<Connection> Connection::open(const ServerAddress& address, std::chrono::s
     options["OPT_CONNECT_TIMEOUT"] = 5;
     options["OPT_LOCAL_INFILE"] = 0;
     options["CLIENT_FOUND_ROWS"] = true;
-
+    if (!address.isPrivate) {
+        options["preInit"] = ::sql::SQLString(std::string(liftStatementLimits));
+    }
     if (patience.count() > 0) {
         options["OPT_READ_TIMEOUT"] = static_cast<int>(patience.count());
     }
@@ -178,30 +229,13 @@ Result<Connection> Connection::open(const ServerAddress& address, std::chrono::s
     FB_TRY(within(place, address.usesTls() ? askForTls(options, address) : Status()));
 
     Connection opened(std::make_unique<State>());
-    std::optional<Status> connected;
-    const auto connect = [&] {
-        connected = State::guarded([&] {
-            opened.state_->connection.reset(get_driver_instance()->connect(options));
-            return Status();
-        });
-    };
-    static std::once_flag firstUse; // The library crashes if that is from several threads at once.
-    std::call_once(firstUse, connect);
-    if (!connected) {
-        connect();
-    }
-    FB_TRY(within(place, *connected));
+    FB_TRY(within(place, checksNoHostName(address) ? opened.state_->connectPinned(options, address)
+                                                   : opened.state_->connect(options)));
     if (address.usesTls() && FB_TRY(opened.cipher()).empty()) {
-        return fail(ErrorCode::Io, "{}: the connection is not encrypted{}", place,
-                    adviceFor(tlsFailed));
+        return fail(ErrorCode::Io, "{}: the connection is not encrypted", place);
     }
-    // A connection may be idle all night, and a result be read slowly.
-    FB_TRY(opened.execute("SET SESSION wait_timeout = 2000000, SESSION net_write_timeout = 3600"));
-    FB_TRY(opened.execute("SET NAMES utf8mb4, SESSION autocommit = 1, SESSION time_zone = "
-                          "'+00:00', SESSION sql_mode = "
-                          "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"));
-    // Older servers have it only as a global setting.
-    static_cast<void>(opened.execute("SET SESSION explicit_defaults_for_timestamp = 1"));
+    FB_TRY(setUpSession(opened));
+    FB_TRY(address.isPrivate ? Status() : resetSession(opened));
     return opened;
 }
 
@@ -233,11 +267,13 @@ Result<std::vector<std::string>> Connection::stream(const std::string& sql,
                                                     const TextVisitor& visit) {
     std::vector<std::string> names = FB_TRY(state_->read(sql, true, visit));
     // The library ends a streamed result quietly when the server fails in the middle of it.
-    const auto errors = FB_TRY(query("SHOW ERRORS"));
-    if (!errors.empty()) {
-        return fail(ErrorCode::Io, "{}", errors.front().back().value_or("the query failed"));
+    // The count is right even where `max_error_count` keeps no message.
+    if (FB_TRY(query("SHOW COUNT(*) ERRORS")).at(0).at(0) == "0") {
+        return names;
     }
-    return names;
+    const auto errors = FB_TRY(query("SHOW ERRORS"));
+    return fail(ErrorCode::Io, "{}",
+                errors.empty() ? "the query failed" : errors.front().back().value_or(""));
 }
 
 Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
@@ -276,7 +312,7 @@ Result<std::string> Connection::cipher() {
 }
 
 bool isConflict(const Error& error) {
-    return error.serverNumber == deadlock || error.serverNumber == lockWaitTimeout;
+    return std::ranges::count(conflicts, error.serverNumber) > 0;
 }
 
 bool isRefusedDefinition(const Error& error) {

@@ -26,6 +26,7 @@ public:
     enum class StatementId : std::size_t {};
 
     /// The session is strict, speaks utf8mb4, keeps time in UTC, and never sends a local file.
+    /// On a user's server it is also rid of the global settings that would change its work.
     /// With a `patience`, an answer that takes longer is a lost connection.
     static Result<Connection> open(const ServerAddress& address,
                                    std::chrono::seconds patience = {});
@@ -57,7 +58,7 @@ private:
 
 // What a server's error means, by its number.
 
-/// A deadlock or a lock wait, after which to try again.
+/// A deadlock, a lock wait or a row that changed after the snapshot, after which to try again.
 bool isConflict(const Error& error);
 /// The refusal of a table's definition, by the server or by an engine.
 bool isRefusedDefinition(const Error& error);

@@ -1,10 +1,13 @@
 #include "harness/targets/mysql/engines/flavour.h"
 
 #include "engine/base/bytes.h"
+#include "engine/base/text.h"
+#include "harness/results/format.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace fernbench::targets {
 namespace {
@@ -23,7 +26,55 @@ std::vector<std::string> mySqlPoolOptions(std::uint64_t memoryBytes) {
                     std::max(mebibyte, memoryBytes / 64 / mebibyte * mebibyte))};
 }
 
+using VersionNumber = std::array<int, 3>;
+
+VersionNumber versionNumberIn(std::string_view version) {
+    const std::vector<std::string> parts =
+        split(version.substr(0, version.find_first_not_of("0123456789.")), '.');
+    VersionNumber number{};
+    for (std::size_t i = 0; i < std::min(number.size(), parts.size()); ++i) {
+        number[i] = numberIn<int>(parts[i]).value_or(0);
+    }
+    return number;
+}
+
+/// Each by the first version that it holds for.
+std::map<VersionNumber, ServerFlavour> mySqlFlavours() {
+    std::map<VersionNumber, ServerFlavour> all;
+    ServerFlavour flavour{.name = "MySQL",
+                          .options = {"--loose-mysqlx=OFF", "--group-concat-max-len=1M"},
+                          .redoOption = "--innodb-log-file-size",
+                          .redoFiles = 2,
+                          .poolOptions = mySqlPoolOptions,
+                          .collation = "utf8mb4_bin",
+                          .collationPads = true,
+                          .pageCompression = "COMPRESSION='zlib'",
+                          .innodbTablePrefix = "INNODB_SYS_",
+                          .schedulerCountsAsRunning = true,
+                          .changeBufferIsOff = "Its change buffer is off."};
+    all[{0, 0, 0}] = flavour;
+
+    flavour.innodbTablePrefix = "INNODB_";
+    flavour.freshTableSizes = "SET SESSION information_schema_stats_expiry = 0";
+    all[{8, 0, 0}] = flavour;
+
+    flavour.collation = "utf8mb4_0900_bin";
+    flavour.collationPads = false;
+    all[{8, 0, 17}] = flavour;
+
+    flavour.redoOption = "--innodb-redo-log-capacity";
+    flavour.redoFiles = 1;
+    all[{8, 0, 30}] = flavour;
+    return all;
+}
+
 } // namespace
+
+double numberOf(const Variables& variables, std::string_view name) {
+    const auto found = variables.find(std::string(name));
+    return found != variables.end() ? numberIn<double>(found->second).value_or(results::absent)
+                                    : results::absent;
+}
 
 const ServerFlavour& flavourOf(std::string_view version) {
     static const ServerFlavour mariaDb{
@@ -36,22 +87,16 @@ const ServerFlavour& flavourOf(std::string_view version) {
         .pageCompression = "PAGE_COMPRESSED=1",
         .innodbBulkMode = "SET SESSION unique_checks = 0, foreign_key_checks = 0",
         .innodbTablePrefix = "INNODB_SYS_",
-        .checkpointAge = {"innodb_checkpoint_age", "", "innodb_checkpoint_max_age"},
         .changeBufferIsOff = "Its change buffer is off, as in all current versions of MariaDB."};
-    static const ServerFlavour mySql{
-        .name = "MySQL",
-        .options = {"--mysqlx=OFF"},
-        .redoOption = "--innodb-redo-log-capacity",
-        .poolOptions = mySqlPoolOptions,
-        .collation = "utf8mb4_0900_bin",
-        .pageCompression = "COMPRESSION='zlib'",
-        .freshTableSizes = "SET SESSION information_schema_stats_expiry = 0",
-        .innodbTablePrefix = "INNODB_",
-        .checkpointAge = {"innodb_redo_log_current_lsn", "innodb_redo_log_checkpoint_lsn",
-                          "innodb_redo_log_capacity_resized"},
-        .schedulerCountsAsRunning = true,
-        .changeBufferIsOff = "Its change buffer is off."};
-    return version.find(mariaDb.name) != std::string_view::npos ? mariaDb : mySql;
+    static const std::map<VersionNumber, ServerFlavour> mySql = mySqlFlavours();
+    // The program prints its own path first.
+    constexpr std::string_view mark = " Ver ";
+    if (const std::size_t start = version.rfind(mark); start != std::string_view::npos) {
+        version.remove_prefix(start + mark.size());
+    }
+    return version.find(mariaDb.name) != std::string_view::npos
+               ? mariaDb
+               : std::prev(mySql.upper_bound(versionNumberIn(version)))->second;
 }
 
 } // namespace fernbench::targets

@@ -1,21 +1,21 @@
-// All that differs between MariaDB and MySQL. The rest of the code asks this, and never which it
-// is.
+// All that differs between MariaDB, MySQL and their versions. The rest of the code asks this, and
+// never which it is.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace fernbench::targets {
 
-struct ServerFlavour {
-    /// Counters of `SHOW GLOBAL STATUS`, in lower case.
-    struct CheckpointAge {
-        std::string_view counter;
-        std::string_view less; ///< One to take from it; empty for none.
-        std::string_view limit;
-    };
+/// A server's variables, by their names.
+using Variables = std::map<std::string, std::string>;
 
+/// Absent unless the server has that variable, with a number.
+double numberOf(const Variables& variables, std::string_view name);
+
+struct ServerFlavour {
     std::string_view name;
 
     // Starting a private one.
@@ -23,19 +23,20 @@ struct ServerFlavour {
     bool loadsEngines = false; ///< Some engines are plugins, in packages of their own.
     std::vector<std::string> options;
     std::string_view redoOption;
+    std::uint64_t redoFiles = 1; ///< The option gives the size of each.
     /// What InnoDB needs besides the size of its buffer pool, to keep to that size.
     std::vector<std::string> (*poolOptions)(std::uint64_t memoryBytes) = nullptr;
 
     // Its SQL. A statement is empty where it has none.
-    /// Binary and without padding, so that text compares as it does in our engine.
+    /// Binary and, if it has one, without padding, so that text compares as it does in our engine.
     std::string_view collation;
+    bool collationPads = false;
     std::string_view pageCompression;
     std::string_view innodbBulkMode;
     std::string_view freshTableSizes; ///< Without it, they are those of a day before.
 
     // Measuring it.
     std::string_view innodbTablePrefix; ///< In `information_schema`.
-    CheckpointAge checkpointAge;
     bool schedulerCountsAsRunning = false;
     std::string_view changeBufferIsOff;
 };

@@ -1,13 +1,20 @@
 #include "harness/targets/mysql/engines/innodb.h"
 
 #include "harness/results/format.h"
-
-#include <cstdlib>
+#include "harness/targets/mysql/engines/redo_log.h"
 
 namespace fernbench::targets {
 namespace {
 
 using workload::Settings;
+
+/// Newer MariaDB has a switch in place of the method, and MySQL 5.7 leaves its default unnamed.
+std::string flushMethodIn(Variables& has) {
+    if (has.contains("innodb_data_file_buffering")) {
+        return has["innodb_data_file_buffering"] == "OFF" ? "O_DIRECT" : "fsync";
+    }
+    return has["innodb_flush_method"].empty() ? "fsync" : has["innodb_flush_method"];
+}
 
 class Innodb final : public ServerEngine {
 public:
@@ -25,7 +32,6 @@ public:
             fmt::format("--innodb-buffer-pool-size={}", memory),
             fmt::format("--innodb-flush-log-at-trx-commit={}", flushMode(settings.durability)),
             fmt::format("--innodb-flush-method={}", settings.directIo ? "O_DIRECT" : "fsync"),
-            fmt::format("{}={}", flavour.redoOption, settings.innodbRedoBytes),
             "--innodb-io-capacity=10000", "--innodb-io-capacity-max=20000",
             "--innodb-flush-neighbors=0",
             // A sort has three such buffers.
@@ -33,6 +39,11 @@ public:
                         std::min(64 * mebibyte, memory / 3 / mebibyte * mebibyte)),
             // Or else loads into one table would take turns.
             "--innodb-autoinc-lock-mode=2"};
+        // Beside a capacity, MySQL would pass over the size that the user gives the files.
+        if (!settings.serverVariables.contains("innodb_log_file_size")) {
+            options.push_back(fmt::format("{}={}", flavour.redoOption,
+                                          settings.innodbRedoBytes / flavour.redoFiles));
+        }
         std::ranges::copy(flavour.poolOptions(memory), std::back_inserter(options));
         return options;
     }
@@ -73,19 +84,22 @@ public:
     }
 
     Words variables() const override {
-        return {
-            "innodb_buffer_pool_size", "innodb_flush_log_at_trx_commit", "innodb_flush_method",
-            "innodb_log_file_size",    "innodb_redo_log_capacity",       "innodb_io_capacity",
-            "innodb_doublewrite",      "innodb_sort_buffer_size",        "innodb_change_buffering"};
+        return {"innodb_buffer_pool_size",    "innodb_flush_log_at_trx_commit",
+                "innodb_flush_method",        "innodb_log_file_size",
+                "innodb_redo_log_capacity",   "innodb_io_capacity",
+                "innodb_doublewrite",         "innodb_sort_buffer_size",
+                "innodb_change_buffering",    "innodb_log_files_in_group",
+                "innodb_max_dirty_pages_pct", "innodb_data_file_buffering",
+                "innodb_page_size",           std::string(redoCapacityCounter)};
     }
 
     std::string_view cacheName() const override { return "buffer pool"; }
 
     void noteFairness(Words& notes, Variables& has, const Settings& settings) const override {
         noteDurability(notes, has["innodb_flush_log_at_trx_commit"], settings);
-        if (has["innodb_flush_method"].starts_with("O_DIRECT") != settings.directIo) {
-            notes.push_back(fmt::format("Its flush method is {}, where direct I/O is {}.",
-                                        has["innodb_flush_method"],
+        if (const std::string method = flushMethodIn(has);
+            method.starts_with("O_DIRECT") != settings.directIo) {
+            notes.push_back(fmt::format("Its flush method is {}, where direct I/O is {}.", method,
                                         spelled(settings, &Settings::directIo)));
         }
         const std::string& buffering = has["innodb_change_buffering"];
@@ -97,19 +111,14 @@ public:
     }
 
     void noteUsersServer(Words& notes, Variables& has, const Settings& settings) const override {
-        const auto number = [&](const char* name) {
-            return std::strtod(has[name].c_str(), nullptr);
-        };
-        const double redo =
-            number(has.contains("innodb_redo_log_capacity") ? "innodb_redo_log_capacity"
-                                                            : "innodb_log_file_size");
+        const double redo = redoCapacity(has);
         if (redo < 0.5 * static_cast<double>(settings.innodbRedoBytes)) {
             notes.push_back(fmt::format("Its redo log is {}, where the private server's is {}, "
                                         "which forces its checkpoints sooner.",
                                         results::formatFigure(redo, results::Unit::Bytes),
                                         spelled(settings, &Settings::innodbRedoBytes)));
         }
-        if (number("innodb_io_capacity") < 2000) {
+        if (numberOf(has, "innodb_io_capacity") < 2000) {
             notes.push_back(fmt::format("Its innodb_io_capacity is {}, which is low for an SSD.",
                                         has["innodb_io_capacity"]));
         }

@@ -3,15 +3,22 @@
 #include "engine/base/text.h"
 
 #include <algorithm>
-#include <fstream>
+#include <cmath>
 #include <ranges>
-#include <set>
 
 namespace fernbench::targets {
 namespace {
 
 using results::absent;
 using results::Metric;
+
+/// A server looks at each of its tablespaces to tell the size of any. With more than these, that is
+/// a load worth sparing it.
+constexpr double fewTablespaces = 200;
+
+bool isRecent(const std::optional<TimePoint>& time) {
+    return time && systemClock().now() - *time < std::chrono::seconds(1);
+}
 
 double figureIn(const std::map<std::string, double>& figures, std::string_view name) {
     const auto found = figures.find(std::string(name));
@@ -24,7 +31,7 @@ std::string shapeName(const std::string& table, const std::string& index) {
 }
 
 /// About how many children a page above the leaves has, at the usual fill of two thirds.
-double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key) {
+double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key, double pageBytes) {
     double entryBytes = table.primaryKey.empty() ? 15 : 9;
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
         const schema::ColumnType& type = table.columns[column].type;
@@ -32,7 +39,16 @@ double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key)
             entryBytes += static_cast<double>(type.isString() ? type.length / 2 + 1 : type.width());
         }
     }
-    return std::max(2.0, innodbPageBytes * 0.67 / entryBytes);
+    return std::max(2.0, pageBytes * 0.67 / entryBytes);
+}
+
+/// The entries that an index had when its statistics were taken: the values of its whole key.
+double entriesIn(const std::map<std::string, double>& figures) {
+    double entries = absent;
+    for (const auto& [name, value] : figures) {
+        entries = name.starts_with("n_diff_pfx") ? value : entries;
+    }
+    return entries;
 }
 
 } // namespace
@@ -41,8 +57,13 @@ std::string InnodbProbe::systemTable(std::string_view name) const {
     return fmt::format("information_schema.{}{}", setup().flavour.innodbTablePrefix, name);
 }
 
+double InnodbProbe::fullPageBytes() const {
+    const double bytes = numberOf(setup().variables, "innodb_page_size");
+    return results::isKnown(bytes) ? bytes : innodbPageBytes;
+}
+
 double InnodbProbe::pageBytes() const {
-    return innodbPageBytes / (layout_ == InnodbLayout::Compressed ? 2.0 : 1.0);
+    return layout_ == InnodbLayout::Compressed ? innodbPageBytes / 2.0 : fullPageBytes();
 }
 
 Status InnodbProbe::drain(Connection& connection) const {
@@ -51,23 +72,60 @@ Status InnodbProbe::drain(Connection& connection) const {
     return flushed;
 }
 
+void InnodbProbe::scanTablespaces() {
+    scannedBytes_ = absent;
+    for (const auto& row :
+         ask(fmt::format("SELECT SUM(IF(NAME LIKE '{}/%', ALLOCATED_SIZE, NULL)), COUNT(*) FROM {}",
+                         setup().schemaName, systemTable("TABLESPACES")),
+             "The size on disk")) {
+        scannedBytes_ = numberIn(row[0]);
+        hasManyTablespaces_ = hasManyTablespaces_ || numberIn(row[1]) > fewTablespaces;
+    }
+    scannedAt_ = systemClock().now();
+}
+
+double InnodbProbe::diskBytes() {
+    if (!setup().dataDirectory.empty()) {
+        const double bytes = bytesIn(
+            setup().schemaName, [](const std::string& extension) { return extension == ".ibd"; });
+        return bytes > 0 ? bytes : absent;
+    }
+    if (!isRecent(scannedAt_) && !hasManyTablespaces_) {
+        scanTablespaces();
+        if (hasManyTablespaces_) {
+            scannedAt_.reset();
+            note("Its size on disk is read only after each phase, since that makes it look at each "
+                 "of its many tablespaces.");
+        }
+    }
+    return isRecent(scannedAt_) ? scannedBytes_ : absent;
+}
+
+CheckpointAge InnodbProbe::checkpointAge(const std::map<std::string, double>& status) {
+    if (const CheckpointAge counted = checkpointAgeIn(status); results::isKnown(counted.bytes)) {
+        return counted;
+    }
+    if (!isRecent(reportedAt_) || !setup().dataDirectory.empty()) {
+        reportedAge_ = {};
+        for (const auto& row : ask("SHOW ENGINE INNODB STATUS", "The checkpoint age")) {
+            reportedAge_ =
+                checkpointAgeIn(row.back().value_or(""), redoCapacity(setup().variables));
+        }
+        reportedAt_ = systemClock().now();
+    }
+    return reportedAge_;
+}
+
 results::Readings InnodbProbe::read() {
     results::Readings readings;
-    for (const auto& row :
-         ask(fmt::format("SELECT SUM(ALLOCATED_SIZE) FROM {} WHERE NAME LIKE '{}/%'",
-                         systemTable("TABLESPACES"), setup().schemaName),
-             "The size on disk")) {
-        readings[Metric::DiskBytes] = numberIn(row[0]);
-    }
+    readings[Metric::DiskBytes] = diskBytes();
     std::map<std::string, double> status;
-    for (const auto& row : ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "The checkpoint age")) {
+    for (const auto& row : ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "Its counters")) {
         status[lowered(row[0].value_or(""))] = numberIn(row[1]);
     }
-    const ServerFlavour::CheckpointAge& names = setup().flavour.checkpointAge;
-    const double age =
-        figureIn(status, names.counter) - (names.less.empty() ? 0 : figureIn(status, names.less));
-    readings[Metric::LogBytes] = age;
-    readings[Metric::CheckpointAge] = 100 * age / figureIn(status, names.limit);
+    const CheckpointAge age = checkpointAge(status);
+    readings[Metric::LogBytes] = age.bytes;
+    readings[Metric::CheckpointAge] = 100 * age.bytes / age.limitBytes;
     readings[Metric::DirtyPages] = 100 * figureIn(status, "innodb_buffer_pool_pages_dirty") /
                                    figureIn(status, "innodb_buffer_pool_pages_total");
     totals_[Metric::ReadRate] = figureIn(status, "innodb_data_read");
@@ -112,7 +170,7 @@ results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::
         pages.front() = std::fmax(1, figureIn(figures, "size") - 1);
     }
     while (pages.back() > 1) {
-        pages.push_back(std::ceil(pages.back() / fanoutOf(table, key)));
+        pages.push_back(std::ceil(pages.back() / fanoutOf(table, key, fullPageBytes())));
     }
     results::IndexShape shape{name, false, true};
     for (const double count : pages) {
@@ -123,17 +181,28 @@ results::IndexShape InnodbProbe::shapeOf(const std::string& name, const schema::
 }
 
 std::vector<results::IndexShape> InnodbProbe::shapes() {
-    const Statistics all = statistics();
+    Statistics all = statistics();
+    // InnoDB counts rows as they come and go, but renews its statistics every ten seconds at most.
+    std::map<std::string, double> rows;
+    if (!all.empty()) {
+        for (const auto& row : askOfTables("TABLE_ROWS", "The shape of its indexes")) {
+            rows[row[0].value_or("")] = numberIn(row[1]);
+        }
+    }
     std::vector<results::IndexShape> found;
     const auto add = [&](const schema::TableSchema& table, const std::string& index,
                          const schema::ColumnList& key) {
         const auto figures = all.find(shapeName(table.name, index));
-        // Until they are first taken, the statistics are those of an empty table.
-        if (figures != all.end() && figures->second.contains("n_leaf_pages") &&
-            (figureIn(figures->second, "n_diff_pfx01") != 0 ||
-             censuses_.contains(figures->first))) {
-            found.push_back(shapeOf(figures->first, table, key, figures->second));
+        if (figures == all.end() || !figures->second.contains("n_leaf_pages")) {
+            return;
         }
+        const double then = entriesIn(all[shapeName(table.name, "PRIMARY")]);
+        const double now = figureIn(rows, table.name);
+        // Until they are first taken, the statistics are those of an empty table.
+        const bool isKnown =
+            (then > 0 || censuses_.contains(figures->first)) && now <= 2 * then && then <= 2 * now;
+        found.push_back(isKnown ? shapeOf(figures->first, table, key, figures->second)
+                                : results::IndexShape{figures->first, false, true});
     };
     for (const schema::TableSchema& table : setup().tables) {
         add(table, "PRIMARY", table.primaryKey);
@@ -148,7 +217,9 @@ std::vector<results::PartSize> InnodbProbe::inspect() {
     ask("ANALYZE LOCAL TABLE " + tableList(), "Fresh index statistics");
     Statistics all = statistics();
     const bool hasHoles = layout_ == InnodbLayout::PageCompressed;
-    if (!setup().dataDirectory.empty() && !hasHoles) {
+    if (setup().dataDirectory.empty()) {
+        scanTablespaces();
+    } else if (!hasHoles && fullPageBytes() == innodbPageBytes) {
         takeCensus(all);
     }
     std::vector<results::PartSize> parts;
@@ -163,7 +234,7 @@ std::vector<results::PartSize> InnodbProbe::inspect() {
         }
     }
     if (hasHoles) {
-        apportion(parts, read()[Metric::DiskBytes]);
+        apportion(parts, diskBytes());
     }
     return parts;
 }

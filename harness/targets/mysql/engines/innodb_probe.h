@@ -1,8 +1,10 @@
 // Reads InnoDB's sizes, checkpoint age and index shapes, on MariaDB and on MySQL.
 #pragma once
 
+#include "engine/base/clock.h"
 #include "harness/targets/mysql/engines/innodb_pages.h"
 #include "harness/targets/mysql/engines/probe.h"
+#include "harness/targets/mysql/engines/redo_log.h"
 
 namespace fernbench::targets {
 
@@ -15,7 +17,8 @@ public:
 
     results::Readings read() override;
     Totals totals() const override { return totals_; }
-    /// From the statistics that InnoDB keeps by itself, which lag behind a growing table.
+    /// From the statistics that InnoDB keeps by itself, which lag behind a growing table. A
+    /// shape has no levels while they are far behind.
     std::vector<results::IndexShape> shapes() override;
     /// Writes the tables' dirty pages, and merges their buffered changes.
     Status drain(Connection& connection) const override;
@@ -30,7 +33,11 @@ private:
     /// By "table.index", and then by the statistic's name.
     using Statistics = std::map<std::string, std::map<std::string, double>>;
 
+    double diskBytes();
+    void scanTablespaces();
+    CheckpointAge checkpointAge(const std::map<std::string, double>& status);
     void takeCensus(Statistics all);
+    double fullPageBytes() const;
     double pageBytes() const;
     Statistics statistics();
     results::IndexShape shapeOf(const std::string& name, const schema::TableSchema& table,
@@ -41,6 +48,13 @@ private:
     InnodbLayout layout_;
     std::map<std::string, Census> censuses_;
     Totals totals_;
+
+    // What a user's server is asked at most once a second.
+    double scannedBytes_ = results::absent;
+    std::optional<TimePoint> scannedAt_;
+    bool hasManyTablespaces_ = false;
+    CheckpointAge reportedAge_;
+    std::optional<TimePoint> reportedAt_;
 };
 
 } // namespace fernbench::targets

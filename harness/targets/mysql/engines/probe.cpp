@@ -25,6 +25,23 @@ std::vector<Connection::TextRow> Probe::ask(const std::string& sql, std::string_
     return std::move(rows).value_or(std::vector<Connection::TextRow>());
 }
 
+std::vector<Connection::TextRow> Probe::askOfTables(std::string_view columns,
+                                                    std::string_view whatIsLost) {
+    if (const std::string_view statement = setup_.flavour.freshTableSizes;
+        !statement.empty() && !std::exchange(hasFreshSizes_, true)) {
+        static_cast<void>(connection_.execute(std::string(statement)));
+    }
+    // With the schema as a constant, the server opens no other's tables.
+    return ask(fmt::format("SELECT TABLE_NAME, {} FROM information_schema.TABLES WHERE "
+                           "TABLE_SCHEMA = '{}' ORDER BY 1",
+                           columns, setup_.schemaName),
+               whatIsLost);
+}
+
+void Probe::note(const std::string& text) {
+    addOnce(notes_, text);
+}
+
 std::string Probe::tableList() const {
     std::vector<std::string> names;
     names.reserve(setup_.tables.size());
@@ -80,14 +97,8 @@ Status Probe::drain(Connection& connection) const {
 }
 
 std::vector<results::PartSize> Probe::inspect() {
-    if (const std::string_view statement = setup_.flavour.freshTableSizes; !statement.empty()) {
-        static_cast<void>(connection_.execute(std::string(statement)));
-    }
     std::vector<results::PartSize> parts;
-    for (const auto& row :
-         ask("SELECT TABLE_NAME, DATA_LENGTH, INDEX_LENGTH FROM information_schema.TABLES WHERE "
-             "TABLE_SCHEMA = DATABASE() ORDER BY 1",
-             "The size of its tables")) {
+    for (const auto& row : askOfTables("DATA_LENGTH, INDEX_LENGTH", "The size of its tables")) {
         if (numberIn(row[1]) > 0) {
             parts.push_back({row[0].value_or(""), "", numberIn(row[1])});
         }

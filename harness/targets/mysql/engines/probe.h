@@ -14,6 +14,7 @@ struct ProbeSetup {
     std::string schemaName;
     std::string dataDirectory; ///< Empty unless the server is ours.
     std::vector<schema::TableSchema> tables;
+    Variables variables;
 };
 
 /// One thread at a time may use it, and another `drain`. What the account may not read stays
@@ -40,6 +41,10 @@ protected:
     const ProbeSetup& setup() const { return setup_; }
     /// A query that is refused gives no rows and a note, and is not asked again.
     std::vector<Connection::TextRow> ask(const std::string& sql, std::string_view whatIsLost);
+    /// Rows of `information_schema.TABLES` for the schema, with the table's name before `columns`.
+    std::vector<Connection::TextRow> askOfTables(std::string_view columns,
+                                                 std::string_view whatIsLost);
+    void note(const std::string& text);
     std::string tableList() const;
     static double numberIn(const std::optional<std::string>& text);
     /// What the files of a folder in the data directory have allocated, if their extension is
@@ -51,6 +56,7 @@ protected:
 private:
     Connection connection_;
     ProbeSetup setup_;
+    bool hasFreshSizes_ = false;
     std::vector<std::string> refused_;
     std::vector<std::string> notes_;
 };

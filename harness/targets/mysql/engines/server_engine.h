@@ -7,9 +7,6 @@
 
 namespace fernbench::targets {
 
-/// A server's variables, by their names.
-using Variables = std::map<std::string, std::string>;
-
 class ServerEngine {
 public:
     using Words = std::vector<std::string>;
