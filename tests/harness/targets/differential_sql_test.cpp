@@ -184,14 +184,16 @@ protected:
         const std::string inner = anyTable();
         const std::string a = literal();
         const std::string b = literal();
+        // With a number in quotes, a server's BETWEEN rounds all three operands to doubles.
+        const auto bound = [](const std::string& text) { return text == "'3'" ? "3" : text; };
         const std::string other = value("o", 1);
         const std::string aggregate = fmt::format(fmt::runtime(oneOf(family->aggregates)), other);
         return fmt::format(
             fmt::runtime(
                 oneOf(Lines{"{0} {1}", "{0} {1}", "{0} {1}", "IN ({1}, {2})", "NOT IN ({1}, {2})",
-                            "BETWEEN {1} AND {2}", "IN (SELECT {4} FROM {3} o WHERE o.id < 4)",
+                            "BETWEEN {6} AND {7}", "IN (SELECT {4} FROM {3} o WHERE o.id < 4)",
                             "{0} (SELECT {5} FROM {3} o WHERE o.id < 4)"})),
-            sign, a, b, inner, other, aggregate);
+            sign, a, b, inner, other, aggregate, bound(a), bound(b));
     }
 
     /// Its columns are `id` and `x`.
