@@ -1,3 +1,4 @@
+find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -14,7 +15,8 @@ target_link_libraries(fernbench_results
 fernbench_library(fernbench_workload import workload)
 target_link_libraries(fernbench_workload
     PUBLIC fernbench_schema fernbench_results
-    PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::zstd Threads::Threads)
+    PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ICU::i18n ICU::uc
+        ZLIB::ZLIB PkgConfig::zstd Threads::Threads)
 fernbench_optimize(fernbench_workload)
 
 # The shipped profiles are compiled in, so that the program runs from anywhere.

@@ -15,6 +15,8 @@ _fernbench() {
     elif [[ $before == --target ]]; then
         words=$("$program" targets | awk '!/:/ { print $1 }')
         done=${typed%"${typed##*,}"}
+    elif [[ $before == --encoding ]]; then
+        words='utf-8 utf-16le utf-16be windows-1250 windows-1251 windows-1252 shift_jis gb18030'
     elif [[ $before == --server || $before == servers ]]; then
         words=$("$program" servers | awk '/mysql:/ && !/^No server/ { print $1 }')
     elif [[ $before == export || $before == delete || $before == rename || $before == repeat ]] && [[ $typed != -* ]]; then

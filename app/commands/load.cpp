@@ -1,6 +1,7 @@
 // `fernbench load`: a delimited file, into each target.
 #include "app/options/command_line.h"
 #include "app/options/headless_run.h"
+#include "app/terminal/output.h"
 #include "app/terminal/signals.h"
 #include "app/terminal/text_layout.h"
 #include "engine/base/text.h"
@@ -33,7 +34,7 @@ Result<ExitStatus> loadFile(const LoadOptions& options, const Invocation& invoca
     run::Request request{{.dataFile = options.file.file}};
     request.experiment.profile = FB_TRY(workload::profileForLoad(options.file, control.stop));
     FB_TRY(options.shared.applyTo(request, control));
-    std::fputs(FB_TRY(loadSummary(request.experiment.profile)).c_str(), stderr);
+    say(std::string(trimmed(FB_TRY(loadSummary(request.experiment.profile)))));
     return runHeadless(request, options.shared, invocation, control);
 }
 

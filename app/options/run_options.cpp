@@ -1,6 +1,7 @@
 #include "app/options/run_options.h"
 
 #include "app/options/changes.h"
+#include "app/terminal/output.h"
 #include "engine/base/text.h"
 #include "harness/import/option_file.h"
 
@@ -102,7 +103,7 @@ Status RunOptions::applyTo(run::Request& request, const run::Control& control) c
     if (!optionFile.empty()) {
         const workload::TakenSettings taken =
             FB_TRY(workload::readOptionFile(optionFile, places.server.empty()));
-        fmt::print(stderr, "{}\n", taken.describe());
+        say(taken.describe());
         std::ranges::copy(taken.changes, std::back_inserter(experiment.changes));
     }
     std::ranges::copy(FB_TRY(changesIn(changes)), std::back_inserter(experiment.changes));
@@ -125,7 +126,9 @@ void addFileOptions(CLI::App& command, workload::CsvChoices& choices) {
             command
                 .add_option_function<std::string>(info.flag(), choose(info.name),
                                                   std::string(info.help))
-                ->type_name(info.choices.empty() ? "TEXT" : join(split(info.choices, ','), "|"))
+                ->type_name(info.choices.empty() || info.takesOtherText
+                                ? "TEXT"
+                                : join(split(info.choices, ','), "|"))
                 ->group(group);
         }
     }

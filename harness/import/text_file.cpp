@@ -1,26 +1,20 @@
 #include "harness/import/text_file.h"
 
 #include "engine/base/bytes.h"
-#include "engine/base/text.h"
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 namespace fernbench::workload {
 namespace {
 
-/// What Windows-1252 has at 0x80 to 0x9f. Elsewhere it agrees with Unicode.
-constexpr std::u16string_view windowsExtras = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-static_assert(windowsExtras.size() == 32);
-
 constexpr std::size_t wholeFileLimit = 16 * mebibyte;
+constexpr std::size_t encodingSampleBytes = 4 * kibibyte;
 
-void appendUtf8(std::string& out, char32_t code) {
-    const int extra = code < 0x80 ? 0 : (code < 0x800 ? 1 : (code < 0x10000 ? 2 : 3));
-    out.push_back(static_cast<char>((extra == 0 ? 0 : 0xff80 >> extra) | code >> 6 * extra));
-    for (int k = extra - 1; k >= 0; --k) {
-        out.push_back(static_cast<char>(0x80 | (code >> 6 * k & 0x3f)));
-    }
+/// Where the text that shows the encoding starts: at the first byte beyond ASCII.
+std::size_t sampleStart(std::string_view bytes) {
+    return std::ranges::find_if(bytes, [](char c) { return (c & 0x80) != 0; }) - bytes.begin();
 }
 
 Result<std::string> readWhole(const std::string& path) {
@@ -42,84 +36,71 @@ Result<std::string> readWhole(const std::string& path) {
 
 } // namespace
 
-Result<TextFile> TextFile::open(const std::string& path) {
-    TextFile text(FB_TRY(ByteFile::open(path)));
-    std::string& raw = text.raw_;
-    while (raw.size() < 4 && FB_TRY(text.file_.read(raw))) {
-    }
-    // Without a mark, UTF-16 shows by the zero halves of its first, ASCII, characters.
-    const auto zerosAt = [&](std::size_t i) {
-        return raw.size() >= 4 && raw[i] == 0 && raw[i + 2] == 0 && raw[1 - i] != 0;
-    };
-    if (raw.starts_with("\xff\xfe") || zerosAt(1)) {
-        text.encoding_ = Encoding::Utf16LittleEndian;
-    } else if (raw.starts_with("\xfe\xff") || zerosAt(0)) {
-        text.encoding_ = Encoding::Utf16BigEndian;
-    } else if (raw.find('\0') < 512) {
+Result<TextFile> TextFile::open(const std::string& path, const TextReading& reading) {
+    TextFile text(FB_TRY(ByteFile::open(path)), reading.badBytes);
+    FB_TRY(text.fill(encodingSampleBytes));
+    const std::string_view start = std::string_view(text.raw_).substr(0, encodingSampleBytes);
+    const bool isNamed = !reading.encoding.empty();
+    const std::string_view sample =
+        reading.zerosAreValues ? start.substr(0, start.find('\0')) : start;
+    Decoder decoder =
+        FB_TRY(Decoder::open(isNamed ? reading.encoding : encodingOf(sample), reading.badBytes));
+    text.givesBytes_ = reading.keepsBytes && !decoder.isWide();
+    if (decoder.isWide() || (isNamed && !text.givesBytes_)) {
+        text.decoder_ = std::move(decoder);
+    } else if (!text.givesBytes_ && start.find('\0') < 512) {
         return invalid("it is not a text file");
-    }
-    for (const std::string_view mark : {"\xff\xfe", "\xfe\xff", "\xef\xbb\xbf"}) {
-        raw.erase(0, raw.starts_with(mark) ? mark.size() : 0);
     }
     return text;
 }
 
-std::size_t TextFile::decodeUtf8(std::string& out, bool isLast) const {
-    std::string_view rest = raw_;
-    while (true) {
-        const std::size_t plain =
-            std::ranges::find_if(rest, [](char c) { return (c & 0x80) != 0; }) - rest.begin();
-        out += rest.substr(0, plain);
-        rest.remove_prefix(plain);
-        if (rest.empty() || (rest.size() < 4 && !isLast)) {
-            return raw_.size() - rest.size();
-        }
-        const auto lead = static_cast<unsigned char>(rest[0]);
-        const std::string_view character = rest.substr(0, std::countl_one(lead));
-        if (utf8Length(character) == 1) {
-            out += character;
-            rest.remove_prefix(character.size());
-        } else {
-            appendUtf8(out, lead < 0xa0 ? windowsExtras[lead - 0x80] : lead);
-            rest.remove_prefix(1);
-        }
+Status TextFile::fill(std::size_t bytes) {
+    while (raw_.size() < bytes && FB_TRY(file_.read(raw_))) {
     }
+    return {};
 }
 
-Result<std::size_t> TextFile::decodeUtf16(std::string& out) const {
-    const std::size_t high = encoding_ == Encoding::Utf16LittleEndian ? 1 : 0;
-    const auto unitAt = [&](std::size_t i) -> char32_t {
-        return static_cast<unsigned char>(raw_[i + high]) << 8 |
-               static_cast<unsigned char>(raw_[i + 1 - high]);
-    };
-    std::size_t used = 0;
-    for (; used + 2 <= raw_.size(); used += 2) {
-        char32_t code = unitAt(used);
-        if (code >= 0xd800 && code < 0xe000) {
-            if (used + 4 > raw_.size()) {
-                break;
-            }
-            const char32_t second = unitAt(used += 2);
-            if (code >= 0xdc00 || second < 0xdc00 || second >= 0xe000) {
-                return invalid("its UTF-16 text is damaged");
-            }
-            code = 0x10000 + ((code - 0xd800) << 10) + (second - 0xdc00);
-        }
-        appendUtf8(out, code);
+Status TextFile::recogniseIfBeyondAscii() {
+    if (!decoder_ && !givesBytes_ && !isAscii(raw_)) {
+        const std::size_t start = sampleStart(raw_);
+        FB_TRY(fill(start + encodingSampleBytes));
+        decoder_ =
+            FB_TRY(Decoder::open(encodingOf(raw_.substr(start, encodingSampleBytes)), badBytes_));
     }
-    return used;
+    return {};
 }
 
 Result<bool> TextFile::read(std::string& out) {
-    const bool isLast = !FB_TRY(file_.read(raw_));
-    if (isLast && raw_.empty()) {
-        return false;
+    FB_TRY(fill(1));
+    FB_TRY(recogniseIfBeyondAscii());
+    const bool isLast = raw_.empty();
+    const std::size_t start = out.size();
+    if (decoder_) {
+        FB_TRY(decoder_->decode(raw_, isLast, out));
+    } else {
+        out += raw_;
     }
-    raw_.erase(0, encoding_ == Encoding::Utf8 ? decodeUtf8(out, isLast) : FB_TRY(decodeUtf16(out)));
-    if (isLast && !raw_.empty()) {
-        return invalid("its UTF-16 text ends in the middle of a character");
+    raw_.clear();
+    if (constexpr std::string_view mark = "\ufeff";
+        std::exchange(isAtStart_, false) && out.compare(start, mark.size(), mark) == 0) {
+        out.erase(start, mark.size());
     }
-    return true;
+    return !isLast || out.size() > start;
+}
+
+bool isAscii(std::string_view bytes) {
+    unsigned char all = 0;
+    for (const char byte : bytes) {
+        all |= static_cast<unsigned char>(byte);
+    }
+    return all < 0x80;
+}
+
+Result<std::string> textOf(std::string_view bytes) {
+    const std::string encoding = encodingOf(bytes.substr(sampleStart(bytes), encodingSampleBytes));
+    std::string text;
+    FB_TRY(FB_TRY(Decoder::open(encoding, Decoder::BadBytes::Replaced)).decode(bytes, true, text));
+    return text;
 }
 
 Result<std::string> readTextFile(const std::string& path) {

@@ -169,6 +169,15 @@ TEST_F(CommandLine, AnAmbiguousFileLoadsWithTheOptionThatItsMessageNames) {
     EXPECT_EQ(json({"sql", "kept", "SELECT day FROM t"})[0]["day"], "2019-04-03");
 }
 
+TEST_F(CommandLine, AChosenEncodingReachesTheWorkerAndARepeat) {
+    box.write("t.csv", "id,city\n1,\xce\xec\xf1\xea\n");
+    json({"load", "t.csv", "--encoding=windows-1251", "--target=ft", "--keep=first"});
+    json({"repeat", "last", "--keep=second"});
+    for (const char* store : {"first", "second"}) {
+        EXPECT_EQ(json({"sql", store, "SELECT city FROM t"})[0]["city"], "Омск");
+    }
+}
+
 class SampleExperiment : public SampleDataTest, protected CommandRunner {};
 
 TEST_F(SampleExperiment, RealFlightsGiveTheSameAnswers) {

@@ -110,6 +110,16 @@ TEST_F(Window, LoadsAFileAfterNamingWhatIsWrongWithAnother) {
     EXPECT_THAT(text("findings"), HasSubstr("The contents are equal: 3 rows"));
 }
 
+TEST_F(Window, TheLoadDialogNamesTheEncodingAndTakesAnother) {
+    trigger("load");
+    type("file", box.write("cities.csv", "id,city\n1,\xce\xec\xf1\xea\n"));
+    await([&] { return model("rows")->rowCount() == 1; });
+    EXPECT_THAT(text("loadNotices"), HasSubstr("read as windows-1252"));
+    find<QComboBox>("encoding").setCurrentText("cp1251");
+    await([&] { return text("loadNotices").find("read as cp1251") != std::string::npos; });
+    EXPECT_EQ(textAt(model("rows"), 0, 1), "Омск");
+}
+
 TEST_F(Window, StatementsAppearAsBarsBesideThePublishedFigures) {
     find<QComboBox>("profile").setCurrentText("video");
     type("size", "2K");
@@ -133,9 +143,9 @@ TEST_F(Window, StatementsAppearAsBarsBesideThePublishedFigures) {
 TEST_F(Window, APastedTableBecomesAProfileThatRuns) {
     trigger("new");
     find<QPlainTextEdit>("schema").setPlainText(
-        "CREATE TABLE `t` (\n`id` int NOT NULL,\n`p` point)");
+        "CREATE TABLE `t` (\n`id` int NOT NULL,\n`p` money)");
     await([&] { return !text("editorProblem").empty(); });
-    EXPECT_THAT(text("editorProblem"), AllOf(HasSubstr("line 3"), HasSubstr("point")));
+    EXPECT_THAT(text("editorProblem"), AllOf(HasSubstr("line 3"), HasSubstr("money")));
     find<QPlainTextEdit>("schema").setPlainText(
         "CREATE TABLE `t` (`id` int NOT NULL, `v` int, PRIMARY KEY (`id`)) ENGINE=TokuDB");
     find<QTabWidget>("pages").setCurrentIndex(1);

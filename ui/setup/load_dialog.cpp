@@ -85,10 +85,13 @@ void LoadDialog::addOption(QFormLayout& form, const workload::CsvOptionInfo& inf
     } else {
         auto* box = new QComboBox;
         box->addItems(QStringList{"automatic"} + charts::qt(info.choices).split(','));
-        connect(box, &QComboBox::currentIndexChanged, &pause_, qOverload<>(&QTimer::start));
+        box->setEditable(info.takesOtherText);
+        box->setInsertPolicy(QComboBox::NoInsert);
+        connect(box, &QComboBox::currentTextChanged, &pause_, qOverload<>(&QTimer::start));
         form.addRow(charts::qt(info.title), box);
-        options_.emplace_back(
-            info.name, [box] { return box->currentIndex() > 0 ? box->currentText() : QString(); });
+        options_.emplace_back(info.name, [box] {
+            return box->currentText() != box->itemText(0) ? box->currentText() : QString();
+        });
         editor = box;
     }
     editor->setObjectName(charts::qt(info.name));

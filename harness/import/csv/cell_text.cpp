@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 
 namespace fernbench::workload {
@@ -200,6 +201,27 @@ std::optional<PlainMoment> plainMoment(std::string_view text, DateOrder order) {
         moment.text.resize(10);
     }
     return moment;
+}
+
+bool isZeroDate(std::string_view text) {
+    text = trimmed(text);
+    return text.starts_with("0000-00-00") &&
+           text.find_first_not_of("0-:. T") == std::string_view::npos;
+}
+
+std::optional<std::string> bytesOfHex(std::string_view text) {
+    Scanner in{text};
+    in.accept("0x");
+    std::string bytes;
+    for (; in.rest.size() >= 2; in.rest.remove_prefix(2)) {
+        std::uint8_t byte = 0;
+        const char* end = in.rest.data() + 2;
+        if (std::from_chars(in.rest.data(), end, byte, 16).ptr != end) {
+            return std::nullopt;
+        }
+        bytes.push_back(static_cast<char>(byte));
+    }
+    return in.rest.empty() ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 bool isNa(const Cell& cell) {

@@ -21,6 +21,12 @@ struct PlainMoment {
 /// `order` matters where the text leaves it open. A year of two digits is from 1970 to 2069.
 std::optional<PlainMoment> plainMoment(std::string_view text, DateOrder order);
 
+/// MySQL's `0000-00-00`, with or without a time of zeros.
+bool isZeroDate(std::string_view text);
+
+/// The bytes that `0xCAFE` or `CAFE` spells.
+std::optional<std::string> bytesOfHex(std::string_view text);
+
 /// `NA` or `N/A`, without quotes.
 bool isNa(const Cell& cell);
 

@@ -119,6 +119,10 @@ void ColumnEvidence::addMoment(std::string_view text, std::uint64_t line, const 
 
 void ColumnEvidence::add(const Cell& cell, std::uint64_t line, const CsvOptions& options,
                          bool isDate) {
+    if (isDate && isZeroDate(cell.text)) {
+        zeroDate_.note(line, cell.text);
+        return;
+    }
     if (meansNull(cell, true, options)) {
         return;
     }
@@ -144,6 +148,21 @@ void ColumnEvidence::add(const Cell& cell, std::uint64_t line, const CsvOptions&
     }
 }
 
+void ColumnEvidence::addBinary(const Cell& cell, std::uint64_t line, const CsvOptions& options) {
+    if (cell.text.empty() || meansNull(cell, true, options)) {
+        return;
+    }
+    if (isNa(cell)) {
+        na_.note(line, cell.text);
+        return;
+    }
+    ++values_;
+    mark(equalIgnoringCase(cell.text.substr(0, 2), "0x") && bytesOfHex(cell.text) ? Hex : NotHex,
+         true);
+    mark(Unprintable, std::ranges::any_of(cell.text, [](char c) { return c < ' ' || c > '~'; }));
+    mark(NotDigits, !std::ranges::all_of(cell.text, isDigit));
+}
+
 void ColumnEvidence::merge(const ColumnEvidence& later) {
     values_ += later.values_;
     longest_ = std::max(longest_, later.longest_);
@@ -160,8 +179,9 @@ void ColumnEvidence::merge(const ColumnEvidence& later) {
                       digits_[i].fitsBigint && more.fitsBigint};
     }
     secondDecimals_ = std::max(secondDecimals_, later.secondDecimals_);
-    for (const auto witness : {&ColumnEvidence::na_, &ColumnEvidence::missingMark_,
-                               &ColumnEvidence::zone_, &ColumnEvidence::grouped_}) {
+    for (const auto witness :
+         {&ColumnEvidence::na_, &ColumnEvidence::missingMark_, &ColumnEvidence::zone_,
+          &ColumnEvidence::grouped_, &ColumnEvidence::zeroDate_}) {
         (this->*witness).note((later.*witness).line, (later.*witness).text);
     }
 }

@@ -38,6 +38,8 @@ class ColumnEvidence {
 public:
     /// With `isDate`, codes such as 20190131 count as dates.
     void add(const Cell& cell, std::uint64_t line, const CsvOptions& options, bool isDate);
+    /// For a column of bytes or bits.
+    void addBinary(const Cell& cell, std::uint64_t line, const CsvOptions& options);
     void merge(const ColumnEvidence& later);
 
     const TwoReadings& numbers() const { return numbers_; }
@@ -45,6 +47,12 @@ public:
     const Witness& na() const { return na_; }
     const Witness& zone() const { return zone_; }
     const Witness& grouped() const { return grouped_; }
+    const Witness& zeroDate() const { return zeroDate_; }
+    /// Of a binary column: whether a cell is spelled as `0xCAFE`, and whether one is not.
+    bool hasHex() const { return has(Hex); }
+    bool hasOtherThanHex() const { return has(NotHex); }
+    bool hasUnprintableBytes() const { return has(Unprintable); }
+    bool hasOtherThanDigits() const { return has(NotDigits); }
     std::uint64_t values() const { return values_; }
     bool hasDottedDates() const { return has(DottedDate); }
     bool hasShortYears() const { return has(ShortYear); }
@@ -74,6 +82,10 @@ private:
         NotACode = 1U << 8U, ///< It has quotes, or anything but capitals.
         TwoLetters = 1U << 9U,
         ShortYear = 1U << 10U,
+        Hex = 1U << 11U,
+        NotHex = 1U << 12U,
+        Unprintable = 1U << 13U,
+        NotDigits = 1U << 14U,
     };
 
     struct Digits {
@@ -104,6 +116,7 @@ private:
     Witness missingMark_;
     Witness zone_;
     Witness grouped_;
+    Witness zeroDate_;
 };
 
 } // namespace fernbench::workload

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <set>
 
 namespace fernbench::workload {
@@ -85,12 +86,13 @@ std::string fitName(std::string_view name, const std::string& fallback) {
 std::vector<std::string> columnNamesFor(const CsvLayout& layout) {
     std::vector<std::string> names;
     std::set<std::string> taken;
+    std::map<std::string, int> copies;
     for (std::size_t column = 0; column < layout.width; ++column) {
         const std::string wanted = fitName(layout.header.empty() ? "" : layout.header[column],
                                            fmt::format("c{}", column + 1));
         std::string& name = names.emplace_back(wanted);
-        for (int copy = 2; !taken.insert(lowered(name)).second; ++copy) {
-            name = fmt::format("{}_{}", wanted, copy);
+        while (!taken.insert(lowered(name)).second) {
+            name = fmt::format("{}_{}", wanted, 1 + ++copies[lowered(wanted)]);
         }
     }
     return names;
@@ -107,17 +109,21 @@ Result<ColumnMatch> matchColumns(const CsvLayout& layout, const CsvOptions& opti
     std::vector<std::string> looseHeader(layout.header.size());
     std::ranges::transform(layout.header, looseHeader.begin(), looseName);
     ColumnMatch match;
+    match.isBinary.assign(layout.width, true);
     for (const schema::Column& column : table.columns) {
         const std::optional<std::size_t> cell =
             layout.header.empty() ? match.cells.size()
                                   : FB_TRY(cellFor(column.name, names, looseHeader, options));
         match.cells.push_back(cell);
-        if (!cell) {
+        if (cell) {
+            match.isBinary[*cell] = column.type.isBinary() || holdsBits(column, options);
+        } else {
             match.lacking.push_back(column.name);
         }
     }
+    const std::set used(match.cells.begin(), match.cells.end());
     for (std::size_t cell = 0; cell < names.size(); ++cell) {
-        if (std::ranges::count(match.cells, cell) == 0) {
+        if (!used.contains(cell)) {
             match.skipped.push_back(names[cell]);
         }
     }

@@ -18,6 +18,8 @@ struct ColumnMatch {
     /// The file's columns that the table lacks, and the table's that the file lacks.
     std::vector<std::string> skipped;
     std::vector<std::string> lacking;
+    /// For each of the file's columns, whether its bytes are not to be read as text.
+    std::vector<bool> isBinary;
 };
 
 /// By name, whatever the case and punctuation, or by position if there is no header.

@@ -1,85 +1,18 @@
 #include "harness/import/csv/csv_layout.h"
 
 #include "engine/base/text.h"
+#include "harness/import/csv/cell_decoder.h"
 #include "harness/import/csv/cell_text.h"
+#include "harness/import/csv/csv_start.h"
 
 #include <algorithm>
 #include <functional>
 #include <ranges>
+#include <set>
 
 namespace fernbench::workload {
 
 namespace {
-
-constexpr std::size_t sampledRecords = 200;
-
-/// The start of a file, read in one dialect.
-struct Reading {
-    CsvDialect dialect;
-    std::vector<Record> records;
-    /// The most common number of cells, and how many records have it.
-    std::size_t width = 0;
-    std::size_t agreeing = 0;
-    Status outcome;
-
-    /// A separator must split most records alike. Then the more that agree, the better; then a
-    /// reading without errors; then the wider.
-    auto merit() const {
-        return std::tuple(width > 1 && (2 * agreeing >= records.size() ||
-                                        (agreeing > 1 && records.back().cells.size() == width)),
-                          agreeing, outcome.has_value(), width);
-    }
-
-    bool anyCell(const std::function<bool(const Cell&)>& matches) const {
-        return std::ranges::any_of(records, [&](const Record& record) {
-            return std::ranges::any_of(record.cells, matches);
-        });
-    }
-};
-
-Status readStart(CsvCutter& cutter, Reading& reading) {
-    std::map<std::size_t, std::size_t> widths;
-    for (CsvChunk chunk;
-         reading.records.size() < sampledRecords / 10 && FB_TRY(cutter.next(chunk));) {
-        CsvRecords records(chunk, reading.dialect);
-        for (Record record;
-             reading.records.size() < sampledRecords && FB_TRY(records.next(record));) {
-            if (record.isBlank()) {
-                continue;
-            }
-            const std::size_t agreeing = ++widths[record.cells.size()];
-            // Of two widths that are equally common, the earlier stands, unless it is a lone title.
-            if (agreeing > reading.agreeing ||
-                (agreeing == reading.agreeing && reading.width == 1)) {
-                reading.width = record.cells.size();
-                reading.agreeing = agreeing;
-            }
-            reading.records.push_back(record);
-        }
-    }
-    return {};
-}
-
-Result<Reading> sample(const std::string& path, const CsvOptions& options, char separator) {
-    const auto readWith = [&](Escapes escapes) -> Result<Reading> {
-        Reading reading{{separator, escapes}};
-        CsvCutter cutter =
-            FB_TRY(CsvCutter::open(path, reading.dialect, options.skippedLines.value_or(0)));
-        reading.outcome = readStart(cutter, reading);
-        return reading;
-    };
-    Reading usual = FB_TRY(readWith(options.escapes.value_or(Escapes::Quotes)));
-    // Tabs with \N are what MySQL and PostgreSQL write, and they escape with backslashes.
-    const bool isDump =
-        separator == '\t' && usual.anyCell([](const Cell& cell) { return cell.text == "\\N"; });
-    if (!options.escapes && (isDump || !usual.outcome)) {
-        Reading escaped = FB_TRY(readWith(Escapes::Backslash));
-        if (escaped.outcome && escaped.agreeing >= usual.agreeing) {
-            return escaped;
-        }
-    }
-    return usual;
-}
 
 bool readsAsValue(const Cell& cell) {
     const std::string_view text = trimmed(cell.text);
@@ -112,16 +45,20 @@ bool isHeader(std::span<const Record> records, const CsvOptions& options,
               const schema::TableSchema* known) {
     const std::span first(records.front().cells.data(), usedWidth(records.front()));
     if (known != nullptr) {
+        std::set<std::string> names;
+        for (const schema::Column& column : known->columns) {
+            names.insert(looseName(column.name));
+        }
         const auto namesAColumn = [&](const Cell& cell) {
-            return std::ranges::any_of(known->columns, [&](const schema::Column& column) {
-                return looseName(column.name) == looseName(cell.text);
-            });
+            return names.contains(looseName(cell.text));
         };
         if (2 * std::ranges::count_if(first, namesAColumn) > std::ssize(first)) {
             return true;
         }
         const auto fitsItsColumn = [&](const Cell& cell, const schema::Column& column) {
-            return meansNull(cell, column.type.isString(), options) ||
+            return meansNull(cell, column.type.isString(), options) || column.type.isBinary() ||
+                   holdsBits(column, options) ||
+                   (column.type.isMoment() && isZeroDate(cell.text)) ||
                    parseValue(column.type, cell.text);
         };
         if (std::ranges::none_of(first, namesAColumn) && first.size() <= known->columns.size() &&
@@ -129,12 +66,13 @@ bool isHeader(std::span<const Record> records, const CsvOptions& options,
             return false;
         }
     }
-    return namesAColumnOfValues(records, options) || std::ranges::none_of(first, readsAsValue);
+    return std::ranges::none_of(first, &Cell::isNullMark) &&
+           (namesAColumnOfValues(records, options) || std::ranges::none_of(first, readsAsValue));
 }
 
 /// Titles have a single cell, or start with `#`. Above what is plainly a header, any record that
 /// fills under half of it is one too.
-std::size_t countTitles(const Reading& reading, const CsvOptions& options) {
+std::size_t countTitles(const CsvStart& reading, const CsvOptions& options) {
     const std::span<const Record> records = reading.records;
     const auto isSparse = [&](const Record& record) {
         return 2 * usedWidth(record) < reading.width || (record.cells.size() + 1 < reading.width);
@@ -180,26 +118,27 @@ bool hasSpacedSeparators(std::span<const Record> records) {
     return spaced > 1;
 }
 
-Result<Reading> bestReading(const std::string& path, const CsvOptions& options) {
-    Reading best = FB_TRY(sample(path, options, options.separator.value_or(',')));
-    for (const char separator : std::string_view(options.separator ? "" : ";\t|")) {
-        Reading other = FB_TRY(sample(path, options, separator));
-        // On a tie the comma loses, since it also occurs within numbers and sentences. Without a
-        // header, decimal commas can even make it split the wider.
-        const bool tiesWithComma =
-            best.dialect.separator == ',' && other.outcome && other.agreeing == best.agreeing &&
-            other.agreeing == other.records.size() && other.anyCell([](const Cell& cell) {
-                return plainNumber(cell.text, true).has_value();
-            });
-        if (std::get<0>(other.merit()) && (other.merit() >= best.merit() || tiesWithComma)) {
-            best = std::move(other);
-        }
+/// Only where no column holds numbers or dates can a dump have a row of empty cells.
+bool holdsOnlyText(std::span<const Record> records, const schema::TableSchema* known) {
+    if (known != nullptr) {
+        return std::ranges::all_of(
+            known->columns, [](const schema::Column& column) { return column.type.isString(); });
     }
-    if (best.records.empty()) {
-        FB_TRY(best.outcome);
-        return invalid("it is empty");
+    return std::ranges::none_of(records, [](const Record& record) {
+        return std::ranges::any_of(record.cells, readsAsValue);
+    });
+}
+
+void settleWidth(CsvLayout& layout, std::span<const Record> records, bool hasHeader,
+                 const schema::TableSchema* known) {
+    const std::size_t cells = records.front().cells.size();
+    for (const Record& sampled : records) {
+        layout.width = std::max(layout.width, std::min(usedWidth(sampled), cells));
     }
-    return best;
+    if (!hasHeader) {
+        layout.width = std::max(
+            layout.width, known != nullptr ? std::min(known->columns.size(), cells) : cells - 1);
+    }
 }
 
 } // namespace
@@ -217,8 +156,13 @@ std::string CsvLayout::describe() const {
             "{} title {} passed over (--skip-lines, or --separator if it is the header). ",
             titleCount, titleCount == 1 ? "line is" : "lines are");
     }
-    if (dialect.escapes == Escapes::Backslash) {
-        text += "A backslash escapes the next character (--escapes). ";
+    if (dialect.hasBackslashes) {
+        text += "A backslash escapes the next character (--escapes), and ";
+        text += dialect.hasQuotes ? "quotes enclose cells (--quotes). "
+                                  : "quotes are text (--quotes). ";
+    }
+    if (isDump) {
+        text += "\\N is NULL, and an empty text is not (--null). ";
     }
     if (dialect.isSpaced) {
         text += "The space after each separator is dropped (--separator keeps it). ";
@@ -227,9 +171,21 @@ std::string CsvLayout::describe() const {
                                   : "The first row is read as the header (--no-header).");
 }
 
+bool holdsBits(const schema::Column& column, const CsvOptions& options) {
+    return column.type.kind == schema::TypeKind::Integer &&
+           std::ranges::any_of(options.bitColumns, [&](const std::string& name) {
+               return equalIgnoringCase(trimmed(name), column.name);
+           });
+}
+
 Result<CsvLayout> findLayout(const std::string& path, const CsvOptions& options,
-                             const schema::TableSchema* known) {
-    const Reading best = FB_TRY(bestReading(path, options));
+                             const schema::TableSchema* known,
+                             std::optional<Notation> backslashes) {
+    const bool hasBinary =
+        known != nullptr && std::ranges::any_of(known->columns, [&](const schema::Column& column) {
+            return column.type.isBinary() || holdsBits(column, options);
+        });
+    const CsvStart best = FB_TRY(readCsvStart(path, options, hasBinary, backslashes));
     std::span<const Record> records = best.records;
     std::size_t titles = options.skippedLines ? 0 : countTitles(best, options);
     const bool hasHeader =
@@ -241,23 +197,34 @@ Result<CsvLayout> findLayout(const std::string& path, const CsvOptions& options,
     records = records.subspan(titles);
 
     CsvLayout layout{best.dialect, titles + options.skippedLines.value_or(0)};
-    layout.dialect.isSpaced = !options.separator && hasSpacedSeparators(records);
-    const std::vector<Cell>& first = records.front().cells;
-    for (const Record& sampled : records) {
-        layout.width = std::max(layout.width, std::min(usedWidth(sampled), first.size()));
-    }
-    if (!hasHeader) {
-        layout.width =
-            std::max(layout.width, known != nullptr ? std::min(known->columns.size(), first.size())
-                                                    : first.size() - 1);
+    layout.backslashes = best.backslashes;
+    layout.givesBytes = best.givesBytes;
+    layout.isDump =
+        best.dialect.hasBackslashes &&
+        (best.backslashes == Notation::EscapedWithNulls || (!hasHeader && !best.dialect.hasQuotes));
+    const bool isBareDump = layout.isDump && !hasHeader;
+    layout.dialect.isSpaced = !options.separator && !isBareDump && hasSpacedSeparators(records);
+    settleWidth(layout, records, hasHeader, known);
+    Record first = records.front();
+    if (hasHeader && layout.givesBytes) {
+        FB_TRY(decodeHeader(first, options.encoding));
     }
     for (std::size_t column = 0; hasHeader && column < layout.width; ++column) {
-        layout.header.emplace_back(trimmed(first[column].text));
+        layout.header.emplace_back(trimmed(first.cells[column].text));
     }
-    layout.firstDataLine = records.front().line + (hasHeader ? 1 : 0);
-    layout.quotesEverything = std::ranges::all_of(records, [&](const Record& record) {
-        return std::ranges::all_of(record.cells | std::views::take(layout.width), &Cell::quoted);
-    });
+    layout.keepsBlankRows = isBareDump && titles == 0 && holdsOnlyText(records, known);
+    layout.firstDataLine = layout.keepsBlankRows ? 1 : first.line + (hasHeader ? 1 : 0);
+    layout.quotesEverything =
+        !layout.isDump && std::ranges::all_of(records, [&](const Record& record) {
+            return std::ranges::all_of(record.cells | std::views::take(layout.width),
+                                       &Cell::quoted);
+        });
+    if (layout.isDump && best.anyCell(&Cell::quoted) && best.dialect.hasQuotes) {
+        layout.dumpNulls.emplace_back("NULL");
+    }
+    if (options.naIsText == false) {
+        layout.dumpNulls.insert(layout.dumpNulls.end(), {"NA", "N/A"});
+    }
     return layout;
 }
 

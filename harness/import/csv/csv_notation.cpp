@@ -59,6 +59,9 @@ Result<Notation> NotationFinder::numberNotation(std::size_t column) {
 Result<Notation> NotationFinder::dateNotation(std::size_t column) {
     const ColumnEvidence& evidence = evidence_[column];
     const TwoReadings& dates = evidence.dates();
+    if (evidence.zeroDate()) {
+        decisions_["the zero date is read as NULL"].push_back(names_[column]);
+    }
     if (evidence.zone()) {
         decisions_["times with a zone become UTC (--text)"].push_back(names_[column]);
     }
@@ -107,6 +110,33 @@ Notation NotationFinder::textNotation(std::size_t column, bool isRequired) {
     return isText ? Notation::NaIsText : Notation::Plain;
 }
 
+Notation NotationFinder::bytesNotation(std::size_t column, bool isRequired) {
+    const ColumnEvidence& evidence = evidence_[column];
+    const bool isHex =
+        options_.binaryIsHex.value_or(evidence.hasHex() && !evidence.hasOtherThanHex() && !isDump_);
+    if (isHex || evidence.hasHex()) {
+        decisions_[isHex ? "cells are read as hexadecimal (--binary)"
+                         : "cells that start with 0x are kept as they are (--binary)"]
+            .push_back(names_[column]);
+    }
+    return isHex ? Notation::Hexadecimal : textNotation(column, isRequired);
+}
+
+Notation NotationFinder::bitsNotation(std::size_t column) {
+    const ColumnEvidence& evidence = evidence_[column];
+    const bool isSpelledInHex = evidence.hasHex() && !evidence.hasOtherThanHex();
+    if (options_.binaryIsHex.value_or(isSpelledInHex)) {
+        decisions_["cells are read as hexadecimal (--binary)"].push_back(names_[column]);
+        return Notation::Hexadecimal;
+    }
+    const bool isRaw = options_.binaryIsHex.has_value() || evidence.hasUnprintableBytes() ||
+                       (isDump_ && evidence.hasOtherThanDigits());
+    decisions_[isRaw ? "a cell's bytes are read as its bits (--binary)"
+                     : "bits are read as decimal numbers (--binary)"]
+        .push_back(names_[column]);
+    return isRaw ? Notation::RawBits : Notation::Plain;
+}
+
 Result<Notation> NotationFinder::notationOf(std::size_t column, bool isRequired) {
     if (const Witness& mark = evidence_[column].missingMark();
         mark && contents_[column] > Content::Text) {
@@ -119,6 +149,10 @@ Result<Notation> NotationFinder::notationOf(std::size_t column, bool isRequired)
         return dateNotation(column);
     case Content::Text:
         return textNotation(column, isRequired);
+    case Content::Bytes:
+        return bytesNotation(column, isRequired);
+    case Content::Bits:
+        return bitsNotation(column);
     default:
         return Notation::Plain;
     }

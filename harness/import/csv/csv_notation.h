@@ -9,15 +9,16 @@
 
 namespace fernbench::workload {
 
-enum class Content { Unused, Text, Number, Date };
+enum class Content { Unused, Bytes, Bits, Text, Number, Date };
 
 /// It refers to what it is given, where each span has an element for each of the file's columns.
 class NotationFinder {
 public:
-    NotationFinder(const CsvOptions& options, char separator, std::span<const std::string> names,
-                   std::span<const Content> contents, std::span<const ColumnEvidence> evidence)
-        : options_(options), separator_(separator), names_(names), contents_(contents),
-          evidence_(evidence) {}
+    NotationFinder(const CsvOptions& options, const CsvLayout& layout,
+                   std::span<const std::string> names, std::span<const Content> contents,
+                   std::span<const ColumnEvidence> evidence)
+        : options_(options), separator_(layout.dialect.separator), isDump_(layout.isDump),
+          names_(names), contents_(contents), evidence_(evidence) {}
 
     /// In a text column that is required, NA is text.
     Result<Notation> notationOf(std::size_t column, bool isRequired);
@@ -31,10 +32,13 @@ private:
     Failure unclear(std::size_t column, const Witness& cell, std::string_view problem) const;
     Result<Notation> numberNotation(std::size_t column);
     Result<Notation> dateNotation(std::size_t column);
+    Notation bytesNotation(std::size_t column, bool isRequired);
+    Notation bitsNotation(std::size_t column);
     Notation textNotation(std::size_t column, bool isRequired);
 
     const CsvOptions& options_;
     char separator_;
+    bool isDump_;
     std::span<const std::string> names_;
     std::span<const Content> contents_;
     std::span<const ColumnEvidence> evidence_;

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "harness/import/csv/cell_decoder.h"
 #include "harness/import/csv/csv_layout.h"
 
 #include <deque>
@@ -13,6 +14,7 @@ namespace fernbench::workload {
 /// Passes each of a chunk's rows of data to `visit`, and returns the number of blank rows. A row of
 /// another width than the layout's is an error.
 Result<std::uint64_t> forEachRow(const CsvChunk& chunk, const CsvLayout& layout,
+                                 CellDecoder& decoder,
                                  const std::function<Status(const Record&)>& visit);
 
 /// Only a few chunks are in memory at a time. `work` is called from several threads at once.
@@ -33,7 +35,7 @@ public:
         const std::size_t depth = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
         for (CsvChunk chunk; pending_.size() < depth && FB_TRY(cutter_.next(chunk));) {
             pending_.push_back({std::async(std::launch::async, work_, std::exchange(chunk, {})),
-                                cutter_.progress()});
+                                cutter_.file().progress()});
         }
         if (pending_.empty()) {
             return false;
@@ -46,6 +48,7 @@ public:
     }
 
     double progress() const { return progress_; }
+    const TextFile& file() const { return cutter_.file(); }
 
     CsvPipeline(CsvPipeline&&) noexcept = default;
     CsvPipeline& operator=(CsvPipeline&&) noexcept = default;

@@ -13,13 +13,21 @@ constexpr std::size_t chunkBytes = 256 * kibibyte;
 constexpr std::size_t recordLimitBytes = 8 * mebibyte;
 constexpr std::size_t cellCountLimit = 16384;
 
-std::uint64_t countLines(std::string_view text) {
+std::uint64_t countLines(std::string_view text, LineEnd lineEnd) {
     auto lines = static_cast<std::uint64_t>(std::ranges::count(text, '\n'));
-    for (std::size_t at = text.find('\r'); at != std::string_view::npos;
+    for (std::size_t at = text.find('\r'); lineEnd == LineEnd::Any && at != std::string_view::npos;
          at = text.find('\r', at + 1)) {
         lines += text.substr(at + 1).starts_with('\n') ? 0 : 1;
     }
     return lines;
+}
+
+/// The bytes of the line end that a text starts with, if any. It starts with CR or LF.
+std::size_t lineEndLength(std::string_view text, LineEnd lineEnd) {
+    if (lineEnd == LineEnd::Lf) {
+        return text[0] == '\n' ? 1 : 0;
+    }
+    return text.starts_with("\r\n") ? 2 : (lineEnd == LineEnd::Any ? 1 : 0);
 }
 
 } // namespace
@@ -29,9 +37,9 @@ bool Record::isBlank() const {
         cells, [](const Cell& cell) { return !cell.quoted && trimmed(cell.text).empty(); });
 }
 
-Result<CsvCutter> CsvCutter::open(const std::string& path, CsvDialect dialect,
+Result<CsvCutter> CsvCutter::open(const std::string& path, const CsvDialect& dialect,
                                   std::uint64_t skippedLines) {
-    CsvCutter cutter(FB_TRY(TextFile::open(path)), dialect);
+    CsvCutter cutter(FB_TRY(TextFile::open(path, dialect.text)), dialect);
     std::string& text = cutter.buffer_;
     for (; cutter.line_ <= skippedLines; ++cutter.line_) {
         FB_TRY(cutter.fill(chunkBytes));
@@ -46,15 +54,20 @@ Result<CsvCutter> CsvCutter::open(const std::string& path, CsvDialect dialect,
 
 Status CsvCutter::fill(std::size_t bytes) {
     while (!hasEnded_ && buffer_.size() < bytes) {
-        hasEnded_ = !FB_TRY(file_.read(buffer_));
+        const Result<bool> hasMore = file_.read(buffer_);
+        if (!hasMore && hasMore.error().kind == ErrorKind::WrongType) {
+            return invalid("line {}: {}; mend the line, or name the encoding with --encoding",
+                           line_ + countLines(buffer_, dialect_.lineEnd), hasMore.error().message);
+        }
+        hasEnded_ = !FB_TRY(Result<bool>(hasMore));
     }
     return {};
 }
 
 // As in `CsvRecords`, a quote opens a cell only at its start. A doubled one closes and reopens it.
 std::size_t CsvCutter::lastRecordEnd() const {
-    const bool hasQuotes = dialect_.escapes != Escapes::None;
-    const bool hasBackslashes = dialect_.escapes == Escapes::Backslash;
+    const bool hasQuotes = dialect_.hasQuotes;
+    const bool hasBackslashes = dialect_.hasBackslashes;
     std::size_t end = 0;
     bool isQuoted = false;
     bool mayOpen = true;
@@ -66,8 +79,11 @@ std::size_t CsvCutter::lastRecordEnd() const {
         } else if (isQuoted) {
             isQuoted = c != '"';
             mayOpen = true;
-        } else if (c == '\n' || (c == '\r' && buffer_[at + 1] != '\n')) {
-            end = at + 1;
+        } else if (c == '\n' || c == '\r') {
+            if (const std::size_t length = lineEndLength({&buffer_[at], 2}, dialect_.lineEnd)) {
+                end = at + length;
+                at = end - 1;
+            }
             mayOpen = true;
         } else {
             isQuoted = c == '"' && mayOpen && hasQuotes;
@@ -92,21 +108,28 @@ Result<bool> CsvCutter::next(CsvChunk& chunk) {
         end = hasEnded_ ? buffer_.size() : lastRecordEnd();
     }
     chunk = {buffer_.substr(0, end), line_};
-    line_ += countLines(chunk.text);
+    line_ += countLines(chunk.text, dialect_.lineEnd);
     buffer_.erase(0, end);
     return true;
+}
+
+bool CsvRecords::atLineEnd() const {
+    return lineEndLength(rest_, dialect_.lineEnd) > 0;
 }
 
 char CsvRecords::take() {
     const char c = rest_[0];
     rest_.remove_prefix(1);
-    line_ += c == '\n' || (c == '\r' && !rest_.starts_with('\n')) ? 1 : 0;
+    line_ +=
+        c == '\n' || (c == '\r' && dialect_.lineEnd == LineEnd::Any && !rest_.starts_with('\n'))
+            ? 1
+            : 0;
     return c;
 }
 
 char CsvRecords::takeEscaped() {
     const char c = take();
-    if (c != '\\' || dialect_.escapes != Escapes::Backslash || rest_.empty()) {
+    if (c != '\\' || !dialect_.hasBackslashes || rest_.empty()) {
         return c;
     }
     const char escaped = take();
@@ -116,6 +139,7 @@ char CsvRecords::takeEscaped() {
 
 Status CsvRecords::readQuoted(Cell& cell) {
     const std::uint64_t firstLine = line_;
+    const bool isNull = dialect_.hasBackslashes && rest_.starts_with(R"("\N")");
     cell.quoted = true;
     take();
     while (!rest_.empty()) {
@@ -126,6 +150,9 @@ Status CsvRecords::readQuoted(Cell& cell) {
             rest_.remove_prefix(2);
         } else {
             rest_.remove_prefix(std::min(rest_.find_first_not_of(' ', 1), rest_.size()));
+            if (isNull && cell.text == "N") {
+                cell = {"\\N"};
+            }
             return atCellEnd()
                        ? Status()
                        : invalid("line {}: text follows the closing quote of the cell that starts "
@@ -142,15 +169,14 @@ Status CsvRecords::readQuoted(Cell& cell) {
 Status CsvRecords::readCell(Cell& cell) {
     cell.quoted = false;
     cell.text.clear();
-    if (const std::size_t start = rest_.find_first_not_of(' '); start != std::string_view::npos &&
-                                                                rest_[start] == '"' &&
-                                                                dialect_.escapes != Escapes::None) {
+    if (const std::size_t start = rest_.find_first_not_of(' ');
+        start != std::string_view::npos && rest_[start] == '"' && dialect_.hasQuotes) {
         rest_.remove_prefix(start);
         return readQuoted(cell);
     }
     rest_.remove_prefix(dialect_.isSpaced && rest_.starts_with(' ') ? 1 : 0);
     const std::string_view from = rest_;
-    if (dialect_.escapes != Escapes::Backslash) {
+    if (!dialect_.hasBackslashes) {
         while (!atCellEnd()) {
             rest_.remove_prefix(1);
         }

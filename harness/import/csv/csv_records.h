@@ -8,19 +8,26 @@
 
 namespace fernbench::workload {
 
+/// Where backslashes escape, only the line end's first byte is escaped, and other breaks are text.
+enum class LineEnd { Any, Lf, CrLf };
+
 struct CsvDialect {
     char separator = ',';
-    Escapes escapes = Escapes::Quotes;
+    bool hasQuotes = true;
+    bool hasBackslashes = false;
+    LineEnd lineEnd = LineEnd::Any;
     /// A space follows each separator, and is no part of the cell.
     bool isSpaced = false;
+    TextReading text;
 };
 
 struct Cell {
     std::string text;
-    bool quoted = false;
+    bool quoted = false; ///< Or otherwise known to be no mark for NULL.
 
     /// Nothing at all, as between two separators.
     bool isBlank() const { return !quoted && text.empty(); }
+    bool isNullMark() const { return !quoted && text == "\\N"; }
 };
 
 struct Record {
@@ -39,15 +46,16 @@ struct CsvChunk {
 /// Lines may end in LF, CRLF or CR. Errors do not name the file.
 class CsvCutter {
 public:
-    static Result<CsvCutter> open(const std::string& path, CsvDialect dialect,
+    static Result<CsvCutter> open(const std::string& path, const CsvDialect& dialect,
                                   std::uint64_t skippedLines);
 
     /// False at the end.
     Result<bool> next(CsvChunk& chunk);
-    double progress() const { return file_.progress(); }
+    const TextFile& file() const { return file_; }
 
 private:
-    CsvCutter(TextFile file, CsvDialect dialect) : file_(std::move(file)), dialect_(dialect) {}
+    CsvCutter(TextFile file, CsvDialect dialect)
+        : file_(std::move(file)), dialect_(std::move(dialect)) {}
 
     Status fill(std::size_t bytes);
     /// Where the buffer's last whole record ends; zero if it has none.
@@ -64,16 +72,17 @@ private:
 class CsvRecords {
 public:
     CsvRecords(const CsvChunk& chunk, CsvDialect dialect)
-        : rest_(chunk.text), line_(chunk.firstLine), dialect_(dialect) {}
+        : rest_(chunk.text), line_(chunk.firstLine), dialect_(std::move(dialect)) {}
 
     /// False at the end.
     Result<bool> next(Record& record);
 
 private:
     bool atCellEnd() const {
-        return rest_.empty() || rest_[0] == dialect_.separator || rest_[0] == '\n' ||
-               rest_[0] == '\r';
+        return rest_.empty() || rest_[0] == dialect_.separator ||
+               ((rest_[0] == '\n' || rest_[0] == '\r') && atLineEnd());
     }
+    bool atLineEnd() const;
     char take();
     char takeEscaped();
     Status readQuoted(Cell& cell);

@@ -1,22 +1,30 @@
 #include "harness/import/csv/csv_survey.h"
 
+#include "engine/base/bytes.h"
 #include "engine/base/text.h"
+#include "harness/import/csv/backslashes.h"
 #include "harness/import/csv/cell_text.h"
 #include "harness/import/csv/csv_columns.h"
 #include "harness/import/csv/csv_notation.h"
 #include "harness/import/csv/csv_pipeline.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace fernbench::workload {
 
 namespace {
 
+constexpr std::size_t previewBytes = 4 * mebibyte;
+
 struct FileEvidence {
     std::vector<ColumnEvidence> columns;
     std::uint64_t rows = 0;
     std::uint64_t blankRows = 0;
+    bool hasBackslash = false;
+    std::vector<std::string> encodings; ///< For each column, as in `CellDecoder`.
+    std::uint64_t firstLine = 0;
 };
 
 std::string someOf(const std::vector<std::string>& names) {
@@ -27,23 +35,43 @@ std::string someOf(const std::vector<std::string>& names) {
                              names.size() - most);
 }
 
+Content contentOf(const schema::Column& column, const CsvOptions& options) {
+    if (column.type.isNumber()) {
+        return holdsBits(column, options) ? Content::Bits : Content::Number;
+    }
+    if (column.type.isMoment()) {
+        return Content::Date;
+    }
+    return column.type.isBinary() ? Content::Bytes : Content::Text;
+}
+
 class Surveyor {
 public:
     Surveyor(const CsvOptions& options, CsvLayout layout)
         : options_(options), layout_(std::move(layout)), names_(columnNamesFor(layout_)),
-          contents_(layout_.width) {
+          contents_(layout_.width), isBinary_(layout_.width) {
+        survey_.hasHeader = !layout_.header.empty();
         survey_.notices.push_back(layout_.describe());
     }
 
     Status expect(const schema::TableSchema& table) {
         const ColumnMatch match = FB_TRY(matchColumns(layout_, options_, table));
-        for (std::size_t column = 0; column < match.cells.size(); ++column) {
-            if (const schema::ColumnType& type = table.columns[column].type; match.cells[column]) {
-                contents_[*match.cells[column]] =
-                    type.isNumber() ? Content::Number
-                                    : (type.isMoment() ? Content::Date : Content::Text);
+        for (const std::string& name : options_.bitColumns) {
+            const auto column = table.findColumn(trimmed(name));
+            if (!column || !holdsBits(table.columns[*column], options_)) {
+                return invalid("--bits: table '{}' has no integer column '{}'", table.name, name);
+            }
+        }
+        isBinary_ = match.isBinary;
+        cells_ = match.cells;
+        for (std::size_t column = 0; column < cells_.size(); ++column) {
+            if (cells_[column]) {
+                if (layout_.header.empty()) {
+                    names_[*cells_[column]] = table.columns[column].name;
+                }
+                contents_[*cells_[column]] = contentOf(table.columns[column], options_);
                 if (!table.columns[column].nullable) {
-                    notNull_.insert(*match.cells[column]);
+                    notNull_.insert(*cells_[column]);
                 }
             }
         }
@@ -67,8 +95,7 @@ public:
         if (infers) {
             classify();
         }
-        NotationFinder finder(options_, layout_.dialect.separator, names_, contents_,
-                              seen_.columns);
+        NotationFinder finder(options_, layout_, names_, contents_, seen_.columns);
         for (std::size_t column = 0; column < names_.size(); ++column) {
             const Notation notation = FB_TRY(finder.notationOf(column, notNull_.contains(column)));
             survey_.notations.push_back(notation);
@@ -87,12 +114,22 @@ public:
             survey_.notices.push_back(fmt::format("{} blank {} passed over.", seen_.blankRows,
                                                   seen_.blankRows == 1 ? "row is" : "rows are"));
         }
+        for (std::size_t column = 0; column < cells_.size(); ++column) {
+            if (cells_[column] && seen_.columns[*cells_[column]].zeroDate()) {
+                survey_.zeroDated.push_back(column);
+            }
+        }
         survey_.rows = seen_.rows;
         return std::move(survey_);
     }
 
+    bool sawBackslash() const { return seen_.hasBackslash; }
+
 private:
     Status markTextColumns() {
+        if (options_.binaryIsHex || !options_.bitColumns.empty()) {
+            return invalid("--binary and --bits need the columns' types; give them with --schema");
+        }
         if (names_.size() > schema::columnLimit) {
             return invalid("it has {} columns, and a table may have {}", names_.size(),
                            schema::columnLimit);
@@ -110,15 +147,66 @@ private:
 
     Result<FileEvidence> examine(const CsvChunk& chunk) const {
         FileEvidence part{std::vector<ColumnEvidence>(layout_.width)};
-        part.blankRows = FB_TRY(forEachRow(chunk, layout_, [&](const Record& record) {
+        CellDecoder decoder(options_.encoding, isBinary_);
+        part.blankRows = FB_TRY(forEachRow(chunk, layout_, decoder, [&](const Record& record) {
             ++part.rows;
             for (std::size_t column = 0; column < layout_.width; ++column) {
-                part.columns[column].add(record.cells[column], record.line, options_,
-                                         contents_[column] == Content::Date);
+                const Content content = contents_[column];
+                if (content == Content::Bytes || content == Content::Bits) {
+                    part.columns[column].addBinary(record.cells[column], record.line, options_);
+                } else {
+                    part.columns[column].add(record.cells[column], record.line, options_,
+                                             content == Content::Date);
+                }
             }
             return Status();
         }));
+        part.hasBackslash = chunk.text.find('\\') != std::string::npos;
+        part.encodings = decoder.encodings();
+        part.firstLine = chunk.firstLine;
         return part;
+    }
+
+    Status add(const FileEvidence& part) {
+        seen_.rows += part.rows;
+        seen_.blankRows += part.blankRows;
+        seen_.hasBackslash = seen_.hasBackslash || part.hasBackslash;
+        for (std::size_t column = 0; column < layout_.width; ++column) {
+            seen_.columns[column].merge(part.columns[column]);
+            const std::string& later = part.encodings[column];
+            std::string& encoding = seen_.encodings[column];
+            if (encoding.empty()) {
+                encoding = later;
+            } else if (!later.empty() && later != encoding) {
+                return invalid("column '{}' looks like {} before line {}, and like {} after it; "
+                               "name the encoding with --encoding",
+                               names_[column], encoding, part.firstLine, later);
+            }
+        }
+        return {};
+    }
+
+    std::string describeEncodings(const std::string& ofFile) const {
+        std::map<std::string, std::vector<std::string>> columns;
+        for (std::size_t column = 0; column < layout_.width; ++column) {
+            if (!seen_.encodings[column].empty()) {
+                columns[seen_.encodings[column]].push_back(names_[column]);
+            }
+        }
+        std::vector<std::string> parts;
+        for (const auto& [encoding, names] : columns) {
+            parts.push_back(columns.size() > 1 ? encoding + " in " + someOf(names) : encoding);
+        }
+        if (parts.empty()) {
+            parts.push_back(!ofFile.empty()
+                                ? ofFile
+                                : (options_.encoding.empty() ? "ASCII" : options_.encoding));
+        }
+        const std::string found = join(parts, ", and as ");
+        const bool mayBeOther = options_.encoding.empty() &&
+                                (ofFile == westernEncoding || columns.contains(westernEncoding));
+        return fmt::format("The text is read as {} (--encoding{}).", found,
+                           mayBeOther ? ", if it is not Western European" : "");
     }
 
     Status gather(const std::string& path, const std::atomic<bool>& cancelled,
@@ -126,6 +214,7 @@ private:
         auto parts = FB_TRY(CsvPipeline<FileEvidence>::open(
             path, layout_, options_, [this](const CsvChunk& chunk) { return examine(chunk); }));
         seen_.columns.resize(layout_.width);
+        seen_.encodings.resize(layout_.width);
         for (FileEvidence part; FB_TRY(parts.next(part));) {
             if (cancelled) {
                 return fail(ErrorCode::Cancelled, "stopped");
@@ -134,12 +223,9 @@ private:
                 survey_.isOfWholeFile = false;
                 break;
             }
-            seen_.rows += part.rows;
-            seen_.blankRows += part.blankRows;
-            for (std::size_t column = 0; column < layout_.width; ++column) {
-                seen_.columns[column].merge(part.columns[column]);
-            }
+            FB_TRY(add(part));
         }
+        survey_.notices.push_back(describeEncodings(parts.file().encoding()));
         return {};
     }
 
@@ -168,22 +254,60 @@ private:
 
     const CsvOptions& options_;
     const CsvLayout layout_;
-    const std::vector<std::string> names_;
+    std::vector<std::string> names_;
     std::vector<Content> contents_;
+    std::vector<bool> isBinary_;
+    std::vector<std::optional<std::size_t>> cells_; ///< Of the known table's columns.
     std::set<std::size_t> notNull_;
     FileEvidence seen_;
 
     CsvSurvey survey_;
 };
 
+/// A file's start may not show what its backslashes are, so all of it is asked.
+Result<CsvSurvey> surveyFile(const std::string& path, const CsvOptions& options,
+                             const schema::TableSchema* known, const std::atomic<bool>& cancelled,
+                             std::uint64_t rowLimit) {
+    bool mayHaveBackslash = true;
+    const auto surveyAs = [&](const CsvLayout& layout) -> Result<CsvSurvey> {
+        Surveyor surveyor(options, layout);
+        FB_TRY(known != nullptr ? surveyor.expect(*known) : Status());
+        Result<CsvSurvey> survey = surveyor.survey(path, cancelled, rowLimit);
+        mayHaveBackslash = !survey || surveyor.sawBackslash();
+        return survey;
+    };
+    const CsvLayout layout = FB_TRY(findLayout(path, options, known));
+    Result<CsvSurvey> survey = surveyAs(layout);
+    if (!mayHaveBackslash) {
+        return survey;
+    }
+    const Backslashes all = FB_TRY(Backslashes::inFile(
+        path, layout.dialect, cancelled, rowLimit == UINT64_MAX ? SIZE_MAX : previewBytes));
+    Notation meaning = all.meaning(layout.dialect.separator, options.escapes);
+    const bool needsEscapes = !survey || layout.backslashes == Notation::Escaped;
+    if (meaning == Notation::Unescaped && !options.escapes && needsEscapes && all.fitEscapes()) {
+        meaning = Notation::Escaped;
+    }
+    if (meaning != layout.backslashes) {
+        const Result<CsvLayout> other = findLayout(path, options, known, meaning);
+        if (Result<CsvSurvey> again = other ? surveyAs(*other) : Failure(other.error())) {
+            again->notations.push_back(meaning);
+            return again;
+        }
+    }
+    if (survey && !options.escapes && !layout.dialect.hasBackslashes && all.fitEscapes()) {
+        survey->notices.emplace_back("Backslashes are kept as text; if they are escapes, as INTO "
+                                     "OUTFILE writes them, use --escapes backslash.");
+    }
+    return survey;
+}
+
 } // namespace
 
 Result<CsvSurvey> surveyCsv(const std::string& path, const CsvOptions& options,
                             const schema::TableSchema* known, const std::atomic<bool>& cancelled,
                             std::uint64_t rowLimit) {
-    Surveyor surveyor(options, FB_TRY(within(path, findLayout(path, options, known))));
-    FB_TRY(within(path, known != nullptr ? surveyor.expect(*known) : Status()));
-    return within(path, surveyor.survey(path, cancelled, rowLimit));
+    return within(path, surveyFile(path, options, known, cancelled, rowLimit));
 }
 
 } // namespace fernbench::workload

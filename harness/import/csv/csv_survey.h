@@ -16,6 +16,9 @@ struct CsvSurvey {
     schema::TableSchema table;
     /// Each decision that the user might not expect, with the option that changes it.
     std::vector<std::string> notices;
+    /// The known table's columns in which the file has MySQL's zero date.
+    schema::ColumnList zeroDated;
+    bool hasHeader = false;
     std::uint64_t rows = 0;
     bool isOfWholeFile = true;
 };

@@ -9,13 +9,19 @@
 #include "harness/workload/profile.h"
 #include "harness/workload/toml/document.h"
 
+#include <algorithm>
+
 namespace fernbench::workload {
 
 namespace {
 
+std::string wantedTable(const LoadRequest& request) {
+    return request.table.empty() ? stemOf(request.file) : request.table;
+}
+
 Result<schema::TableSchema> chooseTable(std::vector<schema::TableSchema> tables,
                                         const LoadRequest& request) {
-    const std::string wanted = request.table.empty() ? stemOf(request.file) : request.table;
+    const std::string wanted = wantedTable(request);
     std::vector<std::string> names;
     for (schema::TableSchema& table : tables) {
         if (equalIgnoringCase(table.name, wanted)) {
@@ -27,8 +33,19 @@ Result<schema::TableSchema> chooseTable(std::vector<schema::TableSchema> tables,
         return invalid("{}: it has no table '{}'; use --table and {}", request.schemaFile, wanted,
                        suggestion("", names));
     }
-    tables.front().name = request.table.empty() ? tables.front().name : request.table;
     return std::move(tables.front());
+}
+
+/// They are read as NULL, which no column of the primary key can hold.
+void makeRoomForZeroDates(CsvSurvey& survey) {
+    for (const std::size_t place : survey.zeroDated) {
+        schema::Column& column = survey.table.columns[place];
+        if (!column.nullable && std::ranges::count(survey.table.primaryKey, place) == 0) {
+            column.nullable = true;
+            survey.notices.push_back(
+                fmt::format("Column {} loses its NOT NULL, for its zero dates.", column.name));
+        }
+    }
 }
 
 /// `options` end with the header settled, as it was found without the table that was then inferred.
@@ -40,11 +57,20 @@ Result<CsvSurvey> surveyForLoad(const LoadRequest& request, CsvOptions& options,
         survey = FB_TRY(surveyCsv(request.file, options, nullptr, cancelled, rowLimit));
         survey.table.name =
             request.table.empty() ? fitName(stemOf(request.file), "data") : request.table;
-        options.hasHeader = !FB_TRY(findLayout(request.file, options, nullptr)).header.empty();
+        options.hasHeader = survey.hasHeader;
     } else {
-        const schema::Schema read = FB_TRY(readSchemaFile(request.schemaFile));
-        const schema::TableSchema table = FB_TRY(chooseTable(read.tables, request));
+        const schema::Dump read = FB_TRY(readSchemaFile(request.schemaFile, wantedTable(request)));
+        schema::TableSchema table = FB_TRY(chooseTable(read.tables, request));
+        for (const auto& [owner, column] : read.bitColumns) {
+            if (owner == table.name) {
+                addOnce(options.bitColumns, column);
+            }
+        }
+        if (!request.table.empty() && !equalIgnoringCase(table.name, request.table)) {
+            table.name = request.table;
+        }
         survey = FB_TRY(surveyCsv(request.file, options, &table, cancelled, rowLimit));
+        makeRoomForZeroDates(survey);
         for (const std::string& notice : read.notices) {
             survey.notices.push_back(notice + ".");
         }
@@ -93,6 +119,9 @@ Result<ProfileSource> profileForLoad(const LoadRequest& request,
         {"schema", table.toSql() + ";\n"}};
     for (const auto& [name, value] : request.choices) {
         profile["file"][name] = value;
+    }
+    if (!options.bitColumns.empty()) {
+        profile["file"]["bits"] = join(options.bitColumns, ",");
     }
     if (options.hasHeader) {
         profile["file"]["header"] = *options.hasHeader;

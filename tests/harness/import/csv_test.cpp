@@ -1,8 +1,7 @@
 #include "engine/base/text.h"
-#include "harness/import/csv/csv_rows.h"
 #include "harness/workload/experiment.h"
 #include "harness/workload/making/load_profile.h"
-#include "harness/workload/profile.h"
+#include "tests/harness/import/loaded_file.h"
 #include "tests/support/expect.h"
 #include "tests/support/sample_data.h"
 #include "tests/support/temp_folder.h"
@@ -12,34 +11,6 @@
 
 namespace fernbench::test {
 namespace {
-
-using Lines = std::vector<std::string>;
-
-/// The columns and then each row, as `load` would see them.
-Result<Lines> load(const workload::LoadRequest& request) {
-    const auto source = FB_TRY(profileForLoad(request, false));
-    const workload::Profile profile = FB_TRY(workload::readProfile(source.text, ""));
-    const schema::TableSchema& table = profile.tables[0];
-    Lines cells;
-    for (const schema::Column& column : table.columns) {
-        cells.push_back(column.name + " " + column.type.toSql());
-    }
-    Lines lines{join(cells, "|")};
-    auto rows =
-        FB_TRY(workload::CsvRows::open(request.file, table, profile.file, source.notations));
-    for (schema::Row row; FB_TRY(rows.next(row));) {
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            cells[i] = schema::isNull(row[i]) ? "∅" : formatValue(table.columns[i].type, row[i]);
-        }
-        lines.push_back(join(cells, "|"));
-    }
-    return lines;
-}
-
-Result<Lines> loadText(const std::string& text, const std::string& sql = {}) {
-    const TempFolder folder;
-    return load({folder.write("t.csv", text), sql.empty() ? "" : folder.write("t.sql", sql)});
-}
 
 std::string gzipped(const std::string& text) {
     const TempFolder folder;
@@ -124,6 +95,10 @@ TEST(Csv, TheUserCanSettleTheHeader) {
 
 TEST(Csv, EachColumnGetsANameOfItsOwn) {
     EXPECT_EQ(must(loadText("a,A,,x`; DROP\n1,2,3,4\n"))[0], "a INT|A_2 INT|c3 INT|x`; DROP INT");
+    EXPECT_EQ(must(loadText("a,a_3,a,a\n1,2,3,4\n"))[0], "a INT|a_3 INT|a_2 INT|a_4 INT");
+    const std::string wide = join(Lines(10'000, "a"), ",") + "\n" + join(Lines(10'000, "1"), ",");
+    EXPECT_THAT(errorOf(loadText(wide)), HasSubstr("it has 10000 columns"));
+    EXPECT_THAT(errorOf(loadText(wide, "CREATE TABLE t (a INT)")), HasSubstr("no column 'a_2'"));
 }
 
 TEST(Csv, ASchemaIsMatchedByNameAndFillsInTheRest) {
