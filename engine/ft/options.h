@@ -5,6 +5,8 @@
 #include "engine/ft/file_system.h"
 #include "engine/ft/scheduler.h"
 
+#include <functional>
+
 namespace fernbench::ft {
 
 /// Of the stores that this build writes.
@@ -54,6 +56,10 @@ struct Options {
     /// Whether a store that cannot be opened for writing is opened for reading only, or fails.
     /// `Recovery::whyReadOnly` tells that it was.
     bool mayOpenReadOnly = true;
+    /// Called with a checkpoint's start when all of it is written and it has yet to take effect,
+    /// which is when recovery has most to do. The checkpoint waits for it. It must not use the
+    /// store.
+    std::function<void(TimePoint)> beforeCheckpointEnds;
 };
 
 /// Names the option that is out of range or does not suit another.

@@ -8,8 +8,9 @@
 namespace fernbench::run {
 
 ClientGroup::ClientGroup(std::vector<std::unique_ptr<targets::Client>> clients,
-                         workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate)
-    : stream_(stream), size_(size), pacer_(rate), working_(clients.size()) {
+                         workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate,
+                         RowLedger* ledger)
+    : stream_(stream), size_(size), ledger_(ledger), pacer_(rate), working_(clients.size()) {
     for (auto& client : clients) {
         members_.emplace_back().client = std::move(client);
     }
@@ -98,13 +99,16 @@ Status ClientGroup::transact(Member& member, workload::Transaction& transaction,
     FB_TRY(member.client->execute(transaction));
     count(member, transaction.operations, start);
     size_.add(transaction);
+    if (ledger_ != nullptr) {
+        ledger_->commit(transaction);
+    }
     return {};
 }
 
 Status ClientGroup::work(Member& member) {
     for (workload::Transaction transaction; !stopping_ && FB_TRY(stream_.next(transaction));) {
         const TimePoint start = awaitTurn(member, transaction.operations);
-        if (stopping_) {
+        if (stopping_ || (ledger_ != nullptr && !ledger_->begin(transaction))) {
             break;
         }
 

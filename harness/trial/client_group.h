@@ -5,6 +5,7 @@
 #include "harness/targets/api/target.h"
 #include "harness/trial/logical_size.h"
 #include "harness/trial/pacer.h"
+#include "harness/trial/row_ledger.h"
 
 #include <deque>
 #include <future>
@@ -37,9 +38,11 @@ struct Tally {
 class ClientGroup {
 public:
     /// Starts a thread for each client. The stream and the size must outlive the group. `rate` is
-    /// the operations to offer each second; with zero, each follows the last at once.
+    /// the operations to offer each second; with zero, each follows the last at once. A ledger is
+    /// told of each transaction, and ends the clients when it is closed.
     ClientGroup(std::vector<std::unique_ptr<targets::Client>> clients,
-                workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate);
+                workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate,
+                RowLedger* ledger);
     ~ClientGroup() { stop(); }
 
     /// Makes each client end after its current transaction.
@@ -88,6 +91,7 @@ private:
 
     workload::PhaseStream& stream_;
     LogicalSize& size_;
+    RowLedger* ledger_;
     Pacer pacer_;
     std::atomic<std::uint64_t> rows_ = 0;
     std::atomic<std::size_t> working_; ///< Clients that have not run out of work.

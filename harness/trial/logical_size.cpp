@@ -29,6 +29,8 @@ std::uint64_t withValue(std::uint64_t hash, const schema::Value& value) {
     return workload::scramble(~hash);
 }
 
+} // namespace
+
 std::uint64_t keyHash(const schema::TableSchema& table, const schema::Row& row) {
     std::uint64_t hash = 0;
     for (const std::size_t column : table.primaryKey) {
@@ -36,8 +38,6 @@ std::uint64_t keyHash(const schema::TableSchema& table, const schema::Row& row) 
     }
     return hash;
 }
-
-} // namespace
 
 std::uint64_t hashOf(const schema::Row& row) {
     std::uint64_t hash = 0;

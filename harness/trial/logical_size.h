@@ -55,5 +55,7 @@ private:
 
 /// A hash of a row's values, which is the same for equal rows from any target.
 std::uint64_t hashOf(const schema::Row& row);
+/// The same of its primary key.
+std::uint64_t keyHash(const schema::TableSchema& table, const schema::Row& row);
 
 } // namespace fernbench::run

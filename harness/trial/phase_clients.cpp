@@ -82,7 +82,7 @@ void PhaseClients::start(TimePoint time) {
         if (member->stream) {
             const bool hasRate = member == members_.front() && index_ == profile.mainPhase;
             member->mix.emplace(std::move(member->clients), *member->stream, shared_.size,
-                                hasRate ? shared_.rate : 0);
+                                hasRate ? shared_.rate : 0, shared_.ledger);
             continue;
         }
         if (member->group.sql && member->group.sql->writes()) {

@@ -18,7 +18,8 @@ public:
         workload::RowNumbering numbering;
         LogicalSize size;
         Parameters parameters;
-        std::uint64_t rate; ///< Offered in the main phase.
+        std::uint64_t rate;          ///< Offered in the main phase.
+        RowLedger* ledger = nullptr; ///< While a trial writes on, to be killed.
     };
 
     /// Does all that is not to be timed.

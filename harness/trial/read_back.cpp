@@ -24,23 +24,32 @@ schema::Row withPlainJson(const schema::TableSchema& table, schema::Row row) {
 
 } // namespace
 
+std::uint64_t digestOf(const schema::TableSchema& table, const schema::Row& row) {
+    const bool hasJson = std::ranges::any_of(
+        table.columns, [](const schema::Column& column) { return column.type.isJson; });
+    return hasJson ? hashOf(withPlainJson(table, row)) : hashOf(row);
+}
+
+Status scanUnlessStopped(targets::Client& client, std::size_t table, const Control& control,
+                         const std::function<void(const schema::Row&)>& visit) {
+    FB_TRY(client.scan(table, [&](const schema::Row& row) {
+        visit(row);
+        return !control.stop;
+    }));
+    return control.stop ? Status(fail(ErrorCode::Cancelled, "stopped")) : Status();
+}
+
 Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::TableSchema>& tables,
                           const Control& control) {
     ReadBack all;
     for (const schema::TableSchema& table : tables) {
         const workload::RowSizer sizer(table);
-        const bool hasJson = std::ranges::any_of(
-            table.columns, [](const schema::Column& column) { return column.type.isJson; });
         results::TableContents found{table.name};
-        FB_TRY(client.scan(all.tables.size(), [&](const schema::Row& row) {
+        FB_TRY(scanUnlessStopped(client, all.tables.size(), control, [&](const schema::Row& row) {
             ++found.rows;
-            found.digest += hasJson ? hashOf(withPlainJson(table, row)) : hashOf(row);
+            found.digest += digestOf(table, row);
             all.logicalBytes += sizer.bytesOf(row);
-            return !control.stop;
         }));
-        if (control.stop) {
-            return fail(ErrorCode::Cancelled, "stopped");
-        }
         all.tables.push_back(std::move(found));
     }
     return all;

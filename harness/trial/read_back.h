@@ -11,7 +11,13 @@ struct ReadBack {
     std::uint64_t logicalBytes = 0;
 };
 
-/// A stop makes it fail with `Cancelled`.
+/// The same for equal rows from any target.
+std::uint64_t digestOf(const schema::TableSchema& table, const schema::Row& row);
+
+// A stop makes these fail with `Cancelled`.
+
+Status scanUnlessStopped(targets::Client& client, std::size_t table, const Control& control,
+                         const std::function<void(const schema::Row&)>& visit);
 Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::TableSchema>& tables,
                           const Control& control);
 

@@ -1,6 +1,6 @@
 #include "harness/trial/recovery_step.h"
 
-#include "harness/trial/phase_recorder.h"
+#include "harness/trial/row_ledger.h"
 
 #include <algorithm>
 #include <thread>
@@ -11,13 +11,18 @@ namespace {
 
 using Kill = targets::Target::Kill;
 
-constexpr double lateShare = 0.9;
+/// Of the largest log. A kill at the first is at the worst moment, and one below the second is
+/// noted.
+constexpr double peakShare = 0.97;
+constexpr double notedShare = 0.9;
+constexpr std::chrono::milliseconds logPollPeriod{20};
 
 std::string whyNoRecovery(const RecoveryStep& step) {
     const workload::Profile& profile = step.shared.workload.profile;
     const workload::Phase& main = profile.phases[profile.mainPhase];
     if (step.target.howToKill() == Kill::Never) {
-        return "only the fractal tree and InnoDB on the private server are killed";
+        return step.setup.server ? "Fernbench never kills a server of yours"
+                                 : "this engine has no log to recover from";
     }
     const bool hasStatement = std::ranges::any_of(
         main.groups(), [](const workload::Group* group) { return group->sql.has_value(); });
@@ -30,14 +35,97 @@ std::string whyNoRecovery(const RecoveryStep& step) {
 /// The main phase's clients, started again whenever they come to their end.
 class WritingOn {
 public:
-    explicit WritingOn(const RecoveryStep& step) : step_(step) {}
+    explicit WritingOn(const RecoveryStep& step)
+        : step_(step), hold_(step.target.checkpointHold()),
+          keepsCommits_(step.target.howToKill() != Kill::Never &&
+                        step.target.keepsCommitsWhenKilled()),
+          ledger_(step.shared.workload.profile.tables, keepsCommits_) {}
+    ~WritingOn() {
+        if (hold_ != nullptr) {
+            hold_->release(); // Clients may be waiting for the checkpoint.
+        }
+        clients_.reset();
+        step_.shared.ledger = nullptr;
+    }
+
+    /// Returns at the worst moment, or when it has waited long enough for one. The clients are
+    /// still at work.
+    Status untilWorstMoment() {
+        const results::PhaseSummary& main =
+            step_.trial.phases[step_.shared.workload.profile.mainPhase];
+        const double patience = std::max(main.seconds, 1.0);
+        FB_TRY(begin());
+        const TimePoint start = systemClock().now();
+        results::Recovery& recovery = step_.trial.recovery;
+        double peak = 0;
+        for (bool isWorst = false; !isWorst && recovery.wroteSeconds < 2 * patience;) {
+            const double log = FB_TRY(next());
+            recovery.wroteSeconds = toSeconds(systemClock().now() - start);
+            peak = std::max(peak, log);
+            // The main phase's peak may never come again, once the data has grown.
+            const double mark = recovery.wroteSeconds < patience ? main.peakLogBytes : peak;
+            isWorst = hold_ != nullptr ? hold_->isHolding() : log > 0 && log >= peakShare * mark;
+        }
+        ledger_.close();
+        if (step_.target.howToKill() == Kill::WithWorker) {
+            FB_TRY(saveExpectedRows(ledger_.expected(), step_.setup.scratch));
+        }
+        recovery.logBytes = logBytes();
+        recovery.shareOfPeak =
+            recovery.logBytes / std::max({peak, main.peakLogBytes, recovery.logBytes});
+        return {};
+    }
+
+    /// What a reader must know of the kill that is about to come.
+    void addNotes() const {
+        std::vector<std::string>& notes = step_.trial.notes;
+        notes.push_back(fmt::format(
+            "Recovery is the time to {} after a kill -9, with the kernel's cache still warm.",
+            step_.trial.isEmbedded ? "open the store"
+                                   : "start the server, its ordinary start-up included,"));
+        if (hold_ != nullptr && !hold_->isHolding()) {
+            notes.emplace_back("It was killed before the end of a checkpoint cycle, which is "
+                               "longer than twice the main phase, so recovery can take longer.");
+        } else if (const double share = step_.trial.recovery.shareOfPeak; share < notedShare) {
+            notes.push_back(fmt::format("It was killed with {:.0f}% of the largest log that it "
+                                        "had, so recovery can take longer.",
+                                        100 * share));
+        }
+        if (!keepsCommits_) {
+            notes.emplace_back("At this durability a kill may lose its last commits, so only the "
+                               "rows from before the writing on were checked.");
+        }
+    }
+
+    /// After a kill that this process has outlived.
+    Result<std::uint64_t> checkRecovered() {
+        clients_.reset();
+        return checkRows(ledger_.expected(), *FB_TRY(step_.target.connect()),
+                         step_.shared.workload.profile.tables, step_.control);
+    }
+
+private:
+    Status begin() {
+        step_.announce("writing on, to be killed");
+        FB_TRY(ledger_.read(*FB_TRY(step_.target.connect()), step_.control));
+        step_.shared.ledger = &ledger_;
+        step_.trial.recovery.wroteSeconds = 0;
+        FB_TRY(next());
+        if (hold_ != nullptr) {
+            hold_->arm();
+            step_.target.requestCheckpoint();
+        }
+        return {};
+    }
+
+    double logBytes() const { return step_.target.observe().readings[results::Metric::LogBytes]; }
 
     /// Returns the log's size after a while.
     Result<double> next() {
         if (step_.control.stop) {
             return fail(ErrorCode::Cancelled, "stopped");
         }
-        for (const TimePoint end = systemClock().now() + samplePeriod / 2;
+        for (const TimePoint end = systemClock().now() + logPollPeriod;
              systemClock().now() < end;) {
             if (!clients_) {
                 clients_ = FB_TRY(PhaseClients::connect(
@@ -51,40 +139,15 @@ public:
         if (clients_) {
             clients_->takeTally();
         }
-        return step_.target.observe().readings[results::Metric::LogBytes];
+        return logBytes();
     }
 
-private:
     const RecoveryStep& step_;
+    targets::CheckpointHold* hold_;
+    bool keepsCommits_;
+    RowLedger ledger_;
     std::unique_ptr<PhaseClients> clients_;
 };
-
-/// Returns whether it got that far within the main phase's length.
-Result<bool> writeUntilLate(const RecoveryStep& step, WritingOn& writing) {
-    results::TrialSummary& trial = step.trial;
-    // A cycle with no interval is late when the log is nearly as long as before it last fell.
-    const results::PhaseSummary& main = trial.phases[step.shared.workload.profile.mainPhase];
-    const bool hasInterval = step.info.checkpointInterval != nullptr;
-    const double late =
-        hasInterval ? lateShare * toSeconds(step.settings.*step.info.checkpointInterval) : INFINITY;
-    const double limit = std::max(main.seconds, 2.0);
-    step.announce("writing on, to be killed");
-    FB_TRY(writing.next());
-    step.target.requestCheckpoint();
-    const TimePoint start = systemClock().now();
-    results::Recovery& recovery = trial.recovery;
-    bool isLate = false;
-    double lastPeak = main.peakLogBytes;
-    do {
-        const double before = recovery.logBytes;
-        recovery.logBytes = FB_TRY(writing.next());
-        recovery.wroteSeconds = toSeconds(systemClock().now() - start);
-        lastPeak = recovery.logBytes < 0.8 * before ? before : lastPeak;
-        isLate = recovery.wroteSeconds >= late ||
-                 (!hasInterval && recovery.logBytes >= lateShare * lastPeak);
-    } while (!isLate && recovery.wroteSeconds < limit);
-    return isLate;
-}
 
 } // namespace
 
@@ -93,38 +156,46 @@ Status measureRecovery(const RecoveryStep& step) {
     results::Recovery& recovery = trial.recovery;
     WritingOn writing(step);
     const std::string why = whyNoRecovery(step);
-    const Result<bool> isLate = why.empty()
-                                    ? within("writing on failed", writeUntilLate(step, writing))
-                                    : invalid("{}", why);
-    if (!isLate) { // The trial's own work is whole all the same.
+    const Status wrote =
+        why.empty() ? within("writing on failed", writing.untilWorstMoment()) : invalid("{}", why);
+    if (!wrote) { // The trial's own work is whole all the same.
         recovery = {};
         if (trial.storesRows) {
             trial.notes.push_back(
                 fmt::format("Recovery was not measured: {}.",
-                            step.control.stop ? "the run was stopped" : isLate.error().message));
+                            step.control.stop ? "the run was stopped" : wrote.error().message));
         }
         return step.control.stop ? Status(fail(ErrorCode::Cancelled, "stopped")) : Status();
     }
 
-    trial.notes.push_back(fmt::format(
-        "Recovery is the time to {} after a kill -9, with the kernel's cache still warm.",
-        trial.isEmbedded ? "open the store" : "start the server, its ordinary start-up included,"));
-    if (!*isLate) {
-        trial.notes.emplace_back("It was killed after writing on for as long as the main phase, "
-                                 "which was not yet late in a cycle.");
-    }
+    writing.addNotes();
     recovery.awaitsKill = step.target.howToKill() == Kill::WithWorker;
     step.announce("recovering");
     while (recovery.awaitsKill && !step.control.stop) {
-        if (!writing.next()) {
-            std::this_thread::sleep_for(samplePeriod);
-        }
+        std::this_thread::sleep_for(logPollPeriod);
     }
     if (std::exchange(recovery.awaitsKill, false)) {
         return fail(ErrorCode::Cancelled, "stopped");
     }
-    recovery.seconds = FB_TRY(step.target.killAndRecover());
+    const double seconds = FB_TRY(step.target.killAndRecover());
+    step.announce("checking the recovered rows");
+    recovery.rowsChecked = static_cast<double>(FB_TRY(writing.checkRecovered()));
+    recovery.seconds = seconds;
     return {};
+}
+
+Result<results::Recovery> recoverKilledTrial(const workload::Workload& workload,
+                                             const targets::TargetInfo& info,
+                                             const targets::TargetSetup& setup,
+                                             const Control& control) {
+    const ExpectedRows expected = FB_TRY(loadExpectedRows(setup.scratch));
+    const TimePoint start = systemClock().now();
+    const auto target =
+        FB_TRY(within("the store did not recover", info.reopen(setup, workload.profile.tables)));
+    results::Recovery recovery{.seconds = toSeconds(systemClock().now() - start)};
+    recovery.rowsChecked = static_cast<double>(
+        FB_TRY(checkRows(expected, *FB_TRY(target->connect()), workload.profile.tables, control)));
+    return recovery;
 }
 
 } // namespace fernbench::run

@@ -1,4 +1,5 @@
-// A trial's last step: it writes on as in its main phase, and is killed late in a checkpoint cycle.
+// A trial's last step: it writes on as in its main phase, is killed when recovery has most to
+// do, and has its rows checked.
 #pragma once
 
 #include "harness/plan/control.h"
@@ -9,9 +10,8 @@ namespace fernbench::run {
 
 struct RecoveryStep {
     PhaseClients::Shared& shared;
-    const targets::TargetInfo& info;
+    const targets::TargetSetup& setup;
     targets::Target& target;
-    const workload::Settings& settings;
     const Control& control;
     results::TrialSummary& trial;
     /// Publishes the trial's summary with a new message.
@@ -22,5 +22,12 @@ struct RecoveryStep {
 /// for the kill, and returns only if it is stopped first. Where recovery cannot be measured, it
 /// adds a note that says why.
 Status measureRecovery(const RecoveryStep& step);
+
+/// In a new worker, opens what the killed one left and checks its rows. Gives the seconds and the
+/// rows checked.
+Result<results::Recovery> recoverKilledTrial(const workload::Workload& workload,
+                                             const targets::TargetInfo& info,
+                                             const targets::TargetSetup& setup,
+                                             const Control& control);
 
 } // namespace fernbench::run

@@ -60,7 +60,7 @@ public:
         if (outcome && steering_.measuresRecovery) {
             outcome = within(
                 "measuring recovery",
-                measureRecovery({shared_, info_, *target_, marks_.settings(), control_, summary(),
+                measureRecovery({shared_, setup, *target_, control_, summary(),
                                  [this](std::string message) { announce(std::move(message)); }}));
         }
         summary().lostServer = isServerLost(outcome);

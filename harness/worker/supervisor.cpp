@@ -219,6 +219,7 @@ private:
             whole.state = reopened.summary.state;
             whole.message = reopened.summary.message;
             whole.recovery.seconds = reopened.summary.recovery.seconds;
+            whole.recovery.rowsChecked = reopened.summary.recovery.rowsChecked;
             whole.recovery.awaitsKill = false;
             pass({whole});
         });

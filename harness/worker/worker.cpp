@@ -1,6 +1,7 @@
 #include "harness/worker/worker.h"
 
 #include "harness/targets/target_list.h"
+#include "harness/trial/recovery_step.h"
 #include "harness/trial/trial.h"
 #include "harness/worker/channel.h"
 #include "harness/worker/outbox.h"
@@ -73,11 +74,11 @@ Status serve(Channel& channel) {
     const std::jthread commands(
         [&](const std::stop_token& done) { obeyCommands(done, channel, order, control); });
     if (order.job == Order::Job::Recover) {
-        const Result<double> seconds = target.recover(setup);
-        outbox.post(
-            {{.state = seconds ? State::Finished : State::Failed,
-              .message = seconds ? "" : "the store did not recover: " + seconds.error().message,
-              .recovery = {.seconds = seconds.value_or(results::absent)}}});
+        const auto recovery = recoverKilledTrial(workload, target, setup, control);
+        const State otherwise = control.stop ? State::Stopped : State::Failed;
+        outbox.post({{.state = recovery ? State::Finished : otherwise,
+                      .message = recovery || control.stop ? "" : recovery.error().message,
+                      .recovery = recovery.value_or(results::Recovery())}});
         return {};
     }
     runTrial(workload, order.steering, target, setup, control,

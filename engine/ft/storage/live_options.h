@@ -11,7 +11,8 @@ namespace fernbench::ft {
 struct LiveOptions {
     explicit LiveOptions(const Options& options)
         : nodeBytes(options.nodeBytes), leafBytes(options.leafBytes),
-          blockBytes(options.blockBytes), fanout(options.fanout), clock(options.clock) {
+          blockBytes(options.blockBytes), fanout(options.fanout), clock(options.clock),
+          beforeCheckpointEnds(options.beforeCheckpointEnds) {
         set(options);
     }
 
@@ -31,6 +32,7 @@ struct LiveOptions {
     const std::uint64_t blockBytes;
     const unsigned fanout;
     const Clock* const clock;
+    const std::function<void(TimePoint)> beforeCheckpointEnds;
 
     std::atomic<std::uint64_t> memoryBytes;
     std::atomic<Compression> compression;

@@ -82,6 +82,9 @@ Status Checkpointer::finish() {
     StoredVersion written = FB_TRY(writeVersion(*pending_->pinned.version, pool_));
     File& file = pool_.file().file();
     FB_TRY(file.sync());
+    if (options_.beforeCheckpointEnds) {
+        options_.beforeCheckpointEnds(pending_->start);
+    }
     const Superblock superblock{++generation_, pending_->pinned.sequence, pending_->firstSegment,
                                 written.directory};
     if (Status named = writeSuperblock(file, superblock); !named) {

@@ -3,6 +3,7 @@
 
 #include "harness/results/record.h"
 #include "harness/settings/setting_table.h"
+#include "harness/targets/api/checkpoint_hold.h"
 #include "harness/targets/api/client.h"
 #include "harness/targets/api/observation.h"
 
@@ -49,8 +50,12 @@ public:
     /// How the process that holds the engine can be killed, to measure recovery.
     enum class Kill { Never, WithWorker, OnItsOwn };
     virtual Kill howToKill() const { return Kill::Never; }
+    /// Null if its checkpoints cannot be held.
+    virtual CheckpointHold* checkpointHold() { return nullptr; }
+    /// Whether a commit that has returned is sure to outlive that kill, with its present settings.
+    virtual bool keepsCommitsWhenKilled() { return true; }
     /// For `OnItsOwn`: kills it amid the clients' work, and returns the seconds that it takes to
-    /// come back. Only `close` may follow.
+    /// come back. Only `connect` and `close` may follow.
     virtual Result<double> killAndRecover();
     /// Removes what the target made outside the scratch folder, or makes a kept store whole.
     virtual Status close() { return {}; }

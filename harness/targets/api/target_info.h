@@ -51,8 +51,9 @@ struct TargetInfo {
     std::function<Result<std::unique_ptr<Target>>(const TargetSetup&)> start;
     /// With `usesServer`: removes what a killed trial may have left there.
     Status (*cleanUp)(const TargetSetup&) = nullptr;
-    /// For `Kill::WithWorker`: the seconds that it takes to open what a killed worker left.
-    Result<double> (*recover)(const TargetSetup&) = nullptr;
+    /// For `Kill::WithWorker`: opens what a killed worker left, for its clients to scan.
+    Result<std::unique_ptr<Target>> (*reopen)(const TargetSetup&,
+                                              const std::vector<schema::TableSchema>&) = nullptr;
 
     /// Whether a setting applies to it. A profile's parameter applies to all.
     bool takes(std::string_view key) const;

@@ -36,13 +36,22 @@ std::string storeFolder(const TargetSetup& setup) {
 
 class FtTarget final : public Target {
 public:
-    FtTarget(std::unique_ptr<table::Database> database, const TargetSetup& setup)
-        : shared_{std::move(database),
-                  {},
-                  setup.settings.ftUpsertsRead ? table::UpsertMode::Read : table::UpsertMode::Blind,
-                  {.uniqueChecks = setup.settings.uniqueChecks}},
+    explicit FtTarget(const TargetSetup& setup)
+        : folder_(storeFolder(setup)),
+          shared_{.upsertMode = setup.settings.ftUpsertsRead ? table::UpsertMode::Read
+                                                             : table::UpsertMode::Blind,
+                  .options = {.uniqueChecks = setup.settings.uniqueChecks}},
           options_(ftOptionsFrom(setup.settings)),
           loaderThreads_(static_cast<unsigned>(setup.settings.ftLoaderThreads)) {}
+
+    /// With no tables, it makes the store.
+    Status open(const std::vector<schema::TableSchema>& tables) {
+        options_.create = tables.empty();
+        options_.beforeCheckpointEnds = [this](TimePoint start) { hold_.pass(start); };
+        shared_.definitions = tables;
+        shared_.database = FB_TRY(table::Database::open(folder_, options_));
+        return {};
+    }
 
     void describe(results::TrialSummary& summary) override {
         summary.takesCheckpointCommand = true;
@@ -180,6 +189,7 @@ public:
         return shared_.database->store().changeOptions(ftOptionsFrom(settings));
     }
     Kill howToKill() const override { return Kill::WithWorker; }
+    CheckpointHold* checkpointHold() override { return &hold_; }
     void requestCheckpoint() override { shared_.database->store().requestCheckpoint(); }
     Status drain() override { return shared_.database->store().drain(); }
     Status close() override { return shared_.database->store().checkpoint(); }
@@ -206,6 +216,8 @@ private:
         return picture;
     }
 
+    const std::string folder_;
+    CheckpointHold hold_;
     FtTables shared_;
     ft::Options options_;
     unsigned loaderThreads_;
@@ -231,17 +243,11 @@ Status checkFractalTree(const TargetSetup& setup) {
     return within("the fractal tree's settings", ft::validate(ftOptionsFrom(setup.settings)));
 }
 
-Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup) {
-    return std::make_unique<FtTarget>(
-        FB_TRY(table::Database::open(storeFolder(setup), ftOptionsFrom(setup.settings))), setup);
-}
-
-Result<double> recoverFractalTree(const TargetSetup& setup) {
-    ft::Options options = ftOptionsFrom(setup.settings);
-    options.create = false;
-    const TimePoint start = systemClock().now();
-    const auto database = FB_TRY(table::Database::open(storeFolder(setup), options));
-    return toSeconds(systemClock().now() - start);
+Result<std::unique_ptr<Target>> openFractalTree(const TargetSetup& setup,
+                                                const std::vector<schema::TableSchema>& tables) {
+    auto target = std::make_unique<FtTarget>(setup);
+    FB_TRY(target->open(tables));
+    return target;
 }
 
 } // namespace
@@ -267,8 +273,8 @@ TargetInfo fractalTreeTarget() {
             .keepsStore = true,
             .checkpointInterval = &Settings::ftCheckpointInterval,
             .check = checkFractalTree,
-            .start = startFractalTree,
-            .recover = recoverFractalTree};
+            .start = [](const TargetSetup& setup) { return openFractalTree(setup, {}); },
+            .reopen = openFractalTree};
 }
 
 } // namespace fernbench::targets

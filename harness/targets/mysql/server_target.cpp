@@ -165,6 +165,12 @@ public:
     Kill howToKill() const override {
         return server_ && engine_->recovers() ? Kill::OnItsOwn : Kill::Never;
     }
+    // Asked anew, since it can be changed in mid-run. At 0, a commit may not have left the process.
+    bool keepsCommitsWhenKilled() override {
+        const auto mode =
+            connection_.query(fmt::format("SELECT @@{}_flush_log_at_trx_commit", engine_->name()));
+        return mode && mode->at(0).at(0) != "0";
+    }
     Result<double> killAndRecover() override {
         watchdog_ = {};
         return server_->killAndRestart();

@@ -1,5 +1,6 @@
 #include "harness/targets/rocksdb/rocks_target.h"
 
+#include "harness/targets/process/folder_bytes.h"
 #include "harness/targets/process/process_figures.h"
 #include "harness/targets/rocksdb/rocks_client.h"
 
@@ -11,7 +12,6 @@
 #include <rocksdb/write_buffer_manager.h>
 #include <unistd.h>
 
-#include <filesystem>
 #include <thread>
 
 namespace fernbench::targets {
@@ -44,9 +44,10 @@ public:
         }
     }
 
-    Status open() {
+    /// With no tables, it makes the database.
+    Status open(const std::vector<schema::TableSchema>& tables) {
         rocksdb::Options options;
-        options.create_if_missing = true;
+        options.create_if_missing = tables.empty();
         options.max_background_jobs = 4;
         // The cache has whatever the write buffers leave of the memory.
         options.write_buffer_manager =
@@ -56,15 +57,20 @@ public:
             settings_.directIo;
         options.compaction_readahead_size = 2 * mebibyte;
         options.listeners.push_back(written_);
+        std::vector<rocksdb::ColumnFamilyDescriptor> families = planFamilies(tables);
+        families.emplace_back(); // The default one, which stays empty.
+        std::vector<rocksdb::ColumnFamilyHandle*> handles;
         rocksdb::DB* database = nullptr;
-        rocksdb::Status status = rocksdb::DB::Open(options, folder_, &database);
+        rocksdb::Status status = rocksdb::DB::Open(options, folder_, families, &handles, &database);
         if (status.IsInvalidArgument() && options.use_direct_reads) {
             options.use_direct_reads = options.use_direct_io_for_flush_and_compaction = false;
             lacksDirectIo_ = true;
-            status = rocksdb::DB::Open(options, folder_, &database);
+            status = rocksdb::DB::Open(options, folder_, families, &handles, &database);
         }
         FB_TRY(checked(status));
         shared_.database.reset(database);
+        FB_TRY(checked(database->DestroyColumnFamilyHandle(handles.back())));
+        adoptFamilies(handles);
         if (settings_.durability == ft::Durability::EverySecond) {
             syncer_ = std::jthread([this](const std::stop_token& stop) { syncEachSecond(stop); });
         }
@@ -87,20 +93,13 @@ public:
     }
 
     Status createTables(const std::vector<TablePlan>& plans) override {
-        std::size_t families = 0;
-        for (const TablePlan& plan : plans) {
-            families += 1 + plan.definition.indexes.size();
-        }
-        for (const TablePlan& plan : plans) {
-            RocksTable& table = shared_.tables.emplace_back(plan.definition);
-            table.isIndexed = !plan.indexesLater;
-            rocksdb::ColumnFamilyOptions options = familyOptions(families, true);
-            options.merge_operator = upsertOperator(table.codec);
-            table.rows = FB_TRY(createFamily(options, {plan.definition.name}));
-            for (const schema::Index& index : plan.definition.indexes) {
-                table.indexes.push_back(FB_TRY(createFamily(familyOptions(families, index.unique),
-                                                            {plan.definition.name, index.name})));
-            }
+        std::vector<schema::TableSchema> tables(plans.size());
+        std::ranges::transform(plans, tables.begin(), &TablePlan::definition);
+        std::vector<rocksdb::ColumnFamilyHandle*> handles;
+        FB_TRY(checked(shared_.database->CreateColumnFamilies(planFamilies(tables), &handles)));
+        adoptFamilies(handles);
+        for (std::size_t i = 0; i < plans.size(); ++i) {
+            shared_.tables[i].isIndexed = !plans[i].indexesLater;
         }
         return {};
     }
@@ -118,8 +117,8 @@ public:
         Observation seen;
         const auto written = static_cast<double>(written_->bytes + shared_.loggedBytes);
         const ProcessFigures process = figuresOfProcess(::getpid());
-        seen.readings[Metric::DiskBytes] = bytesInFiles(".sst");
-        seen.readings[Metric::LogBytes] = bytesInFiles(".log");
+        seen.readings[Metric::DiskBytes] = bytesInFolder(folder_, ".sst").allocated;
+        seen.readings[Metric::LogBytes] = bytesInFolder(folder_, ".log").length;
         seen.readings[Metric::WrittenBytes] = written;
         seen.readings[Metric::MemoryBytes] = process.residentBytes;
         seen.readings[Metric::DirtyPages] =
@@ -130,6 +129,8 @@ public:
         seen.totals[Metric::WriteRate] = written;
         return seen;
     }
+
+    Kill howToKill() const override { return Kill::WithWorker; }
 
     /// Like ours: the memory is written out, and the merges that are due are done.
     Status drain() override {
@@ -187,32 +188,44 @@ private:
         return options;
     }
 
-    Result<std::unique_ptr<rocksdb::ColumnFamilyHandle>>
-    createFamily(const rocksdb::ColumnFamilyOptions& options, results::PartSize part) {
-        rocksdb::ColumnFamilyHandle* handle = nullptr;
-        FB_TRY(checked(shared_.database->CreateColumnFamily(
-            options, std::to_string(families_.size()), &handle)));
-        families_.push_back({handle, std::move(part)});
-        return std::unique_ptr<rocksdb::ColumnFamilyHandle>(handle);
+    /// Adds the tables, and returns a family for the rows of each and then for its indexes.
+    std::vector<rocksdb::ColumnFamilyDescriptor>
+    planFamilies(const std::vector<schema::TableSchema>& tables) {
+        std::size_t count = 0;
+        for (const schema::TableSchema& table : tables) {
+            count += 1 + table.indexes.size();
+        }
+        std::vector<rocksdb::ColumnFamilyDescriptor> families;
+        for (const schema::TableSchema& table : tables) {
+            families.emplace_back(std::to_string(families.size()), familyOptions(count, true))
+                .options.merge_operator = upsertOperator(shared_.tables.emplace_back(table).codec);
+            for (const schema::Index& index : table.indexes) {
+                families.emplace_back(std::to_string(families.size()),
+                                      familyOptions(count, index.unique));
+            }
+        }
+        return families;
+    }
+
+    /// Gives the tables their handles, which are in the order planned.
+    void adoptFamilies(const std::vector<rocksdb::ColumnFamilyHandle*>& handles) {
+        const auto next = [&](results::PartSize part) {
+            families_.push_back({handles[families_.size()], std::move(part)});
+            return families_.back().handle;
+        };
+        for (RocksTable& table : shared_.tables) {
+            const schema::TableSchema& definition = table.codec.table();
+            table.rows.reset(next({definition.name}));
+            for (const schema::Index& index : definition.indexes) {
+                table.indexes.emplace_back(next({definition.name, index.name}));
+            }
+        }
     }
 
     std::uint64_t total(const std::string& property) const {
         std::uint64_t sum = 0;
         shared_.database->GetAggregatedIntProperty(property, &sum);
         return sum;
-    }
-
-    double bytesInFiles(std::string_view extension) const {
-        double bytes = 0;
-        std::error_code error;
-        for (std::filesystem::directory_iterator file(folder_, error), end; !error && file != end;
-             file.increment(error)) {
-            std::error_code gone;
-            const std::uintmax_t size =
-                file->path().extension() == extension ? file->file_size(gone) : 0;
-            bytes += gone ? 0 : static_cast<double>(size);
-        }
-        return bytes;
     }
 
     void syncEachSecond(const std::stop_token& stop) const {
@@ -237,17 +250,21 @@ private:
     std::jthread syncer_;
 };
 
+Result<std::unique_ptr<Target>> openRocksDb(const TargetSetup& setup,
+                                            const std::vector<schema::TableSchema>& tables) {
+    auto target = std::make_unique<RocksTarget>(setup);
+    FB_TRY(target->open(tables));
+    return target;
+}
+
 } // namespace
 
 TargetInfo rocksDbTarget() {
     return {.name = "rocksdb",
             .title = "RocksDB",
             .runsSql = false,
-            .start = [](const TargetSetup& setup) -> Result<std::unique_ptr<Target>> {
-                auto target = std::make_unique<RocksTarget>(setup);
-                FB_TRY(target->open());
-                return target;
-            }};
+            .start = [](const TargetSetup& setup) { return openRocksDb(setup, {}); },
+            .reopen = openRocksDb};
 }
 
 } // namespace fernbench::targets

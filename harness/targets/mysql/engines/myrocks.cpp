@@ -29,6 +29,8 @@ public:
                 "--loose-rocksdb-default-cf-options=" + columnFamily};
     }
 
+    bool recovers() const override { return true; }
+
     BulkMode bulkMode(const ServerFlavour& /*flavour*/) const override {
         return {"SET SESSION rocksdb_bulk_load_allow_unsorted = 1, rocksdb_bulk_load_allow_sk = 1, "
                 "rocksdb_bulk_load = 1",

@@ -1,16 +1,16 @@
 #include "harness/targets/mysql/engines/rocks_probe.h"
 
+#include "harness/targets/process/folder_bytes.h"
+
 #include <thread>
 
 namespace fernbench::targets {
 
 results::Readings RocksProbe::read() {
     results::Readings readings;
-    const double bytes =
-        bytesIn("#rocksdb", [](const std::string& extension) { return extension == ".sst"; });
-    readings[results::Metric::DiskBytes] = bytes;
-    readings[results::Metric::LogBytes] =
-        bytesIn("#rocksdb", [](const std::string& extension) { return extension == ".log"; });
+    const std::string folder = setup().dataDirectory + "/#rocksdb";
+    readings[results::Metric::DiskBytes] = bytesInFolder(folder, ".sst").allocated;
+    readings[results::Metric::LogBytes] = bytesInFolder(folder, ".log").length;
     return readings;
 }
 
