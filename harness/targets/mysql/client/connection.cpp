@@ -291,14 +291,9 @@ Result<std::uint64_t> Connection::execute(StatementId statement,
         for (unsigned i = 0; i < parameters.size(); ++i) {
             bind(prepared, i + 1, parameters[i]);
         }
-        std::uint64_t rows = 0;
-        if (prepared.execute()) {
-            const std::unique_ptr<::sql::ResultSet> result(prepared.getResultSet());
-            while (result->next()) {
-                ++rows;
-            }
-        }
-        return rows;
+        return prepared.execute()
+                   ? std::unique_ptr<::sql::ResultSet>(prepared.getResultSet())->rowsCount()
+                   : 0;
     });
 }
 

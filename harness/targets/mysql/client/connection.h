@@ -41,7 +41,8 @@ public:
     /// Returns the number of rows that the statement found to change.
     Result<std::uint64_t> change(const std::string& sql);
     Result<StatementId> prepare(const std::string& sql);
-    /// Returns the number of rows in its result, all of which are fetched.
+    /// Returns the number of rows in its result, all of which are received. As in sysbench, they
+    /// are not decoded, which would count the library's time against the server.
     Result<std::uint64_t> execute(StatementId statement, std::span<const Parameter> parameters);
     /// Frees all prepared statements.
     void forgetStatements();

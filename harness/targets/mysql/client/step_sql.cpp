@@ -87,6 +87,9 @@ std::string rangeSql(const TableSchema& table, const Step& step, bool hasStart) 
         " ORDER BY " + (step.reduction == Reduction::None ? names(table, key) : selected);
     if (step.reduction == Reduction::Sum) {
         selected = "SUM(" + selected + ")";
+    }
+    // A span has the same rows in any order.
+    if (step.reduction == Reduction::Sum || (step.reduction == Reduction::None && step.span > 0)) {
         order.clear();
     }
     const std::string bounds = step.span > 0 ? "BETWEEN ? AND ?" : ">= " + placeholder(first.type);
