@@ -33,7 +33,7 @@ mix = { bump = 3, rename = 3, drop = 1 }
     }
     ASSERT_EQ(trial["status"], "finished") << trial["message"];
     EXPECT_GT(trial["recovery_seconds"].get<double>(), 0);
-    EXPECT_GT(trial["recovery_rows_checked"].get<double>(), 0);
+    EXPECT_GT(trial["recovery"]["rows_checked"].get<double>(), 0);
     EXPECT_TRUE(box.isClean());
 }
 
@@ -44,14 +44,14 @@ TEST_F(CommandLine, OurEngineIsKilledWithMoreThanAWholeIntervalOfLog) {
     const Json trial = json({"run", "checkpoints", "--target=ft", "--recovery", "--duration=3s",
                              "--set=rate=10K", "--set=ft.checkpoint_interval=1s"})["trials"][0];
     EXPECT_THAT(trial["notes"].dump(), Not(HasSubstr("before the end of a checkpoint cycle")));
-    EXPECT_GT(trial["recovery_share_of_peak"].get<double>(), 0.75);
+    EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.75);
 }
 
 TEST_F(CommandLine, AKillBeforeTheEndOfACycleIsNoted) {
     const Json trial = json({"run", "checkpoints", "--target=ft", "--recovery", "--rows=1K",
                              "--set=rate=10K", "--set=ft.checkpoint_interval=1h"})["trials"][0];
     EXPECT_THAT(trial["notes"].dump(), HasSubstr("before the end of a checkpoint cycle"));
-    EXPECT_GT(trial["recovery_rows_checked"].get<double>(), 1000);
+    EXPECT_GT(trial["recovery"]["rows_checked"].get<double>(), 1000);
 }
 
 } // namespace
