@@ -40,7 +40,7 @@ Result<std::uint64_t> compareTable(const ExpectedTable& expected,
     }
     surplus += expected.hasUnlistedRows ? 0 : found.size();
     if (missing + different + surplus > 0) {
-        return fail(ErrorCode::Corrupt,
+        return fail(ErrorCode::Damaged,
                     "of the rows checked, {} are right, {} missing, {} different and {} not "
                     "meant to be there",
                     right, missing, different, surplus);

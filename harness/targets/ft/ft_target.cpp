@@ -60,7 +60,9 @@ public:
         summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
         summary.notes = {"It is called within the client's process, with no socket, and with SQL "
                          "only for a profile's statements."};
-        if (options_.directIo && !shared_.database->store().statistics().directIo) {
+        const bool isDirect = shared_.database->store().statistics().directIo;
+        summary.settingsInEffect["direct_io"] = isDirect ? "on" : "off";
+        if (options_.directIo && !isDirect) {
             summary.notes.emplace_back(
                 "This file system has no direct I/O, so the kernel's cache helps.");
         }
