@@ -1,5 +1,6 @@
 #include "harness/worker/worker.h"
 
+#include "harness/results/visible_text.h"
 #include "harness/targets/target_list.h"
 #include "harness/trial/recovery_step.h"
 #include "harness/trial/trial.h"
@@ -95,7 +96,7 @@ int serveAsWorker() {
     std::signal(SIGTTOU, SIG_IGN);
     Channel channel{targets::Descriptor(STDIN_FILENO)};
     if (const Status served = serve(channel); !served) {
-        fmt::print(stderr, "fernbench: {}\n", served.error().message);
+        fmt::print(stderr, "fernbench: {}\n", results::visibleText(served.error().message));
         return 1;
     }
     return 0;

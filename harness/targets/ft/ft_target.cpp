@@ -47,6 +47,7 @@ public:
     /// With no tables, it makes the store.
     Status open(const std::vector<schema::TableSchema>& tables) {
         options_.create = tables.empty();
+        options_.mayOpenReadOnly = false;
         options_.beforeCheckpointEnds = [this](TimePoint start) { hold_.pass(start); };
         shared_.definitions = tables;
         shared_.database = FB_TRY(table::Database::open(folder_, options_));

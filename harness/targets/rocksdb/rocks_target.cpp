@@ -83,7 +83,8 @@ public:
         summary.peakMemoryBytes = figuresOfProcess(::getpid()).peakResidentBytes;
         summary.notes = {"It is called within the client's process, with our engine's row and key "
                          "codecs, and a write batch for each transaction."};
-        summary.settingsInEffect["direct_io"] = settings_.directIo && !lacksDirectIo_ ? "on" : "off";
+        summary.settingsInEffect["direct_io"] =
+            settings_.directIo && !lacksDirectIo_ ? "on" : "off";
         if (lacksDirectIo_) {
             summary.notes.emplace_back(
                 "This file system has no direct I/O, so the kernel's cache helps.");

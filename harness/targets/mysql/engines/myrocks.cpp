@@ -20,11 +20,13 @@ public:
         return {fmt::format("--loose-rocksdb-block-cache-size={}", settings.memoryBytes),
                 fmt::format("--loose-rocksdb-flush-log-at-trx-commit={}",
                             flushMode(settings.durability)),
+                // Or else a commit that is not synced stays in the process, and a kill loses it.
+                fmt::format("--loose-rocksdb-manual-wal-flush={:d}",
+                            settings.durability != ft::Durability::EverySecond),
                 fmt::format("--loose-rocksdb-use-direct-reads={:d}", settings.directIo),
                 fmt::format("--loose-rocksdb-use-direct-io-for-flush-and-compaction={:d}",
                             settings.directIo),
-                "--loose-rocksdb-max-row-locks=1073741824",
-                "--loose-rocksdb-lock-wait-timeout=50",
+                "--loose-rocksdb-max-row-locks=1073741824", "--loose-rocksdb-lock-wait-timeout=50",
                 "--loose-rocksdb-deadlock-detect=1",
                 "--loose-rocksdb-default-cf-options=" + columnFamily};
     }
