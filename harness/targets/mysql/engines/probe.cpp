@@ -1,10 +1,7 @@
 #include "harness/targets/mysql/engines/probe.h"
 
 #include "engine/base/text.h"
-
-#include <sys/stat.h>
-
-#include <filesystem>
+#include "harness/targets/process/folder_bytes.h"
 
 namespace fernbench::targets {
 
@@ -52,17 +49,7 @@ std::string Probe::tableList() const {
 }
 
 double Probe::bytesIn(const std::string& folder, bool (*isWanted)(const std::string&)) const {
-    constexpr double blockBytes = 512;
-    double bytes = 0;
-    std::error_code error;
-    for (std::filesystem::directory_iterator file(setup_.dataDirectory + "/" + folder, error), end;
-         file != end; file.increment(error)) {
-        if (struct stat status{};
-            isWanted(file->path().extension()) && ::stat(file->path().c_str(), &status) == 0) {
-            bytes += blockBytes * static_cast<double>(status.st_blocks);
-        }
-    }
-    return error ? results::absent : bytes;
+    return bytesInFolder(setup_.dataDirectory + "/" + folder, isWanted).allocated;
 }
 
 void Probe::apportion(std::vector<results::PartSize>& parts, double total) {
