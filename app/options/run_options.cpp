@@ -12,9 +12,13 @@ Status takeSweep(const RunOptions& options, run::Request& request) {
     workload::Sweep& sweep = request.experiment.sweep;
     // What is varied or set here takes the place of what the profile varies.
     const results::Choices set = FB_TRY(changesIn(options.changes));
+    const auto isSet = [&](const std::string& name) {
+        return std::ranges::any_of(set, [&](const auto& change) {
+            return workload::Settings::isSame(change.first, name);
+        });
+    };
     std::erase_if(sweep.varied, [&](const workload::Sweep::Varied& one) {
-        return !options.varied.empty() ||
-               std::ranges::count(set, one.first, &results::Choices::value_type::first) > 0;
+        return !options.varied.empty() || isSet(one.first);
     });
     for (const std::string_view varied : options.varied) {
         const std::size_t equals = varied.find('=');
@@ -22,7 +26,7 @@ Status takeSweep(const RunOptions& options, run::Request& request) {
             return invalid("--vary takes KEY=V1,V2, and '{}' has no '='", varied);
         }
         const std::string name(trimmed(varied.substr(0, equals)));
-        if (std::ranges::count(set, name, &results::Choices::value_type::first) > 0) {
+        if (isSet(name)) {
             return invalid("{} is both set and varied", name);
         }
         FB_TRY(sweep.add(name, workload::splitValues(varied.substr(equals + 1))));
@@ -61,8 +65,7 @@ void RunOptions::addTo(CLI::App& command, CommandLine& line) {
     command
         .add_option("--keep", keptStore, "Make the ft store in this new folder, and leave it there")
         ->type_name("STORE");
-    command
-        .add_option("--my-cnf", optionFile, "Take tokudb_* and innodb_* settings from this file")
+    command.add_option("--my-cnf", optionFile, "Take settings from this option file")
         ->type_name("FILE");
     command
         .add_option("--vary", varied,

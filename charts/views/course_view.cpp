@@ -18,9 +18,17 @@ using results::Metric;
 using results::PhaseSeries;
 using results::Unit;
 
+/// An imported phase's seconds leave out the intervals that its log has spoiled.
+double endOfWork(const results::Entry& entry, const results::PhaseSummary& phase,
+                 const PhaseSeries& series) {
+    const bool isFromLog = entry.run->summary.isImported && entry.run->summary.recipe.empty();
+    return isFromLog && !isKnown(phase.drainSeconds) ? series.endSeconds()
+                                                     : phase.start + phase.seconds;
+}
+
 void addLane(Figure& figure, const results::Entry& entry, const results::PhaseSummary& phase,
              const PhaseSeries& series) {
-    const double workEnd = series.position(phase.start + phase.seconds);
+    const double workEnd = series.position(endOfWork(entry, phase, series));
     Lane lane{identityOf(entry),
               entry.label,
               entry.trial->summary.repeat,

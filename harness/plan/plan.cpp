@@ -136,6 +136,18 @@ Status checkMixesDiffer(const std::vector<EqualWork>& groups) {
     return {};
 }
 
+Status checkNotOverridden(const Choices& point, const workload::Settings& settings,
+                          const targets::TargetInfo& target) {
+    for (const auto& [name, value] : point) {
+        if (const std::string variable = settings.overrideOf(name, target.settingGroups);
+            !variable.empty()) {
+            return invalid("{} is varied, but {} takes its place for {}; leave one of them out",
+                           name, variable, target.name);
+        }
+    }
+    return {};
+}
+
 /// One round of trials. It adds the plan's groups.
 Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& all, Plan& plan) {
     const workload::Sweep& sweep = request.experiment.sweep;
@@ -150,6 +162,7 @@ Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& 
             TrialPlan& trial = round.emplace_back(trialAt(point, target, request));
             const workload::Profile profile = FB_TRY(profileOf(trial, plan.workload.profile));
             trial.setup.settings = profile.settings;
+            FB_TRY(checkNotOverridden(point, profile.settings, target));
             if (const Status checked = target.check(trial.setup); !checked) {
                 if (checked.error().code != ErrorCode::Unavailable || all.size() == 1) {
                     return Failure(checked.error());

@@ -47,11 +47,18 @@ results::RunSummary headingOf(const Request& request, const workload::Profile& p
         return one.second.empty() || request.experiment.sweep.valuesOf(one.first) != nullptr;
     });
     summary.workload["seed"] = std::to_string(request.experiment.seed);
-    if (main.rows || main.duration) {
+    if (main.rows && main.duration) {
+        summary.workload["size"] =
+            workload::spellCount(*main.rows) + " or " + workload::spellDuration(*main.duration);
+    } else if (main.rows || main.duration) {
         summary.workload["size"] =
             main.rows ? workload::spellCount(*main.rows) : workload::spellDuration(*main.duration);
     }
     for (const workload::Phase& phase : profile.phases) {
+        if (phase.hasTimeLimit()) { // Which of the two ends it is not yet known.
+            summary.phases.push_back({phase.name});
+            continue;
+        }
         summary.phases.push_back(
             {phase.name, phase.rows ? static_cast<double>(*phase.rows) : results::absent,
              phase.duration ? toSeconds(*phase.duration) : results::absent, phase.isOneOff()});

@@ -35,7 +35,9 @@ Status varyLogSizes(Request& request, const Settings& settings,
     workload::Experiment& experiment = request.experiment;
     const std::string key(settingOf(log.bytes).name);
     if (!request.server && experiment.sweep.valuesOf(key) == nullptr && others < variedLimit &&
-        std::ranges::count(experiment.changes, key, &Choices::value_type::first) == 0) {
+        std::ranges::none_of(
+            experiment.changes,
+            [&](const auto& change) { return Settings::isSame(change.first, key); })) {
         FB_TRY(experiment.sweep.add(key, logSizes(count, settings.*log.bytes)));
     }
     if (experiment.sweep.valuesOf(key) != nullptr) {

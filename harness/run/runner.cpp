@@ -61,14 +61,29 @@ void runTrials(const std::vector<TrialPlan>& trials, const std::string& program,
     }
 }
 
+/// A phase whose count all trials reached in time was the same work for each.
+workload::Profile withoutUnreachedTimeLimits(workload::Profile profile, const Peers& trials) {
+    for (std::size_t index = 0; index < profile.phases.size(); ++index) {
+        workload::Phase& phase = profile.phases[index];
+        const auto count = static_cast<double>(phase.rows.value_or(phase.times.value_or(0)));
+        if (phase.hasTimeLimit() && std::ranges::all_of(trials, [&](const results::Trial* trial) {
+                return trial->phase(index) == nullptr || trial->phase(index)->rows == count;
+            })) {
+            phase.duration.reset();
+        }
+    }
+    return profile;
+}
+
 void compare(results::Run& run, const std::vector<EqualWork>& groups) {
     for (const EqualWork& group : groups) {
         Peers peers;
         for (const std::size_t trial : group.trials) {
             peers.push_back(&run.trials[trial]);
         }
-        compareContents(run.summary, peers, whyContentsMayDiffer(group.profile));
-        compareAnswers(run.summary, peers, group.profile);
+        const workload::Profile profile = withoutUnreachedTimeLimits(group.profile, peers);
+        compareContents(run.summary, peers, whyContentsMayDiffer(profile));
+        compareAnswers(run.summary, peers, profile);
     }
     if (groups.size() > 1 && run.summary.contents == results::Contents::Equal) {
         run.summary.contentsNote =

@@ -15,19 +15,33 @@ TEST_F(CommandLine, WhatIsSetOrVariedWinsOverAnOptionFile) {
     EXPECT_EQ(trials[0]["server_variables"]["innodb_io_capacity"], "5000");
     EXPECT_EQ(trials[1]["server_variables"]["innodb_io_capacity"], "6000");
     EXPECT_EQ(trials[1]["server_variables"]["innodb_lru_scan_depth"], "400");
-    EXPECT_EQ(trials[1]["settings"]["server.disable_innodb_adaptive_flushing"], "1");
-    EXPECT_FALSE(trials[1]["settings"].contains("server.loose_innodb_adaptive_flushing"));
+    EXPECT_EQ(trials[1]["server_variables"]["innodb_adaptive_flushing"], "OFF");
+}
+
+TEST_F(CommandLine, ASweepThatAServerVariableWouldUndoIsRefused) {
+    const auto errorsOf = [&](const std::string& set, const std::string& vary) {
+        const Outcome outcome =
+            fernbench({"run", "iibench", "--rows=100", "--set", set, "--vary", vary});
+        EXPECT_EQ(outcome.end, status(2));
+        return outcome.errors;
+    };
+    EXPECT_THAT(
+        errorsOf("server.loose-innodb-io-capacity=200", "server.innodb_io_capacity=300,400"),
+        HasSubstr("both set and varied"));
+    EXPECT_THAT(errorsOf("server.innodb-buffer-pool-size=32M", "memory=32M,64M"),
+                HasSubstr("server.innodb_buffer_pool_size takes its place for innodb"));
 }
 
 TEST_F(CommandLine, AYcsbRunEndsAtWhicheverLimitComesFirst) {
-    const auto rowsWith = [&](const std::string& limits) {
-        box.write("w.properties", "recordcount=200\n" + limits);
-        const Json run = json({"run", "w.properties", "--target=ft"});
-        EXPECT_EQ(run["status"], "finished");
-        return run["trials"][0]["rows"].get<double>();
-    };
-    EXPECT_LT(rowsWith("operationcount=2000000000\nmaxexecutiontime=1"), 2e9);
-    EXPECT_EQ(rowsWith("operationcount=300\nmaxexecutiontime=36000"), 300);
+    box.write("time.properties", "recordcount=200\noperationcount=2000000000\nmaxexecutiontime=1");
+    const Json timed = json({"run", "time.properties", "--target=ft"});
+    EXPECT_EQ(timed["status"], "finished");
+    EXPECT_LT(timed["trials"][0]["rows"].get<double>(), 2e9);
+
+    box.write("count.properties", "recordcount=200\noperationcount=300\nmaxexecutiontime=36000");
+    const Json counted = json({"run", "count.properties", "--target=ft", "--repeat=2"});
+    EXPECT_EQ(counted["trials"][0]["rows"], 300);
+    EXPECT_EQ(counted["equal_contents"], true);
 }
 
 } // namespace
