@@ -103,9 +103,11 @@ private:
         double previous = phase.start;
         for (auto report = all.begin(); const double rate : rates()) {
             double length = report->seconds - previous;
-            if (report->followsLostReport && !lengths_.empty()) {
-                length = std::min(length, lengths_.back());
+            if (report->followsLostReport && !lengths_.empty() && length > lengths_.back()) {
+                length = lengths_.back();
                 previous = report->seconds - length;
+                trial_.samples.emplace_back(results::Sample{previous}).readings[Metric::Rows] =
+                    phase.rows;
             }
             lengths_.push_back(length);
             results::Readings& readings =

@@ -23,19 +23,31 @@ std::vector<Point> PhaseSeries::averageThroughput(double windowSeconds) const {
     const auto end = std::ranges::lower_bound(samples_, true, {}, &Sample::inDrain);
     std::vector<Point> averages;
     averages.reserve(samples_.size());
+    // The seconds up to each sample, without those of samples that have no rate.
+    std::vector<double> measured;
+    measured.reserve(samples_.size());
+    double lost = 0;
+    for (double previous = summary_.start; const Sample& sample : samples_) {
+        lost += isKnown(sample.readings[Metric::RowsPerSecond]) ? 0 : sample.seconds - previous;
+        previous = sample.seconds;
+        measured.push_back(sample.seconds - lost);
+    }
     Point before{summary_.start, 0}; // Seconds and rows where the window begins.
     auto first = samples_.begin();
     auto last = samples_.begin();
     for (auto sample = samples_.begin(); sample != end; ++sample) {
         for (; first->seconds < sample->seconds - windowSeconds / 2; ++first) {
-            before = {first->seconds, first->readings[Metric::Rows]};
+            before = {measured[first - samples_.begin()], first->readings[Metric::Rows]};
         }
         last = std::max(last, sample);
         while (last + 1 != end && (last + 1)->seconds < sample->seconds + windowSeconds / 2) {
             ++last;
         }
-        averages.push_back({positionOf(*sample), (last->readings[Metric::Rows] - before.y) /
-                                                     (last->seconds - before.x)});
+        if (isKnown(sample->readings[Metric::RowsPerSecond])) {
+            averages.push_back(
+                {positionOf(*sample), (last->readings[Metric::Rows] - before.y) /
+                                          (measured[last - samples_.begin()] - before.x)});
+        }
     }
     return averages;
 }

@@ -1,4 +1,5 @@
 #include "harness/import/sysbench_log.h"
+#include "harness/results/analysis/series.h"
 #include "tests/support/expect.h"
 #include "tests/support/temp_folder.h"
 
@@ -177,6 +178,9 @@ TEST_F(SysbenchLog, AWildRateIsLeftOutAndDoesNotLowerTheMean) {
         EXPECT_EQ(trial.phase(0)->rows, 200) << wild;
         EXPECT_EQ(trial.phase(0)->rowsPerSecond(), 100);
         EXPECT_EQ(trial.phase(0)->stalls, 0);
+        EXPECT_THAT(
+            results::PhaseSeries(trial, 0, results::Axis::Seconds).averageThroughput(3),
+            AllOf(testing::SizeIs(2), testing::Each(testing::Field(&results::Point::y, 100))));
         EXPECT_THAT(trial.summary.notes, Contains(HasSubstr("Line 2")));
     }
 }
