@@ -64,8 +64,10 @@ Result<TableDraft> ScriptTables::copyOf(const TableDraft& model) {
     }
     for (const ColumnDraft& draft : model.columns) {
         const auto* text = std::get_if<std::string>(&draft.column.defaultValue);
-        copiedBytes_ += draft.column.name.size() + draft.column.type.toSql().size() +
-                        (text != nullptr ? text->size() : 0) +
+        for (const std::string& choice : draft.column.type.choices) {
+            copiedBytes_ += choice.size() + 3;
+        }
+        copiedBytes_ += draft.column.name.size() + (text != nullptr ? text->size() : 0) +
                         (1 + draft.losses.size()) * bytesOfAWord;
     }
     for (const KeyDraft& key : model.keys) {

@@ -208,8 +208,8 @@ TEST(Script, NothingIsNotedOfWhatIsDroppedAgain) {
 }
 
 TEST(Script, ASmallScriptCannotAskForGigabytes) {
-    std::string script = "CREATE TABLE t (a ENUM('" + std::string(1 << 20, 'x') + "'));";
-    for (int copy = 0; copy < 20; ++copy) {
+    std::string script = "CREATE TABLE t (a ENUM('" + std::string(1 << 18, 'x') + "'));";
+    for (int copy = 0; copy < 70; ++copy) {
         script += fmt::format("CREATE TABLE t{} LIKE t;", copy);
     }
     EXPECT_THAT(errorOf(schema::readSchema(script)), HasSubstr("larger than 16 MiB"));

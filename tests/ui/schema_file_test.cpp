@@ -1,0 +1,22 @@
+// Schemas and dumps in the window's file opener.
+#include "engine/base/bytes.h"
+#include "tests/ui/window_fixture.h"
+
+namespace fernbench::test {
+namespace {
+
+TEST_F(Window, ADumpOpensWhateverItsNameAndSize) {
+    const std::string tables =
+        "CREATE TABLE pay (m MONEY);\nCREATE TABLE notes (id INT PRIMARY KEY, body LONGTEXT);\n";
+    const auto& profiles = find<QComboBox>("profile");
+    window->open(box.write("small.txt", tables));
+    EXPECT_EQ(profiles.currentText().toStdString(), "small (file)");
+
+    const std::string row =
+        "INSERT INTO notes VALUES (1, '" + std::string(2 * mebibyte, 'x') + "');";
+    window->open(box.write("large.bak", tables + row));
+    await([&] { return profiles.currentText() == "large (file)"; });
+}
+
+} // namespace
+} // namespace fernbench::test
