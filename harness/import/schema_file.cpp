@@ -44,7 +44,7 @@ bool startsSchema(std::string_view line) {
 }
 
 Result<bool> startsAsSchema(const std::string& path) {
-    TextFile file = FB_TRY(TextFile::open(path));
+    TextFile file = FB_TRY(TextFile::open(path, {.keepsBytes = true}));
     std::string head;
     while (head.size() < 64 * kibibyte && FB_TRY(file.read(head))) {
     }
@@ -82,8 +82,21 @@ Result<schema::Schema> readPastedSchema(std::string_view text) {
 }
 
 Result<schema::Dump> readDumpFile(const std::string& path) {
-    TextFile file = FB_TRY(TextFile::open(path));
-    return readDecorated({[&](std::string& out) { return file.read(out); }});
+    // Its rows may hold a BLOB's raw bytes, which say nothing of the definitions' encoding.
+    TextFile file = FB_TRY(TextFile::open(path, {.keepsBytes = true}));
+    // A dump states that it is UTF-8. Other bytes in a definition are then a binary default.
+    bool statesUtf8 = false;
+    const auto read = [&](std::string& piece) {
+        Result<bool> hasMore = file.read(piece);
+        statesUtf8 =
+            statesUtf8 || piece.find("SET character_set_client = utf8") != std::string::npos;
+        return hasMore;
+    };
+    const auto convert = [&](std::string_view statement) -> Result<std::string> {
+        const bool isReady = statesUtf8 || !file.givesBytes() || isAscii(statement);
+        return isReady ? Result<std::string>(std::string(statement)) : textOf(statement);
+    };
+    return readDecorated({read, convert});
 }
 
 Result<schema::Schema> readSchemaFile(const std::string& path) {

@@ -51,12 +51,15 @@ Status AlterationReader::readColumnClause(std::optional<std::string> formerName,
     const bool isNew = clause.formerName.empty();
     const bool isThere = table_.column(isNew ? name : clause.formerName) != nullptr;
     const KeyDraft key{.parts = {{name}}, .line = read.draft.line};
-    if (isOptional && isThere == isNew) {
-        if (isNew && read.isUnique) { // MariaDB skips the column, but not its key.
-            KeyDefinition unique{.key = key, .isOnlyIfNew = true};
-            unique.key->isUnique = true;
-            addKey(std::move(unique));
-        }
+    const bool isSkipped = isOptional && isThere == isNew;
+    // MariaDB skips a column that exists, but not its key.
+    if ((read.isPrimary || read.isUnique) && (isNew || !isSkipped)) {
+        KeyDraft unique = key;
+        unique.kind = read.isPrimary ? KeyDraft::Kind::Primary : KeyDraft::Kind::Secondary;
+        unique.isUnique = true;
+        addKey({.key = std::move(unique), .isOnlyIfNew = isNew && isOptional});
+    }
+    if (isSkipped) {
         return {};
     }
     std::vector<Alteration::ColumnClause>& clauses = alteration_.columns;
@@ -70,11 +73,6 @@ Status AlterationReader::readColumnClause(std::optional<std::string> formerName,
         return invalid(ErrorKind::BadTable, "a table may have up to {} columns", columnLimit);
     }
 
-    if (read.isPrimary || read.isUnique) {
-        KeyDraft& unique = alteration_.keys.emplace_back(key);
-        unique.kind = read.isPrimary ? KeyDraft::Kind::Primary : KeyDraft::Kind::Secondary;
-        unique.isUnique = true;
-    }
     if (read.isForeign) {
         KeyDefinition foreign = foreignKey(key);
         foreign.constraint->loss.instead += ", which MySQL before 9 would not make";

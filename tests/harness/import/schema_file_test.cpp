@@ -57,6 +57,13 @@ TEST_F(SchemaFile, RowsDoNotCountTowardsItsLimit) {
                 HasSubstr("larger than 16 MiB without its rows"));
 }
 
+TEST_F(SchemaFile, ABinaryDefaultDoesNotChangeTheEncodingOfADump) {
+    EXPECT_THAT(tablesIn("t.sql", "/*!40101 SET character_set_client = utf8mb4 */;\n"
+                                  "CREATE TABLE `größe` (b BINARY(2) DEFAULT '\\0\xff');"),
+                ElementsAre("größe"));
+    EXPECT_THAT(tablesIn("t.sql", "CREATE TABLE `caf\xe9` (b INT);"), ElementsAre("café"));
+}
+
 TEST_F(SchemaFile, IsKnownByItsText) {
     for (const std::string name : {"schema.ddl", "schema.txt", "backup", "T.SQL"}) {
         EXPECT_THAT(tablesIn(name, "# Ours\nSET x = 1;\n" + notes), ElementsAre("notes")) << name;
