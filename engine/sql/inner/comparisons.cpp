@@ -5,8 +5,10 @@
 #include "engine/sql/inner/moment.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
+#include <ranges>
 
 namespace fernbench::sql {
 namespace {
@@ -163,6 +165,52 @@ Status makeComparable(const Operands& operands, Asked asked) {
     }
     std::ranges::for_each(known, [](Node* one) { collate(*one); });
     return {};
+}
+
+Result<std::string> compareColumns(const Node& left, std::string_view operation,
+                                   const Node& right) {
+    const Asked asked = operation.starts_with('=') ? Asked::Equality : Asked::Order;
+    const auto compared = [&](std::array<Node, 2>& pair) -> Result<std::string> {
+        FB_TRY(makeComparable({&pair.front(), &pair.back()}, asked));
+        return fmt::format("{} {} {}", pair[0].print(), operation, pair[1].print());
+    };
+    std::array first{left, right};
+    const std::string test = FB_TRY(compared(first));
+    if (first[0].isColumn && first[1].isColumn) {
+        return std::string();
+    }
+    // The same test again, with the other side converted if that can be done.
+    const std::size_t converted = first[0].isColumn ? 1 : 0;
+    std::array second{left, right};
+    second[1 - converted].isColumn = false;
+    const std::string again = FB_TRY(compared(second));
+    return "(" + (second[converted].isColumn ? test + " AND " + again : test) + ")";
+}
+
+Result<bool> translateMixedList(Node& in) {
+    const Node& subject = in.parts[0];
+    if (!subject.isColumn || !subject.type.isString()) {
+        return false;
+    }
+    std::array<Operands, 2> lists;
+    for (Node& item : in.parts | std::views::drop(1)) {
+        hexadecimalToBytes(item);
+        lists[item.type.isNumber() ? 0 : 1].push_back(&item);
+    }
+    if (lists[0].empty() || withoutNulls(lists[1]).empty()) {
+        return false;
+    }
+    std::vector<std::string> tests;
+    for (Operands& list : lists) {
+        Node column = subject;
+        list.insert(list.begin(), &column);
+        FB_TRY(makeComparable(list));
+        std::vector<std::string> items(list.size() - 1);
+        std::transform(list.begin() + 1, list.end(), items.begin(), std::mem_fn(&Node::print));
+        tests.push_back(fmt::format("{} IN ({})", column.print(), join(items, ", ")));
+    }
+    in.replacement = fmt::format("({}({}))", in.isMarked ? "NOT " : "", join(tests, " OR "));
+    return true;
 }
 
 Type commonType(const Operands& operands) {

@@ -9,6 +9,11 @@ enum class Asked : std::uint8_t { Equality, Order };
 
 /// The first is compared with each of the others.
 Status makeComparable(const Operands& operands, Asked asked = Asked::Equality);
+/// Compares two columns so that an index of either can serve. Empty if they need no conversion.
+Result<std::string> compareColumns(const Node& left, std::string_view operation, const Node& right);
+/// Compares a column of text with the numbers of an IN list as a number, and with the rest as text.
+/// False, and nothing is done, unless the list has both.
+Result<bool> translateMixedList(Node& in);
 /// The type of a column or a CASE whose values come from all of these.
 Type commonType(const Operands& operands);
 /// Converts them to a type that is at least their common one.

@@ -82,7 +82,7 @@ void Parser::operation(Node& node, int level) {
 }
 
 void Parser::predicate(Node& node) {
-    accept("NOT");
+    node.isMarked = accept("NOT");
     node.word = lowered(take().source);
     node.form = Form::Comparison;
     if (node.word == "is") {

@@ -41,7 +41,8 @@ public:
     std::optional<std::string> readTime() {
         const bool isRead =
             digitCount() == 6 ? packedClock() : rest_.find(':') == digitCount() && delimitedClock();
-        return isRead && isComplete() ? std::optional(clock()) : std::nullopt;
+        // A server's TIME goes beyond a day, so that '24:00' can end a range.
+        return isRead && isComplete(99) ? std::optional(clock()) : std::nullopt;
     }
 
     /// The decimals of the seconds, without zeros at the end.
@@ -54,9 +55,10 @@ private:
         return fmt::format("{:02}:{:02}:{:02}", parts_[3], parts_[4], parts_[5]);
     }
 
-    bool isComplete() const {
+    bool isComplete(int lastHour = 23) const {
         return rest_.empty() &&
-               std::ranges::equal(parts_, std::array{9999, 12, 31, 23, 59, 59}, std::less_equal());
+               std::ranges::equal(parts_, std::array{9999, 12, 31, lastHour, 59, 59},
+                                  std::less_equal());
     }
 
     std::size_t digitCount() const {

@@ -111,7 +111,7 @@ Node Parser::change(Node node) {
         node.parts.push_back(close(set));
     }
     if (accept("FROM")) {
-        node.parts.push_back(from());
+        node.parts.emplace_back(from()).isMarked = true;
     }
     clause(node, "WHERE");
     orderAndLimit(node);
@@ -222,11 +222,14 @@ Node Parser::from() {
     bool isNatural = false;
     do {
         node.parts.emplace_back(source()).isMarked = std::exchange(isNatural, false);
+        node.isMarked = node.isMarked || node.parts.back().parts[0].form == Form::From;
         clause(node, "ON");
-        if (accept("USING")) {
-            node.parts.push_back(names());
+        if (const char* start = next_.source.data(); accept("USING")) {
+            Node& shared = node.parts.emplace_back(names());
+            shared.source = {start, end_};
         }
         while (at({"NATURAL", "LEFT", "RIGHT", "FULL", "INNER", "CROSS", "OUTER"})) {
+            node.isMarked = node.isMarked || at({"RIGHT", "FULL"});
             isNatural = take().is("NATURAL") || isNatural;
         }
     } while (accept(",") || accept("JOIN"));
@@ -236,7 +239,8 @@ Node Parser::from() {
 Node Parser::source() {
     Node node = open(Form::Source);
     if (accept("(")) {
-        node.parts.push_back(atQuery() ? query() : from());
+        Node& inner = node.parts.emplace_back(atQuery() ? query() : from());
+        inner.isMarked = inner.form == Form::From;
         expect(")");
     } else {
         node.word = node.parts.emplace_back(peek(1).is("(") ? call() : name()).word;

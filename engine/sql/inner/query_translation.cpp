@@ -93,19 +93,62 @@ void numberTerms(Node& order, const Fields& results) {
     }
 }
 
-Status joinOn(const Node* names, const Fields& left, Fields& right) {
+/// The columns that a USING or, without `names`, a NATURAL join compares.
+std::vector<std::pair<Field*, Field*>> joinedPairs(const Node* names, Fields& left, Fields& right) {
+    std::vector<std::pair<Field*, Field*>> pairs;
     for (Field& field : right) {
         const Field* partner = findField(left, field.name);
-        field.isJoined =
-            field.isJoined ||
-            (partner != nullptr &&
-             (names == nullptr || std::ranges::any_of(names->parts, [&](const Node& name) {
-                  return equalIgnoringCase(name.word, field.name);
-              })));
-        FB_TRY(field.isJoined && partner != nullptr
-                   ? needComparable(*partner, field, "join with ON")
-                   : Status());
+        if (partner != nullptr && !field.isJoined &&
+            (names == nullptr || std::ranges::any_of(names->parts, [&](const Node& name) {
+                 return equalIgnoringCase(name.word, field.name);
+             }))) {
+            field.isJoined = true;
+            pairs.emplace_back(&left[partner - left.data()], &field);
+        }
     }
+    return pairs;
+}
+
+/// A USING whose columns need a conversion becomes an ON.
+Status joinOn(Node* names, bool mayBecomeOn, Fields& left, Fields& right) {
+    const auto pairs = joinedPairs(names, left, right);
+    Status comparable;
+    for (const auto& [a, b] : pairs) {
+        comparable = comparable ? needComparable(*a, *b, "join with ON") : comparable;
+        mayBecomeOn = mayBecomeOn && !a->table.empty() && !b->table.empty();
+    }
+    if (comparable || !mayBecomeOn) {
+        return comparable;
+    }
+    std::vector<std::string> tests;
+    for (const auto& [a, b] : pairs) {
+        Node one = columnNode(*a);
+        Node other = columnNode(*b);
+        one.replacement = a->fullName();
+        other.replacement = b->fullName();
+        const std::string test = FB_TRY(compareColumns(one, "=", other));
+        tests.push_back(test.empty() ? a->fullName() + " = " + b->fullName() : test);
+        a->needsTable = true;
+    }
+    names->replacement = "ON " + join(tests, " AND ");
+    return {};
+}
+
+/// SQLite would give both columns of a USING that has become an ON.
+Status spellOutStar(Node& star, const Fields& columns) {
+    if (!star.qualifier.empty() || std::ranges::none_of(columns, &Field::needsTable)) {
+        return {};
+    }
+    std::vector<std::string> items;
+    for (const Field& one : columns) {
+        if (one.table.empty()) {
+            return invalid(ErrorKind::NotSupported, "give each subquery of this join an alias");
+        }
+        if (!one.isJoined) {
+            items.push_back(one.fullName() + " AS " + enclosed(one.name, '"'));
+        }
+    }
+    star.replacement = join(items, ", ");
     return {};
 }
 
@@ -212,6 +255,7 @@ Status Translator::select(Node& node, Scope& scope) {
             collate(part.parts[0]);
             results.push_back({.name = part.word, .type = part.parts[0].type, .item = &part});
         } else if (part.form == Form::Star) {
+            FB_TRY(spellOutStar(part, scope.columns));
             std::ranges::copy_if(scope.columns, std::back_inserter(results), [&](const Field& one) {
                 return part.qualifier.empty() ? !one.isJoined
                                               : equalIgnoringCase(one.table, part.qualifier);
@@ -252,10 +296,7 @@ Status Translator::terms(Node& node, Scope& scope) {
         scope.areResultsUsed = true;
         if (sorts && result->type.sort == Sort::Enum) {
             term.replacement =
-                result->item != nullptr
-                    ? result->item->parts[0].print()
-                    : (result->table.empty() ? "" : enclosed(result->table, '"') + ".") +
-                          enclosed(result->name, '"');
+                result->item != nullptr ? result->item->parts[0].print() : result->fullName();
             term.type = result->type;
             toSortKey(term);
         }
@@ -273,7 +314,8 @@ Status Translator::from(Node& node, Scope& scope) {
         Fields fields = FB_TRY(source(part, scope));
         const bool hasNames = i + 1 < node.parts.size() && node.parts[i + 1].form == Form::Names;
         if (hasNames || part.isMarked) {
-            FB_TRY(joinOn(hasNames ? &node.parts[i + 1] : nullptr, scope.columns, fields));
+            FB_TRY(joinOn(hasNames ? &node.parts[i + 1] : nullptr, hasNames && !node.isMarked,
+                          scope.columns, fields));
         }
         std::ranges::move(fields, std::back_inserter(scope.columns));
     }

@@ -6,6 +6,10 @@
 
 namespace fernbench::sql {
 
+std::string Field::fullName() const {
+    return (table.empty() ? "" : enclosed(table, '"') + ".") + enclosed(name, '"');
+}
+
 const Field* findField(const Fields& fields, std::string_view name, std::string_view table) {
     const auto found = std::ranges::find_if(fields, [&](const Field& field) {
         return equalIgnoringCase(field.name, name) &&

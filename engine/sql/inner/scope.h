@@ -19,6 +19,11 @@ struct Field {
     bool isJoined = false;
     /// What computes it, in a Select that names it.
     const Node* item = nullptr;
+    /// Its USING has become an ON, so SQLite would find its bare name ambiguous.
+    bool needsTable = false;
+
+    /// In quotes, and after its table if that has a name.
+    std::string fullName() const;
 };
 
 using Fields = std::vector<Field>;

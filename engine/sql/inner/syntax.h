@@ -60,8 +60,8 @@ struct Node {
     std::string word;
     /// The table in front of a column, or the schema in front of a table.
     std::string qualifier;
-    /// DISTINCT in a Select or a Call, NATURAL for a Source, REPLACE in an Insert, or a RANGE with
-    /// a distance in a Window.
+    /// DISTINCT in a Select or a Call, NATURAL for a Source, REPLACE in an Insert, NOT in an In, a
+    /// RANGE with a distance in a Window, or a From whose USING cannot become an ON.
     bool isMarked = false;
     /// In the order of their texts.
     std::vector<Node> parts;

@@ -41,6 +41,9 @@ void translateName(Node& node, Scope& scope) {
         node.isConstant = false;
         node.isColumn = field->item == nullptr;
         node.isCollated = true;
+        if (field->needsTable && node.qualifier.empty()) {
+            node.replacement = field->fullName();
+        }
         // SQLite puts a result's expression in the place of its alias.
         node.namesCollation = field->item != nullptr && field->type.isSpelled();
     } else if (keyword == "true" || keyword == "false") {
@@ -139,6 +142,15 @@ Status Translator::comparison(Node& node, Scope& scope) {
     }
     FB_TRY(expressions(node, scope));
     if (node.word == "is" && isTruthValue(node.parts[1])) {
+        return {};
+    }
+    if (node.form == Form::In && FB_TRY(translateMixedList(node))) {
+        return {};
+    }
+    if (isAmong(node.word, {"=", "==", "<", "<=", ">", ">="}) &&
+        std::ranges::all_of(node.parts, &Node::isColumn)) {
+        std::string test = FB_TRY(compareColumns(node.parts[0], node.word, node.parts[1]));
+        node.replacement = test.empty() ? std::nullopt : std::optional(std::move(test));
         return {};
     }
     std::vector<Operands> columns;

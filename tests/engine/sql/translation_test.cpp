@@ -2,6 +2,8 @@
 #include "engine/base/text.h"
 #include "tests/support/database_test.h"
 
+#include <array>
+
 namespace fernbench::test {
 namespace {
 
@@ -59,7 +61,8 @@ TEST_F(SqlTypes, ADateIsReadInEachSpellingOfAServer) {
                {"date(ts) = '2020/1/15'", "1"},
                {"CAST(ts AS DATE) = '2020-01-15'", "1"},
                {"day = date('2021/3/5', '-1 day')", "2"},
-               {"time(ts) > '9:00'", "2"}});
+               {"time(ts) > '9:00'", "2"},
+               {"time(ts) BETWEEN '9:00' AND '24:00'", "2"}});
     sql("UPDATE things SET ts = '2022/2/3 4:05', day = 20220203 WHERE id = 1");
     EXPECT_EQ(answer("SELECT ts, day FROM things WHERE id = 1"), "2022-02-03 04:05:00 2022-02-03");
     sql("DELETE FROM things WHERE ts < '2020-10-01T00:00:00Z'");
@@ -100,6 +103,11 @@ TEST_F(SqlTypes, BytesCompareWithTextsAndTextsWithNumbers) {
                {"name = x'6162'", "1"},
                {"name = 'ab'", "1"},
                {"name = 10", "2"},
+               {"name IN (10, 'ab')", "1, 2"},
+               {"name IN (5, '10')", ""},
+               {"name NOT IN (10, 'cd')", "1"},
+               {"name NOT IN (10, 'cd', NULL)", ""},
+               {"size IN (1, 'large')", "1, 2"},
                {"substr(code, 2) = x'00' AND substr(substr(code, 9), 1) = ''", "3"},
                {"n + 0 > '9'", "1"}});
 }
@@ -171,6 +179,39 @@ TEST_F(SqlTypes, AConvertedValueStillUsesTheIndex) {
         EXPECT_THAT(answer("EXPLAIN QUERY PLAN SELECT * FROM things WHERE " + condition),
                     HasSubstr(index + ", range"));
     }
+}
+
+TEST_F(SqlTypes, AJoinOfTwoTypesUsesTheIndexOfEitherSide) {
+    for (const auto& [condition, index, pairs] :
+         {std::array{"a.day = b.ts", "by_ts", "3 3"}, std::array{"a.ts = b.day", "by_day", "3 3"},
+          std::array{"a.day <= b.ts AND b.ts <= a.day", "by_ts", "3 3"},
+          std::array{"b.id = a.amount", "PRIMARY", "1 1"},
+          std::array{"b.amount = a.n", "by_amount", "1 3, 3 1"}}) {
+        sql("UPDATE things SET amount = 1 WHERE id = 1");
+        const std::string query = fmt::format(
+            "SELECT a.id, b.id FROM things a CROSS JOIN things b ON {} ORDER BY a.id", condition);
+        EXPECT_EQ(answer(query), pairs) << condition;
+        EXPECT_THAT(answer("EXPLAIN QUERY PLAN " + query),
+                    HasSubstr(std::string(index) + ", range"))
+            << condition;
+    }
+}
+
+TEST_F(SqlTypes, UsingConvertsItsColumns) {
+    const std::string with =
+        "WITH RECURSIVE days(day) AS (SELECT '2021/3/3' UNION ALL SELECT date(day, '+1 day') FROM "
+        "days WHERE day <> '2021-03-05'), few AS (SELECT n, day, id FROM things) ";
+    expectAnswers(
+        {{with + "SELECT day, count(id) FROM days LEFT JOIN things USING (day) GROUP BY day",
+          "2021-03-04 1, 2021-03-05 0, 2021/3/3 0"},
+         {with + "SELECT * FROM days JOIN few USING (day) ORDER BY day", "2021-03-04 9 2"},
+         {with + "SELECT day FROM (SELECT * FROM few JOIN days USING (day) JOIN things USING (day, "
+                 "n)) WHERE day = '2021.3.4'",
+          "2021-03-04"},
+         {"SELECT ts, n FROM things JOIN (SELECT day AS ts, n FROM things) t USING (ts, n)",
+          "2021-03-10 00:00:00 1"}});
+    EXPECT_THAT(answer(with + "SELECT day FROM few RIGHT JOIN days USING (day)"),
+                HasSubstr("join with ON"));
 }
 
 TEST_F(SqlTypes, AllOfSqlitesGrammarIsTranslated) {
