@@ -13,10 +13,10 @@ namespace fernbench::workload {
 namespace {
 
 /// Those whose byte sequences ICU checks. Its other matches rest on the letters' frequencies in
-/// prose.
+/// prose. Big5 is left out: its common characters include Western pairs such as "µM" and "©M".
 constexpr auto checkedEncodings =
     std::to_array<std::string_view>({"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE",
-                                     "Shift_JIS", "EUC-JP", "EUC-KR", "GB18030", "Big5"});
+                                     "Shift_JIS", "EUC-JP", "EUC-KR", "GB18030"});
 
 /// With less, ICU says only that the encoding is possible.
 constexpr int leastConfidence = 25;

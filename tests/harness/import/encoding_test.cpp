@@ -34,6 +34,14 @@ TEST(Encoding, ShortWesternTextIsNotTakenForAnotherLanguage) {
     EXPECT_THAT(decisionsOn("a\ncafe\n"), HasSubstr("read as ASCII (--encoding"));
 }
 
+TEST(Encoding, WesternUnitsAreNotTakenForChinese) {
+    std::string lines;
+    for (int i = 0; i < 50; ++i) {
+        lines += "1,5 \xb5M\n2,3 \xb5g\n";
+    }
+    EXPECT_EQ(rowsLoadedFrom(lines).back(), "2|3 µg");
+}
+
 TEST(Encoding, ItIsFoundHoweverLateTheTextLeavesAscii) {
     const TempFolder folder;
     for (const std::size_t ascii : {4095, 262'143, 262'144, 600'000}) {
