@@ -27,6 +27,11 @@ Result<schema::Dump> readDecorated(const schema::TextSource& source) {
     return schema::readDump({read, source.convert});
 }
 
+bool mayHaveBinaryColumn(std::string_view definition) {
+    const std::string text = lowered(definition);
+    return text.find("binary(") != std::string::npos || text.find("blob") != std::string::npos;
+}
+
 /// Whether a line is a profile's or a property file's: `key = ...` or `[section]`.
 bool isKeyOrSection(std::string_view line) {
     const std::string_view key = trimmed(line.substr(0, line.find('=')));
@@ -84,7 +89,8 @@ Result<schema::Schema> readPastedSchema(std::string_view text) {
 Result<schema::Dump> readDumpFile(const std::string& path) {
     // Its rows may hold a BLOB's raw bytes, which say nothing of the definitions' encoding.
     TextFile file = FB_TRY(TextFile::open(path, {.keepsBytes = true}));
-    // A dump states that it is UTF-8. Other bytes in a definition are then a binary default.
+    // A dump states that it is UTF-8. Other bytes in a definition are then a binary default or,
+    // where it can have none, the work of an editor.
     bool statesUtf8 = false;
     const auto read = [&](std::string& piece) {
         Result<bool> hasMore = file.read(piece);
@@ -93,7 +99,8 @@ Result<schema::Dump> readDumpFile(const std::string& path) {
         return hasMore;
     };
     const auto convert = [&](std::string_view statement) -> Result<std::string> {
-        const bool isReady = statesUtf8 || !file.givesBytes() || isAscii(statement);
+        const bool isReady = !file.givesBytes() || isAscii(statement) ||
+                             (statesUtf8 && mayHaveBinaryColumn(statement));
         return isReady ? Result<std::string>(std::string(statement)) : textOf(statement);
     };
     return readDecorated({read, convert});

@@ -62,6 +62,9 @@ TEST_F(SchemaFile, ABinaryDefaultDoesNotChangeTheEncodingOfADump) {
                                   "CREATE TABLE `größe` (b BINARY(2) DEFAULT '\\0\xff');"),
                 ElementsAre("größe"));
     EXPECT_THAT(tablesIn("t.sql", "CREATE TABLE `caf\xe9` (b INT);"), ElementsAre("café"));
+    EXPECT_THAT(tablesIn("t.sql", "/*!40101 SET character_set_client = utf8mb4 */;\n"
+                                  "CREATE TABLE `caf\xe9` (b INT);"),
+                ElementsAre("café"));
 }
 
 TEST_F(SchemaFile, IsKnownByItsText) {
