@@ -58,12 +58,16 @@ public:
         const TimePoint start = systemClock().now();
         results::Recovery& recovery = step_.trial.recovery;
         double peak = 0;
+        bool hasFallen = false;
         for (bool isWorst = false; !isWorst && recovery.wroteSeconds < 2 * patience;) {
             const double log = FB_TRY(next());
             recovery.wroteSeconds = toSeconds(systemClock().now() - start);
             peak = std::max(peak, log);
-            // The main phase's peak may never come again, once the data has grown.
-            const double mark = recovery.wroteSeconds < patience ? main.peakLogBytes : peak;
+            hasFallen = hasFallen || log < peakShare * peak;
+            // The main phase's peak may never come again, once the data has grown. But a log that
+            // has only grown may still be on its way there.
+            const double mark =
+                hasFallen && recovery.wroteSeconds >= patience ? peak : main.peakLogBytes;
             isWorst = hold_ != nullptr ? hold_->isHolding() : log > 0 && log >= peakShare * mark;
         }
         ledger_.close();

@@ -47,6 +47,17 @@ TEST_F(CommandLine, OurEngineIsKilledWithMoreThanAWholeIntervalOfLog) {
     EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.75);
 }
 
+// The extra writing is slower than the main phase, and so needs longer for as much log.
+TEST_F(CommandLine, ALogThatOnlyGrowsIsGivenTimeToReachItsPeak) {
+    const Json trial = json({"run", "checkpoints", "--target=rocksdb,null", "--recovery",
+                             "--duration=1500ms", "--set=rate=1K", "--set=batch=10",
+                             "--set=durability=none", "--at=1s:rate=600"})["trials"][0];
+    if (trial["status"] == "skipped" && std::getenv("FERNBENCH_ALL_ENGINES") == nullptr) {
+        GTEST_SKIP() << trial["message"];
+    }
+    EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.8);
+}
+
 TEST_F(CommandLine, AKillBeforeTheEndOfACycleIsNoted) {
     const Json trial = json({"run", "checkpoints", "--target=ft", "--recovery", "--rows=1K",
                              "--set=rate=10K", "--set=ft.checkpoint_interval=1h"})["trials"][0];
