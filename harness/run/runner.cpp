@@ -50,10 +50,14 @@ void runTrials(const std::vector<TrialPlan>& trials, const std::string& program,
         if (trials[i].whySkipped) {
             continue;
         }
+        results::TrialSummary unbegun = trials[i].summary();
         if (control.stop) {
-            results::TrialSummary unbegun = trials[i].summary();
             unbegun.state = State::Stopped;
             unbegun.message = "it never began";
+            recorder.record(i, {unbegun});
+        } else if (std::string why = whyNeedless(unbegun, recorder.run().trials); !why.empty()) {
+            unbegun.state = State::Skipped;
+            unbegun.message = std::move(why);
             recorder.record(i, {unbegun});
         } else {
             runOneTrial(trials[i], i, program, control, recorder);

@@ -10,4 +10,8 @@ namespace fernbench::run {
 Status checkThatItDiffers(const results::TrialSummary& trial,
                           std::span<const results::Trial> earlier);
 
+/// Why a trial that has not begun need not run: its target has run with another value of a setting
+/// that it ignores, and the sweep is for another target. Empty if it must run.
+std::string whyNeedless(const results::TrialSummary& trial, std::span<const results::Trial> all);
+
 } // namespace fernbench::run

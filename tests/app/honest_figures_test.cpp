@@ -33,6 +33,23 @@ TEST_F(HonestFigures, ASweepFailsWhereTheEngineIgnoresTheSetting) {
     EXPECT_THAT(outcome.errors, HasSubstr("MyISAM ignores that setting"));
 }
 
+TEST_F(HonestFigures, ATargetThatIgnoresTheSettingDoesNotEndTheSweepOfAnother) {
+    const Json run = json({"run", "checkpoints", "--target=myisam,ft", "--rows=1K",
+                           "--vary=durability=commit,1s", "--repeat=2"});
+    Words states;
+    for (const Json& trial : run["trials"]) {
+        if (trial["target"] == "myisam") {
+            states.push_back(trial["status"]);
+        } else {
+            EXPECT_EQ(trial["status"], "finished");
+        }
+    }
+    EXPECT_THAT(states,
+                testing::UnorderedElementsAre("finished", "skipped", "finished", "skipped"));
+    EXPECT_THAT(run["trials"].dump(), HasSubstr("MyISAM ignores durability"));
+    EXPECT_EQ(run["equal_contents"], true);
+}
+
 TEST_F(HonestFigures, AShortSweepWarnsBeforeItStartsAndHasNoFinding) {
     const Outcome outcome = fernbench({"sweep", "checkpoints", "--target=ft", "--duration=200ms",
                                        "--no-recovery", "--vary=ft.checkpoint_interval=5s,60s"});
