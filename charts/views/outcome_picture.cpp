@@ -1,6 +1,7 @@
 #include "charts/views/outcome_picture.h"
 
 #include "charts/figure/lettering.h"
+#include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/notes.h"
 
 #include <algorithm>
@@ -40,7 +41,7 @@ qsizetype placeIn(QStringList& list, const QString& text) {
 
 } // namespace
 
-void OutcomePicture::addDot(const results::Entry& entry) {
+void OutcomePicture::addDot(const results::Entry& entry, const std::string& doubt) {
     const results::TrialSummary& trial = entry.trial->summary;
     const results::Choices& values = entry.values;
     const QString title =
@@ -53,7 +54,7 @@ void OutcomePicture::addDot(const results::Entry& entry) {
         values.empty() ? "" : qt(results::describe({values.begin() + 1, values.end()}));
     Dot dot{static_cast<std::size_t>(group - groups_.begin()),
             placeIn(group->values, values.empty() ? "" : qt(values.front().second)),
-            placeIn(group->lines, line), qt(entry.variantLabel)};
+            placeIn(group->lines, line), qt(entry.variantLabel), qt(doubt)};
     // Two runs may have had the same settings.
     if (std::ranges::any_of(dots_, [&](const Dot& other) {
             return other.group == dot.group && other.value == dot.value && other.line == dot.line;
@@ -69,7 +70,7 @@ OutcomePicture::OutcomePicture(std::span<const results::Run> runs, const FigureO
     constexpr double logarithmicFromRatio = 30;
     const std::vector<results::Variant> variants = shownVariants(runs, options);
     for (const results::Variant& variant : variants) {
-        addDot(variant.entries.front());
+        addDot(variant.entries.front(), results::whyInDoubt(variant, options.phase));
         hasRepeats_ = hasRepeats_ || variant.entries.size() > 1;
         const auto heldBy = [&](const results::Variant& one) {
             return spreadOf(one, results::Outcome::Logical, options.phase).centre;
@@ -220,7 +221,8 @@ void OutcomePicture::paintDots(QPainter& painter, const QRectF& plot, const Pane
     for (std::size_t i = 0; i < dots_.size(); ++i) {
         for (std::size_t next = 0; next < dots_.size(); ++next) {
             if (dots_[next].group == dots_[i].group && dots_[next].line == dots_[i].line &&
-                dots_[next].value == dots_[i].value + 1 &&
+                dots_[next].value == dots_[i].value + 1 && dots_[i].doubt.isEmpty() &&
+                dots_[next].doubt.isEmpty() &&
                 results::isKnown(panel.spreads[i].centre + panel.spreads[next].centre)) {
                 painter.setPen(theme.penOf(identityOfDot(dots_[i]), 1.3));
                 painter.drawLine(placeOf(dots_[i], panel.spreads[i].centre),
@@ -257,7 +259,8 @@ void OutcomePicture::paintDots(QPainter& painter, const QRectF& plot, const Pane
             y = isBelow ? below : std::min(y - 12, placeOf(dots_[column[i]], spread.most).y() - 17);
             const Lettering lettering{
                 theme.isGrey ? theme.text : theme.colorOf(identityOfDot(dots_[column[i]])), 10};
-            const QString text = figureText(spread.centre, panel.scale.unit);
+            const QString text = QString(dots_[column[i]].doubt.isEmpty() ? "%1" : "(%1)")
+                                     .arg(figureText(spread.centre, panel.scale.unit));
             const QRectF box(x - lettering.widthOf(text) / 2 - 1, y, lettering.widthOf(text) + 2,
                              12);
             painter.fillRect(box, theme.background);
@@ -272,8 +275,18 @@ void OutcomePicture::paint(QPainter& painter, const QRectF& box, const Theme& th
         paintAxes(painter, plotIn(boxOf(box, i)), panels_[i], theme);
         paintDots(painter, plotIn(boxOf(box, i)), panels_[i], theme);
     }
-    Lettering{theme.mutedText, 10}.draw(
-        painter, box.adjusted(0, box.height() - outcomeKeyHeight, -14, 0), caveat_, Qt::AlignRight);
+    QStringList doubts;
+    for (const Dot& dot : dots_) {
+        if (!dot.doubt.isEmpty()) {
+            placeIn(doubts, dot.doubt);
+        }
+    }
+    QRectF foot = box.adjusted(0, box.height() - outcomeKeyHeight, -14, 0);
+    if (!doubts.isEmpty()) {
+        const QString text = "In brackets, and not joined: " + doubts.join(", or ") + ".";
+        foot.adjust(Lettering{theme.text, 10}.draw(painter, foot, text) + 14, 0, 0, 0);
+    }
+    Lettering{theme.mutedText, 10}.draw(painter, foot, caveat_, Qt::AlignRight);
 }
 
 QString OutcomePicture::textOf(const Panel& panel, const QString& separator) const {
@@ -284,7 +297,8 @@ QString OutcomePicture::textOf(const Panel& panel, const QString& separator) con
         parts += dots_[i].label + ": " + shown(spread.centre) +
                  (spread.values.size() > 1
                       ? " (" + shown(spread.least) + " to " + shown(spread.most) + ")"
-                      : "");
+                      : "") +
+                 (dots_[i].doubt.isEmpty() ? "" : ", " + dots_[i].doubt);
     }
     return parts.join(separator);
 }

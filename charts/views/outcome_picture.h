@@ -36,6 +36,7 @@ private:
         qsizetype value;
         qsizetype line;
         QString label;
+        QString doubt; ///< Why no finding may be drawn from it, if that is so.
     };
     struct Panel {
         results::Outcome outcome;
@@ -43,7 +44,7 @@ private:
         std::vector<results::Spread> spreads; ///< One for each dot.
     };
 
-    void addDot(const results::Entry& entry);
+    void addDot(const results::Entry& entry, const std::string& doubt);
     std::size_t panelsAcross(double width) const;
     QRectF boxOf(const QRectF& box, std::size_t panel) const;
     /// The middle of a group's value, as a share of a plot's width.

@@ -1,4 +1,5 @@
 #include "charts/export/report.h"
+#include "charts/views/outcome_picture.h"
 #include "charts/views/view.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
@@ -34,6 +35,16 @@ TEST(Views, AReportHasTheirChartsByPlaceAndThenByView) {
                             "Throughput, latency and size",
                             "All checkpoint cycles, folded onto one", "Latency percentiles",
                             "Resources"));
+}
+
+TEST(Views, OutcomesSayWhichVariantRanOnABusyMachine) {
+    std::array runs{exampleSweep()};
+    const auto told = [&] { return charts::OutcomePicture(runs, {}).text().toStdString(); };
+    EXPECT_THAT(told(), Not(HasSubstr("busy machine")));
+    for (results::Trial& trial : runs[0].trials) {
+        trial.summary.phases[0].interference = {.watchedSeconds = 2, .busySeconds = 1};
+    }
+    EXPECT_THAT(told(), HasSubstr(", busy machine"));
 }
 
 } // namespace

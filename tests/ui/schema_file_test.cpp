@@ -2,6 +2,8 @@
 #include "engine/base/bytes.h"
 #include "tests/ui/window_fixture.h"
 
+#include <QLabel>
+
 namespace fernbench::test {
 namespace {
 
@@ -11,6 +13,7 @@ TEST_F(Window, ADumpOpensWhateverItsNameAndSize) {
     const auto& profiles = find<QComboBox>("profile");
     window->open(box.write("small.txt", tables));
     EXPECT_EQ(profiles.currentText().toStdString(), "small (file)");
+    EXPECT_THAT(find<QLabel>("profileNotes").text().toStdString(), HasSubstr("'pay'"));
 
     const std::string row =
         "INSERT INTO notes VALUES (1, '" + std::string(2 * mebibyte, 'x') + "');";

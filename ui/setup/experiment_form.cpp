@@ -60,6 +60,13 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
         plainLabel(Tone::Heading, qt(profile.title.empty() ? base_.profile.name : profile.title)));
     column->addWidget(plainLabel(
         Tone::Muted, qt(profile.description.empty() ? base_.dataFile : profile.description)));
+    if (const std::size_t count = profile.notes.size(); count > 0) {
+        const std::string rest =
+            count > 1 ? fmt::format(" The profile's editor has all {} notes.", count) : "";
+        QLabel* notes = plainLabel(Tone::Muted, qt(profile.notes.front() + rest));
+        notes->setObjectName("profileNotes");
+        column->addWidget(notes);
+    }
     problem_->setObjectName("formProblem");
     column->addWidget(problem_);
 

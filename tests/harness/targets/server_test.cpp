@@ -1,3 +1,4 @@
+#include "harness/targets/mysql/client/client_file.h"
 #include "harness/targets/mysql/client/connection.h"
 #include "harness/targets/mysql/engines/redo_log.h"
 #include "harness/targets/mysql/private_server.h"
@@ -138,6 +139,17 @@ TEST(Connection, AnErrorInTheMiddleOfAResultIsNotTakenForItsEnd) {
     EXPECT_THAT(errorOf(connection.stream("SELECT a * 9000000000000000000 FROM d.t",
                                           [](const auto&) { return true; })),
                 HasSubstr("out of range"));
+}
+
+TEST(ClientFile, WithNoAuthorityOfItsOwnTheHostsNameIsCheckedToo) {
+    using Tls = targets::ServerAddress::Tls;
+    const TempFolder folder;
+    const auto modeWith = [&](const std::string& more) {
+        const std::string text = "[client]\nhost=db\nssl-mode=VERIFY_CA\n" + more;
+        return must(targets::readClientFile(folder.write("my.cnf", text))).tls;
+    };
+    EXPECT_EQ(modeWith(""), Tls::Verify);
+    EXPECT_EQ(modeWith("ssl-ca=ca.pem\n"), Tls::VerifyAuthority);
 }
 
 } // namespace

@@ -68,7 +68,9 @@ Result<ServerAddress::Tls> tlsIn(const ClientOptions& options) {
             byLine[line.number] = Tls::Verify;
         }
     }
-    return byLine.rbegin()->second;
+    // The system's authorities vouch for anybody's host, so with them the name is checked too.
+    const Tls last = byLine.rbegin()->second;
+    return last == Tls::VerifyAuthority && !options.contains("ssl_ca") ? Tls::Verify : last;
 }
 
 /// A socket and the usual port of this machine count as one server, unless the file names another
