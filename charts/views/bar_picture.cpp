@@ -27,15 +27,17 @@ BarPicture::BarPicture(std::span<const results::Run> runs) {
     }
     for (const std::string& name : results::phaseNames(runs)) {
         Row& row = rows_.emplace_back(Row{qt(name)});
-        // Times compare only where all did the same work to the end.
+        // Times compare only where all did the same work to the end, with no warm-up to leave out.
         std::set<double> amounts;
+        bool hasWarmup = false;
         for (const results::Entry& entry : entries) {
             if (const results::PhaseSummary* phase = entry.phase(name);
                 phase != nullptr && !phase->isOneOff) {
                 amounts.insert(phase->rows);
+                hasWarmup = hasWarmup || phase->warmupSeconds > 0;
             }
         }
-        const bool isByOperation = amounts.size() > 1;
+        const bool isByOperation = amounts.size() > 1 || hasWarmup;
         for (const results::Entry& entry : entries) {
             Bar& bar = row.bars.emplace_back(Bar{identityOf(entry), qt(entry.label), 0,
                                                  figureText(results::absent, Unit::Seconds)});
@@ -48,8 +50,9 @@ BarPicture::BarPicture(std::span<const results::Run> runs) {
                 row.help = qt(phase->whySkipped);
                 continue;
             }
-            bar.value = isByOperation ? (phase->rows > 0 ? phase->seconds / phase->rows : 0)
-                                      : phase->seconds;
+            bar.value = isByOperation
+                            ? (phase->rowsPerSecond() > 0 ? 1 / phase->rowsPerSecond() : 0)
+                            : phase->seconds;
             bar.figure = figureText(bar.value, Unit::Seconds);
             if (!phase->isOneOff) {
                 bar.figure += "  ·  " + figureText(phase->rowsPerSecond(), Unit::PerSecond);

@@ -37,6 +37,7 @@ std::optional<ShortSweep> checkSweepLength(const Plan& plan) {
     const workload::Profile& profile = plan.workload.profile;
     const workload::Phase& main = profile.phases[profile.mainPhase];
     std::vector<std::string> intervals;
+    Duration least{};
     Duration needed{};
     for (const TrialPlan& trial : plan.trials) {
         if (trial.whySkipped || trial.target.checkpointInterval == nullptr ||
@@ -48,6 +49,7 @@ std::optional<ShortSweep> checkSweepLength(const Plan& plan) {
         const Duration interval = settings.*trial.target.checkpointInterval;
         if (isTooShortFor(shortestLength(main, settings), interval, settings.warmup)) {
             addOnce(intervals, workload::spellDuration(interval));
+            least = std::max(least, results::leastLengthFor(interval, settings.warmup));
             needed =
                 std::max(needed, lengthForCycles(std::max<std::uint64_t>(profile.sweepCycles, 2),
                                                  interval, settings.warmup));
@@ -58,14 +60,17 @@ std::optional<ShortSweep> checkSweepLength(const Plan& plan) {
     }
     const std::string length = workload::spellDuration(needed);
     const std::string about = "checkpoints every " + join(intervals, " or ");
+    const std::string advice =
+        fmt::format("A finding takes at least {}{}.", workload::spellDuration(least),
+                    needed > least ? ", and trials of " + length + " leave a margin" : "");
     return ShortSweep{
         main.duration && !main.hasTimeLimit()
             ? fmt::format("Trials of {} are too short for {}, so no finding will be drawn about "
-                          "those. The sweep needs trials of {}.",
-                          workload::spellDuration(*main.duration), about, length)
+                          "those. {}",
+                          workload::spellDuration(*main.duration), about, advice)
             : fmt::format("These trials are not timed, and may be too short for {}. If so, no "
-                          "finding will be drawn about those. The sweep needs trials of {}.",
-                          about, length),
+                          "finding will be drawn about those. {}",
+                          about, advice),
         main.isOneOff() || main.loadsFile ? "" : length};
 }
 

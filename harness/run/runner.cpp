@@ -4,6 +4,7 @@
 #include "harness/run/contents.h"
 #include "harness/run/run_recorder.h"
 #include "harness/run/varied_settings.h"
+#include "harness/trial/trial_notes.h"
 #include "harness/worker/supervisor.h"
 #include "harness/workload/equal_work.h"
 
@@ -15,27 +16,35 @@ namespace {
 
 using results::State;
 
-/// If it turns out to repeat another trial's settings, it fails, and the run is stopped.
+/// If it turns out to repeat another trial's settings, it fails, and the run is stopped. Nothing
+/// is kept of the work that it does until it stops.
 void runOneTrial(const TrialPlan& trial, std::size_t index, const std::string& program,
                  Control& control, RunRecorder& recorder) {
     Status differs;
+    results::TrialSummary asStarted;
     control.checkpoint = false;
     control.takeChanges();
     runInWorker(program, trial, control, [&](const results::TrialUpdate& news) {
         if (differs && news.summary.phases.empty()) {
             differs =
                 checkThatItDiffers(news.summary, std::span(recorder.run().trials).first(index));
+            if (!differs) {
+                asStarted = news.summary;
+                addSettingNotes(asStarted);
+            }
         }
         if (differs) {
             recorder.record(index, news);
             return;
         }
         control.stop = true;
-        results::TrialUpdate failed = news;
-        if (results::TrialSummary& summary = failed.summary; summary.state > State::Running) {
-            summary.state = State::Failed;
-            summary.message =
-                differs.error().message + (summary.message.empty() ? "" : "; " + summary.message);
+        results::TrialUpdate failed{asStarted};
+        failed.summary.wallSeconds = news.summary.wallSeconds;
+        if (const results::TrialSummary& last = news.summary; last.state > State::Running) {
+            failed.summary.state = State::Failed;
+            failed.summary.lostServer = last.lostServer;
+            failed.summary.message =
+                differs.error().message + (last.message.empty() ? "" : "; " + last.message);
         }
         recorder.record(index, failed);
     });

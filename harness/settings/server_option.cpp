@@ -37,6 +37,11 @@ ServerOption ServerOption::parse(std::string_view name) {
         }
     }
     option.variable = rest;
+    // Older servers show these by names that none takes as an option.
+    if (rest == "tx_isolation" || rest == "tx_read_only") {
+        option.variable.replace(0, 2, "transaction");
+        option.spelling.replace(option.spelling.size() - rest.size(), 2, "transaction");
+    }
     return option;
 }
 

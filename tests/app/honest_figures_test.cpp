@@ -22,6 +22,7 @@ TEST_F(HonestFigures, ASweepFailsWhereTheServerMakesTwoValuesOne) {
     EXPECT_THAT(trials[0]["notes"].dump(),
                 HasSubstr("was given server.innodb_io_capacity=1, and has"));
     EXPECT_EQ(trials[1]["status"], "failed");
+    EXPECT_EQ(trials[1]["phases"], Json::array());
     EXPECT_EQ(trials[2]["message"], "it never began");
     EXPECT_TRUE(box.isClean());
 }
@@ -55,9 +56,10 @@ TEST_F(HonestFigures, AShortSweepWarnsBeforeItStartsAndHasNoFinding) {
                                        "--no-recovery", "--vary=ft.checkpoint_interval=5s,60s"});
     EXPECT_EQ(outcome.end, status(0));
     EXPECT_THAT(outcome.errors, AllOf(testing::StartsWith("Warning: Trials of 200ms are too short"),
+                                      HasSubstr("at least 2m, and trials of 138s leave a margin"),
                                       HasSubstr("--duration 138s")));
-    EXPECT_THAT(outcome.output,
-                AllOf(HasSubstr("too short for a finding"), Not(HasSubstr("went from"))));
+    EXPECT_THAT(outcome.output, AllOf(HasSubstr("too short for a finding"),
+                                      HasSubstr("at least 2m."), Not(HasSubstr("went from"))));
 }
 
 TEST_F(HonestFigures, ATrialBesideARealLoadIsMarked) {

@@ -67,6 +67,49 @@ TEST_P(ServerKind, APrivateOneHoldsOurEnginesRowsAndTellsItsFigures) {
     EXPECT_TRUE(trial["server_variables"].contains("innodb_max_dirty_pages_pct"));
 }
 
+TEST_P(ServerKind, APrivateOnesIsolationLevelHoldsInItsSessions) {
+    targets::TargetSetup setup{.scratch = box.scratch()};
+    must(setup.settings.set("innodb.redo_size", "64MiB"));
+    must(setup.settings.set("server.tx_isolation", "READ-COMMITTED"));
+    must(setup.settings.set("server.div_precision_increment", "2"));
+    const auto target = must(must(targets::findTarget("innodb")).start(setup));
+    must(target->createTables({{must(schema::readCreateTables("CREATE TABLE t (id INT)"))[0]}}));
+    const auto reader = must(target->connect());
+    const auto rowsSeen = [&] { return must(reader->runSql("SELECT id FROM t", false)).rowCount; };
+    must(reader->runSql("BEGIN", true));
+    EXPECT_EQ(rowsSeen(), 0U);
+    must(must(target->connect())->runSql("INSERT INTO t VALUES (1)", true));
+    EXPECT_EQ(rowsSeen(), 1U);
+
+    results::TrialSummary trial;
+    target->describe(trial);
+    EXPECT_EQ(trial.settingsInEffect.at("server.transaction_isolation"),
+              "transaction_isolation=READ-COMMITTED");
+    EXPECT_EQ(trial.settingsInEffect.at("server.div_precision_increment"), "");
+    EXPECT_THAT(trial.notes, testing::Contains(HasSubstr("is READ-COMMITTED, which differs")));
+}
+
+TEST_P(ServerKind, AUniqueKeyThatHoldsTheRowsCountsAsTheData) {
+    targets::TargetSetup setup{.scratch = box.scratch()};
+    must(setup.settings.set("innodb.redo_size", "64MiB"));
+    const auto target = must(must(targets::findTarget("innodb")).start(setup));
+    must(target->createTables({{must(schema::readCreateTables(
+        "CREATE TABLE a (id INT NOT NULL, n INT, UNIQUE KEY un (n), UNIQUE KEY uid (id))"))[0]}}));
+    must(must(target->connect())->runSql("INSERT INTO a VALUES (1, 1)", true));
+    must(target->drain());
+    const auto part = [](const char* index) {
+        return testing::Field(&results::PartSize::index, index);
+    };
+    EXPECT_THAT(target->inspect(), ElementsAre(part(""), part("un")));
+    const std::vector<results::IndexShape> shapes = target->shapes(10);
+    ASSERT_EQ(shapes.size(), 2U);
+    EXPECT_EQ(shapes[0].name, "a.PRIMARY");
+    EXPECT_GT(shapes[0].levels.at(0).at(0).bytes, 0);
+    results::TrialSummary trial;
+    target->describe(trial);
+    EXPECT_THAT(trial.notes, testing::Contains(HasSubstr("unique key uid for the primary key")));
+}
+
 TEST_P(ServerKind, AnIndexHasNoShapeWhileItsStatisticsAreFarBehind) {
     targets::TargetSetup setup{.scratch = box.scratch()};
     must(setup.settings.set("innodb.redo_size", "64MiB"));

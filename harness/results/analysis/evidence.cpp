@@ -23,10 +23,9 @@ Duration durationSetFor(const Entry& entry, Duration Settings::* field) {
                                    : Duration();
 }
 
-Duration lengthNeededBy(const Entry& entry, std::string_view phase) {
-    const bool hadWarmup = entry.phase(phase)->warmupSeconds > 0;
+Duration lengthNeededBy(const Entry& entry, bool hasWarmup) {
     return leastLengthFor(durationSetFor(entry, &Settings::ftCheckpointInterval),
-                          hadWarmup ? durationSetFor(entry, &Settings::warmup) : Duration());
+                          hasWarmup ? durationSetFor(entry, &Settings::warmup) : Duration());
 }
 
 /// "a; b; c and 4 more"
@@ -58,8 +57,26 @@ std::optional<Duration> unseenInterval(const Entry& entry, std::string_view phas
     const bool isTooShort =
         interval > Duration::zero() && entry.phase(phase) != nullptr &&
         std::ranges::any_of(entry.values, needsCheckpoints, &Choices::value_type::first) &&
-        entry.phase(phase)->seconds + rounding < toSeconds(lengthNeededBy(entry, phase));
+        entry.phase(phase)->seconds + rounding <
+            toSeconds(lengthNeededBy(entry, entry.phase(phase)->warmupSeconds > 0));
     return isTooShort ? std::optional(interval) : std::nullopt;
+}
+
+std::string unconfirmedSetting(const Entry& entry) {
+    const TrialSummary& trial = entry.trial->summary;
+    if (trial.settingsInEffect.empty()) { // It was not asked.
+        return {};
+    }
+    for (const auto& choice : trial.variation) {
+        const auto isIt = [&](const auto& read) {
+            return Settings::isSame(read.first, choice.first);
+        };
+        if (Settings::groupOf(choice.first) == Settings::serverGroup &&
+            std::ranges::none_of(trial.settingsInEffect, isIt)) {
+            return choice.first;
+        }
+    }
+    return {};
 }
 
 std::vector<Variant> calmVariants(std::span<const Run> runs, std::string_view phase) {
@@ -79,6 +96,9 @@ std::string whyInDoubt(const Variant& variant, std::string_view phase) {
         if (entry.trial->summary.state != State::Finished) {
             continue;
         }
+        if (!unconfirmedSetting(entry).empty()) {
+            return "not read back";
+        }
         if (!wasDisturbed(entry, phase) && !unseenInterval(entry, phase)) {
             return {};
         }
@@ -90,6 +110,7 @@ std::string whyInDoubt(const Variant& variant, std::string_view phase) {
 std::vector<std::string> whatIsPassedOver(std::span<const Run> runs, std::string_view phase) {
     std::vector<std::string> busy;
     std::vector<std::string> intervals;
+    std::vector<std::string> unconfirmed;
     Duration needed{};
     for (const Entry& entry : entriesOf(runs)) {
         if (entry.trial->summary.state != State::Finished) {
@@ -98,9 +119,12 @@ std::vector<std::string> whatIsPassedOver(std::span<const Run> runs, std::string
         if (wasDisturbed(entry, phase)) {
             busy.push_back(entry.label);
         }
+        if (const std::string setting = unconfirmedSetting(entry); !setting.empty()) {
+            addOnce(unconfirmed, setting);
+        }
         if (const std::optional<Duration> interval = unseenInterval(entry, phase)) {
             addOnce(intervals, workload::spellDuration(*interval));
-            needed = std::max(needed, lengthNeededBy(entry, phase));
+            needed = std::max(needed, lengthNeededBy(entry, entry.phase(phase) == entry.phase("")));
         }
     }
     std::vector<std::string> sentences;
@@ -113,6 +137,11 @@ std::vector<std::string> whatIsPassedOver(std::span<const Run> runs, std::string
             "The trials were too short for a finding about checkpoints every {}: that takes at "
             "least {}.",
             join(intervals, " or "), workload::spellDuration(needed)));
+    }
+    if (!unconfirmed.empty()) {
+        sentences.push_back(
+            fmt::format("No finding is drawn about {}, which could not be read back.",
+                        join(unconfirmed, " or ")));
     }
     return sentences;
 }

@@ -16,6 +16,9 @@ bool needsCheckpoints(std::string_view setting);
 /// The trial's interval, if it is compared by such a setting and the phase was too short for that.
 std::optional<Duration> unseenInterval(const Entry& entry, std::string_view phase);
 
+/// The server's setting that was varied for the trial and could not be read back; empty if none.
+std::string unconfirmedSetting(const Entry& entry);
+
 /// Those with only their finished and undisturbed repeats, if they have any.
 std::vector<Variant> calmVariants(std::span<const Run> runs, std::string_view phase);
 

@@ -145,8 +145,9 @@ std::string effectsOn(const TrialSummary& target, std::span<const Run> runs,
                       std::string_view phase) {
     std::vector<Variant> own = calmVariants(runs, phase);
     for (Variant& variant : own) {
-        std::erase_if(variant.entries,
-                      [&](const Entry& entry) { return unseenInterval(entry, phase).has_value(); });
+        std::erase_if(variant.entries, [&](const Entry& entry) {
+            return unseenInterval(entry, phase) || !unconfirmedSetting(entry).empty();
+        });
     }
     std::erase_if(own, [&](const Variant& variant) {
         return variant.entries.empty() || variant.first().title != target.title;

@@ -48,9 +48,21 @@ Result<Variables> readVariables(Connection& connection, const ServerEngine& engi
     Words names = engine.variables();
     names.insert(names.end(), {"version", "log_bin"});
     for (const auto& [name, value] : settings.serverVariables) {
-        names.push_back(workload::ServerOption::parse(name).variable);
+        constexpr std::string_view prefix = "transaction_";
+        const std::string variable = workload::ServerOption::parse(name).variable;
+        names.push_back(variable);
+        if (variable.starts_with(prefix)) { // An older server may have only this name for it.
+            names.push_back("tx_" + variable.substr(prefix.size()));
+        }
     }
-    return variablesInForce(connection, " WHERE Variable_name IN ('" + join(names, "', '") + "')");
+    Variables variables;
+    for (const Variables found = FB_TRY(variablesInForce(
+             connection, " WHERE Variable_name IN ('" + join(names, "', '") + "')"));
+         const auto& [name, value] : found) {
+        variables[name.starts_with("tx_") ? workload::ServerOption::parse(name).variable : name] =
+            value;
+    }
+    return variables;
 }
 
 Words fairnessNotes(const ServerEngine& engine, Variables variables,
@@ -76,6 +88,11 @@ Words fairnessNotes(const ServerEngine& engine, Variables variables,
                 fmt::format("Its {} has no effect, since Fernbench's sessions set their own.",
                             option.variable));
         }
+    }
+    if (const std::string& level = variables["transaction_isolation"];
+        !level.empty() && level != usualIsolation) {
+        notes.push_back(fmt::format("Its isolation level is {}, which differs from the usual {}.",
+                                    level, usualIsolation));
     }
     if (const ServerFlavour& flavour = flavourOf(variables["version"]);
         flavour.collationPads && engine.collation(flavour) == flavour.collation) {

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "harness/settings/server_option.h"
+#include "harness/targets/mysql/client/session_settings.h"
 
 #include <fmt/format.h>
 
@@ -41,9 +42,10 @@ std::map<std::string, std::string> settingsInEffect(const ServerEngine& engine,
     for (const auto& [spelling, value] : settings.serverVariables) {
         const auto option = workload::ServerOption::parse(spelling);
         const std::string key = fmt::format("{}.{}", Settings::serverGroup, spelling);
-        if (variables.contains(option.variable)) {
+        const bool isOverridden = isSetInEachSession(option.variable);
+        if (variables.contains(option.variable) && !isOverridden) {
             inEffect[key] = option.variable + "=" + variables.at(option.variable);
-        } else if (option.isLoose) {
+        } else if (option.isLoose || isOverridden) {
             inEffect[key] = "";
         }
     }

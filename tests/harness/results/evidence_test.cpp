@@ -60,6 +60,22 @@ TEST(Evidence, NoFindingIsDrawnAboutAnIntervalThatItsTrialIsTooShortFor) {
     EXPECT_EQ(summaryTable(runs, "").rows[3][0], "ft, interval 20s (too short)");
 }
 
+TEST(Evidence, NoFindingIsDrawnAboutASettingThatCouldNotBeReadBack) {
+    std::array runs{exampleSweep()};
+    for (results::Trial& trial : runs[0].trials) {
+        trial.summary.variation[0].first = "server.Some-X";
+        trial.summary.settingsInEffect = {{"memory", "pool=1"}};
+    }
+    EXPECT_THAT(
+        results::findings(runs, ""),
+        ElementsAre("No finding is drawn about server.Some-X, which could not be read back."));
+    EXPECT_THAT(summaryTable(runs, "").rows[0][0], HasSubstr("(not read back)"));
+    for (results::Trial& trial : runs[0].trials) {
+        trial.summary.settingsInEffect["server.some_x"] = trial.summary.variation[0].second;
+    }
+    EXPECT_THAT(results::findings(runs, ""), ElementsAre(HasSubstr("went from")));
+}
+
 TEST(Evidence, ARedoLogThatNeverFilledIsNamed) {
     std::array runs{exampleSweep()};
     for (results::Trial& trial : runs[0].trials) {

@@ -235,7 +235,7 @@ Result<Connection> Connection::open(const ServerAddress& address, std::chrono::s
         return fail(ErrorCode::Io, "{}: the connection is not encrypted", place);
     }
     FB_TRY(setUpSession(opened));
-    FB_TRY(address.isPrivate ? Status() : resetSession(opened));
+    FB_TRY(address.isPrivate ? takeServersIsolation(opened) : resetSession(opened));
     return opened;
 }
 

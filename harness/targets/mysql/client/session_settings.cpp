@@ -17,8 +17,8 @@ struct UsualValue {
 /// No server has all of them.
 constexpr auto usualValues = std::to_array<UsualValue>({
     // Transactions.
-    {"transaction_isolation", "REPEATABLE-READ", true},
-    {"tx_isolation", "REPEATABLE-READ", true},
+    {"transaction_isolation", usualIsolation, true},
+    {"tx_isolation", usualIsolation, true},
     {"transaction_read_only", "OFF"},
     {"tx_read_only", "OFF"},
     {"completion_type", "NO_CHAIN"},
@@ -103,6 +103,15 @@ bool isSetInEachSession(std::string_view variable) {
         {"wait_timeout", "net_write_timeout", "autocommit", "default_time_zone", "sql_mode",
          "explicit_defaults_for_timestamp", "unique_checks", "div_precision_increment"});
     return std::ranges::count(names, variable) > 0;
+}
+
+Status takeServersIsolation(Connection& connection) {
+    constexpr int unknownVariable = 1193;
+    Status set = connection.execute("SET SESSION transaction_isolation = DEFAULT");
+    if (!set && set.error().serverNumber == unknownVariable) {
+        return connection.execute("SET SESSION tx_isolation = DEFAULT");
+    }
+    return set;
 }
 
 Status resetSession(Connection& connection) {

@@ -16,6 +16,10 @@ Status setUpSession(Connection& connection);
 /// Whether each session sets this variable, so that a private server's value has no effect.
 bool isSetInEachSession(std::string_view variable);
 
+constexpr std::string_view usualIsolation = "REPEATABLE-READ";
+/// Undoes the client library's choice of the usual level, which it makes as it connects.
+Status takeServersIsolation(Connection& connection);
+
 /// Gives the usual values to all that bears on a statement's meaning, its locks or its time limit.
 /// What only tunes the server stays. So does what the account may not set.
 Status resetSession(Connection& connection);

@@ -30,6 +30,22 @@ std::string shapeName(const std::string& table, const std::string& index) {
     return table + "." + (index == "GEN_CLUST_INDEX" ? "PRIMARY" : index);
 }
 
+/// The index that InnoDB takes for a missing primary key: the first unique one of whole columns
+/// that cannot be NULL. Null if there is none.
+const schema::Index* standInKeyOf(const schema::TableSchema& table) {
+    const auto found = std::ranges::find_if(table.indexes, [&](const schema::Index& index) {
+        for (std::size_t part = 0; part < index.columns.size(); ++part) {
+            const schema::Column& column = table.columns[index.columns[part]];
+            if (column.nullable || column.type.isLarge() ||
+                (index.prefixOf(part) > 0 && index.prefixOf(part) < column.type.length)) {
+                return false;
+            }
+        }
+        return index.unique;
+    });
+    return table.primaryKey.empty() && found != table.indexes.end() ? &*found : nullptr;
+}
+
 /// About how many children a page above the leaves has, at the usual fill of two thirds.
 double fanoutOf(const schema::TableSchema& table, const schema::ColumnList& key, double pageBytes) {
     double entryBytes = table.primaryKey.empty() ? 15 : 9;
@@ -148,6 +164,18 @@ InnodbProbe::Statistics InnodbProbe::statistics() {
         all[shapeName(row[0].value_or(""), row[1].value_or(""))][row[2].value_or("")] =
             numberIn(row[3]);
     }
+    for (const schema::TableSchema& table : setup().tables) {
+        const schema::Index* key = standInKeyOf(table);
+        const std::string rows = shapeName(table.name, "PRIMARY");
+        // It has a hidden key while the index is not yet built.
+        if (key == nullptr || all.contains(rows)) {
+            continue;
+        }
+        if (auto figures = all.extract(shapeName(table.name, key->name))) {
+            all[rows] = std::move(figures.mapped());
+            noteRowsIn(table.name, key->name);
+        }
+    }
     return all;
 }
 
@@ -205,7 +233,8 @@ std::vector<results::IndexShape> InnodbProbe::shapes() {
                                 : results::IndexShape{figures->first, false, true});
     };
     for (const schema::TableSchema& table : setup().tables) {
-        add(table, "PRIMARY", table.primaryKey);
+        const schema::Index* key = standInKeyOf(table);
+        add(table, "PRIMARY", key != nullptr ? key->columns : table.primaryKey);
         for (const schema::Index& index : table.indexes) {
             add(table, index.name, index.columns);
         }
@@ -244,7 +273,7 @@ void InnodbProbe::takeCensus(Statistics all) {
     std::map<std::string, PageCensus> files;
     for (const auto& row :
          ask(fmt::format("SELECT t.NAME, i.NAME, i.INDEX_ID FROM {} t JOIN {} i USING (TABLE_ID) "
-                         "WHERE t.NAME LIKE '{}/%' ORDER BY TABLE_ID",
+                         "WHERE t.NAME LIKE '{}/%' ORDER BY TABLE_ID, i.TYPE & 1 DESC",
                          systemTable("TABLES"), systemTable("INDEXES"), setup().schemaName),
              "The height of its indexes")) {
         const auto [file, isNew] = files.try_emplace(row[0].value_or(""));
@@ -256,8 +285,9 @@ void InnodbProbe::takeCensus(Statistics all) {
             file->second.find(static_cast<std::uint64_t>(std::fmax(numberIn(row[2]), 0)));
         if (index != file->second.end() && index->second.back().pages == 1 &&
             files.size() <= setup().tables.size()) {
-            const std::string name =
-                shapeName(setup().tables[files.size() - 1].name, row[1].value_or(""));
+            // A table's first index holds its rows, whatever its name.
+            const std::string name = shapeName(setup().tables[files.size() - 1].name,
+                                               isNew ? "PRIMARY" : row[1].value_or(""));
             censuses_[name] = {figureIn(all[name], "n_leaf_pages"), index->second};
         }
     }

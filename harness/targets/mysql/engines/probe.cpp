@@ -39,6 +39,12 @@ void Probe::note(const std::string& text) {
     addOnce(notes_, text);
 }
 
+void Probe::noteRowsIn(const std::string& table, const std::string& index) {
+    note(fmt::format("It takes the unique key {} for the primary key of table {}, so that index "
+                     "counts as the data.",
+                     index, table));
+}
+
 std::string Probe::tableList() const {
     std::vector<std::string> names;
     names.reserve(setup_.tables.size());

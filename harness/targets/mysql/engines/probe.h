@@ -45,6 +45,8 @@ protected:
     std::vector<Connection::TextRow> askOfTables(std::string_view columns,
                                                  std::string_view whatIsLost);
     void note(const std::string& text);
+    /// Tells that a table without a primary key has its rows in that index.
+    void noteRowsIn(const std::string& table, const std::string& index);
     std::string tableList() const;
     static double numberIn(const std::optional<std::string>& text);
     /// What the files of a folder in the data directory have allocated, if their extension is

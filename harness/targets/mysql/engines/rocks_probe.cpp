@@ -32,15 +32,19 @@ Status RocksProbe::drain(Connection& connection) const {
 std::vector<results::PartSize> RocksProbe::inspect() {
     std::vector<results::PartSize> parts;
     for (const auto& row :
-         ask("SELECT TABLE_NAME, INDEX_NAME, SUM(DATA_SIZE) FROM information_schema.ROCKSDB_DDL "
+         ask("SELECT TABLE_NAME, INDEX_NAME, SUM(DATA_SIZE), MIN(INDEX_TYPE) FROM "
+             "information_schema.ROCKSDB_DDL "
              "JOIN information_schema.ROCKSDB_INDEX_FILE_MAP USING (INDEX_NUMBER) "
              "WHERE TABLE_SCHEMA = DATABASE() GROUP BY INDEX_NUMBER, TABLE_NAME, INDEX_NAME ORDER "
              "BY INDEX_NUMBER",
              "The size of its indexes")) {
         const std::string index = row[1].value_or("");
-        parts.push_back({row[0].value_or(""),
-                         index == "PRIMARY" || index == "HIDDEN_PK_ID" ? "" : index,
-                         numberIn(row[2])});
+        constexpr double secondaryType = 2;
+        const bool holdsRows = numberIn(row[3]) != secondaryType;
+        if (holdsRows && index != "PRIMARY" && index != "HIDDEN_PK_ID") {
+            noteRowsIn(row[0].value_or(""), index);
+        }
+        parts.push_back({row[0].value_or(""), holdsRows ? "" : index, numberIn(row[2])});
     }
     apportion(parts, read()[results::Metric::DiskBytes]);
     return parts;
