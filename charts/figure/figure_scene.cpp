@@ -196,6 +196,7 @@ void FigureScene::drawBackground(QPainter* painter, const QRectF& exposed) {
         }
     }
     painter->setRenderHint(QPainter::Antialiasing);
+    painter->setBrush(Qt::NoBrush); // Qt Charts would fill dashed curves with it.
 }
 
 void FigureScene::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {

@@ -51,6 +51,25 @@ TEST_F(Export, APngShowsEachTrialsCurves) {
     }
 }
 
+TEST_F(Export, AMarkDoesNotFillTheCurvesWithItsColour) {
+    const auto pixelsInked = [&] {
+        charts::ExportOptions options;
+        options.figure.tracks = {results::Metric::DiskBytes};
+        options.figure.inRows = false;
+        const QImage image(QString::fromStdString(written("a.png", options)));
+        const QRgb color = charts::Theme::light().colorOf({"innodb", 1}).rgb();
+        const auto* pixels = reinterpret_cast<const QRgb*>(image.constBits());
+        return std::count(pixels, pixels + image.sizeInBytes() / sizeof(QRgb), color);
+    };
+    for (results::Sample& sample : runs[1].trials[1].samples) {
+        sample.readings[results::Metric::DiskBytes] = 4e7 * sample.seconds * (10 - sample.seconds);
+    }
+    const auto before = pixelsInked();
+    ASSERT_GT(before, 0);
+    runs[1].trials[1].summary.marks = {{results::Mark::Kind::Outgrown, 1, "outgrows memory"}};
+    EXPECT_LT(pixelsInked(), 2 * before);
+}
+
 TEST_F(Export, AnSvgIsWellFormedVectorsWithRealText) {
     const std::string svg = contentsOf(written("a.svg"));
     QXmlStreamReader reader(QByteArray::fromStdString(svg));
