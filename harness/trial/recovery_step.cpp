@@ -1,5 +1,6 @@
 #include "harness/trial/recovery_step.h"
 
+#include "harness/trial/fresh_start.h"
 #include "harness/trial/row_ledger.h"
 
 #include <algorithm>
@@ -35,8 +36,8 @@ std::string whyNoRecovery(const RecoveryStep& step) {
 /// The main phase's clients, started again whenever they come to their end.
 class WritingOn {
 public:
-    explicit WritingOn(const RecoveryStep& step)
-        : step_(step), hold_(step.target.checkpointHold()),
+    WritingOn(const RecoveryStep& step, PhaseClients::Shared& shared)
+        : step_(step), shared_(shared), hold_(step.target.checkpointHold()),
           keepsCommits_(step.target.howToKill() != Kill::Never &&
                         step.target.keepsCommitsWhenKilled()),
           ledger_(step.shared.workload.profile.tables, keepsCommits_) {}
@@ -45,7 +46,7 @@ public:
             hold_->release(); // Clients may be waiting for the checkpoint.
         }
         clients_.reset();
-        step_.shared.ledger = nullptr;
+        shared_.ledger = nullptr;
     }
 
     /// Returns at the worst moment, or when it has waited long enough for one. The clients are
@@ -66,9 +67,10 @@ public:
             hasFallen = hasFallen || log < peakShare * peak;
             // The main phase's peak may never come again, once the data has grown. But a log that
             // has only grown may still be on its way there.
-            const double mark =
-                hasFallen && recovery.wroteSeconds >= patience ? peak : main.peakLogBytes;
-            isWorst = hold_ != nullptr ? hold_->isHolding() : log > 0 && log >= peakShare * mark;
+            const bool isPast = hasFallen && recovery.wroteSeconds >= patience && !isAfresh();
+            const double mark = isPast ? peakShare * peak
+                                       : (isAfresh() ? notedShare : peakShare) * main.peakLogBytes;
+            isWorst = hold_ != nullptr ? hold_->isHolding() : log > 0 && log >= mark;
         }
         ledger_.close();
         if (step_.target.howToKill() == Kill::WithWorker) {
@@ -95,6 +97,10 @@ public:
                                         "had, so recovery can take longer.",
                                         100 * share));
         }
+        if (isAfresh()) {
+            notes.emplace_back("Its log did not come back to its peak, so for the kill its phases "
+                               "were run again on new tables.");
+        }
         if (!keepsCommits_) {
             notes.emplace_back("At this durability a kill may lose its last commits, so only the "
                                "rows from before the writing on were checked.");
@@ -109,10 +115,12 @@ public:
     }
 
 private:
+    bool isAfresh() const { return &shared_ != &step_.shared; }
+
     Status begin() {
         step_.announce("writing on, to be killed");
         FB_TRY(ledger_.read(*FB_TRY(step_.target.connect()), step_.control));
-        step_.shared.ledger = &ledger_;
+        shared_.ledger = &ledger_;
         step_.trial.recovery.wroteSeconds = 0;
         FB_TRY(next());
         if (hold_ != nullptr) {
@@ -132,8 +140,8 @@ private:
         for (const TimePoint end = systemClock().now() + logPollPeriod;
              systemClock().now() < end;) {
             if (!clients_) {
-                clients_ = FB_TRY(PhaseClients::connect(
-                    step_.shared, step_.shared.workload.profile.mainPhase, step_.target));
+                clients_ = FB_TRY(PhaseClients::connect(shared_, shared_.workload.profile.mainPhase,
+                                                        step_.target));
                 clients_->start(systemClock().now());
             }
             if (clients_->waitUntil(end)) {
@@ -147,6 +155,7 @@ private:
     }
 
     const RecoveryStep& step_;
+    PhaseClients::Shared& shared_;
     targets::CheckpointHold* hold_;
     bool keepsCommits_;
     RowLedger ledger_;
@@ -158,10 +167,21 @@ private:
 Status measureRecovery(const RecoveryStep& step) {
     results::TrialSummary& trial = step.trial;
     results::Recovery& recovery = trial.recovery;
-    WritingOn writing(step);
+    PhaseClients::Shared fresh(step.shared.workload);
+    std::optional<WritingOn> writing(std::in_place, step, step.shared);
+    const auto writeOn = [&]() -> Status {
+        FB_TRY(writing->untilWorstMoment());
+        // InnoDB's log is longest before its data outgrows the pool, and stays short afterwards.
+        if (step.target.howToKill() == Kill::OnItsOwn && recovery.shareOfPeak < notedShare) {
+            writing.reset();
+            step.announce("starting afresh, to be killed");
+            FB_TRY(startAfresh(step.target, fresh, step.control));
+            FB_TRY(writing.emplace(step, fresh).untilWorstMoment());
+        }
+        return {};
+    };
     const std::string why = whyNoRecovery(step);
-    const Status wrote =
-        why.empty() ? within("writing on failed", writing.untilWorstMoment()) : invalid("{}", why);
+    const Status wrote = why.empty() ? within("writing on failed", writeOn()) : invalid("{}", why);
     if (!wrote) { // The trial's own work is whole all the same.
         recovery = {};
         if (trial.storesRows) {
@@ -172,7 +192,7 @@ Status measureRecovery(const RecoveryStep& step) {
         return step.control.stop ? Status(fail(ErrorCode::Cancelled, "stopped")) : Status();
     }
 
-    writing.addNotes();
+    writing->addNotes();
     recovery.awaitsKill = step.target.howToKill() == Kill::WithWorker;
     step.announce("recovering");
     while (recovery.awaitsKill && !step.control.stop) {
@@ -183,7 +203,7 @@ Status measureRecovery(const RecoveryStep& step) {
     }
     const double seconds = FB_TRY(step.target.killAndRecover());
     step.announce("checking the recovered rows");
-    recovery.rowsChecked = static_cast<double>(FB_TRY(writing.checkRecovered()));
+    recovery.rowsChecked = static_cast<double>(FB_TRY(writing->checkRecovered()));
     recovery.seconds = seconds;
     return {};
 }

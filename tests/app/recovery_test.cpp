@@ -58,6 +58,28 @@ TEST_F(CommandLine, ALogThatOnlyGrowsIsGivenTimeToReachItsPeak) {
     EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.8);
 }
 
+// Once all rows are deleted, more deletes write no log.
+TEST_F(CommandLine, AServerWhoseLogCannotComeBackIsKilledInASecondGo) {
+    box.write("purge.toml", R"toml(
+schema = "CREATE TABLE t (id INT PRIMARY KEY, note VARCHAR(30))"
+columns.t = { id = "sequential()", note = "text('####-####')" }
+operations.add = { type = "insert" }
+operations.drop = { type = "delete", pick = "sequential" }
+[[phases]]
+name = "fill"
+times = 20000
+mix = { add = 1 }
+[[phases]]
+name = "purge"
+main = true
+rows = 20000
+mix = { drop = 1 }
+)toml");
+    const Json trial =
+        json({"run", "purge.toml", "--target=innodb", "--recovery", smallRedoLog})["trials"][0];
+    EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.5) << trial["notes"];
+}
+
 TEST_F(CommandLine, AKillBeforeTheEndOfACycleIsNoted) {
     const Json trial = json({"run", "checkpoints", "--target=ft", "--recovery", "--rows=1K",
                              "--set=rate=10K", "--set=ft.checkpoint_interval=1h"})["trials"][0];

@@ -27,6 +27,7 @@ public:
     /// Fills in the version, the notes and the peak memory, as they are now.
     virtual void describe(results::TrialSummary& summary) = 0;
     /// Steps refer to tables by their position here. `Unavailable` if the target cannot have them.
+    /// One that is killed `OnItsOwn` may be asked again, and then drops those that it has.
     virtual Status createTables(const std::vector<TablePlan>& tables) = 0;
     virtual Result<std::unique_ptr<Client>> connect() = 0;
     /// Up to `count` clients for a phase that only inserts into this table, which is empty.

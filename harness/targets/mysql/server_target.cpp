@@ -81,6 +81,7 @@ public:
             connection_.execute(fmt::format("CREATE DATABASE {} CHARACTER SET utf8mb4 COLLATE {}",
                                             setup_.schemaName, engine_->collation(flavour_)))));
         hasSchema_ = true;
+        tables_.clear();
         FB_TRY(connection_.execute("USE " + setup_.schemaName));
         for (const TablePlan& table : tables) {
             tables_.push_back(table.definition);
