@@ -14,6 +14,12 @@ namespace fernbench::results {
 
 namespace {
 
+/// With so little of its largest log that the recovery says little about its settings.
+bool wasKilledEarly(const Variant& variant, std::string_view phase) {
+    constexpr double leastPercent = 70;
+    return spreadOf(variant, Outcome::ShareOfPeak, phase).centre < leastPercent;
+}
+
 constexpr auto withinSpread = ", which is within the spread of the repeats";
 
 std::string spaceOf(const Variant& first, const Variant& other, std::string_view phase) {
@@ -74,9 +80,10 @@ std::string duel(const Variant& first, const Variant& other, std::string_view ph
     text += spaceOf(first, other, phase);
     const auto recoveryOf = [&](const Variant& variant) {
         return fmt::format(
-            "{} for {} of log",
+            "{} for {} of log{}",
             formatFigure(spreadOf(variant, Outcome::Recovery, phase).centre, Unit::Seconds),
-            formatFigure(spreadOf(variant, Outcome::LogAtKill, phase).centre, Unit::Bytes));
+            formatFigure(spreadOf(variant, Outcome::LogAtKill, phase).centre, Unit::Bytes),
+            wasKilledEarly(variant, phase) ? ", which was short of its peak" : "");
     };
     if (isKnown(ratioOf(Outcome::Recovery))) {
         text += fmt::format(". Recovery after a kill took it {}, against {}{}{}", recoveryOf(first),
@@ -102,7 +109,10 @@ std::string rangeOf(std::vector<Variant> variants, Outcome outcome, std::string_
     const auto centreOf = [&](const Variant& variant) {
         return spreadOf(variant, outcome, phase).centre;
     };
-    std::erase_if(variants, [&](const Variant& variant) { return !isKnown(centreOf(variant)); });
+    std::erase_if(variants, [&](const Variant& variant) {
+        return !isKnown(centreOf(variant)) ||
+               (outcome == Outcome::Recovery && wasKilledEarly(variant, phase));
+    });
     if (variants.size() < 2) {
         return {};
     }

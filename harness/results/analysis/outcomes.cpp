@@ -42,8 +42,8 @@ constexpr auto outcomeTable = std::to_array<OutcomeInfo>({
      [](const TrialSummary&, const PhaseSummary& phase) {
          return phase.rows > 0 ? phase.writtenBytes / phase.rows : absent;
      }},
-    {"Largest log", "The most log that recovery would have had to read", Unit::Bytes,
-     ofPhase<&PhaseSummary::peakLogBytes>},
+    {"Largest log", "The most log that a recovery in this phase would have had to read",
+     Unit::Bytes, ofPhase<&PhaseSummary::peakLogBytes>},
     {"Recovery", "The time to open the data again after a kill with the log near its largest",
      Unit::Seconds,
      [](const TrialSummary& trial, const PhaseSummary&) { return trial.recovery.seconds; }},

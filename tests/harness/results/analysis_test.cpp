@@ -38,6 +38,10 @@ TEST(Findings, SayWhichDifferencesAreWithinTheSpread) {
                     "Recovery went from 1.10 s (interval 2s) to 4.10 s (interval 9s)."));
     EXPECT_THAT(summaryTable(runs, "").rows[0],
                 testing::IsSupersetOf({"ft, interval 2s", "1.05K", "±4.8%", "1.10 s"}));
+    for (Trial& trial : runs[0].trials) {
+        trial.summary.recovery.shareOfPeak = 0.6;
+    }
+    EXPECT_THAT(findings(runs, "").at(0), Not(HasSubstr("Recovery")));
     runs[0].trials.resize(2);
     EXPECT_THAT(findings(runs, "").at(0),
                 AllOf(Not(HasSubstr("within the spread")), HasSubstr("Without repeats")));
