@@ -38,7 +38,8 @@ void AlterationReader::addKey(KeyDefinition read) {
     }
 }
 
-Status AlterationReader::readColumnClause(std::optional<std::string> formerName, bool isOptional) {
+Status AlterationReader::readColumnClause(const std::optional<std::string>& formerName,
+                                          bool isOptional) {
     const ColumnDefinition read = FB_TRY(readColumn(in_));
     const std::string& name = read.draft.column.name;
     Alteration::ColumnClause clause{formerName.value_or(name), read.draft, in_.accept("FIRST")};

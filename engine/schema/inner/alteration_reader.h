@@ -23,7 +23,7 @@ private:
     Status readDefinition(bool isOnlyIfNew);
     void addKey(KeyDefinition read);
     /// `formerName` is empty for a new column, and absent where that is the column's own name.
-    Status readColumnClause(std::optional<std::string> formerName, bool isOptional);
+    Status readColumnClause(const std::optional<std::string>& formerName, bool isOptional);
     Result<ColumnDraft*> changedColumn(const std::string& name);
     Status readDrop();
     Status readRename();

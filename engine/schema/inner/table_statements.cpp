@@ -72,7 +72,7 @@ private:
         }
         // Made apart from the others, so that a temporary table can be like the one that it hides.
         ScriptTable made{.draft = {name.table, line_}};
-        const Status defined = define(made);
+        Status defined = define(made);
         if (!defined && in_.notices().tolerance() != Tolerance::Tables) {
             return defined;
         }

@@ -16,7 +16,7 @@ void applyFunction(Node& node, std::string_view function, const Type& result,
 void surround(Node& node, std::string_view before, std::string_view after, const Type& result);
 
 /// Makes it the literal for a number, which may have a sign.
-Status setNumberLiteral(Node& node, std::string_view text);
+Status setNumberLiteral(Node& node, std::string_view given);
 
 /// Makes it a literal in quotes.
 void setQuoted(Node& node, const std::string& value, const Type& type);

@@ -192,11 +192,10 @@ Status Translator::store(Node& values, const Node* names, const Node& table) con
         return {};
     }
     const schema::TableSchema& definition = tables_[*position]->schema();
-    std::vector<std::size_t> columns;
-    for (std::size_t i = 0;
-         i < (names != nullptr ? names->parts.size() : definition.columns.size()); ++i) {
-        columns.push_back(names != nullptr ? FB_TRY(definition.findColumn(names->parts[i].word))
-                                           : i);
+    std::vector<std::size_t> columns(names != nullptr ? names->parts.size()
+                                                      : definition.columns.size());
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        columns[i] = names != nullptr ? FB_TRY(definition.findColumn(names->parts[i].word)) : i;
     }
     for (const Operands& row : rowsOf(values)) {
         for (std::size_t i = 0; i < std::min(row.size(), columns.size()); ++i) {

@@ -194,6 +194,7 @@ private:
             }
         }
         std::vector<std::string> parts;
+        parts.reserve(columns.size());
         for (const auto& [encoding, names] : columns) {
             parts.push_back(columns.size() > 1 ? encoding + " in " + someOf(names) : encoding);
         }

@@ -22,7 +22,7 @@ std::string tablesAfter(std::string_view script) {
         std::string sql = table.toSql().substr(std::string_view("CREATE TABLE ").size());
         std::erase(sql, '`');
         const std::vector<std::string> lines = split(sql, '\n');
-        const std::string head = lines.front();
+        const std::string& head = lines.front();
         tables.push_back(head + join({lines.begin() + 1, lines.end() - 1}, " ") + ")");
     }
     return join(tables, "; ");
@@ -123,6 +123,12 @@ TEST(Script, EachDatabaseHasItsOwnTables) {
 }
 
 TEST(Script, OnlyWhatAServerWouldRunCounts) {
+    const char* const trigger =
+        "DELIMITER ;;\n/*!50003 CREATE*/ /*!50017 DEFINER=`a`@`b`*/ /*!50003 TRIGGER g AFTER "
+        "INSERT ON t FOR EACH ROW BEGIN DO 1; DROP TABLE t; END */;;\nDELIMITER ;\n";
+    const char* const procedure =
+        "CREATE PROCEDURE p() BEGIN DECLARE x INT; IF x THEN BEGIN DO CASE WHEN x THEN 1 END; "
+        "END; END IF; DROP TABLE t; END;";
     for (const std::string middle :
          {"/*****\n * DROP TABLE t;\n *****/", "-- it's\n#'\n-----\n",
           "SELECT 'DROP TABLE t;' AS step; SHOW CREATE TABLE t; GRANT CREATE, DROP ON *.* TO x;",
@@ -131,12 +137,8 @@ TEST(Script, OnlyWhatAServerWouldRunCounts) {
           "INSERT INTO t VALUES ('\\';DROP TABLE t;\\\\', \"'\");", "INSERT INTO t VALUES (1)\n",
           "/*!40000 ALTER TABLE other DISABLE KEYS */;", "CREATE VIEW v (a, b) AS SELECT 1, 2;",
           "/*M!999999\\- enable the sandbox mode */\n",
-          "/*!50001 CREATE TABLE v (a INT) */; /*!50001 DROP TABLE IF EXISTS v*/;",
-          "DELIMITER ;;\n/*!50003 CREATE*/ /*!50017 DEFINER=`a`@`b`*/ /*!50003 TRIGGER g AFTER "
-          "INSERT ON t FOR EACH ROW BEGIN DO 1; DROP TABLE t; END */;;\nDELIMITER ;\n",
-          "CREATE PROCEDURE p() BEGIN DECLARE x INT; IF x THEN BEGIN DO CASE WHEN x THEN 1 END; "
-          "END; "
-          "END IF; DROP TABLE t; END;"}) {
+          "/*!50001 CREATE TABLE v (a INT) */; /*!50001 DROP TABLE IF EXISTS v*/;", trigger,
+          procedure}) {
         EXPECT_EQ(tablesAfter("CREATE TABLE t (a INT);\n" + middle + "CREATE TABLE u (b INT);"),
                   "t (a INT); u (b INT)")
             << middle;

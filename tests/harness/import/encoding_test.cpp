@@ -26,8 +26,10 @@ TEST(Encoding, ShortWesternTextIsNotTakenForAnotherLanguage) {
                                                   "es",
                                                   "informações"}}) {
         for (const std::string end : {"", "\n"}) {
-            EXPECT_THAT(rowsLoadedFrom("1,2," + western + end), ElementsAre("1|2|" + text));
-            EXPECT_THAT(rowsLoadedFrom("1,2," + text + end), ElementsAre("1|2|" + text));
+            EXPECT_THAT(rowsLoadedFrom(fmt::format("1,2,{}{}", western, end)),
+                        ElementsAre("1|2|" + text));
+            EXPECT_THAT(rowsLoadedFrom(fmt::format("1,2,{}{}", text, end)),
+                        ElementsAre("1|2|" + text));
         }
     }
     EXPECT_THAT(decisionsOn("a\ncafé\n"), HasSubstr("read as UTF-8 (--encoding"));

@@ -131,7 +131,8 @@ TEST_F(SysbenchLog, ARunThatReportsLessOftenIsATrialOfItsOwn) {
     const std::string first = line(1, "100") + line(2, "100") + line(3, "100");
     const std::string second = line(10, "900") + line(20, "900") + line(30, "900");
     for (const std::string& between : {heading, summary(10, 5), "Threads started!\n"s}) {
-        const results::Run run = must(read(first + between + second + summary(50, 5)));
+        const results::Run run =
+            must(read(fmt::format("{}{}{}{}", first, between, second, summary(50, 5))));
         ASSERT_EQ(run.trials.size(), 2U);
         EXPECT_EQ(run.trials[0].phase(0)->rows, 300);
         EXPECT_EQ(run.trials[1].phase(0)->rows, 27'000);

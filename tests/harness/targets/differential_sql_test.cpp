@@ -217,6 +217,10 @@ protected:
         // MariaDB finds no group whose aggregate is IN a subquery.
         const std::string having = condition.starts_with("IN (SELECT") ? "IS NOT NULL" : condition;
         const std::string aggregate = fmt::format(fmt::runtime(oneOf(family->aggregates)), "b.x");
+        const std::string countedJoin = "WITH r AS ({0}) SELECT t.id, count(*) FROM r JOIN {1} t "
+                                        "ON r.x < {3} GROUP BY 1 ORDER BY 1";
+        const std::string selfJoin = "WITH r AS ({0}) SELECT a.id, {4} FROM r a JOIN r b ON a.x = "
+                                     "b.x GROUP BY a.id HAVING {4} {5} ORDER BY 1";
         const Lines shapes{
             "SELECT t.id FROM {1} t WHERE {3} {2} ORDER BY t.id",
             "SELECT t.id FROM {1} t WHERE {3} {2} ORDER BY {3} DESC, t.id",
@@ -224,11 +228,8 @@ protected:
             "SELECT DISTINCT x FROM ({0}) r ORDER BY 1 DESC",
             "WITH r AS ({0}) SELECT x, count(*) FROM r GROUP BY x ORDER BY x",
             "WITH r AS ({0}) SELECT r.id, t.id FROM r JOIN {1} t ON {3} = r.x ORDER BY 1, 2",
-            "WITH r AS ({0}) SELECT t.id, count(*) FROM r JOIN {1} t ON r.x < {3} GROUP BY 1 ORDER "
-            "BY 1",
-            "WITH r AS ({0}) SELECT a.id, {4} FROM r a JOIN r b ON a.x = b.x GROUP BY a.id HAVING "
-            "{4} "
-            "{5} ORDER BY 1",
+            countedJoin,
+            selfJoin,
             "WITH r AS ({0}) SELECT id, rank() OVER (ORDER BY x) FROM r ORDER BY 1, 2"};
         return fmt::format(fmt::runtime(oneOf(shapes)), rows, table, condition, own, aggregate,
                            having);
