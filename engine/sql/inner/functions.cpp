@@ -204,6 +204,13 @@ Result<Cell> asMoment(const Arguments& given) {
 Result<Cell> asRespelled(const Arguments& given) {
     const Bytes text = bytesOf(given.values[0]);
     const auto spelled = spellMoment(text, dateLength);
+    // SQLite gives each month 31 days. A strict server gives NULL in a query, and fails a change.
+    if (!spelled && isImpossibleDay(text)) {
+        if (given.context.statement->changes) {
+            FB_TRY(spellMoment(text, dateLength));
+        }
+        return Cell();
+    }
     return Cell(spelled && text != "0" ? *spelled : std::string(text));
 }
 

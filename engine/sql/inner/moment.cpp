@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <optional>
 
 namespace fernbench::sql {
@@ -27,9 +28,9 @@ public:
         if (hasShortYear_ && parts_ != decltype(parts_)()) {
             parts_[0] += parts_[0] < 70 ? 2000 : 1900;
         }
-        const std::string text =
+        std::string text =
             fmt::format("{:04}-{:02}-{:02} {}", parts_[0], parts_[1], parts_[2], clock());
-        if (*offset == 0) {
+        if (*offset == 0 || !isInCalendar()) {
             return text;
         }
         const schema::ColumnType type{schema::TypeKind::DateTime};
@@ -43,6 +44,12 @@ public:
             digitCount() == 6 ? packedClock() : rest_.find(':') == digitCount() && delimitedClock();
         // A server's TIME goes beyond a day, so that '24:00' can end a range.
         return isRead && isComplete(99) ? std::optional(clock()) : std::nullopt;
+    }
+
+    /// The zero date counts too, since it lies before every day.
+    bool isInCalendar() const {
+        return parts_ == decltype(parts_)() ||
+               (std::chrono::year(parts_[0]) / parts_[1] / parts_[2]).ok();
     }
 
     /// The decimals of the seconds, without zeros at the end.
@@ -166,6 +173,10 @@ Result<std::string> spellMoment(std::string_view text, int length) {
                        "'2019-01-31 23:59:00')",
                        excerpt(text));
     }
+    if (!reader.isInCalendar()) {
+        return invalid(ErrorKind::WrongType, "'{}' is not a valid date: there is no such day",
+                       excerpt(text));
+    }
     if (!reader.fraction().empty() || length > dateTimeLength) {
         moment->append(".").append(reader.fraction());
         moment->resize(std::max<std::size_t>(moment->size(), std::max(length, 0)), '0');
@@ -173,6 +184,11 @@ Result<std::string> spellMoment(std::string_view text, int length) {
         moment->resize(dateLength);
     }
     return *std::move(moment);
+}
+
+bool isImpossibleDay(std::string_view text) {
+    MomentReader reader(text);
+    return reader.readMoment() && !reader.isInCalendar();
 }
 
 Result<std::string> spellTime(std::string_view text) {

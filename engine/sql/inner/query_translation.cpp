@@ -134,6 +134,11 @@ Status joinOn(Node* names, bool mayBecomeOn, Fields& left, Fields& right) {
     return {};
 }
 
+bool isInStar(const Field& column, const Node& star) {
+    return star.qualifier.empty() ? !column.isJoined
+                                  : equalIgnoringCase(column.table, star.qualifier);
+}
+
 /// SQLite would give both columns of a USING that has become an ON.
 Status spellOutStar(Node& star, const Fields& columns) {
     if (!star.qualifier.empty() || std::ranges::none_of(columns, &Field::needsTable)) {
@@ -149,6 +154,66 @@ Status spellOutStar(Node& star, const Fields& columns) {
         }
     }
     star.replacement = join(items, ", ");
+    return {};
+}
+
+/// Whether a Select or a From has that table among its own.
+bool readsTable(const Node& node, std::string_view table) {
+    return std::ranges::any_of(node.parts, [&](const Node& part) {
+        if (node.form == Form::Source && part.form == Form::Name) {
+            return part.qualifier.empty() && equalIgnoringCase(part.word, table);
+        }
+        return (part.form == Form::From || part.form == Form::Source) && readsTable(part, table);
+    });
+}
+
+/// Spells a star out with the conversions of the stand-ins from `next` on, and moves past those.
+Status convertStar(Node& star, Node& select, const Fields& columns, std::size_t& next) {
+    std::vector<std::string> items;
+    bool isChanged = false;
+    for (const Field& one : columns) {
+        if (isInStar(one, star)) {
+            const Node& standIn = select.standIns[next++];
+            items.push_back(fmt::format("{}{}{}", standIn.before, one.fullName(), standIn.after));
+            isChanged = isChanged || standIn.isChanged();
+        }
+    }
+    if (!isChanged) {
+        return {};
+    }
+    // There a USING's column can come from either side.
+    if (star.qualifier.empty() && select.find(Form::From)->isMarked &&
+        std::ranges::any_of(columns, &Field::isJoined)) {
+        return invalid(ErrorKind::NotSupported,
+                       "name the columns of this recursive SELECT in place of *");
+    }
+    star.replacement = join(items, ", ");
+    return {};
+}
+
+/// SQLite allows no query around a recursive member, so its items take their stand-ins'
+/// conversions.
+Status convertInPlace(Node& select, const Scope& scope) {
+    if (select.standIns.empty()) {
+        return {};
+    }
+    std::size_t next = 0;
+    for (Node& part : select.parts) {
+        if (part.form == Form::Star) {
+            FB_TRY(convertStar(part, select, scope.columns, next));
+        } else if (part.form == Form::Item) {
+            const Node& standIn = select.standIns[next++];
+            if (standIn.isChanged() && scope.areResultsUsed && part.parts.size() > 1) {
+                return invalid(ErrorKind::NotSupported,
+                               "'{}' needs a conversion, so its recursive SELECT cannot use "
+                               "aliases in a condition; repeat their expressions",
+                               part.word);
+            }
+            part.parts[0].before.insert(0, standIn.before);
+            part.parts[0].after += standIn.after;
+        }
+    }
+    select.standIns.clear();
     return {};
 }
 
@@ -206,6 +271,7 @@ Result<Fields> Translator::query(Node& node, Scope* outer, const Fields& least,
     FB_TRY(takeStep());
     Scope common = scopeOf(node, outer);
     Operands members;
+    std::vector<std::pair<Node*, Scope>> recursive;
     Fields fields;
     const bool isCompound = std::ranges::count_if(node.parts, isMember) > 1;
     for (Node& part : node.parts) {
@@ -222,9 +288,16 @@ Result<Fields> Translator::query(Node& node, Scope* outer, const Fields& least,
         }
         members.push_back(&part);
         FB_TRY(isCompound ? Status() : clauses(node, scope));
+        if (defined != nullptr && defined->isRecursive &&
+            readsTable(part, defined->definition->word)) {
+            recursive.emplace_back(&part, std::move(scope));
+        }
     }
     if (isCompound || members[0]->form == Form::Values) {
         FB_TRY(unifyMembers(members, least, fields));
+    }
+    for (const auto& [one, scope] : recursive) {
+        FB_TRY(convertInPlace(*one, scope));
     }
     if (Node* order = isCompound ? node.find(Form::Order) : nullptr) {
         numberTerms(*order, fields);
@@ -256,10 +329,8 @@ Status Translator::select(Node& node, Scope& scope) {
             results.push_back({.name = part.word, .type = part.parts[0].type, .item = &part});
         } else if (part.form == Form::Star) {
             FB_TRY(spellOutStar(part, scope.columns));
-            std::ranges::copy_if(scope.columns, std::back_inserter(results), [&](const Field& one) {
-                return part.qualifier.empty() ? !one.isJoined
-                                              : equalIgnoringCase(one.table, part.qualifier);
-            });
+            std::ranges::copy_if(scope.columns, std::back_inserter(results),
+                                 [&](const Field& one) { return isInStar(one, part); });
         }
     }
     scope.results = std::move(results);
@@ -406,7 +477,7 @@ Status Translator::settle(CommonTable& table, const Node& original, Scope& scope
         }
         table.fields = fields;
         body = original;
-        fields = asTable(FB_TRY(query(body, &scope, *table.fields)),
+        fields = asTable(FB_TRY(query(body, &scope, *table.fields, &table)),
                          table.definition->find(Form::Names));
     }
     return {};

@@ -55,9 +55,10 @@ TEST_F(SqlTypes, ADateIsReadInEachSpellingOfAServer) {
                    {"CASE ts WHEN " + moment + " THEN 1 END", "2"}});
     }
     expectIds({{"day BETWEEN '2021/01/01' AND '2021/12/31'", "2, 3"},
-               {"day BETWEEN '2021-02-31' AND '2021-03-09 23:59'", "2"},
+               {"day BETWEEN '2020-02-29' AND '2021-03-09 23:59'", "2"},
                {"day > '0000-00-00'", "1, 2, 3"},
                {"day = ts", "3"},
+               {"date('2021-02-29') IS NULL", "1, 2, 3"},
                {"date(ts) = '2020/1/15'", "1"},
                {"CAST(ts AS DATE) = '2020-01-15'", "1"},
                {"day = date('2021/3/5', '-1 day')", "2"},
@@ -75,6 +76,13 @@ TEST_F(SqlTypes, WhatCannotBeComparedIsAnErrorAndChangesNothing) {
          TextPairs{{"ts < 'yesterday'", "'yesterday' is not a valid date"},
                    {"ts < '06/01/2020'", "not a valid date"},
                    {"ts < '2020-13-01'", "not a valid date"},
+                   {"day < '2020-02-30'", "no such day"},
+                   {"ts < '2021-02-29 10:00+01:00'", "no such day"},
+                   {"day IN (20200102, 20200431)", "no such day"},
+                   {"day > '2020-00-10'", "no such day"},
+                   {"day < '2020-06-' || '00'", "no such day"},
+                   {"day < date('2020-02-30')", "no such day"},
+                   {"day < CAST('2020-02-30' AS DATE)", "no such day"},
                    {"ts < '2020-06'", "not a valid date"},
                    {"ts < '2020-06-01 10:00 PM'", "not a valid date"},
                    {"ts > '10:00:00'", "not a valid date"},
@@ -212,6 +220,22 @@ TEST_F(SqlTypes, UsingConvertsItsColumns) {
           "2021-03-10 00:00:00 1"}});
     EXPECT_THAT(answer(with + "SELECT day FROM few RIGHT JOIN days USING (day)"),
                 HasSubstr("join with ON"));
+}
+
+TEST_F(SqlTypes, ARecursiveMemberIsConvertedWhereItStands) {
+    const auto after = [&](const std::string& member) {
+        return answer("WITH RECURSIVE o AS (SELECT id, price FROM things), t(id, x) AS (SELECT id, "
+                      "sum(price) FROM o WHERE id = 1 UNION ALL " +
+                      member + ") SELECT * FROM t ORDER BY x DESC");
+    };
+    for (const std::string member :
+         {"SELECT DISTINCT o.id, o.price FROM o JOIN t ON o.id = t.id + 1",
+          "SELECT o.* FROM o JOIN t ON o.id = t.id + 1",
+          "SELECT DISTINCT o.id AS k, price FROM t, o WHERE k = t.id + 1"}) {
+        EXPECT_EQ(after(member), "3 0.2, 2 0.1, 1 0.07") << member;
+    }
+    EXPECT_THAT(after("SELECT o.id, price AS p FROM o, t WHERE o.id = t.id + 1 AND p > 0"),
+                HasSubstr("repeat their expressions"));
 }
 
 TEST_F(SqlTypes, AllOfSqlitesGrammarIsTranslated) {
