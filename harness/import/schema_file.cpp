@@ -48,14 +48,19 @@ bool startsSchema(std::string_view line) {
            line.find("; create table ") != std::string_view::npos;
 }
 
-Result<bool> startsAsSchema(const std::string& path) {
+Result<std::vector<std::string>> firstLinesOf(const std::string& path) {
     TextFile file = FB_TRY(TextFile::open(path, {.keepsBytes = true}));
     std::string head;
     while (head.size() < 64 * kibibyte && FB_TRY(file.read(head))) {
     }
     std::ranges::replace(head, '\r', '\n');
+    return split(head, '\n');
+}
+
+Result<bool> startsAsSchema(const std::string& path) {
+    const std::vector<std::string> lines = FB_TRY(firstLinesOf(path));
     bool isFirst = true;
-    for (const std::string& line : split(head, '\n')) {
+    for (const std::string& line : lines) {
         if (line.empty() || line.starts_with('#')) {
             continue;
         }
@@ -76,6 +81,30 @@ bool isSchemaFile(const std::string& path) {
     return std::ranges::any_of(std::array{".sql", ".sql.gz", ".sql.zst", ".ddl"},
                                [&](std::string_view end) { return name.ends_with(end); }) ||
            startsAsSchema(path).value_or(false);
+}
+
+bool startsAsSqlDump(const std::string& path) {
+    const std::vector<std::string> lines = firstLinesOf(path).value_or(std::vector<std::string>());
+    bool isInComment = false;
+    for (const std::string& given : lines) {
+        const std::string line = lowered(trimmed(given));
+        const auto starts = [&](std::string_view start) { return line.starts_with(start); };
+        if (!isInComment && (startsSchema(line) ||
+                             std::ranges::any_of(std::array{"insert into ", "insert ignore into ",
+                                                            "replace into ", "lock tables "},
+                                                 starts))) {
+            return true;
+        }
+        const bool isPreamble =
+            line.ends_with(';') &&
+            std::ranges::any_of(std::array{"set ", "use ", "start transaction", "begin"}, starts);
+        if (isInComment || starts("/*")) {
+            isInComment = line.find("*/") == std::string::npos;
+        } else if (!line.empty() && !starts("--") && !starts("#") && !isPreamble) {
+            return false;
+        }
+    }
+    return false;
 }
 
 Result<schema::Schema> readPastedSchema(std::string_view text) {

@@ -9,6 +9,9 @@ namespace fernbench::workload {
 /// By its name or, if that does not say, by its first lines.
 bool isSchemaFile(const std::string& path);
 
+/// Whether it starts as an SQL dump does. A data file may have statements in its later cells.
+bool startsAsSqlDump(const std::string& path);
+
 /// The client's prompts, frames and headings are passed over. Lines keep their numbers.
 Result<schema::Schema> readPastedSchema(std::string_view text);
 

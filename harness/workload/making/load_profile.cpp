@@ -52,6 +52,12 @@ void makeRoomForZeroDates(CsvSurvey& survey) {
 Result<CsvSurvey> surveyForLoad(const LoadRequest& request, CsvOptions& options,
                                 const std::atomic<bool>& cancelled, std::uint64_t rowLimit) {
     FB_TRY(options.set(request.choices));
+    if (!options.separator && startsAsSqlDump(request.file)) {
+        return invalid("{}: it is an SQL dump, and its INSERTs cannot be loaded. 'fernbench run "
+                       "FILE' measures its tables with generated rows. For your own rows, load a "
+                       "CSV file or one of 'mysqldump --tab', and give the dump as --schema",
+                       request.file);
+    }
     CsvSurvey survey;
     if (request.schemaFile.empty()) {
         survey = FB_TRY(surveyCsv(request.file, options, nullptr, cancelled, rowLimit));

@@ -151,6 +151,19 @@ TEST(Outfile, BitsAreReadAsBytesOrAsNumbers) {
                 ElementsAre("1|0", "2|0", "3|0"));
 }
 
+TEST(Outfile, AnSqlDumpIsToldFromADataFile) {
+    const std::string rows = "INSERT INTO t VALUES (1,'a','b');\n";
+    for (const std::string start : {"", "-- MySQL dump\n\n/*!40101 SET NAMES utf8 */;\n",
+                                    "/*\n Source: a, b\n*/\nSET NAMES utf8;\nDROP TABLE t;\n"}) {
+        for (const std::string sql : {"", notesTable}) {
+            EXPECT_THAT(errorOf(loadText(start + rows, sql)), HasSubstr("it is an SQL dump"));
+        }
+    }
+    EXPECT_THAT(rowsLoadedFrom("Use case,n\ndrop table t,1\n"), ElementsAre("drop table t|1"));
+    EXPECT_THAT(rowsLoadedFrom("drop table t,1\n", "", {{"separator", "comma"}}),
+                ElementsAre("drop table t|1"));
+}
+
 TEST(Outfile, TheZeroDateIsNull) {
     const std::string text = "1\t0000-00-00 00:00:00\n2\t2020-01-02 03:04:05\n";
     const std::string sql =
