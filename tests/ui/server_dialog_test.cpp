@@ -21,6 +21,7 @@ TEST_F(Window, TheServerDialogTestsAndSavesEachTlsMode) {
         return text("outcome") + text("serverProblem");
     };
     EXPECT_THAT(told("VERIFY_IDENTITY: authority and host"), HasSubstr("cannot connect"));
+    EXPECT_EQ(find<QLineEdit>("authority").placeholderText().toStdString(), "The system's");
     EXPECT_THAT(told("REQUIRED: any certificate"), HasSubstr("that was not checked"));
     EXPECT_THAT(told("VERIFY_CA: authority alone"), HasSubstr("from the named authority"));
     type("serverName", "prod");
@@ -31,6 +32,7 @@ TEST_F(Window, TheServerDialogTestsAndSavesEachTlsMode) {
     open();
     trigger("server");
     EXPECT_EQ(find<QComboBox>("tls").currentText().toStdString(), "VERIFY_CA: authority alone");
+    EXPECT_EQ(find<QLineEdit>("authority").placeholderText().toStdString(), "Must be given");
 }
 
 } // namespace

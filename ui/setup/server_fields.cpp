@@ -4,7 +4,9 @@
 #include "ui/widgets/file_line.h"
 #include "ui/widgets/widgets.h"
 
+#include <QComboBox>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QSpinBox>
 
 #include <algorithm>
@@ -16,14 +18,16 @@ namespace {
 struct TlsChoice {
     targets::ServerAddress::Tls tls;
     const char* title;
+    /// What an empty Authority field means.
+    const char* authorityHint;
 };
 
 constexpr auto tlsChoices = std::to_array<TlsChoice>({
-    {targets::ServerAddress::Tls::Automatic, "Verified, unless on this machine"},
-    {targets::ServerAddress::Tls::Verify, "VERIFY_IDENTITY: authority and host"},
-    {targets::ServerAddress::Tls::VerifyAuthority, "VERIFY_CA: authority alone"},
-    {targets::ServerAddress::Tls::Required, "REQUIRED: any certificate"},
-    {targets::ServerAddress::Tls::Off, "DISABLED: not encrypted"},
+    {targets::ServerAddress::Tls::Automatic, "Verified, unless on this machine", "The system's"},
+    {targets::ServerAddress::Tls::Verify, "VERIFY_IDENTITY: authority and host", "The system's"},
+    {targets::ServerAddress::Tls::VerifyAuthority, "VERIFY_CA: authority alone", "Must be given"},
+    {targets::ServerAddress::Tls::Required, "REQUIRED: any certificate", "Not used"},
+    {targets::ServerAddress::Tls::Off, "DISABLED: not encrypted", "Not used"},
 });
 
 } // namespace
@@ -64,7 +68,11 @@ ServerFields::ServerFields() : port_(new QSpinBox), tls_(makeChoice("TLS")) {
                               "throughput."));
     form->addRow("TLS", tls_);
     const QString filter = "Certificates and keys (*.pem *.crt *.key);;All files (*)";
-    addLine("Authority", &Address::caFile, "The system's", filter);
+    QLineEdit* authority =
+        addLine("Authority", &Address::caFile, tlsChoices[0].authorityHint, filter);
+    connect(tls_, &QComboBox::currentIndexChanged, authority, [authority](int index) {
+        authority->setPlaceholderText(tlsChoices.at(index).authorityHint);
+    });
     addLine("Certificate", &Address::certificateFile, "None", filter);
     addLine("Key", &Address::keyFile, "None", filter);
 }
