@@ -103,19 +103,26 @@ Status RunOptions::applyTo(run::Request& request, const run::Control& control) c
         }
         experiment.seed = *number;
     }
+    FB_TRY(takeSweep(*this, request));
+    const results::Choices set = FB_TRY(changesIn(changes));
     if (!optionFile.empty()) {
         const workload::TakenSettings taken =
             FB_TRY(workload::readOptionFile(optionFile, places.server.empty()));
-        say(taken.describe());
+        std::vector<std::string> overridden;
+        std::ranges::transform(set, std::back_inserter(overridden),
+                               [](const auto& one) { return one.first; });
+        std::ranges::transform(experiment.sweep.varied, std::back_inserter(overridden),
+                               &workload::Sweep::Varied::first);
+        say(taken.describe(overridden));
         std::ranges::copy(taken.changes, std::back_inserter(experiment.changes));
     }
-    std::ranges::copy(FB_TRY(changesIn(changes)), std::back_inserter(experiment.changes));
+    std::ranges::copy(set, std::back_inserter(experiment.changes));
     if (!places.server.empty()) {
         request.server = FB_TRY(serverFrom(places.server, control));
     }
     request.runName = name;
     request.scratchRoot = FB_TRY(places.scratchRoot());
-    return takeSweep(*this, request);
+    return {};
 }
 
 void addFileOptions(CLI::App& command, workload::CsvChoices& choices) {

@@ -242,13 +242,21 @@ private:
 
 } // namespace
 
-std::string TakenSettings::describe() const {
+std::string TakenSettings::describe(const std::vector<std::string>& overridden) const {
     std::vector<std::string> taken;
-    taken.reserve(changes.size());
-    for (const auto& [name, value] : changes) {
-        taken.push_back(fmt::format("{}={}", name, value));
+    std::vector<std::string> replaced;
+    for (const auto& change : changes) {
+        const bool isReplaced = std::ranges::any_of(overridden, [&](const std::string& name) {
+            return Settings::isSame(name, change.first);
+        });
+        (isReplaced ? replaced : taken)
+            .push_back(fmt::format("{}={}", change.first, change.second));
     }
     std::vector<std::string> paragraphs = notes;
+    if (!replaced.empty()) {
+        paragraphs.insert(paragraphs.begin(),
+                          "Replaced by what is set or varied: " + join(replaced, ", ") + ".");
+    }
     paragraphs.insert(paragraphs.begin(),
                       "Taken: " + (taken.empty() ? "nothing" : join(taken, ", ")) + ".");
     paragraphs.push_back("Ignored: " + (ignored.empty() ? "nothing" : join(ignored, "; ")) + ".");

@@ -17,8 +17,9 @@ struct TakenSettings {
     /// What the file leaves open, and how that was settled.
     std::vector<std::string> notes;
 
-    /// Paragraphs: what was taken, the notes, and what was not taken.
-    std::string describe() const;
+    /// Paragraphs: what was taken, the notes, and what was not taken. `overridden` names the
+    /// settings that get their values elsewhere.
+    std::string describe(const std::vector<std::string>& overridden = {}) const;
 };
 
 /// Reads the engines' options in the server's groups. Those that only the private server can

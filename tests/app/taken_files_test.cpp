@@ -18,6 +18,15 @@ TEST_F(CommandLine, WhatIsSetOrVariedWinsOverAnOptionFile) {
     EXPECT_EQ(trials[1]["server_variables"]["innodb_adaptive_flushing"], "OFF");
 }
 
+TEST_F(CommandLine, WhatIsReplacedIsNotListedAsTaken) {
+    box.write("my.cnf", "[mysqld]\ntokudb_cache_size=1G\ntokudb_fanout=8\ntokudb_block_size=1M\n");
+    EXPECT_THAT(fernbench({"run", "iibench", "--rows=100", "--target=ft", "--my-cnf=my.cnf",
+                           "--set=memory=32M", "--vary=ft.fanout=4,16", "--no-recovery"})
+                    .errors,
+                HasSubstr("Taken: ft.node_size=1MiB.\nReplaced by what is set or varied: "
+                          "ft.fanout=8, memory=1GiB.\n"));
+}
+
 TEST_F(CommandLine, ASweepThatAServerVariableWouldUndoIsRefused) {
     const auto errorsOf = [&](const std::string& set, const std::string& vary) {
         const Outcome outcome =

@@ -19,6 +19,9 @@ server.innodb-io-capacity = [5000, 6000]
     type("memory", "32M, 48M");
     window->open(box.write("my.cnf", "[mysqld]\ninnodb_io_capacity=200\ninnodb_lru_scan_depth=300\n"
                                      "innodb_buffer_pool_size=1G\n"));
+    await([&] { return window->findChild<QMessageBox*>() != nullptr; });
+    EXPECT_THAT(window->findChild<QMessageBox*>()->text().toStdString(),
+                HasSubstr("Taken: server.loose_innodb_lru_scan_depth=300."));
     const run::Request request =
         must(dynamic_cast<ui::ProfilePicker&>(find<QComboBox>("profile")).form().request());
     EXPECT_THAT(request.experiment.changes,

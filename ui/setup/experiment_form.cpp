@@ -297,27 +297,31 @@ void ExperimentForm::takeDuration(const workload::Experiment& other) {
     }
 }
 
-void ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>& changes) {
+std::vector<std::string>
+ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>& changes) {
     base_.changes.clear();
+    std::vector<std::string> varied;
     QStringList others;
     for (const auto& [key, values] : serverSweep_.varied) {
         others += qt(key + "=" + join(values, ", "));
     }
     for (const auto& [key, value] : changes) {
         if (serverSweep_.valuesOf(key) != nullptr) {
-            continue;
-        }
-        if (const auto field = std::ranges::find(fields_, key, &Field::key);
-            field == fields_.end()) {
+            varied.push_back(key);
+        } else if (const auto field = std::ranges::find(fields_, key, &Field::key);
+                   field == fields_.end()) {
             base_.changes.emplace_back(key, value);
             others += qt(key) + "=" + qt(value);
         } else if (field->values().size() < 2) {
             field->editor->setText(qt(value));
+        } else {
+            varied.push_back(key);
         }
     }
     showText(*serverSettings_, others.isEmpty() ? "" : "Also:\n" + others.join("\n"));
     showProblems();
     showSweep();
+    return varied;
 }
 
 } // namespace fernbench::ui

@@ -28,8 +28,8 @@ public:
     /// The same, with a sweep of the fields that hold several values.
     Result<run::Request> request() const;
     /// Puts the values into their fields. Those of `server.VARIABLE`s replace any from before.
-    /// What is varied stays so.
-    void take(const std::vector<std::pair<std::string, std::string>>& changes);
+    /// What is varied stays so, and its names are returned.
+    std::vector<std::string> take(const std::vector<std::pair<std::string, std::string>>& changes);
     /// Shows the duration of an experiment, if that is of this form's profile.
     void takeDuration(const workload::Experiment& other);
 

@@ -137,8 +137,8 @@ void FileOpener::editProfile(const workload::Experiment& start) {
 Status FileOpener::takeOptions(const QString& path) {
     const workload::TakenSettings taken =
         FB_TRY(workload::readOptionFile(path.toStdString(), serverIsPrivate));
-    profiles_.form().take(taken.changes);
-    openMessage(&window_, "Settings taken", qt(taken.describe()));
+    const std::vector<std::string> varied = profiles_.form().take(taken.changes);
+    openMessage(&window_, "Settings taken", qt(taken.describe(varied)));
     return {};
 }
 
