@@ -70,7 +70,8 @@ public:
             const bool isPast = hasFallen && recovery.wroteSeconds >= patience && !isAfresh();
             const double mark = isPast ? peakShare * peak
                                        : (isAfresh() ? notedShare : peakShare) * main.peakLogBytes;
-            isWorst = hold_ != nullptr ? hold_->isHolding() : log > 0 && log >= mark;
+            isWorst = hold_ != nullptr ? hold_->isHolding() && log >= peakShare * main.peakLogBytes
+                                       : log > 0 && log >= mark;
         }
         ledger_.close();
         if (step_.target.howToKill() == Kill::WithWorker) {

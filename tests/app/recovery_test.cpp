@@ -44,7 +44,7 @@ TEST_F(CommandLine, OurEngineIsKilledWithMoreThanAWholeIntervalOfLog) {
     const Json trial = json({"run", "checkpoints", "--target=ft", "--recovery", "--duration=3s",
                              "--set=rate=10K", "--set=ft.checkpoint_interval=1s"})["trials"][0];
     EXPECT_THAT(trial["notes"].dump(), Not(HasSubstr("before the end of a checkpoint cycle")));
-    EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.75);
+    EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.9);
 }
 
 // The extra writing is slower than the main phase, and so needs longer for as much log.

@@ -139,6 +139,13 @@ TEST(Connection, AnErrorInTheMiddleOfAResultIsNotTakenForItsEnd) {
     EXPECT_THAT(errorOf(connection.stream("SELECT a * 9000000000000000000 FROM d.t",
                                           [](const auto&) { return true; })),
                 HasSubstr("out of range"));
+
+    const auto tableless = [&] {
+        return errorOf(connection.stream("SELECT 1", [](const auto&) { return true; }));
+    };
+    EXPECT_EQ(tableless(), "(no error)");
+    EXPECT_FALSE(connection.execute("SET SESSION no_such_variable = 1"));
+    EXPECT_EQ(tableless(), "(no error)");
 }
 
 TEST(ClientFile, WithNoAuthorityOfItsOwnTheHostsNameIsCheckedToo) {

@@ -13,6 +13,7 @@
 
 #include <cerrno>
 #include <mutex>
+#include <utility>
 
 namespace fernbench::targets {
 namespace {
@@ -129,13 +130,16 @@ void bind(::sql::PreparedStatement& statement, unsigned position, Connection::Pa
 struct Connection::State {
     std::unique_ptr<::sql::Connection> connection;
     std::vector<std::unique_ptr<::sql::PreparedStatement>> statements;
+    /// MariaDB lists an error until a statement uses a table.
+    bool mayListError = false;
 
     template <typename Work>
-    static auto guarded(Work work) -> decltype(work()) {
+    auto guarded(Work work) -> decltype(work()) {
         try {
             enterThread();
             return work();
         } catch (const ::sql::SQLException& error) {
+            mayListError = true;
             const int number = error.getErrorCode();
             return Failure(
                 Error{codeOf(number),
@@ -240,7 +244,7 @@ Result<Connection> Connection::open(const ServerAddress& address, std::chrono::s
 }
 
 Status Connection::execute(const std::string& sql) {
-    return State::guarded([&] {
+    return state_->guarded([&] {
         std::unique_ptr<::sql::Statement>(state_->connection->createStatement())->execute(sql);
         return Status();
     });
@@ -256,7 +260,7 @@ Result<std::vector<Connection::TextRow>> Connection::query(const std::string& sq
 }
 
 Result<std::uint64_t> Connection::change(const std::string& sql) {
-    return State::guarded([&]() -> Result<std::uint64_t> {
+    return state_->guarded([&]() -> Result<std::uint64_t> {
         const std::unique_ptr<::sql::Statement> statement(state_->connection->createStatement());
         statement->execute(sql);
         return statement->getUpdateCount();
@@ -265,19 +269,23 @@ Result<std::uint64_t> Connection::change(const std::string& sql) {
 
 Result<std::vector<std::string>> Connection::stream(const std::string& sql,
                                                     const TextVisitor& visit) {
+    if (std::exchange(state_->mayListError, false)) {
+        FB_TRY(query("SELECT 1 FROM (SELECT 1) AS one"));
+    }
     std::vector<std::string> names = FB_TRY(state_->read(sql, true, visit));
     // The library ends a streamed result quietly when the server fails in the middle of it.
     // The count is right even where `max_error_count` keeps no message.
     if (FB_TRY(query("SHOW COUNT(*) ERRORS")).at(0).at(0) == "0") {
         return names;
     }
+    state_->mayListError = true;
     const auto errors = FB_TRY(query("SHOW ERRORS"));
     return fail(ErrorCode::Io, "{}",
                 errors.empty() ? "the query failed" : errors.front().back().value_or(""));
 }
 
 Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
-    return State::guarded([&]() -> Result<StatementId> {
+    return state_->guarded([&]() -> Result<StatementId> {
         state_->statements.emplace_back(state_->connection->prepareStatement(sql));
         return StatementId{state_->statements.size() - 1};
     });
@@ -285,7 +293,7 @@ Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
 
 Result<std::uint64_t> Connection::execute(StatementId statement,
                                           std::span<const Parameter> parameters) {
-    return State::guarded([&]() -> Result<std::uint64_t> {
+    return state_->guarded([&]() -> Result<std::uint64_t> {
         ::sql::PreparedStatement& prepared =
             *state_->statements[static_cast<std::size_t>(statement)];
         for (unsigned i = 0; i < parameters.size(); ++i) {
