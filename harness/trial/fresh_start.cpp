@@ -31,6 +31,7 @@ Status startAfresh(targets::Target& target, PhaseClients::Shared& fresh, const C
     const workload::Profile& profile = fresh.workload.profile;
     FB_TRY(target.drain()); // Or the old tables' log would count as the new ones'.
     FB_TRY(target.createTables(planTables(fresh.workload)));
+    FB_TRY(target.killAndRecover()); // A full cache would start to write pages sooner.
     for (std::size_t index = 0; index < profile.mainPhase; ++index) {
         const workload::Phase& phase = profile.phases[index];
         if (writes(profile, phase) && fresh.workload.whySkipped(phase).empty()) {

@@ -6,8 +6,8 @@
 
 namespace fernbench::run {
 
-/// Makes a server's tables anew, and runs the phases that write before the main one. `fresh` must
-/// be unused.
+/// Makes a server's tables anew, restarts it, and runs the phases that write before the main one.
+/// `fresh` must be unused.
 Status startAfresh(targets::Target& target, PhaseClients::Shared& fresh, const Control& control);
 
 } // namespace fernbench::run

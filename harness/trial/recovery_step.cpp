@@ -33,6 +33,10 @@ std::string whyNoRecovery(const RecoveryStep& step) {
                : "";
 }
 
+const results::PhaseSummary& mainPhaseOf(const RecoveryStep& step) {
+    return step.trial.phases[step.shared.workload.profile.mainPhase];
+}
+
 /// The main phase's clients, started again whenever they come to their end.
 class WritingOn {
 public:
@@ -50,28 +54,27 @@ public:
     }
 
     /// Returns at the worst moment, or when it has waited long enough for one. The clients are
-    /// still at work.
-    Status untilWorstMoment() {
-        const results::PhaseSummary& main =
-            step_.trial.phases[step_.shared.workload.profile.mainPhase];
+    /// still at work. `goal` is the log's size at which to stop, and the result the largest seen.
+    Result<double> untilWorstMoment(double goal) {
+        const results::PhaseSummary& main = mainPhaseOf(step_);
         const double patience = std::max(main.seconds, 1.0);
+        const bool isServer = step_.target.howToKill() == Kill::OnItsOwn;
         FB_TRY(begin());
         const TimePoint start = systemClock().now();
         results::Recovery& recovery = step_.trial.recovery;
         double peak = 0;
         bool hasFallen = false;
-        for (bool isWorst = false; !isWorst && recovery.wroteSeconds < 2 * patience;) {
+        for (bool isOver = false; !isOver && recovery.wroteSeconds < 2 * patience;) {
             const double log = FB_TRY(next());
             recovery.wroteSeconds = toSeconds(systemClock().now() - start);
             peak = std::max(peak, log);
             hasFallen = hasFallen || log < peakShare * peak;
-            // The main phase's peak may never come again, once the data has grown. But a log that
-            // has only grown may still be on its way there.
-            const bool isPast = hasFallen && recovery.wroteSeconds >= patience && !isAfresh();
-            const double mark = isPast ? peakShare * peak
-                                       : (isAfresh() ? notedShare : peakShare) * main.peakLogBytes;
-            isWorst = hold_ != nullptr ? hold_->isHolding() && log >= peakShare * main.peakLogBytes
-                                       : log > 0 && log >= mark;
+            // The goal may never be reached, once the data has grown. But a log that has only
+            // grown may still be on its way there.
+            const bool isPast = hasFallen && recovery.wroteSeconds >= patience;
+            isOver = hold_ != nullptr ? hold_->isHolding() && log >= goal
+                                      : (log > 0 && log >= goal) ||
+                                            (isPast && (isServer || log >= peakShare * peak));
         }
         ledger_.close();
         if (step_.target.howToKill() == Kill::WithWorker) {
@@ -80,7 +83,7 @@ public:
         recovery.logBytes = logBytes();
         recovery.shareOfPeak =
             recovery.logBytes / std::max({peak, main.peakLogBytes, recovery.logBytes});
-        return {};
+        return peak;
     }
 
     /// What a reader must know of the kill that is about to come.
@@ -168,16 +171,22 @@ private:
 Status measureRecovery(const RecoveryStep& step) {
     results::TrialSummary& trial = step.trial;
     results::Recovery& recovery = trial.recovery;
-    PhaseClients::Shared fresh(step.shared.workload);
+    std::optional<PhaseClients::Shared> fresh;
     std::optional<WritingOn> writing(std::in_place, step, step.shared);
     const auto writeOn = [&]() -> Status {
-        FB_TRY(writing->untilWorstMoment());
+        double peak = mainPhaseOf(step).peakLogBytes;
+        FB_TRY(writing->untilWorstMoment(peakShare * peak));
         // InnoDB's log is longest before its data outgrows the pool, and stays short afterwards.
-        if (step.target.howToKill() == Kill::OnItsOwn && recovery.shareOfPeak < notedShare) {
+        // If a fresh start falls short too, the next aims at the peak that this one had.
+        for (int starts = 0; starts < 2 && step.target.howToKill() == Kill::OnItsOwn &&
+                             recovery.logBytes < notedShare * peak;
+             ++starts) {
             writing.reset();
             step.announce("starting afresh, to be killed");
-            FB_TRY(startAfresh(step.target, fresh, step.control));
-            FB_TRY(writing.emplace(step, fresh).untilWorstMoment());
+            FB_TRY(startAfresh(step.target, fresh.emplace(step.shared.workload), step.control));
+            const double goal = notedShare * peak;
+            const double seen = FB_TRY(writing.emplace(step, *fresh).untilWorstMoment(goal));
+            peak = recovery.logBytes < goal ? std::min(peak, seen) : peak;
         }
         return {};
     };

@@ -56,7 +56,7 @@ public:
     /// Whether a commit that has returned is sure to outlive that kill, with its present settings.
     virtual bool keepsCommitsWhenKilled() { return true; }
     /// For `OnItsOwn`: kills it amid the clients' work, and returns the seconds that it takes to
-    /// come back. Only `connect` and `close` may follow.
+    /// come back. Its old clients are then cut off.
     virtual Result<double> killAndRecover();
     /// Removes what the target made outside the scratch folder, or makes a kept store whole.
     virtual Status close() { return {}; }

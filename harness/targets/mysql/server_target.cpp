@@ -46,9 +46,7 @@ public:
             std::ranges::copy(sharedServerNotes(connection_, *engine_, setup.settings),
                               std::back_inserter(notes_));
         }
-        if (setup.onHang) {
-            watchdog_ = startWatchdog(address_, setup.settings.patience, setup.onHang);
-        }
+        watch();
     }
     ~ServerTarget() override { static_cast<void>(ServerTarget::close()); }
 
@@ -174,7 +172,12 @@ public:
     }
     Result<double> killAndRecover() override {
         watchdog_ = {};
-        return server_->killAndRestart();
+        const double seconds = FB_TRY(server_->killAndRestart());
+        watch();
+        connection_ = FB_TRY(Connection::open(address_));
+        FB_TRY(connection_.execute("USE " + setup_.schemaName));
+        FB_TRY(makeProbe());
+        return seconds;
     }
 
     Status drain() override {
@@ -190,6 +193,12 @@ public:
     }
 
 private:
+    void watch() {
+        if (setup_.onHang) {
+            watchdog_ = startWatchdog(address_, setup_.settings.patience, setup_.onHang);
+        }
+    }
+
     Status makeProbe() {
         Connection connection = FB_TRY(Connection::open(address_));
         FB_TRY(connection.execute("USE " + setup_.schemaName));
