@@ -306,16 +306,15 @@ ExperimentForm::take(const std::vector<std::pair<std::string, std::string>>& cha
         others += qt(key + "=" + join(values, ", "));
     }
     for (const auto& [key, value] : changes) {
-        if (serverSweep_.valuesOf(key) != nullptr) {
+        const auto field = std::ranges::find(fields_, key, &Field::key);
+        if (serverSweep_.valuesOf(key) != nullptr ||
+            (field != fields_.end() && field->values().size() > 1)) {
             varied.push_back(key);
-        } else if (const auto field = std::ranges::find(fields_, key, &Field::key);
-                   field == fields_.end()) {
+        } else if (field == fields_.end()) {
             base_.changes.emplace_back(key, value);
             others += qt(key) + "=" + qt(value);
-        } else if (field->values().size() < 2) {
-            field->editor->setText(qt(value));
         } else {
-            varied.push_back(key);
+            field->editor->setText(qt(value));
         }
     }
     showText(*serverSettings_, others.isEmpty() ? "" : "Also:\n" + others.join("\n"));
