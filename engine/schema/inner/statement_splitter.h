@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/schema/dump.h"
+#include "engine/schema/inner/notices.h"
 
 #include <optional>
 
