@@ -71,12 +71,6 @@ void RowLedger::forEachWrite(const workload::Transaction& transaction, Visit vis
         if (!writes(step.action)) {
             continue;
         }
-        if (step.action == workload::Action::Upsert &&
-            std::ranges::any_of(page.table.indexes, &schema::Index::unique)) {
-            hold();
-            page.isLost = true;
-            continue;
-        }
         for (const schema::Row& row : statement.rows) {
             if (leavesNumberOpen(page.table, step, row)) {
                 hold();
@@ -137,11 +131,7 @@ ExpectedRows RowLedger::expected() const {
     const std::lock_guard lock(mutex_);
     ExpectedRows all;
     for (const Page& page : pages_) {
-        ExpectedTable& table =
-            all.emplace_back(ExpectedTable{page.mask, page.hasUnlistedRows || page.isLost});
-        if (page.isLost) {
-            continue;
-        }
+        ExpectedTable& table = all.emplace_back(ExpectedTable{page.mask, page.hasUnlistedRows});
         table.digests.reserve(page.entries.size());
         for (const auto& [identity, entry] : page.entries) {
             std::optional<std::uint64_t>& digest = table.digests[identity];

@@ -49,8 +49,6 @@ private:
         std::unordered_map<std::uint64_t, Entry> entries;
         std::uint64_t bytes = 0;
         bool hasUnlistedRows = false;
-        /// An upsert may have met a row by another key than the primary one.
-        bool isLost = false;
     };
 
     /// Calls `visit` for each row of the sample that is written, with the mutex held.
