@@ -23,7 +23,7 @@ std::string whyNoRecovery(const RecoveryStep& step) {
     const workload::Phase& main = profile.phases[profile.mainPhase];
     if (step.target.howToKill() == Kill::Never) {
         return step.setup.server ? "Fernbench never kills a server of yours"
-                                 : "this engine has no log to recover from";
+                                 : "Fernbench does not time that for this engine";
     }
     const bool hasStatement = std::ranges::any_of(
         main.groups(), [](const workload::Group* group) { return group->sql.has_value(); });
