@@ -24,7 +24,7 @@ add_library(fernbench_alone OBJECT EXCLUDE_FROM_ALL ${sources})
 set_target_properties(fernbench_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(fernbench_alone PRIVATE -O0 -fsyntax-only)
 # It takes the layers' settings, and not the layers, so that nothing need be built first.
-foreach(layer ft table workload targets search charts ui app harness_tests ui_tests)
+foreach(layer ft table mysql workload targets search charts ui app harness_tests ui_tests)
     target_include_directories(fernbench_alone SYSTEM PRIVATE
         $<FILTER:$<TARGET_PROPERTY:fernbench_${layer},INCLUDE_DIRECTORIES>,EXCLUDE,^${PROJECT_SOURCE_DIR}$>)
     target_compile_definitions(fernbench_alone PRIVATE $<TARGET_PROPERTY:fernbench_${layer},COMPILE_DEFINITIONS>)

@@ -26,6 +26,16 @@ target_link_libraries(fernbench_table PUBLIC fernbench_ft fernbench_schema)
 fernbench_library(fernbench_sql sql)
 target_link_libraries(fernbench_sql PUBLIC fernbench_table PRIVATE SQLite::SQLite3)
 
+# The program's alone: it is not installed, so the engine's package needs neither OpenSSL nor ICU.
+if(FERNBENCH_TESTS OR NOT FERNBENCH_ENGINE_ONLY)
+    find_package(OpenSSL 3 REQUIRED)
+    find_package(ICU REQUIRED COMPONENTS uc i18n)
+    fernbench_library(fernbench_mysql mysql)
+    target_link_libraries(fernbench_mysql PUBLIC fernbench_table PRIVATE OpenSSL::Crypto ICU::uc ICU::i18n ZLIB::ZLIB)
+    target_compile_definitions(fernbench_mysql PRIVATE FERNBENCH_VERSION="${PROJECT_VERSION}")
+    fernbench_optimize(fernbench_mysql)
+endif()
+
 foreach(layer base ft schema table)
     fernbench_optimize(fernbench_${layer})
 endforeach()

@@ -21,6 +21,8 @@ function(fernbench_test name)
 endfunction()
 
 fernbench_test(fernbench_engine_tests engine)
+fernbench_test(fernbench_mysql_tests mysql support/session_test.cpp)
+target_link_libraries(fernbench_mysql_tests PRIVATE fernbench_mysql)
 
 add_subdirectory(fuzz)
 

@@ -390,7 +390,7 @@ int addFunctions(sqlite3* connection, Context& context) {
     }
     return sqlite3_create_collation(connection, numberCollation, SQLITE_UTF8, nullptr,
                                     [](void*, int aSize, const void* a, int bSize, const void* b) {
-                                        return compareDecimalTexts(
+                                        return schema::compareDecimalTexts(
                                             Bytes(static_cast<const char*>(a), aSize),
                                             Bytes(static_cast<const char*>(b), bSize));
                                     });

@@ -17,7 +17,7 @@
 //   letters(a), bytes(a)                 A character for each byte, and back.
 #pragma once
 
-#include "engine/sql/inner/decimal.h"
+#include "engine/sql/inner/type.h"
 #include "engine/sql/inner/virtual_table.h"
 
 #include <sqlite3.h>

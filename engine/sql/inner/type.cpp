@@ -1,6 +1,6 @@
 #include "engine/sql/inner/type.h"
 
-#include "engine/sql/inner/decimal.h"
+#include "engine/schema/decimal.h"
 #include "engine/sql/inner/moment.h"
 
 namespace fernbench::sql {

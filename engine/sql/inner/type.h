@@ -3,11 +3,15 @@
 #pragma once
 
 #include "engine/schema/column_type.h"
+#include "engine/schema/decimal.h"
 
 #include <cstddef>
 #include <cstdint>
 
 namespace fernbench::sql {
+
+using schema::Decimal;
+using schema::realDigits;
 
 enum class Sort : std::uint8_t {
     Null,

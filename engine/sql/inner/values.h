@@ -1,8 +1,8 @@
 // Columns' values in SQLite's types, and back.
 #pragma once
 
+#include "engine/schema/decimal.h"
 #include "engine/schema/value.h"
-#include "engine/sql/inner/decimal.h"
 #include "engine/sql/inner/type.h"
 #include "engine/sql/session.h"
 

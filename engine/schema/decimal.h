@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace fernbench::sql {
+namespace fernbench::schema {
 
 /// Any decimal number with this many digits comes back unchanged from a double.
 constexpr int realDigits = 15;
@@ -46,4 +46,4 @@ struct Decimal {
 /// Orders what `Decimal::text()` gives as numbers.
 int compareDecimalTexts(std::string_view a, std::string_view b);
 
-} // namespace fernbench::sql
+} // namespace fernbench::schema

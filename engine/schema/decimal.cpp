@@ -1,4 +1,4 @@
-#include "engine/sql/inner/decimal.h"
+#include "engine/schema/decimal.h"
 
 #include "engine/base/text.h"
 #include "engine/schema/column_type.h"
@@ -8,12 +8,10 @@
 #include <algorithm>
 #include <cmath>
 
-namespace fernbench::sql {
+namespace fernbench::schema {
 namespace {
 
-using schema::powerOfTen;
-
-constexpr int mostDigits = schema::decimalDigitLimit;
+constexpr int mostDigits = decimalDigitLimit;
 
 Int128 magnitudeOf(Int128 number) {
     return number < 0 ? -number : number;
@@ -191,4 +189,4 @@ int compareDecimalTexts(std::string_view a, std::string_view b) {
     return isNegative ? -order : order;
 }
 
-} // namespace fernbench::sql
+} // namespace fernbench::schema

@@ -1,0 +1,16 @@
+// Runs the statements that make, change and drop databases, tables and indexes.
+#pragma once
+
+#include "engine/mysql/transaction/session_transaction.h"
+#include "engine/mysql/values/result_set.h"
+
+namespace fernbench::mysql {
+
+/// It first commits the session's transaction. Each statement has all of its effects or none.
+Result<Outcome> define(const syntax::Definition& statement, Catalog& catalog,
+                       SessionTransaction& transaction, Context& context);
+
+/// What SHOW CREATE TABLE gives: the truth, in words that MySQL, MariaDB and `define` all take.
+std::string creationOf(const TableInfo& table, const Catalog& catalog, const Context& context);
+
+} // namespace fernbench::mysql
