@@ -18,6 +18,13 @@ struct TransactionOptions {
     bool uniqueChecks = true;
 };
 
+/// The row that stands in the way of a new one, and the unique key that they share.
+struct Conflict {
+    std::string rowKey;
+    ft::TreeId tree{};
+    std::string key;
+};
+
 /// It locks each row that it touches until it ends, so a second writer of that row waits. Readers
 /// never do. A deadlock or a lock time-out rolls it back with an error that `isRetryable`, which
 /// every later call repeats. Any other operation that fails changes nothing, and the transaction
@@ -38,11 +45,18 @@ public:
 
     /// Fails with `DuplicateKey` if a key exists. A null AUTO_INCREMENT column is filled in.
     Status insert(const Table& table, schema::Row& row);
+    /// Inserts the row. Or else it changes nothing, locks the first row that has one of its unique
+    /// keys (the primary key, then the indexes in order), and reads that into `existing`. It checks
+    /// even if `uniqueChecks` is off.
+    Result<std::optional<Conflict>> insertUnlessDuplicate(const Table& table, schema::Row& row,
+                                                          schema::Row& existing);
     /// Inserts the row, or else changes the one that has its primary key. It is blind unless the
     /// table has a secondary index, or it adds to a FLOAT or DOUBLE, or works on a DECIMAL over 18
     /// digits or on a column that was added later.
     Status upsert(const Table& table, schema::Row& row, Assignments assignments,
                   UpsertMode mode = UpsertMode::Blind);
+    /// Whether `upsert` needs no read for these assignments.
+    bool upsertsBlindly(const Table& table, Assignments assignments) const;
     /// These two do nothing if no row has the key.
     Status update(const Table& table, schema::Row& row, Assignments assignments);
     Status erase(const Table& table, schema::Row& row);
@@ -51,11 +65,13 @@ public:
     Result<bool> read(const Table& table, schema::Row& row);
 
     /// The same by `RowCursor::rowKey`, which a table without a primary key has too. `replaceAt`
-    /// may change any column.
+    /// may change any column. A change of the row that was read last costs no second read.
     Result<bool> readAt(const Table& table, Bytes rowKey, schema::Row& row);
     Status replaceAt(const Table& table, Bytes rowKey, schema::Row& row);
     Status eraseAt(const Table& table, Bytes rowKey);
     Status lockAt(const Table& table, Bytes rowKey);
+    /// False at once if another transaction holds the row, or the whole table.
+    Result<bool> tryLockAt(const Table& table, Bytes rowKey);
 
     /// Removes the rows between two bounds on the primary key, and locks the table. It reads no row
     /// if the table has no secondary index, or if there are no bounds. If it fails halfway, the
