@@ -68,7 +68,7 @@ double fromOrderedBits(Bits bits) {
 
 RowCodec::RowCodec(TableSchema table, std::size_t originalColumns)
     : table_(std::move(table)), originalColumns_(std::min(originalColumns, table_.columns.size())) {
-    std::uint32_t strings = 0;
+    everything_.wantsKey = true;
     for (std::size_t i = 0; i < table_.columns.size(); ++i) {
         const ColumnType& type = table_.columns[i].type;
         Slot& slot = slots_.emplace_back(Slot{type.width(), type.isExact() ? type.least() : 0,
@@ -76,9 +76,12 @@ RowCodec::RowCodec(TableSchema table, std::size_t originalColumns)
                                               type.isExact(), type.isExact() ? type.most() : 0});
         if (!slot.inKey && i < originalColumns_) {
             slot.nullOffset = table_.columns[i].nullable ? fixedBytes_++ : 0;
-            slot.position = type.isString() ? strings++ : fixedBytes_;
+            slot.position = type.isString() ? strings_++ : fixedBytes_;
             fixedBytes_ += slot.width;
             valueColumns_.push_back(i);
+        }
+        if (!slot.inKey) {
+            everything_.valueColumns.push_back(i);
         }
     }
     for (const Index& index : table_.indexes) {
@@ -239,8 +242,8 @@ void RowCodec::makeIndexEntry(IndexEntry& entry, std::size_t index, const Row& r
     }
 }
 
-void RowCodec::readKey(ByteReader& in, const ColumnList& columns, Row& row) const {
-    row.resize(slots_.size());
+[[gnu::always_inline]] inline void RowCodec::readKeyParts(ByteReader& in, const ColumnList& columns,
+                                                          Row& row) const {
     for (const std::size_t column : columns) {
         if (slots_[column].nullable && in.fixed<char>() == 0) {
             row[column] = Null{};
@@ -252,8 +255,18 @@ void RowCodec::readKey(ByteReader& in, const ColumnList& columns, Row& row) cons
     }
 }
 
-void RowCodec::readValue(ByteReader& in, Row& row) const {
+void RowCodec::readKey(ByteReader& in, const ColumnList& columns, Row& row) const {
+    row.resize(slots_.size());
+    readKeyParts(in, columns, row);
+}
+
+/// `columns` ascend, so the strings, and then the added columns, are passed once and in order.
+bool RowCodec::readValue(Bytes value, const ColumnList& columns, Row& row) const {
+    ByteReader in(value);
     const Bytes fixed = in.take(fixedBytes_);
+    if (!in.ok()) {
+        return false;
+    }
     const auto set = [&](std::size_t column, bool isPresent, Bytes bytes)
                          __attribute__((always_inline)) {
                              if (!isPresent) {
@@ -264,44 +277,90 @@ void RowCodec::readValue(ByteReader& in, Row& row) const {
                                  readOrdinal(column, bytes, row[column]);
                              }
                          };
-    if (!in.ok()) {
-        return;
+    std::size_t passed = 0;
+    auto column = columns.begin();
+    for (; column != columns.end() && *column < originalColumns_; ++column) {
+        const Slot& slot = slots_[*column];
+        Bytes bytes;
+        if (slot.width > 0) {
+            bytes = Bytes(&fixed[slot.position], slot.width);
+        } else {
+            for (; passed <= slot.position; ++passed) {
+                bytes = in.sized();
+            }
+        }
+        set(*column, !slot.nullable || fixed[slot.nullOffset] != 0, bytes);
     }
-    for (const std::size_t column : valueColumns_) {
-        const Slot& slot = slots_[column];
-        set(column, !slot.nullable || fixed[slot.nullOffset] != 0,
-            slot.width == 0 ? in.sized() : Bytes(&fixed[slot.position], slot.width));
-    }
-    for (std::size_t column = originalColumns_; column < slots_.size(); ++column) {
+    for (; column != columns.end(); ++column) {
+        for (const std::size_t place = strings_ + *column - originalColumns_; passed < place;
+             ++passed) {
+            if (passed < strings_ || !in.atEnd()) {
+                in.sized();
+            }
+        }
+        ++passed;
         if (in.atEnd()) {
-            row[column] = table_.columns[column].defaultValue;
+            row[*column] = table_.columns[*column].defaultValue;
         } else {
             const Bytes bytes = in.sized();
-            set(column, !bytes.empty(), bytes.substr(bytes.empty() ? 0 : 1));
+            set(*column, !bytes.empty(), bytes.substr(bytes.empty() ? 0 : 1));
         }
     }
+    return in.ok();
+}
+
+RowCodec::Selection RowCodec::select(const ColumnList& columns) const {
+    Selection selection;
+    ColumnList& others = selection.valueColumns;
+    for (const std::size_t column : columns) {
+        if (slots_[column].inKey) {
+            selection.wantsKey = true;
+        } else {
+            others.reserve(columns.size());
+            others.push_back(column);
+        }
+    }
+    std::ranges::sort(others);
+    others.erase(std::unique(others.begin(), others.end()), others.end());
+    return selection;
+}
+
+Status RowCodec::readIndexEntry(std::size_t index, Bytes key, Bytes value, const Selection* wanted,
+                                Row& row, std::string& hiddenKey) const {
+    // A unique entry's key ends after the index's own columns, and any other's after the row's key.
+    thread_local std::string both;
+    const Index& definition = table_.indexes[index];
+    const bool isSplit = definition.unique && !value.empty();
+    ByteReader in(isSplit ? both.assign(key).append(value) : key);
+    readKeyParts(in, indexColumns_[index], row);
+    if (table_.primaryKey.empty()) {
+        hiddenKey = in.take(hiddenKeyBytes);
+    }
+    const ColumnList& others = (wanted != nullptr ? *wanted : everything_).valueColumns;
+    return in.ok() &&
+                   (!definition.clustering || readValue(isSplit ? in.rest() : value, others, row))
+               ? Status()
+               : mismatch(table_);
 }
 
 Status RowCodec::readIndexEntry(std::size_t index, Bytes key, Bytes value, Row& row,
                                 std::string& hiddenKey) const {
-    thread_local std::string both;
-    ByteReader in(value.empty() ? key : both.assign(key).append(value));
-    readKey(in, indexColumns_[index], row);
-    if (table_.primaryKey.empty()) {
-        hiddenKey = in.take(hiddenKeyBytes);
+    row.resize(slots_.size());
+    return readIndexEntry(index, key, value, nullptr, row, hiddenKey);
+}
+
+Status RowCodec::readRow(Bytes key, Bytes value, const Selection* wanted, Row& row) const {
+    const Selection& selection = wanted != nullptr ? *wanted : everything_;
+    ByteReader in(key);
+    if (selection.wantsKey) {
+        readKeyParts(in, table_.primaryKey, row);
     }
-    if (table_.indexes[index].clustering) {
-        readValue(in, row);
-    }
-    return in.ok() ? Status() : mismatch(table_);
+    return in.ok() && readValue(value, selection.valueColumns, row) ? Status() : mismatch(table_);
 }
 
 Status RowCodec::readRow(Bytes key, Bytes value, Row& row) const {
-    ByteReader keyIn(key);
-    readKey(keyIn, table_.primaryKey, row);
-    ByteReader in(value);
-    readValue(in, row);
-    return keyIn.ok() && in.ok() ? Status() : mismatch(table_);
+    row.resize(slots_.size());
+    return readRow(key, value, nullptr, row);
 }
 
 } // namespace fernbench::schema

@@ -47,6 +47,12 @@ public:
         std::uint32_t position = 0;   ///< A number's offset, or a string's place among the strings.
     };
 
+    /// The columns that a reader wants. Its cost goes with their number, not with the table's.
+    struct Selection {
+        bool wantsKey = false;   ///< Any column of the primary key.
+        ColumnList valueColumns; ///< The others, in ascending order.
+    };
+
     /// The columns after the first `originalColumns` were added later. They follow the others in a
     /// value, and a value that ends before one stands for its default.
     explicit RowCodec(TableSchema table, std::size_t originalColumns = SIZE_MAX);
@@ -92,21 +98,33 @@ public:
                           std::string& hiddenKey) const;
     void readKey(ByteReader& in, const ColumnList& columns, Row& row) const;
 
+    /// The columns may come in any order, and more than once.
+    Selection select(const ColumnList& columns) const;
+    /// These fill in at least the wanted columns that they find, or all if `wanted` is null. They
+    /// never resize the row, which has a place for each column.
+    Status readRow(Bytes key, Bytes value, const Selection* wanted, Row& row) const;
+    /// It always fills in the `indexColumns`.
+    Status readIndexEntry(std::size_t index, Bytes key, Bytes value, const Selection* wanted,
+                          Row& row, std::string& hiddenKey) const;
+
 private:
     void readOrdinal(std::size_t column, Bytes bytes, Value& value) const;
     void putOrdinal(Appender& out, std::size_t column, const Value& value) const;
     void putKeyPart(Appender& out, std::size_t column, const Value& value,
                     std::uint32_t prefix) const;
     void putValue(Appender& out, const Row& row) const;
-    void readValue(ByteReader& in, Row& row) const;
+    void readKeyParts(ByteReader& in, const ColumnList& columns, Row& row) const;
+    bool readValue(Bytes value, const ColumnList& columns, Row& row) const;
 
     TableSchema table_;
     std::size_t originalColumns_;
     std::vector<Slot> slots_;
     ColumnList valueColumns_; ///< The original ones that are not in the key.
+    Selection everything_;
     std::vector<ColumnList> indexColumns_;
     std::vector<ColumnList> heldColumns_;
     std::uint32_t fixedBytes_ = 1;
+    std::uint32_t strings_ = 0; ///< Among the `valueColumns_`.
 };
 
 } // namespace fernbench::schema

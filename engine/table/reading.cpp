@@ -68,43 +68,59 @@ Result<ft::KeyRange> keyRangeOf(const Table& table, const Scan& scan) {
 Result<RowCursor> RowCursor::open(const ft::Snapshot& snapshot, const Table& table,
                                   const Scan& scan) {
     ft::KeyRange range = FB_TRY(keyRangeOf(table, scan));
+    if (scan.columns && !scan.columns->empty() &&
+        std::ranges::max(*scan.columns) >= table.schema().columns.size()) {
+        return invalid(ErrorKind::NoSuchColumn, "table '{}' has no column number {}",
+                       table.schema().name, std::ranges::max(*scan.columns));
+    }
     const ft::TreeId tree = FB_TRY(treeIn(snapshot, table, scan.index));
     ft::Cursor cursor = FB_TRY(snapshot.scan(tree, std::move(range), scan.direction));
-    return RowCursor(snapshot, std::move(cursor), table, scan.index);
+    return RowCursor(snapshot, std::move(cursor), table, scan);
 }
 
-Result<bool> RowCursor::next() {
+RowCursor::RowCursor(ft::Snapshot snapshot, ft::Cursor cursor, const Table& table, const Scan& scan)
+    : snapshot_(std::move(snapshot)), cursor_(std::move(cursor)), table_(table.shared_from_this()),
+      index_(scan.index) {
+    if (scan.columns) {
+        wanted_ = table.codec().select(*scan.columns);
+    }
+}
+
+Result<bool> RowCursor::nextInto(schema::Row& row) {
+    const schema::RowCodec& codec = table_->codec();
+    const std::size_t width = codec.table().columns.size();
+    FB_CHECK(row.size() >= width);
     if (!FB_TRY(cursor_.next())) {
         return false;
     }
-    if (std::exchange(wasCompleted_, false)) {
-        row_.clear();
+    if (std::exchange(wasCompleted_, false) && !wanted_) {
+        std::fill_n(row.begin(), width, schema::Value());
     }
-    FB_TRY(index_ ? table_->codec().readIndexEntry(*index_, cursor_.key(), cursor_.value(), row_,
-                                                   rowKey_)
-                  : table_->codec().readRow(cursor_.key(), cursor_.value(), row_));
+    FB_TRY(index_ ? codec.readIndexEntry(*index_, cursor_.key(), cursor_.value(), wanted(), row,
+                                         rowKey_)
+                  : codec.readRow(cursor_.key(), cursor_.value(), wanted(), row));
     return true;
 }
 
-Bytes RowCursor::rowKey() {
+Bytes RowCursor::rowKeyOf(const schema::Row& row) {
     if (index_ && !table_->schema().primaryKey.empty()) {
         rowKey_.clear();
-        table_->codec().appendKey(rowKey_, table_->schema().primaryKey, row_);
+        table_->codec().appendKey(rowKey_, table_->schema().primaryKey, row);
     }
     return index_ ? rowKey_ : cursor_.key();
 }
 
-Status RowCursor::complete() {
+Status RowCursor::completeInto(schema::Row& row) {
     if (!index_ || table_->schema().indexes[*index_].clustering || wasCompleted_) {
         return {};
     }
-    const auto value = FB_TRY(snapshot_.get(table_->rowTree(), rowKey()));
+    const auto value = FB_TRY(snapshot_.get(table_->rowTree(), rowKeyOf(row)));
     if (!value) {
         return fail(ErrorCode::Damaged, "{} has an entry for a row that is not there",
                     table_->describeTree(table_->indexTrees()[*index_].id));
     }
     wasCompleted_ = true;
-    return table_->codec().readRow(rowKey_, *value, row_);
+    return table_->codec().readRow(rowKey_, *value, wanted(), row);
 }
 
 } // namespace fernbench::table

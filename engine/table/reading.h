@@ -22,6 +22,9 @@ struct Scan {
     Bound from; ///< The low end, in either direction. Nulls come first.
     Bound to;
     ft::Direction direction = ft::Direction::Forward;
+    /// If set, only these columns need be filled in, also by `complete`. The others, and those that
+    /// await `complete`, may hold anything.
+    std::optional<schema::ColumnList> columns;
 };
 
 /// The keys that a scan covers in its tree.
@@ -36,24 +39,37 @@ public:
                                   const Scan& scan = {});
 
     /// Moves to the first row, then to each next; false at the end.
-    Result<bool> next();
-    const schema::Row& row() const { return row_; }
+    Result<bool> next() { return nextInto(ownRow()); }
+    /// Its values keep their addresses for as long as the cursor lives.
+    const schema::Row& row() const { return ownRow(); }
     /// Fetches the columns that the index lacks, which costs a point read.
-    Status complete();
+    Status complete() { return completeInto(ownRow()); }
     /// What tells this row from all others in its table. Valid until `next` is called.
-    Bytes rowKey();
+    Bytes rowKey() { return rowKeyOf(ownRow()); }
+
+    /// The same with the caller's row, which has a place for each column and is never resized. The
+    /// last two take the row as `nextInto` left it.
+    Result<bool> nextInto(schema::Row& row);
+    Status completeInto(schema::Row& row);
+    Bytes rowKeyOf(const schema::Row& row);
 
 private:
-    RowCursor(ft::Snapshot snapshot, ft::Cursor cursor, const Table& table,
-              std::optional<std::size_t> index)
-        : snapshot_(std::move(snapshot)), cursor_(std::move(cursor)),
-          table_(table.shared_from_this()), index_(index) {}
+    RowCursor(ft::Snapshot snapshot, ft::Cursor cursor, const Table& table, const Scan& scan);
+
+    schema::Row& ownRow() const {
+        if (row_.empty()) [[unlikely]] {
+            row_.resize(table_->schema().columns.size());
+        }
+        return row_;
+    }
+    const schema::RowCodec::Selection* wanted() const { return wanted_ ? &*wanted_ : nullptr; }
 
     ft::Snapshot snapshot_;
     ft::Cursor cursor_;
     TablePtr table_;
     std::optional<std::size_t> index_;
-    schema::Row row_;
+    std::optional<schema::RowCodec::Selection> wanted_;
+    mutable schema::Row row_; ///< Empty until it is needed.
     std::string rowKey_;
     bool wasCompleted_ = false;
 };
