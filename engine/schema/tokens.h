@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/result.h"
+#include "engine/schema/scanner.h"
 
 #include <vector>
 
@@ -19,6 +20,9 @@ class Tokens {
 public:
     /// Comments are dropped. An error starts with "line N: ", counted from `firstLine`.
     static Result<Tokens> read(std::string_view text, int firstLine = 1);
+    /// Likewise, under a session's rules.
+    static Result<Tokens> readAs(std::string_view text, const LexicalRules& rules,
+                                 int firstLine = 1);
 
     const Token& peek() const { return tokens_[position_]; }
     bool atEnd() const { return peek().kind == Token::Kind::End; }

@@ -3,6 +3,7 @@
 
 #include "engine/mysql/syntax/statement_tree.h"
 #include "engine/mysql/values/sql_mode.h"
+#include "engine/schema/scanner.h"
 
 namespace fernbench::mysql::syntax {
 
@@ -10,6 +11,15 @@ namespace fernbench::mysql::syntax {
 /// recurse.
 constexpr int nestingLimit = 256;
 constexpr std::size_t parameterLimit = 65535;
+/// Of operands, operators, tables and listed names together. A SELECT counts as ten.
+constexpr std::size_t nodeLimit = 500'000;
+/// Of the values in the rows of one INSERT.
+constexpr std::size_t cellLimit = 4'000'000;
+
+/// How the lexer of `engine/schema` reads a session's text.
+inline schema::LexicalRules lexicalRulesOf(const SqlMode& mode) {
+    return {mode.ansiQuotes, mode.noBackslashEscapes, dialectVersion};
+}
 
 /// Takes the first statement off `text`, with its `;`. What is left is empty unless another
 /// statement follows. The tree refers to the text.

@@ -76,7 +76,8 @@ struct LockTables {
 
 /// `SET NAMES` assigns the variable `names`, and then perhaps `collation_connection`. `SET
 /// TRANSACTION` assigns `transaction_isolation` and `transaction_read_only`. A bare word such as ON
-/// is a Text literal.
+/// is a Text literal, and so is a level, as `READ-COMMITTED`. `SET CHARACTER SET` assigns
+/// `character_set_client` and `character_set_results`.
 struct Set {
     struct Change {
         Expr variable; ///< A UserVariable or a SystemVariable.
@@ -88,9 +89,20 @@ struct Set {
 
 /// Also DESCRIBE, as `columns`.
 struct Show {
-    /// In lower case, and in one spelling: `columns`, `create table`, `index`, `table status`.
+    /// In lower case, and in one spelling. The parser refuses all but these:
+    ///   with a table      `columns`, `index`, `create table`
+    ///   with a database   `create database`
+    ///   perhaps with one  `tables`, `table status`, `open tables`, `triggers`, `events`
+    ///   with a scope      `variables`, `status`
+    ///   with a limit      `warnings`, `errors`
+    ///   `warning count` and `error count`, for `SHOW COUNT(*) WARNINGS` and `ERRORS`
+    ///   `engine status`, with the engine as the subject's `name`
+    ///   `databases`, `processlist`, `engines`, `character set`, `collation`, `plugins`,
+    ///   `privileges`, `grants`, `function status`, `procedure status`, `package status`,
+    ///   `package body status`, `master status`, `slave status`, `binary logs`
     std::string what;
     bool isFull = false;
+    bool saysIfNotExists = false; ///< Of `create database`.
     VariableScope scope = VariableScope::Unstated;
     /// The table or, with only its `database`, the database.
     TableName subject;

@@ -114,6 +114,7 @@ enum class Errno : std::uint16_t {
     TooManyStatements = 1461,
     NestedTooDeeply = 1473,
     NoAutoIncrementLeft = 1467,
+    BadLiteral = 1525,
     TransactionUnderWay = 1568,
     WrongArgumentCount = 1582,
     NumberOverflow = 1690,
@@ -121,6 +122,7 @@ enum class Errno : std::uint16_t {
     MalformedPacket = 1835,
     TimedOut = 3024,
     LockNotFree = 3572,
+    UnknownWindow = 3579,
     MisplacedWindowFunction = 3593,
     RecursionTooDeep = 3636,
 };
