@@ -43,6 +43,9 @@ public:
     Status use(std::string_view database);
     /// Makes it as new, but for its id and its database.
     void reset();
+    /// Names its client, who is known only after the greeting has given out the id. It is then as
+    /// new, with no database.
+    void logIn(std::string user, bool wantsFoundRows);
     /// Ends the statement that is under way, if there is one, with error 1317.
     void interrupt();
 

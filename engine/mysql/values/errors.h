@@ -107,6 +107,7 @@ enum class Errno : std::uint16_t {
     DataTooLong = 1406,
     BadValueForFunction = 1411,
     DefinitionChanged = 1412,
+    NoOpenCursor = 1421,
     ScaleTooLarge = 1425,
     PrecisionTooLarge = 1426,
     ScaleAbovePrecision = 1427,

@@ -42,12 +42,6 @@ namespace {
 
 } // namespace
 
-Descriptor::~Descriptor() {
-    if (number_ >= 0) {
-        ::close(number_);
-    }
-}
-
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) {
     const auto failure = [&](int number) {
         return failIo(number, "cannot start {}: {}", launch.arguments[0], systemMessage(number));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/clock.h"
+#include "engine/base/descriptor.h"
 #include "engine/base/result.h"
 
 #include <sys/types.h>
@@ -12,22 +13,7 @@
 
 namespace fernbench::targets {
 
-/// Owns a file descriptor.
-class Descriptor {
-public:
-    explicit Descriptor(int number = -1) : number_(number) {}
-    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-    Descriptor& operator=(Descriptor other) noexcept {
-        std::swap(number_, other.number_);
-        return *this;
-    }
-    ~Descriptor();
-
-    int number() const { return number_; }
-
-private:
-    int number_;
-};
+using fernbench::Descriptor;
 
 struct Launch {
     std::vector<std::string> arguments; ///< The first is the program's path. No shell sees them.
