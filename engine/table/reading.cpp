@@ -54,6 +54,9 @@ Result<ft::KeyRange> keyRangeOf(const Table& table, const Scan& scan) {
         return invalid(ErrorKind::NoSuchIndex, "table '{}' has no index number {}",
                        table.schema().name, *scan.index);
     }
+    if (scan.keys) {
+        return *scan.keys;
+    }
 
     ft::KeyRange low = FB_TRY(keysWith(table, scan.index, scan.from));
     ft::KeyRange high = FB_TRY(keysWith(table, scan.index, scan.to));

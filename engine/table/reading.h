@@ -25,6 +25,8 @@ struct Scan {
     /// If set, only these columns need be filled in, also by `complete`. The others, and those that
     /// await `complete`, may hold anything.
     std::optional<schema::ColumnList> columns;
+    /// If set, these keys of its tree stand in place of `from` and `to`.
+    std::optional<ft::KeyRange> keys;
 };
 
 /// The keys that a scan covers in its tree.

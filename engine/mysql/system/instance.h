@@ -12,7 +12,7 @@ namespace fernbench::mysql {
 
 /// What SHOW STATUS has beside the engine's own counters.
 enum class Counter : std::uint8_t {
-    Connections,
+    Connections, ///< `Instance::enter` counts them.
     AbortedClients,
     AbortedConnects,
     BytesReceived,
@@ -35,6 +35,9 @@ enum class Counter : std::uint8_t {
     Count,
 };
 
+/// A number for each `Counter`.
+using Counts = std::array<std::uint64_t, static_cast<std::size_t>(Counter::Count)>;
+
 /// A session as the others see it, for SHOW PROCESSLIST, SHOW STATUS and KILL.
 struct Presence {
     struct Activity {
@@ -50,6 +53,8 @@ struct Presence {
         auto& total = counts[static_cast<std::size_t>(counter)];
         total.store(total.load(std::memory_order_relaxed) + amount, std::memory_order_relaxed);
     }
+
+    void addTo(Counts& totals) const;
 
     std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Counter::Count)> counts{};
     /// Ends its statement and, unless `isQueryOnly`, its connection. Any thread may call it.
@@ -78,8 +83,18 @@ public:
     /// For what no session counts.
     void count(Counter counter);
 
+    struct Census {
+        std::map<std::uint32_t, Presence::Activity> sessions; ///< By their connections' ids.
+        std::size_t mostSessions = 0;                         ///< At one time.
+        Counts counts{};                                      ///< Of past and present sessions.
+        Duration uptime{};
+    };
+    Census census() const;
+
     /// What a new session starts with.
     Variables globals() const;
+    /// Changes them to what `change` leaves, unless it fails. One change runs at a time.
+    Status changeGlobals(const std::function<Status(Variables&)>& change);
     /// The prepared statements of all sessions.
     std::atomic<std::size_t> preparedCount = 0;
 
