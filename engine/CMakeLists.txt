@@ -30,8 +30,10 @@ target_link_libraries(fernbench_sql PUBLIC fernbench_table PRIVATE SQLite::SQLit
 if(FERNBENCH_TESTS OR NOT FERNBENCH_ENGINE_ONLY)
     find_package(OpenSSL 3 REQUIRED)
     find_package(ICU REQUIRED COMPONENTS uc i18n)
+    find_package(nlohmann_json REQUIRED)
     fernbench_library(fernbench_mysql mysql)
-    target_link_libraries(fernbench_mysql PUBLIC fernbench_table PRIVATE OpenSSL::Crypto ICU::uc ICU::i18n ZLIB::ZLIB)
+    target_link_libraries(fernbench_mysql PUBLIC fernbench_table PRIVATE OpenSSL::Crypto ICU::uc ICU::i18n ZLIB::ZLIB
+        nlohmann_json::nlohmann_json)
     target_compile_definitions(fernbench_mysql PRIVATE FERNBENCH_VERSION="${PROJECT_VERSION}")
     fernbench_optimize(fernbench_mysql)
 endif()

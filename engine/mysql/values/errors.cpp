@@ -101,13 +101,15 @@ std::string_view stateOf(Errno number) {
         {ReadOnlyTransaction, "25006"},
         {OutOfRange, "22003"},
         {NumberOverflow, "22003"},
+        {ConversionOverflow, "22003"},
+        {CollationMismatch, "42000"},
     });
     if (const auto* found =
             std::ranges::find(singles, number, &std::pair<Errno, std::string_view>::first);
         found != singles.end()) {
         return found->second;
     }
-    if (isAmong({NullNotAllowed, AmbiguousColumn, DuplicateEntry})) {
+    if (isAmong({NullNotAllowed, AmbiguousColumn, DuplicateEntry, ConstraintFailed})) {
         return "23000";
     }
     if (isAmong({UnknownTable, UnknownSystemTable, NoSuchTable})) {

@@ -86,6 +86,7 @@ enum class Errno : std::uint16_t {
     UnknownStatement = 1243,
     IllegalReference = 1247,
     DerivedNeedsAlias = 1248,
+    CollationMismatch = 1253,
     GroupConcatCut = 1260,
     OutOfRange = 1264,
     DataTruncated = 1265,
@@ -121,11 +122,13 @@ enum class Errno : std::uint16_t {
     NumberOverflow = 1690,
     ReadOnlyTransaction = 1792,
     MalformedPacket = 1835,
+    ConversionOverflow = 1916,
     TimedOut = 3024,
     LockNotFree = 3572,
     UnknownWindow = 3579,
     MisplacedWindowFunction = 3593,
     RecursionTooDeep = 3636,
+    ConstraintFailed = 4025,
 };
 
 template <typename... Args>

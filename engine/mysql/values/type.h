@@ -32,6 +32,11 @@ struct Type {
     bool isFloat = false;       ///< A Real that is written with six digits.
     bool isHexadecimal = false; ///< A Binary literal, which is a number beside numbers.
     bool ignoresCase = false; ///< A Text of `information_schema` or SHOW: ASCII's case is ignored.
+    /// A Real that is written with `shownScale` decimals, as that of ROUND is.
+    bool hasFixedDecimals = false;
+    /// From `comparedAs`. A value that it cannot hold becomes one that compares alike with those of
+    /// the other side, so its values are not to be shown.
+    bool isComparand = false;
     std::uint8_t scale = 0;
     /// The decimals that a result has. Only a quotient, and what is made of one, holds more.
     std::uint8_t shownScale = 0;
@@ -73,6 +78,8 @@ struct Typed {
 
 /// It points to `column`.
 Type typeOf(const schema::ColumnType& column);
+/// What arithmetic takes its values as: an Integer, a Decimal or a Real.
+Type numberTypeOf(const Type& type);
 /// That of a UNION's column, a CASE or a COALESCE whose values come from all of these.
 Result<Type> commonType(std::span<const Type> types);
 /// What both sides become to be compared. An Enum becomes a text or a number.
