@@ -159,7 +159,8 @@ std::string_view stateOf(Errno number) {
                  PrecisionTooLarge,
                  ScaleAbovePrecision,
                  TooManyStatements,
-                 WrongArgumentCount})) {
+                 WrongArgumentCount,
+                 WrongParameters})) {
         return "42000";
     }
     return "HY000";

@@ -119,15 +119,18 @@ enum class Errno : std::uint16_t {
     BadLiteral = 1525,
     TransactionUnderWay = 1568,
     WrongArgumentCount = 1582,
+    WrongParameters = 1583,
     NumberOverflow = 1690,
     ReadOnlyTransaction = 1792,
     MalformedPacket = 1835,
     ConversionOverflow = 1916,
+    BadBase64 = 1958,
     TimedOut = 3024,
     LockNotFree = 3572,
     UnknownWindow = 3579,
     MisplacedWindowFunction = 3593,
     RecursionTooDeep = 3636,
+    PatternTooSlow = 3699,
     ConstraintFailed = 4025,
 };
 

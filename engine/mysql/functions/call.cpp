@@ -1,0 +1,110 @@
+#include "engine/mysql/functions/call.h"
+
+#include "engine/mysql/functions/moments.h"
+
+#include <cmath>
+
+namespace fernbench::mysql::functions {
+
+void Call::convertArgument(std::size_t at, const Type& to) {
+    arguments[at].expression = converted(std::move(arguments[at].expression), to, context);
+}
+
+void Call::convertArgument(std::size_t at, char letter) {
+    const Type from = typeAt(at);
+    const auto convertUnless = [&](bool isRight, const Type& to) {
+        if (!isRight) {
+            convertArgument(at, to);
+        }
+    };
+    switch (letter) {
+    case 's':
+        isBinary = isBinary || from.kind == Kind::Binary;
+        [[fallthrough]];
+    case 'b':
+        return convertUnless(from.isString(), textType);
+    case 'i':
+        return convertUnless(from.kind == Kind::Integer,
+                             from.isHexadecimal ? unsignedType : integerType);
+    case 'r':
+        return convertUnless(from.kind == Kind::Real, realType);
+    case 'n':
+        return convertUnless(from.isNumber(), numberTypeOf(from));
+    case 'd':
+        arguments[at].decimals = decimalsOf(*this, at, Kind::DateTime);
+        return convertUnless(from.kind == Kind::Date || from.kind == Kind::DateTime,
+                             scaledType(Kind::DateTime, secondDecimals));
+    case 't':
+        arguments[at].decimals = decimalsOf(*this, at, Kind::Time);
+        return convertUnless(from.kind == Kind::Time, scaledType(Kind::Time, secondDecimals));
+    case 'c':
+        arguments[at].decimals = decimalsOf(*this, at, Kind::Decimal);
+        return convertUnless(from.isExact(), scaledType(Kind::Decimal, 2 * secondDecimals));
+    default:
+        return;
+    }
+}
+
+const Value* Call::constantAt(std::size_t at) {
+    Expression& expression = *arguments[at].expression;
+    return expression.varies() == Varies::Never ? &expression.evaluate() : nullptr;
+}
+
+const Value& Call::null() {
+    static const Value nothing;
+    return nothing;
+}
+
+const Value& Call::giveReal(double number) {
+    if (!std::isfinite(number)) {
+        return overflow();
+    }
+    return result = number;
+}
+
+const Value& Call::giveString(std::string_view text) {
+    newString().append(text);
+    return result;
+}
+
+const Value& Call::warn(Error error) {
+    context.diagnostics.warn(std::move(error));
+    return null();
+}
+
+const Value& Call::complain(Error error) {
+    context.diagnostics.complain(std::move(error));
+    return null();
+}
+
+const Value& Call::fail(Failure failure) {
+    context.diagnostics.fail(std::move(failure));
+    return null();
+}
+
+const Value& Call::overflow() {
+    if (type.kind == Kind::Decimal) {
+        return fail(longDecimalRefusal());
+    }
+    const char* integerName = type.isUnsigned ? "BIGINT UNSIGNED" : "BIGINT";
+    return fail(refuse(Errno::NumberOverflow, "{} value is out of range in '{}'",
+                       type.kind == Kind::Real ? "DOUBLE" : integerName, source));
+}
+
+bool Call::fits(Int128 bytes) {
+    if (bytes <= Int128{packetLimitBytes}) {
+        return true;
+    }
+    complain(errorOf(Errno::ResultTooLarge,
+                     "Result of {}() was larger than max_allowed_packet ({}) - truncated", name,
+                     packetLimitBytes));
+    return false;
+}
+
+Type fixedRealType(unsigned decimals) {
+    return {.kind = Kind::Real,
+            .hasFixedDecimals = true,
+            .shownScale = static_cast<std::uint8_t>(decimals)};
+}
+
+} // namespace fernbench::mysql::functions
