@@ -73,18 +73,6 @@ Int128 toInteger(const Type& from, const Value& value, bool isUnsigned, Diagnost
     return kept;
 }
 
-/// It does not fit a Decimal if it has too many digits.
-Int128 toDecimal(const Type& from, const Value& value, unsigned scale, Diagnostics& diagnostics) {
-    if (const auto units = exactUnitsOf(from, value)) {
-        return rescaled(*units, from.scale, scale)
-            .value_or(*units < 0 ? -decimalLimit : decimalLimit);
-    }
-    if (from.kind == Kind::Real) {
-        return NumberText(textOf(realType, value)).rounded(scale);
-    }
-    return checkedNumber(std::get<std::string>(value), "DECIMAL", diagnostics).rounded(scale);
-}
-
 Failure timeAsDateRefusal() {
     return unsupported("a TIME where a date is needed");
 }
@@ -138,7 +126,7 @@ Place placeAmongNumbers(const Type& from, const Value& value, unsigned scale,
                         Diagnostics& diagnostics) {
     if (const auto units = exactUnitsOf(from, value)) {
         return from.scale > scale ? placeOfUnits(*units, powersOfTen[from.scale - scale])
-                                  : Place{toDecimal(from, value, scale, diagnostics)};
+                                  : Place{roundedUnitsOf(from, value, scale, diagnostics)};
     }
     if (from.kind == Kind::Real) {
         const double real = std::clamp(
@@ -221,6 +209,18 @@ std::optional<Int128> exactUnitsOf(const Type& type, const Value& value) {
     return units != nullptr ? std::optional(*units) : std::nullopt;
 }
 
+Int128 roundedUnitsOf(const Type& from, const Value& value, unsigned scale,
+                      Diagnostics& diagnostics) {
+    if (const auto units = exactUnitsOf(from, value)) {
+        return rescaled(*units, from.scale, scale)
+            .value_or(*units < 0 ? -decimalLimit : decimalLimit);
+    }
+    if (from.kind == Kind::Real) {
+        return NumberText(textOf(realType, value)).rounded(scale);
+    }
+    return checkedNumber(std::get<std::string>(value), "DECIMAL", diagnostics).rounded(scale);
+}
+
 bool holdsAlike(const Type& from, const Type& to) {
     if (from.kind == Kind::Null || from.kind == to.kind) {
         return from.kind == Kind::Null || from.scale == to.scale;
@@ -249,7 +249,7 @@ void convert(const Type& from, const Value& value, const Type& to, Value& out,
     } else if (to.kind != Kind::Decimal) {
         diagnostics.fail(unsupported("this conversion of '{}'", excerpt(textOf(from, value))));
         out = Value();
-    } else if (const Int128 units = toDecimal(from, value, to.scale, diagnostics);
+    } else if (const Int128 units = roundedUnitsOf(from, value, to.scale, diagnostics);
                fitsDecimal(units)) {
         out = units;
     } else {

@@ -27,6 +27,10 @@ inline std::string& emptyTextIn(Value& value) {
 /// a string but a hexadecimal literal. The value is not null.
 std::optional<Int128> exactUnitsOf(const Type& type, const Value& value);
 
+/// Rounded half away from zero, with any number of digits cut down to 39. The value is not null.
+Int128 roundedUnitsOf(const Type& from, const Value& value, unsigned scale,
+                      Diagnostics& diagnostics);
+
 inline Failure longDecimalRefusal() {
     return unsupported("decimals of more than {} digits", schema::decimalDigitLimit);
 }
