@@ -74,6 +74,7 @@ Expr readReserved(Cursor& in) {
     if (!needsNoBrackets && !in.atAny({"if", "left", "right", "insert", "replace", "repeat", "mod",
                                        "char", "convert", "row_number"})) {
         in.reject();
+        return {};
     }
     std::string name(in.spelling());
     in.advance();
