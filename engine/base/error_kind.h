@@ -66,6 +66,10 @@ enum class ErrorKind {
     DiskFull,       ///< Or a quota is used up.
     EarlierFailure, ///< Writes are refused for good. The other fields are the first failure's.
     NewerFormat,
+
+    // Databases.
+    NoSuchDatabase,
+    DatabaseExists,
 };
 
 } // namespace fernbench

@@ -9,17 +9,9 @@
 namespace fernbench::schema {
 namespace {
 
-Status validateName(std::string_view what, std::string_view name, std::set<std::string>& taken,
-                    ErrorKind ifTaken) {
-    const auto length = utf8Length(name);
-    const auto isUnfit = [](unsigned char c) { return c < ' ' || c >= 0xf0; };
-    if (!length || name.empty() || *length > nameLimit || name.ends_with(' ') ||
-        std::ranges::any_of(name, isUnfit)) {
-        return invalid(ErrorKind::BadName,
-                       "'{}' cannot name {}: a name has 1 to {} characters, with no control "
-                       "character or emoji, and does not end in a space",
-                       excerpt(name), what, nameLimit);
-    }
+Status takeName(std::string_view what, std::string_view name, std::set<std::string>& taken,
+                ErrorKind ifTaken) {
+    FB_TRY(validateName(what, name));
     if (!taken.insert(lowered(name)).second) {
         return invalid(ifTaken, "the name '{}' is used twice for {}", name, what);
     }
@@ -77,6 +69,19 @@ std::string columnNames(const TableSchema& table, const Index& key) {
 }
 
 } // namespace
+
+Status validateName(std::string_view what, std::string_view name) {
+    const auto length = utf8Length(name);
+    const auto isUnfit = [](unsigned char c) { return c < ' ' || c >= 0xf0; };
+    if (!length || name.empty() || *length > nameLimit || name.ends_with(' ') ||
+        std::ranges::any_of(name, isUnfit)) {
+        return invalid(ErrorKind::BadName,
+                       "'{}' cannot name {}: a name has 1 to {} characters, with no control "
+                       "character or emoji, and does not end in a space",
+                       excerpt(name), what, nameLimit);
+    }
+    return {};
+}
 
 std::string quotedName(std::string_view name) {
     return enclosed(name, '`');
@@ -149,7 +154,7 @@ Status TableSchema::addIndex(Index index) {
 
 Status TableSchema::validate() const {
     std::set<std::string> taken;
-    FB_TRY(validateName("a table", name, taken, ErrorKind::TableExists));
+    FB_TRY(takeName("a table", name, taken, ErrorKind::TableExists));
     if (columns.empty() || columns.size() > columnLimit || indexes.size() > indexLimit) {
         return invalid(ErrorKind::BadTable,
                        "table '{}' has {} columns and {} indexes; it may have 1 to {} and up to {}",
@@ -158,7 +163,7 @@ Status TableSchema::validate() const {
     taken.clear();
     for (std::size_t i = 0; i < columns.size(); ++i) {
         const Column& column = columns[i];
-        FB_TRY(validateName("a column", column.name, taken, ErrorKind::ColumnExists));
+        FB_TRY(takeName("a column", column.name, taken, ErrorKind::ColumnExists));
         if (!column.type.isValid()) {
             return invalid(ErrorKind::BadType,
                            "column '{}' has a length, a scale or values that its type cannot have",
@@ -179,7 +184,7 @@ Status TableSchema::validate() const {
     FB_TRY(validateKey(*this, {.columns = primaryKey}));
     taken = {"primary"};
     for (const Index& index : indexes) {
-        FB_TRY(validateName("an index", index.name, taken, ErrorKind::IndexExists));
+        FB_TRY(takeName("an index", index.name, taken, ErrorKind::IndexExists));
         FB_TRY(validateKey(*this, index));
     }
     return {};

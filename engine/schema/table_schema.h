@@ -78,6 +78,8 @@ struct TableSchema {
     std::string toSql(const Index& index) const;
 };
 
+/// `what` is for the message: "a table".
+Status validateName(std::string_view what, std::string_view name);
 std::string quotedName(std::string_view name);
 
 /// How an upsert or an update changes a column, given the new row's value for it. As in SQL, all

@@ -1,6 +1,6 @@
 #include "engine/table/bulk_load.h"
 
-#include "engine/ft/loader.h"
+#include "engine/table/inner/row_loader.h"
 #include "engine/table/inner/row_writer.h"
 
 namespace fernbench::table {
@@ -11,10 +11,7 @@ struct BulkLoad::Work {
     WriteSet writes;
     TablePtr given;
     const HeldTable* held = nullptr;
-    std::optional<ft::Loader> loader;
-    std::string key;
-    std::string value;
-    schema::IndexEntry entry;
+    std::optional<RowLoader> loader;
 };
 
 BulkLoad::BulkLoad(std::unique_ptr<Work> work) : work_(std::move(work)) {}
@@ -30,30 +27,14 @@ Result<BulkLoad> BulkLoad::begin(Database& database, const Table& table, unsigne
                        "table '{}' has rows, and a bulk load needs an empty one",
                        table.schema().name);
     }
-    const TablePtr& current = work->held->table;
-    const auto describe = [current](ft::TreeId tree, Bytes key) {
-        return current->describeDuplicate(tree, key);
-    };
-    work->loader.emplace(
-        FB_TRY(ft::Loader::open(database.store(), current->trees(), {threads, describe})));
+    work->loader.emplace(FB_TRY(
+        RowLoader::open(database.store(), *work->held, work->held->table->trees(), threads)));
     return BulkLoad(std::move(work));
 }
 
 Status BulkLoad::add(schema::Row& row) {
-    Work& work = *work_;
-    const Table& table = *work.held->table;
-    FB_TRY(RowWriter::fit(*work.held, *work.given, row));
-    FB_TRY(RowWriter::prepareRow(*work.held, row, work.key));
-    FB_TRY(RowWriter::encode(*work.held, row, work.value));
-    work.held->state->noteKey(work.key);
-    RowWriter::noteWritten(*work.held, row);
-    FB_TRY(work.loader->put(table.rowTree(), work.key, work.value));
-    for (std::size_t index = 0; index < table.indexTrees().size(); ++index) {
-        table.codec().makeIndexEntry(work.entry, index, row, work.key);
-        FB_TRY(
-            work.loader->put(table.indexTrees()[index].id, work.entry.key(), work.entry.value()));
-    }
-    return {};
+    FB_TRY(RowWriter::fit(*work_->held, *work_->given, row));
+    return work_->loader->add(row);
 }
 
 Status BulkLoad::commit(const Progress& progress) && {

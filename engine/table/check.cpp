@@ -20,8 +20,8 @@ public:
 
     /// Fails only if it is cancelled.
     Status checkTable(const Table& table, CheckReport& report) {
-        CheckedTable& checked = report.tables.emplace_back(
-            CheckedTable{table.schema().name, table.indexTrees().size()});
+        CheckedTable& checked =
+            report.tables.emplace_back(CheckedTable{table.fullName(), table.indexTrees().size()});
         std::vector<Digest> expected(checked.indexes);
         const auto rows = walk(table, std::nullopt, expected);
         FB_TRY(note(rows, table, table.rowTree(), report));
@@ -100,7 +100,7 @@ std::string describe(const ft::Damage& damage, const std::vector<TablePtr>& tabl
 
 Result<CheckReport> check(const Database& database, const Progress& progress) {
     CheckReport found;
-    const std::vector<TablePtr> tables = database.tables();
+    const std::vector<TablePtr> tables = database.allTables();
     std::set<ft::TreeId> damaged;
     for (const ft::Damage& damage : FB_TRY(database.store().verify(partOf(progress, 0, 0.3)))) {
         found.problems.push_back(describe(damage, tables));

@@ -6,7 +6,7 @@
 namespace fernbench::table {
 
 struct CheckedTable {
-    std::string name;
+    std::string name; ///< As `Table::fullName` gives it.
     std::size_t indexes = 0;
     std::optional<std::uint64_t> rows; ///< Empty if they cannot all be read.
 };

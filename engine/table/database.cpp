@@ -1,9 +1,9 @@
 #include "engine/table/database.h"
 
 #include "engine/base/text.h"
-#include "engine/schema/create_table.h"
-#include "engine/table/inner/backfill.h"
-#include "engine/table/inner/write_set.h"
+#include "engine/table/inner/catalog_entries.h"
+#include "engine/table/inner/change.h"
+#include "engine/table/redefinition.h"
 
 #include <algorithm>
 #include <set>
@@ -11,78 +11,9 @@
 namespace fernbench::table {
 namespace {
 
-using IndexTrees = std::vector<Table::IndexTree>;
-
-void createIndexTree(ft::WriteBatch& batch, const Table& table, std::size_t position) {
-    const schema::Index& index = table.schema().indexes[position];
-    batch.createTree(table.indexTrees()[position].id,
-                     {table.codec().fixedBytesOfIndex(position), index.unique});
-}
-
-TablePtr redefined(const Table& table, schema::TableSchema definition, IndexTrees indexTrees) {
-    return std::make_shared<const Table>(std::move(definition), table.codec().originalColumns(),
-                                         table.rowTree(), std::move(indexTrees));
-}
-
-/// A definition is stored as its text, so that must say all of it.
-Status validateForStoring(const schema::TableSchema& definition) {
-    FB_TRY(definition.validate());
-    for (const schema::Column& column : definition.columns) {
-        if (schema::Value value = column.defaultValue;
-            !conform(column.type, value) || value != column.defaultValue) {
-            return invalid(ErrorKind::BadDefault,
-                           "the default of column '{}' does not fit its type", column.name);
-        }
-    }
-    const auto reread =
-        FB_TRY(within("table " + definition.name, schema::readCreateTables(definition.toSql())));
-    return reread.front() == definition
-               ? Status()
-               : invalid(ErrorKind::BadTable, "table '{}' has a definition that SQL cannot state",
-                         definition.name);
-}
-
-/// One change of a table's definition at a time, from the definition as it is then.
-class Change {
-public:
-    static Result<Change> begin(DatabaseParts& parts, const Table& table) {
-        Change change{parts.catalog.stateOf(table)};
-        if (change.state) {
-            change.lock = std::unique_lock(change.state->changeMutex);
-            change.table = change.state->visible();
-        }
-        if (!change.table) {
-            return invalid(ErrorKind::NoSuchTable, "table '{}' has been dropped",
-                           table.schema().name);
-        }
-        return change;
-    }
-
-    /// Waits for the table's writers, after which trees that only they knew of can go.
-    Status holdAlone(WriteSet& writes) const {
-        FB_TRY(writes.hold(*table, Access::Alone));
-        for (const ft::TreeId tree : std::exchange(state->strayTrees, {})) {
-            writes.batch().dropTree(tree);
-        }
-        return {};
-    }
-
-    /// Commits what is in `writes` together with the new definition, once no writer has the old.
-    Result<TablePtr> commit(WriteSet& writes, const TablePtr& changed) const {
-        FB_TRY(holdAlone(writes));
-        Catalog::putEntry(writes.batch(), *changed);
-        FB_TRY(writes.commit([&](ft::CommitId) { state->define(changed, changed); }));
-        return changed;
-    }
-
-    TableStatePtr state;
-    std::unique_lock<std::mutex> lock;
-    TablePtr table;
-};
-
-/// The tree of an index that was being built at a crash belongs to no table.
+/// The tree of an index or a table that was being built at a crash belongs to no table.
 Status dropStrayTrees(DatabaseParts& parts) {
-    std::set<ft::TreeId> used{Catalog::tree};
+    std::set<ft::TreeId> used{catalogTree};
     for (const TablePtr& table : parts.catalog.tables()) {
         std::ranges::copy(table->trees(), std::inserter(used, used.end()));
     }
@@ -102,7 +33,12 @@ constexpr Bytes mark = "Fernbench tables";
 } // namespace
 
 Database::Database() : parts_(std::make_unique<DatabaseParts>()) {}
-Database::~Database() = default;
+
+Database::~Database() {
+    if (parts_->store) {
+        parts_->catalog.settleNumbers(*parts_->store);
+    }
+}
 
 Result<std::unique_ptr<Database>> Database::open(const std::string& directory,
                                                  const ft::Options& options) {
@@ -114,14 +50,14 @@ Result<std::unique_ptr<Database>> Database::open(const std::string& directory,
             return database;
         }
         ft::WriteBatch batch;
-        batch.createTree(Catalog::tree);
-        batch.put(Catalog::tree, markKey, mark);
+        batch.createTree(catalogTree);
+        batch.put(catalogTree, markKey, mark);
         FB_TRY(parts.store->commit(batch));
     }
     if (const ft::Snapshot snapshot = parts.store->snapshot();
-        snapshot.hasTree(Catalog::tree) &&
-        FB_TRY(within("the list of tables", snapshot.get(Catalog::tree, markKey))) == mark) {
-        FB_TRY(parts.catalog.read(snapshot));
+        snapshot.hasTree(catalogTree) &&
+        FB_TRY(within("the list of tables", snapshot.get(catalogTree, markKey))) == mark) {
+        FB_TRY(parts.catalog.read(*parts.store));
     } else {
         return invalid(ErrorKind::NotADatabase, "{} is a store of plain trees, not of tables",
                        directory);
@@ -133,15 +69,45 @@ Result<std::unique_ptr<Database>> Database::open(const std::string& directory,
 }
 
 std::vector<TablePtr> Database::tables() const {
+    std::vector<TablePtr> all = allTables();
+    std::erase_if(all, [](const TablePtr& table) { return table->database() != mainDatabase; });
+    return all;
+}
+
+std::vector<std::string> Database::databases() const {
+    return parts_->catalog.databases();
+}
+
+std::optional<std::string> Database::findDatabase(std::string_view name) const {
+    return parts_->catalog.findDatabase(name);
+}
+
+std::vector<TablePtr> Database::allTables() const {
     return parts_->catalog.tables();
 }
 
+TablePtr Database::findTable(std::string_view database, std::string_view name) const {
+    return parts_->catalog.find(database, name);
+}
+
+std::uint64_t Database::definitionsVersion() const {
+    return parts_->catalog.version();
+}
+
+std::optional<std::uint64_t> Database::nextNumber(const Table& table) const {
+    const TableStatePtr state = table.numberedColumn() ? parts_->catalog.stateOf(table) : nullptr;
+    if (!state) {
+        return std::nullopt;
+    }
+    return static_cast<std::uint64_t>(std::min<Int128>(state->lastNumber() + 1, UINT64_MAX));
+}
+
 Result<TablePtr> Database::table(std::string_view name) const {
+    if (TablePtr found = findTable(mainDatabase, name)) {
+        return found;
+    }
     std::vector<std::string> names;
-    for (TablePtr& table : tables()) {
-        if (equalIgnoringCase(table->schema().name, name)) {
-            return std::move(table);
-        }
+    for (const TablePtr& table : tables()) {
         names.push_back(table->schema().name);
     }
     return invalid(ErrorKind::NoSuchTable, "there is no table '{}'; {}", name,
@@ -149,37 +115,22 @@ Result<TablePtr> Database::table(std::string_view name) const {
 }
 
 Result<TablePtr> Database::createTable(const schema::TableSchema& definition) {
-    FB_TRY(validateForStoring(definition));
-    const std::lock_guard lock(parts_->creationMutex);
-    if (table(definition.name)) {
-        return invalid(ErrorKind::TableExists, "table '{}' exists already", definition.name);
-    }
-    const ft::TreeId rowTree = parts_->catalog.newTree();
-    IndexTrees indexTrees(definition.indexes.size());
-    for (Table::IndexTree& index : indexTrees) {
-        index = {parts_->catalog.newTree(), ft::CommitId{}};
-    }
-    auto created = std::make_shared<const Table>(definition, definition.columns.size(), rowTree,
-                                                 std::move(indexTrees));
-    WriteSet writes(*parts_, defaultLockTimeout);
-    writes.batch().createTree(rowTree, {.fixedValueBytes = created->codec().fixedBytes()});
-    for (std::size_t index = 0; index < definition.indexes.size(); ++index) {
-        createIndexTree(writes.batch(), *created, index);
-    }
-    Catalog::putEntry(writes.batch(), *created);
-    FB_TRY(writes.commit([&](ft::CommitId) { parts_->catalog.add(created); }));
-    return created;
+    Redefinition redefinition(*this);
+    FB_TRY(redefinition.create({.schema = definition}));
+    return FB_TRY(std::move(redefinition).commit()).front();
 }
 
 Status Database::dropTable(const Table& table) {
     const Change change = FB_TRY(Change::begin(*parts_, table));
     WriteSet writes(*parts_, defaultLockTimeout);
     FB_TRY(change.holdAlone(writes));
-    writes.batch().erase(Catalog::tree, table.schema().name);
+    eraseTableEntry(writes.batch(), *change.table);
+    eraseNumberEntry(writes.batch(), *change.table);
     for (const ft::TreeId tree : change.table->trees()) {
         writes.batch().dropTree(tree);
     }
-    return writes.commit([&](ft::CommitId) { parts_->catalog.remove(table); });
+    return writes.commit(
+        [&](ft::CommitId) { parts_->catalog.apply({{{change.table}}}, *parts_->store); });
 }
 
 Result<TablePtr> Database::addColumn(const Table& table, schema::Column column) {
@@ -212,37 +163,12 @@ Result<TablePtr> Database::dropIndex(const Table& table, std::string_view name) 
 Result<TablePtr> Database::addIndex(const Table& table, schema::Index index,
                                     const Progress& progress) {
     const Change change = FB_TRY(Change::begin(*parts_, table));
-    schema::TableSchema definition = change.table->schema();
-    FB_TRY(definition.addIndex(std::move(index)));
-    FB_TRY(validateForStoring(definition));
-    IndexTrees indexTrees = change.table->indexTrees();
-    indexTrees.push_back({parts_->catalog.newTree()});
-    const TablePtr building = redefined(*change.table, definition, indexTrees);
-
+    const TablePtr building = FB_TRY(change.withIndex(std::move(index)));
     WriteSet start(*parts_, defaultLockTimeout);
     FB_TRY(change.holdAlone(start));
-    createIndexTree(start.batch(), *building, indexTrees.size() - 1);
-    FB_TRY(start.commit([&](ft::CommitId) { change.state->define(change.table, building); }));
-
-    if (const Status filled = backfill(*parts_, *building, progress); !filled) {
-        change.state->define(change.table, change.table);
-        change.state->strayTrees.push_back(indexTrees.back().id);
-        // New writers queue behind this wait. If it fails, the next change or opening drops the
-        // tree.
-        WriteSet cleanUp(*parts_, std::chrono::milliseconds(100), true);
-        static_cast<void>(change.holdAlone(cleanUp) && cleanUp.commit());
-        return Failure(filled.error());
-    }
-    // Writers with either definition keep the index up, so this waits for none.
-    WriteSet end(*parts_, defaultLockTimeout);
-    TablePtr built;
-    Catalog::putEntry(end.batch(), *building);
-    FB_TRY(end.commit([&](ft::CommitId commit) {
-        indexTrees.back().since = commit;
-        built = redefined(*building, definition, indexTrees);
-        change.state->define(built, built);
-    }));
-    return built;
+    FB_TRY(change.beginIndex(building));
+    FB_TRY(start.commit());
+    return change.finishIndex(building, change.table->indexTrees().size(), progress);
 }
 
 ft::Store& Database::store() const {

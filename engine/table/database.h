@@ -33,10 +33,23 @@ public:
                                                   const ft::Options& options = {});
     ~Database();
 
-    /// The error suggests a name that exists.
+    /// In the database `main`. The error suggests a name that exists.
     Result<TablePtr> table(std::string_view name) const;
-    /// In the order of their making.
+    /// Those of `main`, in the order of their making.
     std::vector<TablePtr> tables() const;
+
+    // All databases, which a `Redefinition` makes and drops. Names are found in any letter case.
+    /// Sorted.
+    std::vector<std::string> databases() const;
+    /// Its name as it was made.
+    std::optional<std::string> findDatabase(std::string_view name) const;
+    std::vector<TablePtr> allTables() const;
+    /// Null if there is none.
+    TablePtr findTable(std::string_view database, std::string_view name) const;
+    /// It grows whenever a database or a table has been made, changed or dropped.
+    std::uint64_t definitionsVersion() const;
+    /// What AUTO_INCREMENT gives next; empty if the table has no such column, or is dropped.
+    std::optional<std::uint64_t> nextNumber(const Table& table) const;
 
     // Those that give a table give its new definition.
     Result<TablePtr> createTable(const schema::TableSchema& definition);
@@ -54,6 +67,7 @@ public:
 
 private:
     friend class BulkLoad;
+    friend class Redefinition;
     friend class Transaction;
     Database();
 

@@ -27,14 +27,13 @@ Result<ft::KeyRange> keysWith(const Table& table, std::optional<std::size_t> ind
 
 Result<ft::TreeId> treeIn(const ft::Snapshot& snapshot, const Table& table,
                           std::optional<std::size_t> index) {
-    const Table::IndexTree tree =
-        index ? table.indexTrees()[*index] : Table::IndexTree{table.rowTree(), ft::CommitId{}};
-    if (!snapshot.hasTree(tree.id) || tree.since > snapshot.lastCommit()) {
+    const ft::TreeId tree = index ? table.indexTrees()[*index].id : table.rowTree();
+    if (!table.isWholeIn(snapshot, index)) {
         return invalid(ErrorKind::NotInSnapshot,
                        "{} was dropped before the snapshot was taken, or made after it",
-                       table.describeTree(tree.id));
+                       table.describeTree(tree));
     }
-    return tree.id;
+    return tree;
 }
 
 } // namespace

@@ -6,6 +6,22 @@
 
 namespace fernbench::table {
 
+std::string Table::fullName() const {
+    return database() == mainDatabase ? schema().name : database() + "." + schema().name;
+}
+
+std::optional<std::size_t> Table::numberedColumn() const {
+    const schema::ColumnList& key = schema().primaryKey;
+    return !key.empty() && schema().columns[key.front()].autoIncrement ? std::optional(key.front())
+                                                                       : std::nullopt;
+}
+
+bool Table::isWholeIn(const ft::Snapshot& snapshot, std::optional<std::size_t> index) const {
+    const IndexTree tree =
+        index ? indexTrees_[*index] : IndexTree{rowTree_, particulars_.rowsSince};
+    return tree.since <= snapshot.lastCommit() && snapshot.hasTree(tree.id);
+}
+
 std::vector<ft::TreeId> Table::trees() const {
     std::vector<ft::TreeId> all{rowTree_};
     for (const IndexTree& index : indexTrees_) {
@@ -37,11 +53,10 @@ std::string Table::describeKey(ft::TreeId tree, Bytes key) const {
 
 std::string Table::describeTree(ft::TreeId tree) const {
     if (const auto index = indexOf(tree)) {
-        return fmt::format("index '{}' of table '{}'", schema().indexes[*index].name,
-                           schema().name);
+        return fmt::format("index '{}' of table '{}'", schema().indexes[*index].name, fullName());
     }
     return fmt::format("the {} of table '{}'", schema().primaryKey.empty() ? "rows" : "primary key",
-                       schema().name);
+                       fullName());
 }
 
 std::string Table::describeDuplicate(ft::TreeId tree, Bytes key) const {

@@ -15,6 +15,9 @@ struct TableInfo {
         Type type;
         bool defaultsToNow = false;
         bool updatesToNow = false;
+        /// As SHOW COLUMNS has it: `int unsigned`, `varchar(10)`.
+        std::string declaredType;
+        std::string comment;
     };
 
     table::TablePtr table;
@@ -22,7 +25,11 @@ struct TableInfo {
     std::vector<Column> columns;
 
     const schema::TableSchema& schema() const { return table->schema(); }
+    const std::string& comment() const { return table->traits().comment; }
 };
+
+/// As statements see a stored column. The type points to `column`.
+TableInfo::Column describeColumn(const schema::Column& column, const schema::ColumnTraits& traits);
 
 using TableInfoPtr = std::shared_ptr<const TableInfo>;
 
@@ -44,6 +51,8 @@ public:
     Result<TableInfoPtr> find(const syntax::TableName& name, std::string_view current) const;
     /// Sorted by name.
     std::vector<TableInfoPtr> tables(std::string_view databaseName) const;
+    /// Empty if it has no AUTO_INCREMENT column.
+    std::optional<std::uint64_t> nextAutoIncrement(const TableInfo& table) const;
 
 private:
     struct Known;

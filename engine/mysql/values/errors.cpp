@@ -10,8 +10,10 @@ Errno numberOf(const Error& error) {
         return static_cast<Errno>(error.serverNumber);
     }
     switch (error.kind) {
-    case ErrorKind::NoSuchTable:
-        return Errno::NoSuchTable;
+    case ErrorKind::NoSuchDatabase:
+        return Errno::UnknownDatabase;
+    case ErrorKind::DatabaseExists:
+        return Errno::DatabaseExists;
     case ErrorKind::NoSuchColumn:
         return Errno::UnknownColumn;
     case ErrorKind::NoSuchIndex:
@@ -46,6 +48,7 @@ Errno numberOf(const Error& error) {
         return Errno::Syntax;
     case ErrorKind::NotSupported:
         return Errno::NotSupported;
+    case ErrorKind::NoSuchTable: // It was there when the statement was planned.
     case ErrorKind::NoSuchTree:
     case ErrorKind::NotInSnapshot:
         return Errno::DefinitionChanged;

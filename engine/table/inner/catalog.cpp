@@ -1,43 +1,19 @@
 #include "engine/table/inner/catalog.h"
 
-#include "engine/schema/create_table.h"
+#include "engine/base/text.h"
+#include "engine/table/inner/catalog_entries.h"
+
+#include <algorithm>
+#include <set>
 
 namespace fernbench::table {
-namespace {
-
-constexpr std::uint64_t entryVersion = 1;
-
-Result<TablePtr> readEntry(Bytes name, Bytes entry) {
-    ByteReader in(entry);
-    if (const std::uint64_t version = in.varint(); version != entryVersion) {
-        return fail(ErrorCode::Unsupported, ErrorKind::NewerFormat,
-                    "table '{}' has format version {}, and this build reads version {}", name,
-                    version, entryVersion);
-    }
-    auto definitions = schema::readCreateTables(in.sized());
-    const std::uint64_t originalColumns = in.varint();
-    const ft::TreeId rowTree{in.varint()};
-    std::vector<Table::IndexTree> indexTrees;
-    while (!in.atEnd()) {
-        indexTrees.push_back({ft::TreeId{in.varint()}, ft::CommitId{}});
-    }
-    if (!definitions || !in.ok() || indexTrees.size() != definitions->front().indexes.size()) {
-        return fail(ErrorCode::Damaged, "the definition of table '{}' is malformed", name);
-    }
-    return std::make_shared<const Table>(std::move(definitions->front()), originalColumns, rowTree,
-                                         std::move(indexTrees));
-}
-
-} // namespace
 
 TableState::TableState(const TablePtr& table, std::string keyCeiling)
     : visible_(table), written_(table), keyCeiling_(std::move(keyCeiling)) {
-    const schema::TableSchema& definition = table->schema();
-    if (definition.primaryKey.empty()) {
-        lastNumber_ = loadBigEndian(keyCeiling_.data(), keyCeiling_.size());
-    } else if (const auto& slot = table->codec().slot(definition.primaryKey.front());
-               definition.columns[definition.primaryKey.front()].autoIncrement &&
-               keyCeiling_.size() >= slot.width) {
+    if (table->schema().primaryKey.empty()) {
+        noteNumber(loadBigEndian(keyCeiling_.data(), keyCeiling_.size()));
+    } else if (const auto& slot = table->codec().slot(table->schema().primaryKey.front());
+               table->numberedColumn() && keyCeiling_.size() >= slot.width) {
         noteNumber(slot.least + loadBigEndian(keyCeiling_.data(), slot.width));
     }
 }
@@ -47,7 +23,8 @@ TablePtr TableState::visible() const {
     return visible_;
 }
 
-TablePtr TableState::written() const {
+TablePtr TableState::written() {
+    numbering_.secure();
     const std::lock_guard lock(mutex_);
     return written_;
 }
@@ -72,48 +49,146 @@ bool TableState::noteKey(Bytes key) {
     return false;
 }
 
-Int128 TableState::takeNumber() {
-    const std::lock_guard lock(mutex_);
-    return ++lastNumber_;
+Catalog::Place Catalog::placeOf(const Table& table) {
+    return {lowered(table.database()), lowered(table.schema().name)};
 }
 
-void TableState::noteNumber(Int128 number) {
-    const std::lock_guard lock(mutex_);
-    lastNumber_ = std::max(lastNumber_, number);
-}
-
-Status Catalog::read(const ft::Snapshot& snapshot) {
+Status Catalog::read(ft::Store& store) {
+    const ft::Snapshot snapshot = store.snapshot();
     lastTree_ = static_cast<std::uint64_t>(snapshot.trees().back());
-    ft::Cursor cursor =
-        FB_TRY(snapshot.scan(tree, {std::string(1, 0)})); // The empty key names no table.
-    while (FB_TRY(within("the list of tables", cursor.next()))) {
-        const TablePtr table = FB_TRY(readEntry(cursor.key(), cursor.value()));
-        add(table, FB_TRY(snapshot.keyCeiling(table->rowTree())));
+    CatalogEntries entries = FB_TRY(readCatalogEntries(snapshot));
+    CatalogUpdate all{.newDatabases = std::move(entries.databases)};
+    for (const TablePtr& table : entries.tables) {
+        std::string keyCeiling = FB_TRY(snapshot.keyCeiling(table->rowTree()));
+        all.tables.push_back(
+            {nullptr, table, std::make_shared<TableState>(table, std::move(keyCeiling))});
+        if (const auto number = entries.numbers.find(table->rowTree());
+            number != entries.numbers.end()) {
+            all.tables.back().lastNumber = number->second;
+        }
+    }
+    apply(all, store);
+    return {};
+}
+
+void Catalog::settleNumbers(ft::Store& store) const {
+    ft::WriteBatch batch;
+    for (const TablePtr& table : tables()) {
+        stateOf(*table)->numbering_.settle(batch);
+    }
+    // If this fails, the numbers go on after a gap.
+    static_cast<void>(batch.empty() || store.commit(batch));
+}
+
+Status Catalog::checkDatabaseNames(const CatalogUpdate& update) const {
+    for (const std::string& name : update.droppedDatabases) {
+        const auto found = databases_.find(lowered(name));
+        if (found == databases_.end() || found->second != name) {
+            return invalid(ErrorKind::NoSuchDatabase, "there is no database '{}'", name);
+        }
+        if (name == mainDatabase) {
+            return invalid(ErrorKind::Misuse, "the database '{}' cannot be dropped", name);
+        }
+    }
+    std::set<std::string> taken;
+    for (const std::string& name : update.newDatabases) {
+        if (databases_.contains(lowered(name)) || !taken.insert(lowered(name)).second) {
+            return invalid(ErrorKind::DatabaseExists, "database '{}' exists already", name);
+        }
     }
     return {};
 }
 
-void Catalog::putEntry(ft::WriteBatch& batch, const Table& table) {
-    std::string entry;
-    appendVarint(entry, entryVersion);
-    appendSized(entry, table.schema().toSql());
-    appendVarint(entry, table.codec().originalColumns());
-    for (const ft::TreeId id : table.trees()) {
-        appendVarint(entry, static_cast<std::uint64_t>(id));
+Status Catalog::checkNames(const CatalogUpdate& update) const {
+    const std::lock_guard lock(mutex_);
+    FB_TRY(checkDatabaseNames(update));
+    std::set<Place> freed;
+    for (const TableChange& change : update.tables) {
+        if (change.before) {
+            freed.insert(placeOf(*change.before));
+        }
     }
-    batch.put(tree, table.schema().name, entry);
+    std::set<Place> taken;
+    for (const TableChange& change : update.tables) {
+        if (!change.after) {
+            continue;
+        }
+        const Place place = placeOf(*change.after);
+        const std::string& database = change.after->database();
+        const auto found = databases_.find(place.first);
+        const bool stays = found != databases_.end() && found->second == database &&
+                           std::ranges::count(update.droppedDatabases, database) == 0;
+        if (!stays && std::ranges::count(update.newDatabases, database) == 0) {
+            return invalid(ErrorKind::NoSuchDatabase, "there is no database '{}'", database);
+        }
+        if ((byPlace_.contains(place) && !freed.contains(place)) || !taken.insert(place).second) {
+            return invalid(ErrorKind::TableExists, "table '{}' exists already",
+                           change.after->schema().name);
+        }
+    }
+    for (const std::string& name : update.droppedDatabases) {
+        const std::string database = lowered(name);
+        for (auto table = byPlace_.lower_bound({database, ""});
+             table != byPlace_.end() && table->first.first == database; ++table) {
+            if (!freed.contains(table->first)) {
+                return invalid(ErrorKind::NotEmpty, "database '{}' still has the table '{}'", name,
+                               table->first.second);
+            }
+        }
+    }
+    return {};
 }
 
-void Catalog::add(const TablePtr& table, std::string keyCeiling) {
+void Catalog::apply(const CatalogUpdate& update, ft::Store& store) {
     const std::lock_guard lock(mutex_);
-    byRowTree_.emplace(table->rowTree(),
-                       std::make_shared<TableState>(table, std::move(keyCeiling)));
+    for (const TableChange& change : update.tables) {
+        if (change.before) {
+            FB_CHECK(byRowTree_.contains(change.before->rowTree()));
+            const TableStatePtr state = byRowTree_.extract(change.before->rowTree()).mapped();
+            byPlace_.erase(placeOf(*change.before));
+            if (!change.keepsRows()) {
+                state->define(nullptr, nullptr);
+            }
+        }
+    }
+    for (const TableChange& change : update.tables) {
+        if (change.after) {
+            change.state->define(change.after, change.after);
+            byRowTree_.emplace(change.after->rowTree(), change.state);
+            byPlace_.emplace(placeOf(*change.after), change.state);
+            if (change.after->numberedColumn() && (change.lastNumber || !change.keepsRows())) {
+                change.state->numbering_.keepIn(store, *change.after, change.lastNumber);
+            }
+        }
+    }
+    for (const std::string& name : update.droppedDatabases) {
+        databases_.erase(lowered(name));
+    }
+    for (const std::string& name : update.newDatabases) {
+        databases_.emplace(lowered(name), name);
+    }
+    ++version_;
 }
 
-void Catalog::remove(const Table& table) {
+void Catalog::show(TableState& state, const TablePtr& table) {
+    state.define(table, table);
+    ++version_;
+}
+
+std::vector<std::string> Catalog::databases() const {
     const std::lock_guard lock(mutex_);
-    FB_CHECK(byRowTree_.contains(table.rowTree()));
-    byRowTree_.extract(table.rowTree()).mapped()->define(nullptr, nullptr);
+    std::vector<std::string> names;
+    names.reserve(databases_.size());
+    for (const auto& [key, name] : databases_) {
+        names.push_back(name);
+    }
+    return names;
+}
+
+std::optional<std::string> Catalog::findDatabase(std::string_view name) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = databases_.find(lowered(name));
+    return found != databases_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::vector<TablePtr> Catalog::tables() const {
@@ -126,10 +201,24 @@ std::vector<TablePtr> Catalog::tables() const {
     return all;
 }
 
+TablePtr Catalog::find(std::string_view database, std::string_view name) const {
+    const Place place{lowered(database), lowered(name)};
+    const std::lock_guard lock(mutex_);
+    const auto found = byPlace_.find(place);
+    return found != byPlace_.end() ? found->second->visible() : nullptr;
+}
+
 TableStatePtr Catalog::stateOf(const Table& table) const {
     const std::lock_guard lock(mutex_);
     const auto found = byRowTree_.find(table.rowTree());
-    return found != byRowTree_.end() ? found->second : nullptr;
+    if (found == byRowTree_.end()) {
+        return nullptr;
+    }
+    const TablePtr current = found->second->visible();
+    const bool isRenamed =
+        current.get() != &table &&
+        (current->database() != table.database() || current->schema().name != table.schema().name);
+    return isRenamed ? nullptr : found->second;
 }
 
 } // namespace fernbench::table

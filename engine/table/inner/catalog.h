@@ -1,7 +1,7 @@
-// The tables of a database, in memory and in tree 0. docs/format.md has the layout of an entry.
+// The databases and their tables, as they are in memory.
 #pragma once
 
-#include "engine/table/table.h"
+#include "engine/table/inner/numbering.h"
 
 #include <atomic>
 #include <map>
@@ -17,8 +17,8 @@ public:
     /// Null once the table is dropped.
     TablePtr visible() const;
     /// What writers keep up: the same, and an index that is being built. It may gain an index or a
-    /// column only while the table's lock is held alone.
-    TablePtr written() const;
+    /// column only while the table's lock is held alone. Each writer asks before it writes.
+    TablePtr written();
     void define(TablePtr visible, TablePtr written);
 
     /// False if no row was ever given this key or a greater one, which spares a read.
@@ -26,8 +26,9 @@ public:
     /// The same, for a key that is about to be written.
     bool noteKey(Bytes key);
     /// The next AUTO_INCREMENT number, or hidden key.
-    Int128 takeNumber();
-    void noteNumber(Int128 number);
+    Int128 takeNumber() { return numbering_.take(); }
+    void noteNumber(Int128 number) { numbering_.note(number); }
+    Int128 lastNumber() const { return numbering_.last(); }
 
     /// Held through each change of the definition.
     std::mutex changeMutex;
@@ -36,36 +37,73 @@ public:
     std::vector<ft::TreeId> strayTrees;
 
 private:
+    friend class Catalog;
+
+    Numbering numbering_;
     mutable std::mutex mutex_;
     TablePtr visible_;
     TablePtr written_;
     std::string keyCeiling_;
-    Int128 lastNumber_ = 0;
 };
 
 using TableStatePtr = std::shared_ptr<TableState>;
 
-/// Any thread may call any method.
+struct TableChange {
+    TablePtr before; ///< Null for a table that is made.
+    TablePtr after;  ///< Null for one that is dropped, as is the next.
+    TableStatePtr state;
+    /// What the same commit stores as its last AUTO_INCREMENT number.
+    std::optional<Int128> lastNumber;
+
+    bool keepsRows() const { return before && after && before->rowTree() == after->rowTree(); }
+};
+
+/// What one commit does to the catalog.
+struct CatalogUpdate {
+    std::vector<TableChange> tables;
+    std::vector<std::string> droppedDatabases;
+    std::vector<std::string> newDatabases;
+};
+
+/// Any thread may call any method. Names are found in any letter case.
 class Catalog {
 public:
-    static constexpr ft::TreeId tree{0};
-
-    Status read(const ft::Snapshot& snapshot);
-    static void putEntry(ft::WriteBatch& batch, const Table& table);
+    Status read(ft::Store& store);
+    /// Stores each table's last AUTO_INCREMENT number exactly, as the database closes.
+    void settleNumbers(ft::Store& store) const;
 
     ft::TreeId newTree() { return ft::TreeId{++lastTree_}; }
-    void add(const TablePtr& table, std::string keyCeiling = {});
-    void remove(const Table& table);
+    /// Its answer holds as long as the creation mutex is held.
+    Status checkNames(const CatalogUpdate& update) const;
+    void apply(const CatalogUpdate& update, ft::Store& store);
+    /// For a definition with the name and the rows of the one before.
+    void show(TableState& state, const TablePtr& table);
 
-    /// In the order of their making.
+    /// It grows once a change shows.
+    std::uint64_t version() const { return version_; }
+    std::vector<std::string> databases() const;
+    std::optional<std::string> findDatabase(std::string_view name) const;
+    /// Of all databases, in the order of their making.
     std::vector<TablePtr> tables() const;
-    /// Null if it has been dropped.
+    /// Null if there is none.
+    TablePtr find(std::string_view database, std::string_view name) const;
+    /// Null if it has been dropped or renamed, or if its rows have been replaced.
     TableStatePtr stateOf(const Table& table) const;
 
 private:
+    /// A table's database and name, in lower case.
+    using Place = std::pair<std::string, std::string>;
+    static Place placeOf(const Table& table);
+    Status checkDatabaseNames(const CatalogUpdate& update) const;
+
     std::atomic<std::uint64_t> lastTree_ = 0;
+    std::atomic<std::uint64_t> version_ = 1;
     mutable std::mutex mutex_;
     std::map<ft::TreeId, TableStatePtr> byRowTree_;
+    std::map<Place, TableStatePtr> byPlace_;
+    /// By their names in lower case.
+    std::map<std::string, std::string> databases_{
+        {std::string(mainDatabase), std::string(mainDatabase)}};
 };
 
 } // namespace fernbench::table

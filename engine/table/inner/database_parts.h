@@ -1,7 +1,8 @@
 // What the transactions of a database share.
 //
-// Locks, outermost first: the creation mutex or a table's change mutex; the lock table's locks; the
-// store's. The catalog's mutex and a table state's are held for moments, in that order.
+// Locks, outermost first: a table's change mutex; the lock table's locks; the creation mutex; the
+// catalog's mutex; a table state's or a numbering's; the store's. Whoever holds a table's lock only
+// tries its change mutex. The creation mutex is held while names are checked and taken.
 #pragma once
 
 #include "engine/ft/store.h"

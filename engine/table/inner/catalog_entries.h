@@ -1,0 +1,30 @@
+// What tree 0 holds: the tables, the databases and the AUTO_INCREMENT numbers. docs/format.md has
+// the layout.
+#pragma once
+
+#include "engine/table/table.h"
+
+#include <map>
+
+namespace fernbench::table {
+
+constexpr ft::TreeId catalogTree{0};
+
+struct CatalogEntries {
+    std::vector<TablePtr> tables;
+    /// Without `main`.
+    std::vector<std::string> databases;
+    /// By a table's tree of rows: no greater number has been given or written.
+    std::map<ft::TreeId, std::uint64_t> numbers;
+};
+
+Result<CatalogEntries> readCatalogEntries(const ft::Snapshot& snapshot);
+
+void putTableEntry(ft::WriteBatch& batch, const Table& table);
+void eraseTableEntry(ft::WriteBatch& batch, const Table& table);
+void putDatabaseEntry(ft::WriteBatch& batch, std::string_view name);
+void eraseDatabaseEntry(ft::WriteBatch& batch, std::string_view name);
+void putNumberEntry(ft::WriteBatch& batch, ft::TreeId rowTree, Int128 number);
+void eraseNumberEntry(ft::WriteBatch& batch, const Table& table);
+
+} // namespace fernbench::table

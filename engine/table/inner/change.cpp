@@ -1,0 +1,141 @@
+#include "engine/table/inner/change.h"
+
+#include "engine/schema/create_table.h"
+#include "engine/table/database.h"
+#include "engine/table/inner/backfill.h"
+#include "engine/table/inner/catalog_entries.h"
+
+#include <algorithm>
+
+namespace fernbench::table {
+namespace {
+
+template <typename Item>
+std::vector<Item> withLastAt(std::vector<Item> items, std::size_t position) {
+    std::rotate(items.begin() + static_cast<std::ptrdiff_t>(position), items.end() - 1,
+                items.end());
+    return items;
+}
+
+} // namespace
+
+Status validateForStoring(const schema::TableSchema& definition) {
+    FB_TRY(definition.validate());
+    for (const schema::Column& column : definition.columns) {
+        if (schema::Value value = column.defaultValue;
+            !conform(column.type, value) || value != column.defaultValue) {
+            return invalid(ErrorKind::BadDefault,
+                           "the default of column '{}' does not fit its type", column.name);
+        }
+    }
+    const auto reread =
+        FB_TRY(within("table " + definition.name, schema::readCreateTables(definition.toSql())));
+    return reread.front() == definition
+               ? Status()
+               : invalid(ErrorKind::BadTable, "table '{}' has a definition that SQL cannot state",
+                         definition.name);
+}
+
+void createIndexTree(ft::WriteBatch& batch, const Table& table, std::size_t position) {
+    const schema::Index& index = table.schema().indexes[position];
+    batch.createTree(table.indexTrees()[position].id,
+                     {table.codec().fixedBytesOfIndex(position), index.unique});
+}
+
+TablePtr redefined(const Table& table, schema::TableSchema definition, IndexTrees indexTrees) {
+    return std::make_shared<const Table>(std::move(definition), table.codec().originalColumns(),
+                                         table.rowTree(), std::move(indexTrees),
+                                         table.particulars());
+}
+
+TablePtr madeWhole(const Table& table, ft::CommitId commit, bool hasNewRows) {
+    IndexTrees indexTrees = table.indexTrees();
+    for (Table::IndexTree& index : indexTrees) {
+        index.since = index.since.value_or(commit);
+    }
+    Table::Particulars particulars = table.particulars();
+    particulars.rowsSince = hasNewRows ? commit : particulars.rowsSince;
+    return std::make_shared<const Table>(table.schema(), table.codec().originalColumns(),
+                                         table.rowTree(), std::move(indexTrees),
+                                         std::move(particulars));
+}
+
+Result<Change> Change::begin(DatabaseParts& parts, const Table& table) {
+    Change change{&parts, parts.catalog.stateOf(table)};
+    if (change.state) {
+        change.lock = std::unique_lock(change.state->changeMutex);
+        change.table = change.state->visible();
+    }
+    if (!change.table) {
+        return invalid(ErrorKind::NoSuchTable, "table '{}' has been dropped", table.schema().name);
+    }
+    return change;
+}
+
+std::optional<Change> Change::beginIfFree(DatabaseParts& parts, const Table& table) {
+    Change change{&parts, parts.catalog.stateOf(table)};
+    if (change.state) {
+        change.lock = std::unique_lock(change.state->changeMutex, std::try_to_lock);
+        change.table = change.lock ? change.state->visible() : nullptr;
+    }
+    return change.table ? std::optional(std::move(change)) : std::nullopt;
+}
+
+Status Change::holdAlone(WriteSet& writes) const {
+    FB_TRY(writes.hold(*table, Access::Alone));
+    for (const ft::TreeId tree : std::exchange(state->strayTrees, {})) {
+        writes.batch().dropTree(tree);
+    }
+    return {};
+}
+
+Result<TablePtr> Change::commit(WriteSet& writes, const TablePtr& changed) const {
+    FB_TRY(holdAlone(writes));
+    putTableEntry(writes.batch(), *changed);
+    FB_TRY(writes.commit([&](ft::CommitId) { parts->catalog.show(*state, changed); }));
+    return changed;
+}
+
+Result<TablePtr> Change::withIndex(schema::Index index) const {
+    schema::TableSchema definition = table->schema();
+    FB_TRY(definition.addIndex(std::move(index)));
+    FB_TRY(validateForStoring(definition));
+    IndexTrees indexTrees = table->indexTrees();
+    indexTrees.push_back({parts->catalog.newTree()});
+    return redefined(*table, std::move(definition), std::move(indexTrees));
+}
+
+Status Change::beginIndex(const TablePtr& building) const {
+    ft::WriteBatch batch;
+    createIndexTree(batch, *building, building->indexTrees().size() - 1);
+    FB_TRY(parts->store->submit(batch));
+    state->define(table, building);
+    return {};
+}
+
+Result<TablePtr> Change::finishIndex(const TablePtr& building, std::size_t position,
+                                     const Progress& progress) const {
+    if (const Status filled = backfill(*parts, *building, progress); !filled) {
+        state->define(table, table);
+        state->strayTrees.push_back(building->indexTrees().back().id);
+        // New writers queue behind this wait. If it fails, the next change or opening drops the
+        // tree.
+        WriteSet cleanUp(*parts, std::chrono::milliseconds(100), true);
+        static_cast<void>(holdAlone(cleanUp) && cleanUp.commit());
+        return Failure(filled.error());
+    }
+    schema::TableSchema definition = building->schema();
+    definition.indexes = withLastAt(std::move(definition.indexes), position);
+    TablePtr built =
+        redefined(*building, std::move(definition), withLastAt(building->indexTrees(), position));
+    // Writers with either definition keep the index up, so this waits for none.
+    WriteSet end(*parts, defaultLockTimeout);
+    putTableEntry(end.batch(), *built);
+    FB_TRY(end.commit([&](ft::CommitId commit) {
+        built = madeWhole(*built, commit, false);
+        parts->catalog.show(*state, built);
+    }));
+    return built;
+}
+
+} // namespace fernbench::table

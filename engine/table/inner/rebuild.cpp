@@ -1,0 +1,54 @@
+#include "engine/table/inner/rebuild.h"
+
+#include "engine/table/inner/row_loader.h"
+#include "engine/table/reading.h"
+
+namespace fernbench::table {
+
+Status fillNewTrees(ft::Store& store, const TableChange& change, const RowConversion& convert,
+                    const Progress& progress) {
+    constexpr std::uint64_t rowsPerReport = 256;
+    constexpr double readingShare = 0.7;
+    const Table& table = *change.after;
+    std::vector<ft::TreeId> trees;
+    if (convert) {
+        trees.push_back(table.rowTree());
+    }
+    for (const Table::IndexTree& index : table.indexTrees()) {
+        if (!index.since) {
+            trees.push_back(index.id);
+        }
+    }
+    const ft::Snapshot snapshot = store.snapshot();
+    RowCursor cursor = FB_TRY(RowCursor::open(snapshot, convert ? *change.before : table));
+    if (trees.empty() || !FB_TRY(cursor.next())) {
+        return {};
+    }
+
+    RowLoader loader = FB_TRY(RowLoader::open(store, {change.after, change.state}, trees, 2));
+    const auto total =
+        static_cast<double>(FB_TRY(snapshot.estimateEntries(change.before->rowTree())));
+    const Progress reading = partOf(progress, 0, readingShare);
+    schema::Row row(table.schema().columns.size());
+    std::uint64_t done = 0;
+    do {
+        if (done++ % rowsPerReport == 0) {
+            FB_TRY(report(reading, static_cast<double>(done), total));
+        }
+        FB_TRY(convert ? convert(cursor.row(), row) : Status());
+        FB_TRY(convert ? loader.add(row) : loader.addEntries(cursor.row(), cursor.rowKey()));
+    } while (FB_TRY(cursor.next()));
+    FB_TRY(FB_TRY(std::move(loader).finish(partOf(progress, readingShare, 1))).submit());
+    return {};
+}
+
+Result<Int128> greatestNumber(const ft::Store& store, const Table& table) {
+    RowCursor cursor =
+        FB_TRY(RowCursor::open(store.snapshot(), table, {.direction = ft::Direction::Backward}));
+    if (!FB_TRY(cursor.next())) {
+        return 0;
+    }
+    return std::max<Int128>(std::get<Int128>(cursor.row()[*table.numberedColumn()]), 0);
+}
+
+} // namespace fernbench::table
