@@ -2,7 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/table/inner/catalog_entries.h"
-#include "engine/table/inner/change.h"
+#include "engine/table/inner/table_claim.h"
 #include "engine/table/redefinition.h"
 
 #include <algorithm>
@@ -121,16 +121,16 @@ Result<TablePtr> Database::createTable(const schema::TableSchema& definition) {
 }
 
 Status Database::dropTable(const Table& table) {
-    const Change change = FB_TRY(Change::begin(*parts_, table));
+    const TableClaim claim = FB_TRY(TableClaim::begin(*parts_, table));
     WriteSet writes(*parts_, defaultLockTimeout);
-    FB_TRY(change.holdAlone(writes));
-    eraseTableEntry(writes.batch(), *change.table);
-    eraseNumberEntry(writes.batch(), *change.table);
-    for (const ft::TreeId tree : change.table->trees()) {
+    FB_TRY(claim.holdAlone(writes));
+    eraseTableEntry(writes.batch(), *claim.table);
+    eraseNumberEntry(writes.batch(), *claim.table);
+    for (const ft::TreeId tree : claim.table->trees()) {
         writes.batch().dropTree(tree);
     }
     return writes.commit(
-        [&](ft::CommitId) { parts_->catalog.apply({{{change.table}}}, *parts_->store); });
+        [&](ft::CommitId) { parts_->catalog.apply({{{claim.table}}}, *parts_->store); });
 }
 
 Result<TablePtr> Database::addColumn(const Table& table, schema::Column column) {
@@ -138,37 +138,37 @@ Result<TablePtr> Database::addColumn(const Table& table, schema::Column column) 
         return invalid(ErrorKind::BadDefault,
                        "the new column '{}' must be nullable or have a default", column.name);
     }
-    const Change change = FB_TRY(Change::begin(*parts_, table));
-    schema::TableSchema definition = change.table->schema();
+    const TableClaim claim = FB_TRY(TableClaim::begin(*parts_, table));
+    schema::TableSchema definition = claim.table->schema();
     definition.columns.push_back(std::move(column));
     FB_TRY(validateForStoring(definition));
     WriteSet writes(*parts_, defaultLockTimeout);
-    return change.commit(
-        writes, redefined(*change.table, std::move(definition), change.table->indexTrees()));
+    return claim.commit(writes,
+                        redefined(*claim.table, std::move(definition), claim.table->indexTrees()));
 }
 
 Result<TablePtr> Database::dropIndex(const Table& table, std::string_view name) {
-    const Change change = FB_TRY(Change::begin(*parts_, table));
-    schema::TableSchema definition = change.table->schema();
-    IndexTrees indexTrees = change.table->indexTrees();
+    const TableClaim claim = FB_TRY(TableClaim::begin(*parts_, table));
+    schema::TableSchema definition = claim.table->schema();
+    IndexTrees indexTrees = claim.table->indexTrees();
     const auto position = static_cast<std::ptrdiff_t>(FB_TRY(definition.findIndex(name)));
     WriteSet writes(*parts_, defaultLockTimeout);
     writes.batch().dropTree(indexTrees[position].id);
     definition.indexes.erase(definition.indexes.begin() + position);
     indexTrees.erase(indexTrees.begin() + position);
-    return change.commit(writes,
-                         redefined(*change.table, std::move(definition), std::move(indexTrees)));
+    return claim.commit(writes,
+                        redefined(*claim.table, std::move(definition), std::move(indexTrees)));
 }
 
 Result<TablePtr> Database::addIndex(const Table& table, schema::Index index,
                                     const Progress& progress) {
-    const Change change = FB_TRY(Change::begin(*parts_, table));
-    const TablePtr building = FB_TRY(change.withIndex(std::move(index)));
+    const TableClaim claim = FB_TRY(TableClaim::begin(*parts_, table));
+    const TablePtr building = FB_TRY(claim.withIndex(std::move(index)));
     WriteSet start(*parts_, defaultLockTimeout);
-    FB_TRY(change.holdAlone(start));
-    FB_TRY(change.beginIndex(building));
+    FB_TRY(claim.holdAlone(start));
+    FB_TRY(claim.beginIndex(building));
     FB_TRY(start.commit());
-    return change.finishIndex(building, change.table->indexTrees().size(), progress);
+    return claim.finishIndex(building, claim.table->indexTrees().size(), progress);
 }
 
 ft::Store& Database::store() const {

@@ -1,8 +1,8 @@
 #include "engine/table/redefinition.h"
 
 #include "engine/table/inner/catalog_entries.h"
-#include "engine/table/inner/change.h"
 #include "engine/table/inner/rebuild.h"
+#include "engine/table/inner/table_claim.h"
 
 #include <algorithm>
 #include <set>
@@ -63,7 +63,7 @@ bool fitsStoredRows(const Table& table, const schema::TableSchema& definition) {
 struct Redefinition::Work {
     explicit Work(DatabaseParts& shared) : parts(shared) {}
 
-    const Change& changeOf(const Table& table) const { return claims.at(table.rowTree()); }
+    const TableClaim& claimOf(const Table& table) const { return claims.at(table.rowTree()); }
 
     /// A table that has new trees alone, and takes the place of `former` if there is one.
     TableChange fresh(Definition definition, const Table* former) {
@@ -76,7 +76,7 @@ struct Redefinition::Work {
             std::move(definition.schema), SIZE_MAX, rowTree, std::move(indexTrees),
             Table::Particulars{former != nullptr ? former->id() : rowTree,
                                std::move(definition.database), std::move(definition.traits)});
-        return {former != nullptr ? changeOf(*former).table : nullptr, made,
+        return {former != nullptr ? claimOf(*former).table : nullptr, made,
                 std::make_shared<TableState>(made, "")};
     }
 
@@ -90,11 +90,11 @@ struct Redefinition::Work {
         Table::Particulars particulars = table.particulars();
         particulars.database = std::move(definition.database);
         particulars.traits = std::move(definition.traits);
-        return {changeOf(table).table,
+        return {claimOf(table).table,
                 std::make_shared<const Table>(std::move(definition.schema),
                                               table.codec().originalColumns(), table.rowTree(),
                                               std::move(indexTrees), std::move(particulars)),
-                changeOf(table).state};
+                claimOf(table).state};
     }
 
     /// Those of the table's trees that are new.
@@ -154,7 +154,7 @@ struct Redefinition::Work {
             if (change.before) {
                 const std::vector<ft::TreeId> trees = change.before->trees();
                 const std::vector<ft::TreeId> strays =
-                    std::exchange(changeOf(*change.before).state->strayTrees, {});
+                    std::exchange(claimOf(*change.before).state->strayTrees, {});
                 unnamedTrees.insert(trees.begin(), trees.end());
                 unnamedTrees.insert(strays.begin(), strays.end());
             }
@@ -184,7 +184,7 @@ struct Redefinition::Work {
     }
 
     DatabaseParts& parts;
-    std::map<ft::TreeId, Change> claims; ///< By the tree of the rows.
+    std::map<ft::TreeId, TableClaim> claims; ///< By the tree of the rows.
     CatalogUpdate update;
     ft::WriteBatch batch;
     /// Trees in the store that no entry names.
@@ -201,11 +201,11 @@ bool Redefinition::claim(const Table& table) {
     if (work_->claims.contains(table.rowTree())) {
         return true;
     }
-    std::optional<Change> change = Change::beginIfFree(work_->parts, table);
-    if (!change || change->table.get() != &table) {
+    std::optional<TableClaim> claim = TableClaim::beginIfFree(work_->parts, table);
+    if (!claim || claim->table.get() != &table) {
         return false;
     }
-    work_->claims.emplace(table.rowTree(), std::move(*change));
+    work_->claims.emplace(table.rowTree(), std::move(*claim));
     return true;
 }
 
@@ -231,7 +231,7 @@ Status Redefinition::create(Definition definition, std::uint64_t lastNumber) {
 }
 
 void Redefinition::drop(const Table& table) {
-    work_->update.tables.push_back({work_->changeOf(table).table});
+    work_->update.tables.push_back({work_->claimOf(table).table});
 }
 
 void Redefinition::empty(const Table& table) {
@@ -251,7 +251,7 @@ Status Redefinition::alter(const Table& table, Alteration alteration) {
                                             : work.kept(std::move(alteration.definition), table);
     const bool isNumbered = change.after->numberedColumn().has_value();
     if (alteration.convert && isNumbered) {
-        const Int128 last = table.numberedColumn() ? work.changeOf(table).state->lastNumber() : 0;
+        const Int128 last = table.numberedColumn() ? work.claimOf(table).state->lastNumber() : 0;
         change.state->noteNumber(alteration.lastNumber ? *alteration.lastNumber : last);
     }
     FB_TRY(work.createTreesNow(change));
@@ -286,11 +286,11 @@ Result<std::vector<TablePtr>> Redefinition::commit() && {
 Status Redefinition::addIndex(const Table& table, schema::Index index, std::size_t position,
                               const std::function<void()>& letWritersIn,
                               const Progress& progress) && {
-    const Change& change = work_->changeOf(table);
-    const TablePtr building = FB_TRY(change.withIndex(std::move(index)));
-    FB_TRY(change.beginIndex(building));
+    const TableClaim& claim = work_->claimOf(table);
+    const TablePtr building = FB_TRY(claim.withIndex(std::move(index)));
+    FB_TRY(claim.beginIndex(building));
     letWritersIn();
-    FB_TRY(change.finishIndex(building, position, progress));
+    FB_TRY(claim.finishIndex(building, position, progress));
     return {};
 }
 

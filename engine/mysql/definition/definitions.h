@@ -13,4 +13,7 @@ Result<Outcome> define(const syntax::Definition& statement, Catalog& catalog,
 /// What SHOW CREATE TABLE gives: the truth, in words that MySQL, MariaDB and `define` all take.
 std::string creationOf(const TableInfo& table, const Catalog& catalog, const Context& context);
 
+/// As SHOW COLUMNS has it; empty if there is none, or if it is NULL.
+std::optional<std::string> defaultTextOf(const TableInfo& table, std::size_t column);
+
 } // namespace fernbench::mysql

@@ -120,7 +120,47 @@ void AlterationReader::readOption() {
     }
 }
 
+Status AlterationReader::readServersOption() {
+    if (in_.atAny({"PARTITION", "REMOVE"}) || in_.at("PARTITION", 1)) {
+        return invalid(ErrorKind::NotSupported, "partitions");
+    }
+    const bool converts = in_.acceptPhrase({"CONVERT", "TO"});
+    in_.accept("DEFAULT");
+    if (const std::optional<bool> isBinary = acceptCharacterSet(in_)) {
+        alteration_.isBinary = *isBinary;
+        return converts && *isBinary
+                   ? invalid(ErrorKind::NotSupported, "CONVERT TO CHARACTER SET binary")
+                   : Status();
+    }
+    TableOption option{lowered(FB_TRY(in_.name("an option")))};
+    in_.accept("DIRECTORY");
+    if (const bool needsValue = in_.accept("="); !in_.atDefinitionEnd()) {
+        option.value = in_.peek();
+        in_.skipTerm();
+    } else if (needsValue) {
+        return in_.unexpected("the option's value");
+    }
+    if (option.name == "with" || option.name == "order") {
+        return invalid(ErrorKind::NotSupported, "{}",
+                       option.name == "with" ? "the versioning" : "ALTER TABLE ... ORDER BY");
+    }
+    alteration_.options.push_back(std::move(option));
+    return {};
+}
+
+Status AlterationReader::readOptions() {
+    while (!in_.atEnd()) {
+        FB_TRY(readServersOption());
+        in_.accept(",");
+    }
+    return {};
+}
+
 Status AlterationReader::readCreation() {
+    if (in_.isForServer()) {
+        FB_TRY(readDefinitions(false));
+        return readOptions();
+    }
     const auto atQuery = [this] {
         return in_.atAny({"AS", "SELECT"}) || in_.atPhrase({"(", "SELECT"});
     };
@@ -151,7 +191,8 @@ Status AlterationReader::readDrop() {
     }
     if (in_.atPhrase({"SYSTEM", "VERSIONING"}) || in_.atPhrase({"PERIOD", "FOR"})) {
         in_.skipDefinition();
-        return {};
+        return in_.isForServer() ? invalid(ErrorKind::NotSupported, "periods and versioning")
+                                 : Status();
     }
     const bool isKey = in_.acceptAny({"KEY", "INDEX"});
     const bool mayBeKey = !isKey && in_.accept("CONSTRAINT");
@@ -162,9 +203,15 @@ Status AlterationReader::readDrop() {
     const std::string name = FB_TRY(in_.identifier("a name"));
     in_.acceptAny({"RESTRICT", "CASCADE"});
     const KeyDraft* key = table_.key(name);
+    const bool isUniqueKey =
+        mayBeKey && key != nullptr && (key->isUnique || key->kind == KeyDraft::Kind::Primary);
+    if (isConstraint && in_.isForServer() && !isUniqueKey && !isOptional) {
+        return invalid(ErrorKind::NoSuchIndex, "table '{}' has no constraint '{}'", table_.name,
+                       name);
+    }
     if (isConstraint) {
         alteration_.droppedConstraints.push_back(name);
-        if (mayBeKey && key != nullptr && (key->isUnique || key->kind == KeyDraft::Kind::Primary)) {
+        if (isUniqueKey) {
             alteration_.droppedKeys.push_back(name);
         }
     } else if (!isOptional || (isKey ? key != nullptr : table_.column(name) != nullptr)) {
@@ -219,15 +266,27 @@ Status AlterationReader::readAlterColumn() {
             ColumnDraft& draft = *FB_TRY(changedColumn(name));
             draft.column.defaultValue = Null();
             draft.lostDefault.reset();
+            draft.traits.defaultsToNow = false;
         } else if (applies && !in_.at("VISIBLE", 1) && !in_.at("INVISIBLE", 1)) {
             return in_.unexpected("SET DEFAULT or DROP DEFAULT");
+        } else if (applies && in_.isForServer()) {
+            return invalid(ErrorKind::NotSupported, "invisible columns");
         }
+    } else if (in_.isForServer()) {
+        return invalid(ErrorKind::NotSupported, "ALTER TABLE ... ALTER {}", in_.peek().text);
     }
     in_.skipDefinition();
     return {};
 }
 
 Status AlterationReader::readClause() {
+    if (in_.isForServer() && (in_.at("PARTITION", 1) ||
+                              !in_.atAny({"ADD", "MODIFY", "CHANGE", "DROP", "RENAME", "ALTER"}))) {
+        do {
+            FB_TRY(readServersOption());
+        } while (!in_.atDefinitionEnd());
+        return {};
+    }
     if (in_.atPhrase({"ORDER", "BY"}) || in_.at("PARTITION", 1)) { // Their lists have commas.
         while (!in_.atStatementEnd()) {
             readOption();
@@ -273,8 +332,11 @@ Status AlterationReader::readClauses() {
         in_.take();
     }
     in_.accept("NOWAIT");
-    while (!in_.atStatementEnd()) {
+    for (std::size_t clauses = 0; !in_.atStatementEnd();) {
         FB_TRY(readClause());
+        if (in_.isForServer() && ++clauses > draftPartLimit) {
+            return invalid(ErrorKind::NotSupported, "more than {} clauses", draftPartLimit);
+        }
         if (!in_.accept(",") && !in_.atStatementEnd() && !in_.atAny({"PARTITION", "REMOVE"})) {
             return in_.unexpected("',' or ';'");
         }

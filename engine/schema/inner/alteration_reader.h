@@ -14,6 +14,8 @@ public:
     /// The definitions in brackets, and the options after them.
     Status readCreation();
     Status readClauses();
+    /// For a server: options up to the end of the statement.
+    Status readOptions();
 
     const Alteration& alteration() const { return alteration_; }
     const std::optional<TableName>& newName() const { return newName_; }
@@ -30,6 +32,7 @@ private:
     Status readAlterColumn();
     Status readClause();
     void readOption();
+    Status readServersOption();
 
     SchemaText& in_;
     const TableDraft& table_;

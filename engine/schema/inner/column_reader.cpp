@@ -49,25 +49,29 @@ std::string takeStrings(SchemaText& in) {
 }
 
 /// Takes a default. Empty if that is no constant.
-std::optional<std::string> takeConstant(SchemaText& in, const ColumnType& type) {
+std::optional<WrittenValue> takeConstant(SchemaText& in) {
+    using Form = WrittenValue::Form;
     const std::string sign = in.accept("-") ? "-" : "";
     in.accept("+");
     const std::string word = in.peek().kind == Token::Kind::Word ? lowered(in.peek().text) : "";
     if (in.acceptAny({"TRUE", "FALSE"})) {
-        return word == "true" ? "1" : "0";
+        return WrittenValue{Form::Number, word == "true" ? "1" : "0"};
     }
     if (in.accept(".")) {
-        return sign + "0." + in.take().text;
+        return WrittenValue{Form::Number, sign + "0." + in.take().text};
     }
     if (in.peek().kind == Token::Kind::Number) {
-        return sign + in.take().text;
+        return WrittenValue{Form::Number, sign + in.take().text};
     }
     if (in.acceptAny({"b", "x"})) {
-        return in.peek().kind == Token::Kind::String ? textOfBits(in.take().text, word == "x", type)
-                                                     : std::nullopt;
+        if (in.peek().kind != Token::Kind::String) {
+            return std::nullopt;
+        }
+        return WrittenValue{word == "x" ? Form::Hexadecimal : Form::Bits, in.take().text};
     }
     if (word.starts_with("0x") || word.starts_with("0b")) {
-        return textOfBits(in.take().text.substr(2), word[1] == 'x', type);
+        return WrittenValue{word[1] == 'x' ? Form::Hexadecimal : Form::Bits,
+                            in.take().text.substr(2)};
     }
     if (word == "n" || word.starts_with('_')) { // The name of a character set.
         in.take();
@@ -76,10 +80,41 @@ std::optional<std::string> takeConstant(SchemaText& in, const ColumnType& type) 
         }
     }
     if (in.peek().kind == Token::Kind::String) {
-        return sign + takeStrings(in);
+        return WrittenValue{Form::Text, sign + takeStrings(in)};
     }
     skipExpression(in);
     return std::nullopt;
+}
+
+std::optional<std::string> takeConstantText(SchemaText& in, const ColumnType& type) {
+    const std::optional<WrittenValue> value = takeConstant(in);
+    if (!value) {
+        return std::nullopt;
+    }
+    const bool isHex = value->form == WrittenValue::Form::Hexadecimal;
+    return isHex || value->form == WrittenValue::Form::Bits ? textOfBits(value->text, isHex, type)
+                                                            : value->text;
+}
+
+/// A constant or the present time, perhaps in brackets.
+Result<WrittenValue> readWrittenValue(SchemaText& in) {
+    const bool isBracketed = in.accept("(");
+    std::optional<WrittenValue> value;
+    if (in.accept("NULL")) {
+        value.emplace();
+    } else if (in.acceptAny({"CURRENT_TIMESTAMP", "NOW", "LOCALTIME", "LOCALTIMESTAMP"})) {
+        value = {WrittenValue::Form::Now, ""};
+        if (in.accept("(") && !in.accept(")")) {
+            value->text = in.take().text;
+            FB_TRY(in.expect(")"));
+        }
+    } else {
+        value = takeConstant(in);
+    }
+    if (!value || (isBracketed && !in.accept(")"))) {
+        return invalid(ErrorKind::NotSupported, "computed defaults but CURRENT_TIMESTAMP");
+    }
+    return *value;
 }
 
 class ColumnReader {
@@ -97,7 +132,9 @@ public:
             FB_TRY(within(place, readColumnType(in_, draft_)));
         }
         while (!in_.atDefinitionEnd() && !in_.atAny({"FIRST", "AFTER", "PARTITION", "REMOVE"})) {
-            FB_TRY(within(place, readAttribute()));
+            if (!in_.isForServer() || !FB_TRY(within(place, acceptServersAttribute()))) {
+                FB_TRY(within(place, readAttribute()));
+            }
         }
         return std::move(definition_);
     }
@@ -184,6 +221,37 @@ private:
                               "ENFORCED"});
     }
 
+    /// Those that a script's table does without, and that a server must keep or refuse.
+    Result<bool> acceptServersAttribute() {
+        const bool isUnsigned = in_.at("UNSIGNED");
+        if (in_.acceptPhrase({"ON", "UPDATE"})) {
+            draft_.writtenOnUpdate = FB_TRY(readWrittenValue(in_));
+        } else if (in_.accept("COMMENT")) {
+            if (in_.peek().kind != Token::Kind::String) {
+                return in_.unexpected("a comment in quotes");
+            }
+            draft_.traits.comment = in_.take().text;
+        } else if (in_.accept("NULL")) {
+            column_.nullable = !column_.autoIncrement;
+        } else if (in_.accept("BINARY")) {
+            in_.server()->collations.emplace_back("utf8mb4_bin");
+        } else if (in_.atAny({"ASCII", "UNICODE"})) {
+            in_.server()->characterSets.emplace_back(in_.at("ASCII") ? "latin1" : "ucs2");
+            in_.take();
+        } else if (isUnsigned && (!column_.type.isNumber() ||
+                                  draft_.traits.meaning == ColumnTraits::Meaning::Time)) {
+            return in_.unexpected("an attribute that the type can have");
+        } else if (in_.atAny({"ZEROFILL", "INVISIBLE"}) || (isUnsigned && column_.type.isReal())) {
+            lose(isUnsigned ? "UNSIGNED on a FLOAT or a DOUBLE" : in_.peek().text);
+            in_.take();
+        } else if (in_.acceptPhrase({"WITH", "SYSTEM", "VERSIONING"})) {
+            lose("the versioning");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
     Status readAttribute() {
         if (acceptKeyAttribute() || acceptLostAttribute() || acceptIdleAttribute()) {
             return {};
@@ -228,10 +296,14 @@ Status readColumnDefault(SchemaText& in, ColumnDraft& draft) {
     if (in.atDefinitionEnd()) {
         return in.unexpected("the default");
     }
+    if (in.isForServer()) {
+        draft.writtenDefault = FB_TRY(readWrittenValue(in));
+        return {};
+    }
     if (in.accept("NULL")) {
         return {};
     }
-    const std::optional<std::string> text = takeConstant(in, type);
+    const std::optional<std::string> text = takeConstantText(in, type);
     if (!text) {
         draft.lostDefault = {in.line(), "the computed default"};
     } else if (type.isMoment() && (text->starts_with("0000-00-00") || text == "0")) {
@@ -261,12 +333,17 @@ Status skipReference(SchemaText& in) {
 }
 
 std::optional<bool> acceptCharacterSet(SchemaText& in) {
+    const bool isCollation = in.at("COLLATE");
     if (!in.acceptAny({"CHARSET", "COLLATE"}) && !in.acceptPhrase({"CHARACTER", "SET"}) &&
         !in.acceptPhrase({"CHAR", "SET"})) {
         return std::nullopt;
     }
     in.accept("=");
-    return equalIgnoringCase(in.take().text, "binary");
+    const std::string name = lowered(in.take().text);
+    if (ServerReading* server = in.server()) {
+        (isCollation ? server->collations : server->characterSets).push_back(name);
+    }
+    return name == "binary";
 }
 
 } // namespace fernbench::schema

@@ -33,6 +33,9 @@ Status readKeyPart(SchemaText& in, KeyDraft& key) {
         const Value length = FB_TRY(withKind(
             ErrorKind::BadKey, parseValue({TypeKind::Integer, 2, 0, true}, in.take().text)));
         part.prefix = static_cast<std::uint32_t>(std::get<Int128>(length));
+        if (part.prefix == 0 && in.isForServer()) {
+            return invalid(ErrorKind::BadKey, "the key's prefix of '{}' is empty", part.column);
+        }
         FB_TRY(in.expect(")"));
     }
     if (in.accept("DESC")) {
@@ -78,10 +81,13 @@ KeyDraft readKeyKind(SchemaText& in) {
     return key;
 }
 
-void skipKeyOptions(SchemaText& in) {
+void readKeyOptions(SchemaText& in, KeyDraft& key) {
     while (true) {
-        if (in.acceptAny({"USING", "TYPE", "COMMENT", "KEY_BLOCK_SIZE"}) ||
-            in.acceptPhrase({"WITH", "PARSER"})) {
+        if (in.accept("COMMENT")) {
+            in.accept("=");
+            key.isClustering |= in.take().text == clusteringComment && in.isForServer();
+        } else if (in.acceptAny({"USING", "TYPE", "KEY_BLOCK_SIZE"}) ||
+                   in.acceptPhrase({"WITH", "PARSER"})) {
             in.skipValue();
         } else if (!in.acceptAny({"VISIBLE", "INVISIBLE", "IGNORED"}) &&
                    !in.acceptPhrase({"NOT", "IGNORED"})) {
@@ -95,13 +101,13 @@ Status readKeyParts(SchemaText& in, KeyDraft& key) {
     for (Loss& loss : key.losses) {
         loss.what = withName(loss.what, key.name);
     }
-    skipKeyOptions(in);
+    readKeyOptions(in, key);
     FB_TRY(in.expect("("));
     do {
         FB_TRY(readKeyPart(in, key));
     } while (in.accept(","));
     FB_TRY(in.expect(")"));
-    for (skipKeyOptions(in); !in.atDefinitionEnd() && in.at("=", 1); skipKeyOptions(in)) {
+    for (readKeyOptions(in, key); !in.atDefinitionEnd() && in.at("=", 1); readKeyOptions(in, key)) {
         const bool isClustering = equalIgnoringCase(in.take().text, "CLUSTERING");
         in.take();
         const std::string answer = lowered(in.take().text);
@@ -118,7 +124,7 @@ KeyDefinition foreignKey(KeyDraft key) {
                     key.name.empty() ? withName("the FOREIGN key on", key.parts[0].column)
                                      : withName("the FOREIGN key", key.name),
                     "it is left out, but its index stays"};
-    return {key, ConstraintDraft{key.name, loss}};
+    return {key, ConstraintDraft{key.name, loss, true}};
 }
 
 Result<KeyDefinition> readKey(SchemaText& in) {

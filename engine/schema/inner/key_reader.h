@@ -7,6 +7,10 @@
 
 namespace fernbench::schema {
 
+/// As a key's comment, this makes it clustering in a server. Other servers keep it and do not act
+/// on it, so a dump can go there and back.
+constexpr std::string_view clusteringComment = "CLUSTERING=YES";
+
 /// A foreign key is both a constraint and an index.
 struct KeyDefinition {
     std::optional<KeyDraft> key;
@@ -20,7 +24,7 @@ Result<KeyDefinition> readKey(SchemaText& in);
 
 /// The words up to a key's name, such as `UNIQUE INDEX`.
 KeyDraft readKeyKind(SchemaText& in);
-void skipKeyOptions(SchemaText& in);
+void readKeyOptions(SchemaText& in, KeyDraft& key);
 /// Its columns, and the options around them.
 Status readKeyParts(SchemaText& in, KeyDraft& key);
 

@@ -6,6 +6,7 @@
 #include "engine/schema/tokens.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace fernbench::schema {
 
@@ -15,13 +16,27 @@ struct TableName {
     std::string table;
 };
 
+/// For a statement that a server is to run. The readers then pass over nothing that has a meaning,
+/// and leave defaults, sizes and table options as they were written, for the server to judge.
+struct ServerReading {
+    /// Whether a word can be a name only in quotes.
+    std::function<bool(std::string_view)> isReserved;
+    // What the statement has named so far, in lower case.
+    std::vector<std::string> characterSets;
+    std::vector<std::string> collations;
+};
+
 class SchemaText : public Tokens {
 public:
     using Words = std::initializer_list<std::string_view>;
 
-    SchemaText(Tokens tokens, Notices& notices) : Tokens(std::move(tokens)), notices_(notices) {}
+    SchemaText(Tokens tokens, Notices& notices, ServerReading* server = nullptr)
+        : Tokens(std::move(tokens)), notices_(notices), server_(server) {}
 
     Notices& notices() { return notices_; }
+    /// Null for a script's statement.
+    ServerReading* server() const { return server_; }
+    bool isForServer() const { return server_ != nullptr; }
 
     bool atAny(Words words) const {
         return std::ranges::any_of(words, [this](std::string_view word) { return at(word); });
@@ -41,13 +56,25 @@ public:
     bool acceptIfExists() { return acceptPhrase({"IF", "EXISTS"}); }
     bool acceptIfNotExists() { return acceptPhrase({"IF", "NOT", "EXISTS"}); }
 
-    /// Also one in double quotes, as a server with `ANSI_QUOTES` writes it.
+    /// In a script also one in double quotes, as a server with `ANSI_QUOTES` writes it.
     Result<std::string> identifier(std::string_view what) {
+        if (isForServer()) {
+            const bool isReserved =
+                peek().kind == Token::Kind::Word && server_->isReserved(peek().text);
+            return isReserved ? unexpected(what) : name(what);
+        }
         return peek().kind == Token::Kind::String ? Result<std::string>(take().text) : name(what);
     }
 
     Result<TableName> tableName() {
         TableName read;
+        if (isForServer()) {
+            read.table = FB_TRY(identifier("a table name"));
+            if (accept(".")) {
+                read.database = std::exchange(read.table, FB_TRY(name("a table name")));
+            }
+            return read;
+        }
         do {
             read.database = std::exchange(read.table, FB_TRY(identifier("a table name")));
         } while (accept("."));
@@ -84,6 +111,7 @@ public:
 
 private:
     Notices& notices_;
+    ServerReading* server_;
 };
 
 } // namespace fernbench::schema

@@ -4,8 +4,18 @@
 
 #include "engine/schema/inner/notices.h"
 #include "engine/schema/table_schema.h"
+#include "engine/schema/traits.h"
 
 namespace fernbench::schema {
+
+/// What follows DEFAULT or ON UPDATE.
+struct WrittenValue {
+    enum class Form { Null, Text, Number, Hexadecimal, Bits, Now };
+
+    Form form = Form::Null;
+    /// The digits of a Hexadecimal or of Bits, and what a Now has in brackets.
+    std::string text;
+};
 
 struct ColumnDraft {
     Column column;
@@ -15,6 +25,11 @@ struct ColumnDraft {
     std::vector<Loss> losses;
     /// Apart from the others, since `ALTER COLUMN` replaces only the default.
     std::optional<Loss> lostDefault;
+
+    // Only for a server, which settles the last two.
+    ColumnTraits traits;
+    std::optional<WrittenValue> writtenDefault;
+    std::optional<WrittenValue> writtenOnUpdate;
 
     /// What the character set `binary` does to a text.
     void makeBinary();
@@ -48,6 +63,12 @@ struct KeyDraft {
 struct ConstraintDraft {
     std::string name;
     Loss loss;
+    bool isForeignKey = false;
+};
+
+struct TableOption {
+    std::string name; ///< In lower case.
+    std::optional<Token> value;
 };
 
 /// The clauses of one statement. Those that drop or change a thing use its name from before.
@@ -70,6 +91,8 @@ struct Alteration {
     std::optional<bool> isBinary;
     /// The line of `PARTITION BY`, or zero for `REMOVE PARTITIONING`.
     std::optional<int> partitionLine;
+    /// Only for a server. Character sets and collations are not among them.
+    std::vector<TableOption> options;
 };
 
 /// Of columns, and of keys. It is far above a final table's limits, and bounds a statement's work.

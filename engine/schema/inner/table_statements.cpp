@@ -88,7 +88,7 @@ private:
         KeyDraft key = readKeyKind(in_);
         const bool isOnlyIfNew = in_.acceptIfNotExists();
         key.name = FB_TRY(in_.identifier("an index name"));
-        skipKeyOptions(in_);
+        readKeyOptions(in_, key);
         FB_TRY(in_.expect("ON"));
         ScriptTable& table = *FB_TRY(tables_.require(FB_TRY(in_.tableName())));
         FB_TRY(readKeyParts(in_, key));

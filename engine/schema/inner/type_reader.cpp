@@ -100,6 +100,9 @@ public:
     Status read() {
         const std::string name = FB_TRY(readName());
         const auto* found = std::ranges::find(typeNames, name, &TypeName::name);
+        if (found == typeNames.end() && in_.isForServer()) {
+            return invalid(ErrorKind::Syntax, "'{}' is no type", excerpt(name));
+        }
         if (found == typeNames.end() ||
             (found->likeness == Likeness::Opaque && in_.notices().isStrict())) {
             return invalid(ErrorKind::NotSupported,
@@ -170,8 +173,17 @@ private:
         return choices;
     }
 
+    Status check(std::string_view what, std::uint32_t size, std::uint32_t most) const {
+        return in_.isForServer() ? Status() : atMost(what, size, most);
+    }
+
     Status applyDigits(const std::vector<std::uint32_t>& sizes) {
         const std::uint32_t scale = sizes.size() > 1 ? sizes[1] : 0;
+        if (in_.isForServer()) {
+            type_.length = sizes[0] == 0 && scale == 0 ? type_.length : sizes[0];
+            type_.scale = scale;
+            return {};
+        }
         FB_TRY(atMost("the scale", scale, std::min(std::max(sizes[0], 1U), decimalDigitLimit)));
         constexpr std::uint32_t scaleLimit = 30; // MariaDB has 38.
         type_.length = std::clamp(sizes[0], 1U, decimalDigitLimit);
@@ -183,6 +195,13 @@ private:
         return {};
     }
 
+    std::size_t mostSizes() const {
+        if (type_.kind == TypeKind::Decimal || type_.isReal()) {
+            return 2;
+        }
+        return type_.kind == TypeKind::Date ? 0 : 1;
+    }
+
     /// Applies the numbers in brackets after a type's name.
     Status applySizes(const std::vector<std::uint32_t>& sizes) {
         const bool isVariable =
@@ -192,6 +211,9 @@ private:
                        ? Status(invalid(ErrorKind::Syntax, "VARCHAR and VARBINARY need a length"))
                        : Status();
         }
+        if (in_.isForServer() && sizes.size() > mostSizes()) {
+            return invalid(ErrorKind::Syntax, "the type has too many numbers in brackets");
+        }
         if (type_.kind == TypeKind::Decimal) {
             return applyDigits(sizes);
         }
@@ -199,7 +221,7 @@ private:
             lose("a fixed number of decimals", "it becomes a plain ");
         } else if (type_.kind == TypeKind::DateTime) {
             type_.scale = sizes[0];
-            return atMost("the precision", type_.scale, 6);
+            return check("the precision", type_.scale, 6);
         } else if (type_.kind == TypeKind::Float && sizes[0] > 24) {
             type_.kind = TypeKind::Double;
         } else if (type_.isLarge()) {
@@ -209,12 +231,24 @@ private:
             }
         } else if (type_.isString()) {
             type_.length = sizes[0];
-            return atMost("the length", type_.length, isVariable ? 65535 : 255);
+            return check("the length", type_.length, isVariable ? 65535 : 255);
         }
         return {};
     }
 
+    Status readTime() {
+        constexpr std::uint32_t digitsOfSeconds = 7;
+        const std::vector<std::uint32_t> sizes = FB_TRY(readSizes());
+        const std::uint32_t scale = sizes.empty() ? 0 : sizes[0];
+        type_ = {TypeKind::Decimal, digitsOfSeconds + scale, scale};
+        draft_.traits.meaning = ColumnTraits::Meaning::Time;
+        return {};
+    }
+
     Status readStandIn(const std::string& name) {
+        if (in_.isForServer() && name == "time") {
+            return readTime();
+        }
         if (name == "set") {
             type_.length = static_cast<std::uint32_t>(join(FB_TRY(readChoices()), ",").size());
             FB_TRY(atMost("the length", type_.length, 65535));

@@ -16,11 +16,11 @@ TablePtr redefined(const Table& table, schema::TableSchema definition, IndexTree
 TablePtr madeWhole(const Table& table, ft::CommitId commit, bool hasNewRows);
 
 /// One change of a table's definition at a time, from the definition as it is then.
-class Change {
+class TableClaim {
 public:
-    static Result<Change> begin(DatabaseParts& parts, const Table& table);
+    static Result<TableClaim> begin(DatabaseParts& parts, const Table& table);
     /// Empty if the table is dropped, or if another change is under way.
-    static std::optional<Change> beginIfFree(DatabaseParts& parts, const Table& table);
+    static std::optional<TableClaim> beginIfFree(DatabaseParts& parts, const Table& table);
 
     /// Waits for the table's writers, after which trees that only they knew of can go.
     Status holdAlone(WriteSet& writes) const;

@@ -1,4 +1,4 @@
-#include "engine/table/inner/change.h"
+#include "engine/table/inner/table_claim.h"
 
 #include "engine/schema/create_table.h"
 #include "engine/table/database.h"
@@ -60,28 +60,28 @@ TablePtr madeWhole(const Table& table, ft::CommitId commit, bool hasNewRows) {
                                          std::move(particulars));
 }
 
-Result<Change> Change::begin(DatabaseParts& parts, const Table& table) {
-    Change change{&parts, parts.catalog.stateOf(table)};
-    if (change.state) {
-        change.lock = std::unique_lock(change.state->changeMutex);
-        change.table = change.state->visible();
+Result<TableClaim> TableClaim::begin(DatabaseParts& parts, const Table& table) {
+    TableClaim claim{&parts, parts.catalog.stateOf(table)};
+    if (claim.state) {
+        claim.lock = std::unique_lock(claim.state->changeMutex);
+        claim.table = claim.state->visible();
     }
-    if (!change.table) {
+    if (!claim.table) {
         return invalid(ErrorKind::NoSuchTable, "table '{}' has been dropped", table.schema().name);
     }
-    return change;
+    return claim;
 }
 
-std::optional<Change> Change::beginIfFree(DatabaseParts& parts, const Table& table) {
-    Change change{&parts, parts.catalog.stateOf(table)};
-    if (change.state) {
-        change.lock = std::unique_lock(change.state->changeMutex, std::try_to_lock);
-        change.table = change.lock ? change.state->visible() : nullptr;
+std::optional<TableClaim> TableClaim::beginIfFree(DatabaseParts& parts, const Table& table) {
+    TableClaim claim{&parts, parts.catalog.stateOf(table)};
+    if (claim.state) {
+        claim.lock = std::unique_lock(claim.state->changeMutex, std::try_to_lock);
+        claim.table = claim.lock ? claim.state->visible() : nullptr;
     }
-    return change.table ? std::optional(std::move(change)) : std::nullopt;
+    return claim.table ? std::optional(std::move(claim)) : std::nullopt;
 }
 
-Status Change::holdAlone(WriteSet& writes) const {
+Status TableClaim::holdAlone(WriteSet& writes) const {
     FB_TRY(writes.hold(*table, Access::Alone));
     for (const ft::TreeId tree : std::exchange(state->strayTrees, {})) {
         writes.batch().dropTree(tree);
@@ -89,14 +89,14 @@ Status Change::holdAlone(WriteSet& writes) const {
     return {};
 }
 
-Result<TablePtr> Change::commit(WriteSet& writes, const TablePtr& changed) const {
+Result<TablePtr> TableClaim::commit(WriteSet& writes, const TablePtr& changed) const {
     FB_TRY(holdAlone(writes));
     putTableEntry(writes.batch(), *changed);
     FB_TRY(writes.commit([&](ft::CommitId) { parts->catalog.show(*state, changed); }));
     return changed;
 }
 
-Result<TablePtr> Change::withIndex(schema::Index index) const {
+Result<TablePtr> TableClaim::withIndex(schema::Index index) const {
     schema::TableSchema definition = table->schema();
     FB_TRY(definition.addIndex(std::move(index)));
     FB_TRY(validateForStoring(definition));
@@ -105,7 +105,7 @@ Result<TablePtr> Change::withIndex(schema::Index index) const {
     return redefined(*table, std::move(definition), std::move(indexTrees));
 }
 
-Status Change::beginIndex(const TablePtr& building) const {
+Status TableClaim::beginIndex(const TablePtr& building) const {
     ft::WriteBatch batch;
     createIndexTree(batch, *building, building->indexTrees().size() - 1);
     FB_TRY(parts->store->submit(batch));
@@ -113,8 +113,8 @@ Status Change::beginIndex(const TablePtr& building) const {
     return {};
 }
 
-Result<TablePtr> Change::finishIndex(const TablePtr& building, std::size_t position,
-                                     const Progress& progress) const {
+Result<TablePtr> TableClaim::finishIndex(const TablePtr& building, std::size_t position,
+                                         const Progress& progress) const {
     if (const Status filled = backfill(*parts, *building, progress); !filled) {
         state->define(table, table);
         state->strayTrees.push_back(building->indexTrees().back().id);
