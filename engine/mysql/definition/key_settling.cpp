@@ -3,6 +3,8 @@
 #include "engine/mysql/definition/settling.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 namespace fernbench::mysql {
 namespace {
@@ -89,12 +91,16 @@ Status settleIndex(schema::Index index, schema::TableSchema& table, Diagnostics&
 
 /// An upsert that meets several rows changes the one of the first key in this order.
 void sortAsMysql(schema::TableSchema& table) {
-    std::ranges::stable_sort(table.indexes, {}, [&](const schema::Index& index) {
-        const auto isNullable = [&](std::size_t column) { return table.columns[column].nullable; };
-        return std::tuple(!index.unique,
-                          index.unique && std::ranges::any_of(index.columns, isNullable),
-                          index.unique && !index.prefixes.empty());
-    });
+    const auto isNullable = [&](std::size_t column) { return table.columns[column].nullable; };
+    std::multimap<std::tuple<bool, bool, bool>, schema::Index> byRank;
+    for (const schema::Index& index : table.indexes) {
+        byRank.emplace(std::tuple(!index.unique,
+                                  index.unique && std::ranges::any_of(index.columns, isNullable),
+                                  index.unique && !index.prefixes.empty()),
+                       index);
+    }
+    std::ranges::transform(byRank, table.indexes.begin(),
+                           [](const auto& ranked) { return ranked.second; });
 }
 
 Status checkAutoIncrement(const schema::TableSchema& table) {

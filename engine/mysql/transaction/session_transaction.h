@@ -17,11 +17,14 @@ public:
 
     /// Whether one lasts beyond the statement: after BEGIN, or a table's use without autocommit.
     bool isOpen() const;
-    /// Whether another session waits for one of its locks.
+    /// Whether another session waits for one of its locks. Any thread may ask.
     bool isWaitedFor() const;
 
     Status control(const syntax::TransactionControl& statement);
     Status lockTables(const syntax::LockTables& statement);
+    bool hasLockedTables() const;
+    /// After a locked table has been dropped. With the last one, LOCK TABLES ends.
+    void forgetTable(const TableInfo& table);
     /// As before a definition. It does nothing if none is open.
     Status commit();
     /// Rolls back, and unlocks the tables.
@@ -32,8 +35,10 @@ public:
     // For a statement that uses tables. Each is followed by `endStatement`.
 
     /// Errors 1099, 1100 and 1792, if LOCK TABLES or a read-only transaction forbids it.
+    /// It waits while another session has the table locked for writing.
     Status mayUse(const TableInfo& table, bool writes) const;
-    /// The view that the first read pinned, with this transaction's writes so far over it.
+    /// The view that the first read pinned, with this transaction's writes so far over it. Under
+    /// READ COMMITTED, or outside a transaction, it is the statement's first `latestView`.
     Result<ft::Snapshot> readView();
     /// The latest commits, with this transaction's writes so far: for writes and FOR UPDATE.
     Result<ft::Snapshot> latestView();
