@@ -47,7 +47,7 @@ protected:
             return Status();
         };
         const table::TablePtr old = find("t");
-        return redefine({old}, [&](table::Redefinition& redefinition) {
+        return redefine({old}, [&](table::Redefinition& redefinition) -> Status {
             return redefinition.alter(
                 *old,
                 {definitionOf("CREATE TABLE t (id INT PRIMARY KEY, v CHAR(2), KEY (v), KEY (id))"),
@@ -60,7 +60,7 @@ protected:
     Status swapNames() const {
         const table::TablePtr a = find("a");
         const table::TablePtr b = find("b");
-        return redefine({a, b}, [&](table::Redefinition& redefinition) {
+        return redefine({a, b}, [&](table::Redefinition& redefinition) -> Status {
             FB_TRY(redefinition.alter(*a, {definitionOf("CREATE TABLE b (v INT)")}));
             return redefinition.alter(*b, {definitionOf("CREATE TABLE a (v INT)")});
         });
@@ -95,7 +95,7 @@ protected:
 
 TEST_F(Redefining, DatabasesKeepTheirOwnTablesAndOnlyMainsAreListedAsBefore) {
     create("CREATE TABLE t (a INT)");
-    must(redefine({}, [](table::Redefinition& redefinition) {
+    must(redefine({}, [](table::Redefinition& redefinition) -> Status {
         FB_TRY(redefinition.createDatabase("Shop"));
         return redefinition.create(definitionOf("CREATE TABLE t (b INT, c INT)", "Shop"));
     }));
@@ -107,13 +107,13 @@ TEST_F(Redefining, DatabasesKeepTheirOwnTablesAndOnlyMainsAreListedAsBefore) {
 }
 
 TEST_F(Redefining, NoTableIsLeftWithoutItsDatabase) {
-    const auto createInShop = [](table::Redefinition& redefinition) {
+    const auto createInShop = [](table::Redefinition& redefinition) -> Status {
         return redefinition.create(definitionOf("CREATE TABLE t (a INT)", "shop"));
     };
     EXPECT_EQ(redefine({}, createInShop).error().kind, ErrorKind::NoSuchDatabase);
     must(redefine({}, [](auto& redefinition) { return redefinition.createDatabase("shop"); }));
     must(redefine({}, createInShop));
-    const Status dropped = redefine({}, [](table::Redefinition& redefinition) {
+    const Status dropped = redefine({}, [](table::Redefinition& redefinition) -> Status {
         redefinition.dropDatabase("shop");
         return Status();
     });
@@ -126,7 +126,7 @@ TEST_F(Redefining, OnlyATableWithSomethingNewHasAnEntryOfVersionTwo) {
     marked.traits = {{{.updatesToNow = true, .comment = "when"}}, "all of it"};
     table::Definition plain = definitionOf("CREATE TABLE plain (at DATETIME)");
     plain.traits.columns.resize(1);
-    must(redefine({}, [&](table::Redefinition& redefinition) {
+    must(redefine({}, [&](table::Redefinition& redefinition) -> Status {
         FB_TRY(redefinition.create(plain));
         return redefinition.create(marked);
     }));
