@@ -1,5 +1,6 @@
 #include "app/allocator.h"
 #include "app/command_list.h"
+#include "harness/targets/ft_sql/serving_process.h"
 #include "harness/worker/protocol.h"
 #include "harness/worker/worker.h"
 
@@ -13,6 +14,10 @@ int runProgram(int argc, char** argv) {
     if (argc == 2 && argv[1] == run::workerArgument) {
         app::limitAllocatorCaches();
         return run::serveAsWorker();
+    }
+    if (argc == 2 && argv[1] == targets::privateServeArgument) {
+        app::limitAllocatorCaches();
+        return targets::servePrivately();
     }
     return static_cast<int>(app::carryOut({argv, argv + argc}));
 }

@@ -45,7 +45,7 @@ fernbench_library(fernbench_targets ${target_parts})
 target_include_directories(fernbench_targets SYSTEM PRIVATE ${MYSQL_CONNECTOR_INCLUDE})
 target_link_libraries(fernbench_targets
     PUBLIC fernbench_workload fernbench_sql
-    PRIVATE ${MYSQL_CONNECTOR_LIBRARY} PkgConfig::secret OpenSSL::SSL)
+    PRIVATE fernbench_mysql ${MYSQL_CONNECTOR_LIBRARY} PkgConfig::secret OpenSSL::SSL)
 
 option(FERNBENCH_ROCKSDB "Build the rocksdb target, if its library is installed" ON)
 pkg_check_modules(rocksdb QUIET rocksdb)

@@ -37,6 +37,7 @@ LAYERS: list[str] = [
     "harness/targets/mysql/client/",
     "harness/targets/mysql/engines/",
     "harness/targets/mysql/",
+    "harness/targets/ft_sql/",
     "harness/targets/",
     "harness/workspace/",
     "harness/plan/",

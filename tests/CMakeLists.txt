@@ -56,6 +56,7 @@ target_compile_definitions(fernbench_harness_test_support
 
 fernbench_test(fernbench_harness_tests harness)
 target_link_libraries(fernbench_harness_tests PRIVATE fernbench_harness_test_support ZLIB::ZLIB)
+add_dependencies(fernbench_harness_tests fernbench)
 
 fernbench_test(fernbench_app_tests app)
 target_link_libraries(fernbench_app_tests PRIVATE fernbench_harness_test_support)

@@ -116,7 +116,8 @@ void RunOptions::addTo(CLI::App& command, CommandLine& line) {
     command.add_flag("--trust", trusts,
                      "Agree to the SQL and server settings of a profile or bundle");
     command
-        .add_option("--keep", keptStore, "Make the ft store in this new folder, and leave it there")
+        .add_option("--keep", keptStore,
+                    "Make the ft or ft-sql store in this new folder, and leave it there")
         ->type_name("STORE");
     command.add_option("--my-cnf", optionFile, "Take settings from this option file")
         ->type_name("FILE");

@@ -89,6 +89,10 @@ std::string tuningText(const results::Run& run) {
             out += fmt::format("{}: to check the gain, run before and after\n  {}\n  {}\n\n",
                                target.title, target.baselineCommand, target.finalistCommand);
         }
+        if (!target.serveCommand.empty()) {
+            out += fmt::format("{}: to serve a store with the answer's settings\n  {}\n\n",
+                               target.title, target.serveCommand);
+        }
     }
     for (const std::string& note : results::notesOf({&run, 1}, Reader::Terminal)) {
         out += wrapped(note) + "\n";

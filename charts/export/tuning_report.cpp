@@ -154,6 +154,8 @@ private:
                        target.baselineCommand);
             addCommand(target.title + ", to run the finalist's:",
                        target.changes.empty() ? "" : target.finalistCommand);
+            addCommand(target.title + ", to serve a store with the answer's settings:",
+                       target.serveCommand);
         }
         addCommand("To repeat the whole search:", run_.summary.command);
         writer_.addSetup();

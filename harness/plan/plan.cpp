@@ -61,6 +61,10 @@ Status checkKeptStore(const Request& request, const Targets& all) {
         return invalid("the store to keep is that of the {} target, which is not among the targets",
                        join(targets::namesOfTargets(&targets::TargetInfo::keepsStore), " or "));
     }
+    if (std::ranges::count(all, true, &targets::TargetInfo::keepsStore) > 1) {
+        return invalid("one store can be kept, and {} each make one; leave one of them out",
+                       join(targets::namesOfTargets(&targets::TargetInfo::keepsStore), " and "));
+    }
     if (stores * request.experiment.sweep.repeats > 1) {
         return invalid("one store can be kept, and this sweep makes several");
     }

@@ -217,6 +217,13 @@ struct TrialSummary {
     Choices subjects;
     /// In a tuning run, whose `variation` is what differs from the baseline.
     Role role = Role::None;
+    /// The target that has the same engine, reached the other way: through SQL if this one is
+    /// embedded, and else by calls. Empty if there is none.
+    std::string twin;
+
+    /// Whether its figures come from inside the engine, which times its own waits. Those of any
+    /// other server are only what SQL tells.
+    bool isSeenFromWithin() const { return isEmbedded || !twin.empty(); }
 };
 
 bool hasFault(const TrialSummary& trial);

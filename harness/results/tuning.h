@@ -100,6 +100,8 @@ struct TargetTuning {
     std::string finalistCommand;
     /// What bears on the answer, such as trials too short to hold two checkpoints.
     std::vector<std::string> notes;
+    /// Starts the same server with the answer's settings; empty if no command of ours does.
+    std::string serveCommand;
 };
 
 /// What the trials of all targets have in place of the main phase's own size, as the run options

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/targets/api/target.h"
 #include "harness/targets/ft/ft_target.h"
+#include "harness/targets/ft_sql/ft_sql_target.h"
 #include "harness/targets/mysql/engines/engine_list.h"
 #include "harness/targets/mysql/server_target.h"
 #include "harness/targets/null_target.h"
@@ -12,7 +13,7 @@ namespace fernbench::targets {
 
 std::span<const TargetInfo> allTargets() {
     static const std::vector<TargetInfo> targets = [] {
-        std::vector<TargetInfo> all{fractalTreeTarget()};
+        std::vector<TargetInfo> all{fractalTreeTarget(), servedFractalTreeTarget()};
         std::ranges::transform(serverEngines(), std::back_inserter(all), serverTarget);
         all.push_back(rocksDbTarget());
         all.push_back(nullTarget());

@@ -185,7 +185,7 @@ Status measureRecovery(const RecoveryStep& step) {
         // If a fresh start falls short too, the next aims at the peak that this one had.
         for (int starts = 0;
              starts < 2 && !step.isBrief && step.target.howToKill() == Kill::OnItsOwn &&
-             recovery.logBytes < notedShare * peak;
+             step.target.checkpointHold() == nullptr && recovery.logBytes < notedShare * peak;
              ++starts) {
             writing.reset();
             step.announce("starting afresh, to be killed");

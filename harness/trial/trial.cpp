@@ -98,7 +98,10 @@ private:
         publish();
     }
 
-    void describe() { observer_ ? observer_->describe(summary()) : target_->describe(summary()); }
+    void describe() {
+        observer_ ? observer_->describe(summary()) : target_->describe(summary());
+        summary().twin = info_.twin; // It means something only beside `isEmbedded`.
+    }
 
     /// Pictures for the replay are all kept at first, and then grow sparser, so that a long trial
     /// has a few hundred.

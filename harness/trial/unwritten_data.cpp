@@ -25,8 +25,8 @@ bool awaitsWriting(const results::TrialSummary& trial, const workload::Profile& 
         results::isKnown(dirty) && !profile.phases[trial.phases.size() - 1].isBulk) {
         // The latest commits are in the log and a memtable, and may not count as dirty yet.
         const double logged = std::fmin(readings[results::Metric::LogBytes], memoryBytes / 8);
-        // A server's dirty pages have their place in its files already.
-        unwritten = trial.isEmbedded ? std::max(dirty / 100 * memoryBytes, logged) : 0;
+        // Another server's dirty pages have their place in its files already.
+        unwritten = trial.isSeenFromWithin() ? std::max(dirty / 100 * memoryBytes, logged) : 0;
     }
     // The readings may be as old as the sample before.
     unwritten += logicalBytes - std::fmax(trial.phases.back().logicalBytes, drainedBytes);

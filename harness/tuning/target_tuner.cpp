@@ -258,6 +258,11 @@ void TargetTuner::drawConclusion() {
     }
     target_.baselineCommand = commandWith({});
     target_.finalistCommand = changes.empty() ? "" : commandWith(changes);
+    if (const auto serveCommand = bench_.baseline().target.serveCommand) {
+        const bool isImproved = target_.verdict == TargetTuning::Verdict::Improved;
+        target_.serveCommand =
+            serveCommand(bench_.planWith(isImproved ? changes : results::Choices()).setup.settings);
+    }
     std::ranges::copy(cautionsAbout(ledger_.run(), target_, bench_.baseline()),
                       std::back_inserter(target_.notes));
 }

@@ -2,7 +2,7 @@
 
 namespace fernbench::run {
 
-Outbox::Outbox(const Channel& channel)
+Outbox::Outbox(const targets::Channel& channel)
     : channel_(channel), thread_([this](const std::stop_token& done) { sendAll(done); }) {}
 
 void Outbox::post(const results::TrialUpdate& update) {

@@ -2,7 +2,7 @@
 // delays no sample.
 #pragma once
 
-#include "harness/worker/channel.h"
+#include "harness/targets/process/channel.h"
 #include "harness/worker/protocol.h"
 
 #include <condition_variable>
@@ -16,7 +16,7 @@ namespace fernbench::run {
 /// Destroying it waits until all is sent, or the parent has gone.
 class Outbox {
 public:
-    explicit Outbox(const Channel& channel);
+    explicit Outbox(const targets::Channel& channel);
 
     void post(const results::TrialUpdate& update);
     /// Tells the parent that the server hangs, after the updates that wait.
@@ -25,7 +25,7 @@ public:
 private:
     void sendAll(const std::stop_token& done);
 
-    const Channel& channel_;
+    const targets::Channel& channel_;
     std::mutex mutex_;
     std::condition_variable_any posted_;
     std::deque<Report> waiting_;

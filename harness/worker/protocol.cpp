@@ -17,6 +17,7 @@ void forEachPart(Order& order, const Field& field) {
     field("keep", order.setup.keptStore);
     field("schema", order.setup.schemaName);
     field("scratch", order.setup.scratch);
+    field("program", order.setup.program);
     field("end", order.staging.end);
     field("from", order.staging.from);
     field("to", order.staging.to);

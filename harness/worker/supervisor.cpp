@@ -1,16 +1,14 @@
 #include "harness/worker/supervisor.h"
 
 #include "harness/targets/mysql/user_server.h"
-#include "harness/worker/channel.h"
+#include "harness/targets/process/channel.h"
 #include "harness/worker/protocol.h"
 #include "harness/workspace/folder_copy.h"
 #include "harness/workspace/scratch_folder.h"
 
 #include <fcntl.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
-#include <array>
 #include <filesystem>
 
 namespace fernbench::run {
@@ -42,15 +40,10 @@ Status checkStaging(const TrialPlan& plan) {
 
 struct Worker {
     std::unique_ptr<targets::ChildProcess> process;
-    Channel channel;
+    targets::Channel channel;
 
     static Result<Worker> start(const std::string& program, const Order& order) {
-        std::array<int, 2> ends{};
-        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-            return failIo(errno, "cannot make a socket: {}", systemMessage(errno));
-        }
-        Channel channel{targets::Descriptor(ends[0])};
-        const targets::Descriptor theirs(ends[1]);
+        auto [channel, theirs] = FB_TRY(targets::Channel::open());
         // One that may outlive this process must not keep its pipes open.
         const targets::Descriptor nowhere(
             order.job == Order::Job::CleanUp ? ::open("/dev/null", O_WRONLY | O_CLOEXEC) : -1);
@@ -73,7 +66,9 @@ public:
         : program_(program), plan_(plan), control_(control), listener_(listener),
           order_{Order::Job::Trial, plan.target.name, plan.experiment,
                  plan.steering,     plan.setup,       plan.staging},
-          last_(plan.summary()) {}
+          last_(plan.summary()) {
+        order_.setup.program = program;
+    }
 
     void run() {
         if (const Status checked = checkStaging(plan_); !checked) {
@@ -199,7 +194,7 @@ private:
         return taken > limit + overduePatience;
     }
 
-    void passCommands(Channel& channel) {
+    void passCommands(targets::Channel& channel) {
         const bool checkpoint = control_.checkpoint.exchange(false);
         const results::Choices changes = control_.takeChanges();
         if (!plan_.staging.isWhole()) {

@@ -1,10 +1,10 @@
 #include "harness/worker/worker.h"
 
 #include "harness/results/visible_text.h"
+#include "harness/targets/process/channel.h"
 #include "harness/targets/target_list.h"
 #include "harness/trial/recovery_step.h"
 #include "harness/trial/trial.h"
-#include "harness/worker/channel.h"
 #include "harness/worker/outbox.h"
 #include "harness/worker/protocol.h"
 #include "harness/workspace/scratch_folder.h"
@@ -33,7 +33,7 @@ void obey(Command command, Control& control) {
     }
 }
 
-void obeyCommands(const std::stop_token& done, Channel& channel, const Order& order,
+void obeyCommands(const std::stop_token& done, targets::Channel& channel, const Order& order,
                   Control& control) {
     constexpr std::chrono::milliseconds pause{50};
     while (!done.stop_requested() && !channel.isClosed()) {
@@ -55,7 +55,7 @@ void obeyCommands(const std::stop_token& done, Channel& channel, const Order& or
     }
 }
 
-Status serve(Channel& channel) {
+Status serve(targets::Channel& channel) {
     const Order order =
         FB_TRY(Order::decode(channel.receive(std::chrono::seconds(10)).value_or("")));
     const targets::TargetInfo target = FB_TRY(targets::findTarget(order.target));
@@ -96,7 +96,7 @@ int serveAsWorker() {
     // where a message could otherwise suspend it.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGTTOU, SIG_IGN);
-    Channel channel{targets::Descriptor(STDIN_FILENO)};
+    targets::Channel channel{targets::Descriptor(STDIN_FILENO)};
     if (const Status served = serve(channel); !served) {
         fmt::print(stderr, "fernbench: {}\n", results::visibleText(served.error().message));
         return 1;

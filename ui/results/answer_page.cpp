@@ -9,6 +9,8 @@
 #include "ui/results/more_time_dialog.h"
 #include "ui/results/settings_actions.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QMenu>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -33,6 +35,10 @@ bool hasVerdict(const TargetTuning& target) {
 bool hasOptionFile(const TargetTuning& target) {
     const Result<targets::TargetInfo> info = targets::findTarget(target.target);
     return hasVerdict(target) && info && info->usesServer;
+}
+
+bool hasServeCommand(const TargetTuning& target) {
+    return !target.serveCommand.empty();
 }
 
 /// Whether one target's changes would change another of the run's too.
@@ -70,6 +76,10 @@ AnswerPage::AnswerPage(const RunStore& store, const ViewState& state)
     optionFile_ = add("saveOptionFile", "Save my.cnf…",
                       "The baseline and the confirmed changes, for a server to start with",
                       &AnswerPage::saveOptionFile);
+    serveCommand_ =
+        add("copyServeCommand", "Copy serve command",
+            "The command that serves a store with the baseline and the confirmed changes",
+            &AnswerPage::copyServeCommand);
     profile_ = add("saveProfile", "Save profile…",
                    "This workload, with the baseline and the confirmed changes", [this] {
                        save(tuning::tunedProfile(run()), "toml", qt(run().summary.profile));
@@ -99,6 +109,7 @@ void AnswerPage::redraw() {
     showText(*notes_, charts::joined(notes, "\n\n"));
     use_->setVisible(std::ranges::any_of(targets, isImproved));
     optionFile_->setVisible(std::ranges::any_of(targets, hasOptionFile));
+    serveCommand_->setVisible(std::ranges::any_of(targets, hasServeCommand));
     profile_->setVisible(std::ranges::any_of(targets, hasVerdict));
     resume_->setVisible(summary.state != results::State::Running && !summary.isImported);
     resume_->setText(summary.state == results::State::Finished ? "More time…" : "Resume");
@@ -159,6 +170,14 @@ void AnswerPage::saveOptionFile() {
         }
     }
     offerUnder(*optionFile_, offers);
+}
+
+void AnswerPage::copyServeCommand() {
+    const std::vector<TargetTuning>& targets = run().summary.tuning->targets;
+    const QString command =
+        charts::visible(qt(std::ranges::find_if(targets, hasServeCommand)->serveCommand));
+    QGuiApplication::clipboard()->setText(command);
+    emit told("Copied: " + command);
 }
 
 void AnswerPage::save(const Result<std::string>& text, const QString& suffix, const QString& name) {

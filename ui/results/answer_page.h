@@ -35,6 +35,7 @@ private:
     void offerUnder(QPushButton& button, const std::vector<Offer>& offers);
     void useSettings();
     void saveOptionFile();
+    void copyServeCommand();
     void save(const Result<std::string>& text, const QString& suffix, const QString& name);
     void resume();
 
@@ -46,6 +47,7 @@ private:
     PictureWidget<charts::TablePicture>* tables_ = new PictureWidget<charts::TablePicture>;
     QPushButton* use_;
     QPushButton* optionFile_;
+    QPushButton* serveCommand_;
     QPushButton* profile_;
     QPushButton* resume_;
 };

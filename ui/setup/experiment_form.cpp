@@ -210,7 +210,7 @@ bool ExperimentForm::applies(std::string_view key) const {
     const auto isFor = [&](const std::string& name) {
         const Result<targets::TargetInfo> target = targets::findTarget(name);
         return target && target->takes(key) && !run::isServersOwn(base_, *target, key) &&
-               (target->usesServer || !needsServer);
+               (target->isServed || !needsServer);
     };
     return !Settings::isSetting(key) || std::ranges::any_of(base_.targets, isFor) ||
            (base_.targets.empty() && Settings::groupOf(key).empty());

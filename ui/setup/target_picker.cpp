@@ -2,6 +2,7 @@
 
 #include "charts/figure/lettering.h"
 #include "harness/targets/target_list.h"
+#include "ui/model/plain_tip.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>
@@ -11,10 +12,12 @@
 
 namespace fernbench::ui {
 
-TargetPicker::TargetPicker() : menu_(new QMenu(this)), more_(new QToolButton) {
+TargetPicker::TargetPicker()
+    : likeForLike_(new QCheckBox("Like for like")), menu_(new QMenu(this)), more_(new QToolButton) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     otherEngine_ = menu_->addAction("Other engine…", this, &TargetPicker::askForEngine);
+    QString twin;
     for (const targets::TargetInfo& target : targets::allTargets()) {
         if (!target.isDefault) {
             addEntry(charts::qt(target.name), charts::qt(target.title));
@@ -23,9 +26,22 @@ TargetPicker::TargetPicker() : menu_(new QMenu(this)), more_(new QToolButton) {
         QCheckBox* box = boxes_.emplace_back(new QCheckBox(charts::qt(target.title)));
         box->setObjectName(charts::qt(target.name));
         box->setChecked(true);
-        connect(box, &QCheckBox::toggled, this, &TargetPicker::changed);
+        connect(box, &QCheckBox::toggled, this, &TargetPicker::followBoxes);
         row->addWidget(box);
+        if (!target.twin.empty()) {
+            embedded_ = box;
+            twin = charts::qt(target.twin);
+        }
     }
+    served_ = menu_->findChild<QAction*>(twin);
+    likeForLike_->setObjectName("likeForLike");
+    likeForLike_->setToolTip(plainTip(
+        QString("Runs the fractal tree as a server too, with the same client and the same SQL as "
+                "InnoDB: the target %1. Otherwise it is called directly, which spares it the "
+                "socket and the SQL.")
+            .arg(twin)));
+    connect(likeForLike_, &QCheckBox::toggled, this, &TargetPicker::followBoxes);
+    row->addWidget(likeForLike_);
     more_->setText("More…");
     more_->setAccessibleName("More targets");
     more_->setMenu(menu_);
@@ -45,6 +61,20 @@ QAction* TargetPicker::addEntry(const QString& name, const QString& title) {
         emit changed();
     });
     return entry;
+}
+
+void TargetPicker::followBoxes() {
+    likeForLike_->setEnabled(embedded_->isChecked());
+    const bool isInBox = embedded_->isChecked() && likeForLike_->isChecked();
+    served_->setChecked(served_->isChecked() && !isInBox);
+    served_->setEnabled(!isInBox);
+    emit changed();
+}
+
+std::string TargetPicker::targetOf(const QCheckBox& box) const {
+    return (&box == embedded_ && likeForLike_->isChecked() ? served_->objectName()
+                                                           : box.objectName())
+        .toStdString();
 }
 
 void TargetPicker::askForEngine() {
@@ -71,11 +101,12 @@ void TargetPicker::choose(const std::vector<std::string>& names) {
     const auto isNamed = [&](const QObject* part) {
         return std::ranges::count(names, part->objectName().toStdString()) > 0;
     };
+    likeForLike_->setChecked(isNamed(served_) && !isNamed(embedded_));
     for (QCheckBox* box : boxes_) {
-        box->setChecked(isNamed(box));
+        box->setChecked(std::ranges::count(names, targetOf(*box)) > 0);
     }
     for (QAction* entry : menu_->actions()) {
-        entry->setChecked(isNamed(entry));
+        entry->setChecked(isNamed(entry) && entry->isEnabled());
     }
 }
 
@@ -83,7 +114,7 @@ std::vector<std::string> TargetPicker::chosen() const {
     std::vector<std::string> names;
     for (const QCheckBox* box : boxes_) {
         if (box->isChecked()) {
-            names.push_back(box->objectName().toStdString());
+            names.push_back(targetOf(*box));
         }
     }
     for (const QAction* entry : menu_->actions()) {

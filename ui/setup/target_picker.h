@@ -1,4 +1,5 @@
-// The targets to run: the usual two as boxes, and the others in a menu.
+// The targets to run: the usual two as boxes, a box that runs both through SQL, and the others in a
+// menu.
 #pragma once
 
 #include <QWidget>
@@ -28,8 +29,15 @@ signals:
 private:
     QAction* addEntry(const QString& name, const QString& title);
     void askForEngine();
+    void followBoxes();
+    /// The target that a box stands for now.
+    std::string targetOf(const QCheckBox& box) const;
 
     std::vector<QCheckBox*> boxes_;
+    QCheckBox* likeForLike_;
+    /// The box of the embedded target, and the entry of its twin.
+    QCheckBox* embedded_ = nullptr;
+    QAction* served_ = nullptr;
     QMenu* menu_;
     QToolButton* more_;
     QAction* otherEngine_ = nullptr;

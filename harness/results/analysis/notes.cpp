@@ -159,17 +159,26 @@ std::vector<std::string> notesOf(std::span<const Run> runs, Reader reader) {
 std::string caveatOf(std::span<const Run> runs) {
     std::vector<std::string> embedded;
     std::vector<std::string> served;
+    std::string likeForLike;
+    bool hasLikeForLike = false;
     for (const Entry& entry : entriesOf(runs)) {
         const TrialSummary& trial = entry.trial->summary;
-        if (trial.isEmbedded || !trial.serverVariables.empty()) {
-            addOnce(trial.isEmbedded ? embedded : served, trial.title);
+        if (trial.isEmbedded) {
+            addOnce(embedded, trial.title);
+            likeForLike = trial.twin.empty() ? likeForLike : trial.twin;
+        } else if (!trial.twin.empty() || !trial.serverVariables.empty()) {
+            addOnce(served, trial.title);
+            hasLikeForLike = hasLikeForLike || !trial.twin.empty();
         }
     }
     if (embedded.empty() || served.empty()) {
         return {};
     }
-    return fmt::format("{}: embedded calls. {}: SQL over a socket.", join(embedded, ", "),
-                       served.size() > 2 ? "The others" : join(served, ", "));
+    return fmt::format("{}: embedded calls. {}: SQL over a socket.{}", join(embedded, ", "),
+                       served.size() > 2 ? "The others" : join(served, ", "),
+                       likeForLike.empty() || hasLikeForLike
+                           ? ""
+                           : fmt::format(" The target {} is like for like.", likeForLike));
 }
 
 std::string headlineOf(const Run& run) {

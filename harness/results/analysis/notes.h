@@ -11,7 +11,7 @@ namespace fernbench::results {
 std::vector<std::string> notesOf(std::span<const Run> runs, Reader reader = Reader::Report);
 
 /// What every chart of these runs must say: that some are called directly and others over a socket.
-/// Empty if they are not.
+/// It names the target that would compare like with like. Empty if all are reached alike.
 std::string caveatOf(std::span<const Run> runs);
 
 /// For a list of runs: "ft 332K/s, innodb 30.7K/s", or what a sweep varied.

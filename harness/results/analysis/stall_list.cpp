@@ -88,7 +88,7 @@ Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
             return stall;
         }
     }
-    if (!trial.summary.isEmbedded && span.start < trial.thinnedUntil) {
+    if (!trial.summary.isSeenFromWithin() && span.start < trial.thinnedUntil) {
         stall.account = stall.cause = "examined when the run ends";
         return stall;
     }
@@ -120,7 +120,7 @@ Stall explain(const Trial& trial, std::size_t phase, const Span& span) {
     bool hasSign = false;
     for (const Sign& sign : signsFor(trial.summary)) {
         const double reading =
-            trial.summary.isEmbedded ? absent : readingDuring(rows.samples(), sign, span);
+            trial.summary.isSeenFromWithin() ? absent : readingDuring(rows.samples(), sign, span);
         const bool isStrained =
             !wasPaused && reading > 0 && reading >= thresholdFor(rows.samples(), sign, span);
         if (isStrained || (reading > 0 && sign.kind != Sign::Kind::Burst)) {

@@ -47,7 +47,7 @@ FB_FIELDS(Threshold, metric, name, level)
 FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settings, serverVariables,
           notes, takesCheckpointCommand, storesRows, isEmbedded, phases, peakMemoryBytes, contents,
           variation, repeat, wallSeconds, liveSettings, marks, recovery, isInPhase, lostServer,
-          settingsInEffect, thresholds, subjects, role)
+          settingsInEffect, thresholds, subjects, role, twin)
 FB_FIELDS(PhasePlan, name, rows, seconds, isOneOff)
 FB_FIELDS(PublishedFigure::Value, target, least, most)
 FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)
@@ -64,7 +64,7 @@ FB_FIELDS(SearchedSetting, name, values, isOrdered, baseline, usual, shapesFiles
 FB_FIELDS(SettingChange, setting, from, to, contribution, trialsWithout, neededFor, givesUp)
 FB_FIELDS(TargetTuning, target, title, stage, verdict, settings, spentSeconds, passStart, bestTrial,
           changes, baselineTrials, finalistTrials, gain, baseline, finalist, brokenByBaseline,
-          missedByFinalist, baselineCommand, finalistCommand, notes)
+          missedByFinalist, baselineCommand, finalistCommand, notes, serveCommand)
 FB_FIELDS(TrialSize, headStart, rows, duration, seconds)
 FB_FIELDS(Tuning, goal, limits, budgetSeconds, spentSeconds, size, targets, notes)
 FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,

@@ -76,7 +76,8 @@ public:
         noteTexts(tuning.notes, tuning.size.headStart, tuning.size.rows, tuning.size.duration);
         for (const TargetTuning& target : tuning.targets) {
             totals_["notes"] += target.notes.size();
-            noteTexts(target.notes, target.baselineCommand, target.finalistCommand);
+            noteTexts(target.notes, target.baselineCommand, target.finalistCommand,
+                      target.serveCommand);
             noteName(target.target);
             noteName(target.title);
             varied_ = std::max({varied_, target.settings.size(), target.changes.size()});
@@ -123,6 +124,7 @@ public:
         }
         noteName(summary.target);
         noteName(summary.title);
+        noteName(summary.twin);
         for (const auto& [name, value] : summary.variation) {
             noteName(name);
             noteName(value);

@@ -89,6 +89,20 @@ std::string ownRatio(const Run& run, const PublishedFigure& figure, const std::s
     return formatFigure(figure.measure == Measure::Rate ? ratio : 1 / ratio, Unit::Ratio);
 }
 
+/// The run's targets that have our engine, which a profile's figures for TokuDB stand beside.
+std::vector<const TrialSummary*> standInsOf(const Run& run) {
+    std::vector<const TrialSummary*> found;
+    for (const auto name : {&TrialSummary::target, &TrialSummary::twin}) {
+        const auto trial = std::ranges::find_if(run.trials, [&](const Trial& one) {
+            return one.summary.*name == PublishedFigure::standsForTokuDb;
+        });
+        if (trial != run.trials.end()) {
+            found.push_back(&trial->summary);
+        }
+    }
+    return found;
+}
+
 } // namespace
 
 TextTable publishedTable(const Run& run) {
@@ -97,11 +111,15 @@ TextTable publishedTable(const Run& run) {
         .title = "Published",
         .heads = {"Figure", "Against", "TokuDB", "That engine", "Published ratio", "This run"},
         .wordColumns = 2};
+    const std::vector<const TrialSummary*> standIns = standInsOf(run);
+    if (standIns.size() > 1) {
+        table.heads.emplace_back("Via SQL");
+    }
     for (const PublishedFigure& figure : published.figures) {
         const auto ours = std::ranges::find(figure.values, PublishedFigure::standsForTokuDb,
                                             &PublishedFigure::Value::target);
-        const PublishedFigure::Value& first =
-            ours != figure.values.end() ? *ours : figure.values.front();
+        const bool isOurs = ours != figure.values.end();
+        const PublishedFigure::Value& first = isOurs ? *ours : figure.values.front();
         const Unit unit = std::array{Unit::PerSecond, Unit::Seconds, Unit::Bytes}.at(
             static_cast<std::size_t>(figure.measure));
         for (const PublishedFigure::Value& other : figure.values) {
@@ -114,8 +132,14 @@ TextTable publishedTable(const Run& run) {
                 {figure.title, other.target, spanOf(first.least, first.most, unit),
                  spanOf(other.least, other.most, unit),
                  spanOf(over.least / under.most, over.most / under.least, Unit::Ratio),
-                 ownRatio(run, figure, first.target, other.target)});
-            if (first.target != PublishedFigure::standsForTokuDb) {
+                 ownRatio(run, figure,
+                          isOurs && !standIns.empty() ? standIns.front()->target : first.target,
+                          other.target)});
+            if (standIns.size() > 1) {
+                table.rows.back().push_back(
+                    isOurs ? ownRatio(run, figure, standIns.back()->target, other.target) : "");
+            }
+            if (!isOurs) {
                 table.heads[2] = first.target;
             }
         }

@@ -20,6 +20,7 @@ struct TargetSetup {
     bool isPrepared = false;
     std::string keptStore; ///< In place of the scratch folder, for a target that `keepsStore`.
     std::string schemaName = newSchemaName(); ///< The schema to make on a server.
+    std::string program; ///< Fernbench's own, for a target that starts it as a server.
     /// Called from another thread if its server has not answered for the `patience` setting.
     std::function<void()> onHang;
 };
@@ -33,14 +34,18 @@ struct TargetInfo {
 
     std::string name;
     std::string title;
+    /// See `results::TrialSummary::twin`.
+    std::string twin;
     /// The groups of settings that apply to it: see `Settings::groupOf`.
     std::vector<std::string_view> settingGroups{""};
 
     bool storesRows = true;
-    bool runsSql = true;     ///< Without it, a phase that only queries is skipped.
-    bool isDefault = false;  ///< It runs when the user names no target.
-    bool keepsStore = false; ///< It can leave its files for the user to query.
-    bool usesServer = false; ///< It runs on the user's server, if one is named.
+    bool runsSql = true;        ///< Without it, a phase that only queries is skipped.
+    bool isDefault = false;     ///< It runs when the user names no target.
+    bool keepsStore = false;    ///< It can leave its files for the user to query.
+    bool usesServer = false;    ///< It runs on the user's server, if one is named.
+    bool isServed = false;      ///< Its clients send SQL over a socket.
+    bool timesRecovery = false; ///< On a user's server it never does.
     /// The setting that times its checkpoints; null if none does.
     Duration workload::Settings::* checkpointInterval = nullptr;
     std::optional<FixedLog> fixedLog;
@@ -60,6 +65,8 @@ struct TargetInfo {
     /// For `Kill::WithWorker`: opens what a killed worker left, for its clients to scan.
     Result<std::unique_ptr<Target>> (*reopen)(const TargetSetup&,
                                               const std::vector<schema::TableSchema>&) = nullptr;
+    /// The command with which a user starts the same server; null if no command of ours does.
+    std::string (*serveCommand)(const workload::Settings&) = nullptr;
 
     /// Whether a setting applies to it. A profile's parameter applies to all.
     bool takes(std::string_view key) const;

@@ -8,7 +8,7 @@ namespace fernbench::targets {
 
 /// What the clients share. It must outlive them.
 struct FtTables {
-    std::unique_ptr<table::Database> database;
+    table::Database* database = nullptr;
     /// With all their indexes, built or not.
     std::vector<schema::TableSchema> definitions;
     table::UpsertMode upsertMode = table::UpsertMode::Blind;

@@ -173,11 +173,8 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(const std::string& f
     FB_TRY(server->runToEnd({program, "--no-defaults", "--version"}));
     const ServerFlavour& flavour = flavourOf(server->log());
 
-    // A socket's path may have 107 bytes, and MariaDB's installer splits paths at spaces. Reaching
-    // the folder through a descriptor gives it a short, plain name wherever it is.
-    server->folderHandle_ = Descriptor(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    const std::string alias =
-        fmt::format("/proc/{}/fd/{}", ::getpid(), server->folderHandle_.number());
+    // MariaDB's installer splits paths at spaces, which the alias has none of.
+    const std::string alias = server->alias_.path();
     server->address_.socket = alias + "/socket";
     server->address_.isPrivate = true;
     const auto command = [&](const std::string& name, Arguments more) {

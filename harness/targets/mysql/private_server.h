@@ -5,6 +5,7 @@
 #include "harness/targets/api/server_address.h"
 #include "harness/targets/mysql/engines/innodb.h"
 #include "harness/targets/process/child_process.h"
+#include "harness/targets/process/folder_alias.h"
 
 namespace fernbench::targets {
 
@@ -44,7 +45,7 @@ public:
     std::string loadDirectory() const { return folder_ + "/load"; }
 
 private:
-    explicit PrivateServer(std::string folder) : folder_(std::move(folder)) {}
+    explicit PrivateServer(std::string folder) : folder_(std::move(folder)), alias_(folder_) {}
 
     Result<std::unique_ptr<ChildProcess>> launch(std::vector<std::string> arguments) const;
     Status runToEnd(std::vector<std::string> arguments) const;
@@ -54,7 +55,7 @@ private:
     std::string log() const;
 
     std::string folder_;
-    Descriptor folderHandle_;
+    FolderAlias alias_;
     ServerAddress address_;
     std::vector<std::string> command_;
     std::unique_ptr<ChildProcess> process_;

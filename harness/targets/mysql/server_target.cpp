@@ -325,6 +325,8 @@ TargetInfo serverTarget(const ListedEngine& listed) {
                       .settingGroups = {"", workload::Settings::serverGroup},
                       .isDefault = listed.isDefault,
                       .usesServer = true,
+                      .isServed = true,
+                      .timesRecovery = listed.engine->recovers(),
                       .check = std::bind_front(checkServer, listed.engine),
                       .cleanUp = dropSchemaOf};
     listed.engine->describe(target);

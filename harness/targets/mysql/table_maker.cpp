@@ -48,8 +48,7 @@ Status TableMaker::define(const std::string& statement) {
     return made;
 }
 
-Status TableMaker::createTable(const TablePlan& plan) {
-    schema::TableSchema table = plan.definition;
+void TableMaker::fit(schema::TableSchema& table) {
     for (schema::Index& index : table.indexes) {
         if (std::exchange(index.clustering, false)) {
             notes_.push_back(
@@ -60,6 +59,13 @@ Status TableMaker::createTable(const TablePlan& plan) {
         notes_.push_back(fmt::format("Its rows hold {} bytes, at 4 bytes a character, so in table "
                                      "{} column {}.",
                                      serverRowBytes, table.name, join(moved, ", ")));
+    }
+}
+
+Status TableMaker::createTable(const TablePlan& plan) {
+    schema::TableSchema table = plan.definition;
+    if (!engine_.takesAnyTable()) {
+        fit(table);
     }
     const std::string options = " ENGINE=" + schema::quotedName(engine_.name()) +
                                 FB_TRY(engine_.tableOptions(plan, setup_, flavour_, notes_));

@@ -23,6 +23,7 @@ public:
     Status createTable(const TablePlan& plan);
 
 private:
+    void fit(schema::TableSchema& table);
     Status define(const std::string& statement);
 
     Connection& connection_;

@@ -282,6 +282,7 @@ TargetInfo rocksDbTarget() {
             .title = "RocksDB",
             .settingGroups = {"", "rocksdb"},
             .runsSql = false,
+            .timesRecovery = true,
             .safeRanges = {{"rocksdb.memtable_share", "10..80"},
                            {"rocksdb.background_jobs", "2,3,4,6,8"},
                            {"rocksdb.level0_trigger", "2..16"},

@@ -191,8 +191,9 @@ Result<std::string> onlyServerTarget(const std::vector<std::string>& names) {
         }
     }
     if (onServers.empty()) {
-        return invalid("a .cnf file is for a server, and {} has none; name a .toml file",
-                       join(names, " or "));
+        return invalid(
+            "a .cnf file is for a MySQL or MariaDB server, and {} has none; name a .toml file",
+            join(names, " or "));
     }
     if (onServers.size() > 1) {
         return invalid("a .cnf file has the settings of one target, and {} each have a server",
@@ -293,6 +294,10 @@ Result<std::string> tunedProfile(const results::Run& run) {
     std::vector<std::string> names;
     for (const TargetTuning& target : tuning.targets) {
         std::ranges::copy(verdictOf(run, target), std::back_inserter(sentences));
+        if (!target.serveCommand.empty()) {
+            sentences.insert(sentences.end(),
+                             {"To serve a store with these settings:", "  " + target.serveCommand});
+        }
         names.push_back(target.target);
     }
     profile.options.insert(profile.options.begin(), {"--target", join(names, ",")});

@@ -74,8 +74,8 @@ Result<workload::Profile> baselineProfile(const workload::Experiment& experiment
 }
 
 /// Empty if a trial has that figure.
-Result<std::string> whyUnmeasured(Figure figure, const workload::Profile& profile,
-                                  const targets::TargetInfo& target) {
+std::string whyUnmeasured(Figure figure, const workload::Profile& profile,
+                          const targets::TargetInfo& target) {
     const workload::Phase& main = profile.phases[profile.mainPhase];
     const bool hasStatement = std::ranges::any_of(
         main.groups(), [](const workload::Group* group) { return group->sql.has_value(); });
@@ -98,11 +98,10 @@ Result<std::string> whyUnmeasured(Figure figure, const workload::Profile& profil
         main.loadsFile) {
         return "the main phase is not a mix of writes that can go on";
     }
-    const bool recovers = target.usesServer
-                              ? FB_TRY(targets::engineOfTarget(target.name))->recovers()
-                              : target.reopen != nullptr;
     // A target that this build lacks is skipped, and says why.
-    return recovers || !target.start ? "" : fmt::format("it is not timed for {}", target.name);
+    return target.timesRecovery || !target.start
+               ? ""
+               : fmt::format("it is not timed for {}", target.name);
 }
 
 Status checkFigures(const run::Request& request, const workload::Profile& profile,
@@ -131,8 +130,7 @@ Status checkFigures(const run::Request& request, const workload::Profile& profil
     }
     for (const targets::TargetInfo& target : all) {
         for (const Figure figure : figures) {
-            if (const std::string why = FB_TRY(whyUnmeasured(figure, profile, target));
-                !why.empty()) {
+            if (const std::string why = whyUnmeasured(figure, profile, target); !why.empty()) {
                 return invalid("{} cannot be measured: {}", nameOf(figure), why);
             }
         }

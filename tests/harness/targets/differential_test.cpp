@@ -69,7 +69,7 @@ protected:
             }
             must(innodb->execute(tables.back().toSql()));
         }
-        ours.database = std::move(database);
+        ours.database = database.get();
     }
 
     targets::Connection connect(bool inSchema = true) const {
@@ -232,7 +232,6 @@ TEST_F(AgainstInnodb, RandomOperationsGiveTheSameRowsAndTheSameErrors) {
         }
     }
     session.reset();
-    database = std::move(ours.database);
     EXPECT_THAT(problems(), ElementsAre());
     EXPECT_GT(duplicates, rounds / 20);
     fmt::print("{} transactions, {} refused by both, {} rows compared\n", rounds, duplicates,

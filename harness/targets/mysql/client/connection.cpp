@@ -69,7 +69,8 @@ std::string_view adviceFor(int number) {
         return "; choose the ssl-mode REQUIRED, VERIFY_CA or VERIFY_IDENTITY";
     }
     return number == outOfRange || number == sumOutOfRange
-               ? "; the column is too narrow for the sum, which our engine stops at the type's end"
+               ? "; the column is too narrow for the sum, which the target ft stops at the type's "
+                 "end"
                : "";
 }
 

@@ -55,7 +55,7 @@ Result<results::Answer> SqlClient::runSql(const std::string& statement, bool wri
 Status SqlClient::addIndexes(std::size_t table) {
     std::vector<std::string> additions;
     for (schema::Index index : tables_[table].indexes) {
-        index.clustering = false;
+        index.clustering = index.clustering && session_.hasClusteringIndexes;
         additions.push_back("ADD " + tables_[table].toSql(index));
     }
     return connection().execute(

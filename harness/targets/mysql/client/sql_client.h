@@ -11,6 +11,7 @@ struct SqlSession {
     Connection connection;
     ServerAddress address;
     std::string id;
+    bool hasClusteringIndexes = false; ///< Without them, such an index is built as a plain one.
 
     static Result<SqlSession> open(const ServerAddress& address, const std::string& schemaName,
                                    bool uniqueChecks);

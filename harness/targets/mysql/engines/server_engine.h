@@ -63,6 +63,8 @@ public:
     virtual std::string_view collation(const ServerFlavour& flavour) const {
         return flavour.collation;
     }
+    /// Whether it takes a profile's table as it is: with clustering indexes, and rows of any width.
+    virtual bool takesAnyTable() const { return false; }
     /// What follows `ENGINE=` and its name. `Unavailable` if it cannot lay the table out so.
     virtual Result<std::string> tableOptions(const TablePlan& /*table*/,
                                              const TargetSetup& /*setup*/,

@@ -1,4 +1,4 @@
-#include "harness/worker/channel.h"
+#include "harness/targets/process/channel.h"
 
 #include "engine/base/bytes.h"
 
@@ -8,7 +8,15 @@
 #include <array>
 #include <cerrno>
 
-namespace fernbench::run {
+namespace fernbench::targets {
+
+Result<std::pair<Channel, Descriptor>> Channel::open() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        return failIo(errno, "cannot make a socket: {}", systemMessage(errno));
+    }
+    return std::pair(Channel(Descriptor(ends[0])), Descriptor(ends[1]));
+}
 
 bool Channel::send(std::string_view message) const {
     std::string frame;
@@ -47,4 +55,12 @@ std::optional<std::string> Channel::receive(std::chrono::milliseconds patience) 
     }
 }
 
-} // namespace fernbench::run
+std::optional<std::string> Channel::receive() {
+    while (true) {
+        if (auto message = receive(std::chrono::hours(1)); message || closed_) {
+            return message;
+        }
+    }
+}
+
+} // namespace fernbench::targets
