@@ -20,12 +20,13 @@ TEST_P(ShippedExperiment, EndsWithEqualContentsAndAnswers) {
     EXPECT_THAT(fernbench({"profiles"}).output, HasSubstr(GetParam() + " "));
     const bool isSlow = GetParam().starts_with("ycsb") || GetParam().starts_with("oltp");
     const int rows = isSlow ? 500 : 5000;
-    const Json run = json({"run", GetParam(), "--rows", std::to_string(rows), smallRedoLog});
+    const Json run = json({"run", GetParam(), "--rows", std::to_string(rows),
+                           "--target=ft,innodb,ft-sql", smallRedoLog});
     const bool hasSql =
         must(workload::findProfile(GetParam())).text.find("sql = ") != std::string::npos;
     EXPECT_EQ(run["equal_contents"], true);
     EXPECT_EQ(run["equal_answers"], hasSql ? Json(true) : Json());
-    ASSERT_EQ(run["trials"].size(), 2U);
+    ASSERT_EQ(run["trials"].size(), 3U);
     for (const Json& trial : run["trials"]) {
         EXPECT_EQ(trial["status"], "finished");
         EXPECT_EQ(trial["rows"], rows);
@@ -55,7 +56,7 @@ TEST_F(CommandLine, IndexesAreKeptUpOrBuiltAfterwardsOrLeftOut) {
     for (const auto& [when, parts] :
          {std::pair<std::string, std::size_t>("none", 1), {"during", 5}, {"after", 5}}) {
         const Json run = json({"run", "ssb-words", "--rows=3K", "--set=indexes=" + when,
-                               "--set=threads=2", smallRedoLog});
+                               "--set=threads=2", "--target=ft,innodb,ft-sql", smallRedoLog});
         for (const Json& trial : run["trials"]) {
             EXPECT_EQ(trial["phases"].size(), when == "after" ? 2U : 1U);
             EXPECT_EQ(trial["phases"].front()["sizes"].size(), when == "during" ? 5U : 1U);
@@ -63,6 +64,7 @@ TEST_F(CommandLine, IndexesAreKeptUpOrBuiltAfterwardsOrLeftOut) {
             contents.insert(trial["tables"]);
         }
         EXPECT_THAT(run["trials"][1]["notes"].dump(), HasSubstr("2 LOAD DATA statements at once"));
+        EXPECT_THAT(run["trials"][2]["notes"].dump(), HasSubstr("as batched inserts"));
     }
     EXPECT_EQ(contents.size(), 1U);
 }

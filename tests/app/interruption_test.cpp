@@ -98,6 +98,32 @@ TEST_F(Interruption, AServerThatHangsIsMarkedAndItsTrialEnds) {
     expectFault("server hangs");
 }
 
+TEST_F(Interruption, OurServerEndsWithAKilledWorker) {
+    begin("ft-sql");
+    ASSERT_EQ(box.processes().size(), 3U);
+    box.kill("--worker");
+    EXPECT_EQ(box.finish(*parent).end, status(1));
+    expectKept("interrupted");
+}
+
+TEST_F(Interruption, OurKilledServerFailsItsTrialAndTellsHowItEnded) {
+    begin("ft-sql");
+    box.kill("--private-serve");
+    const Outcome outcome = box.finish(*parent);
+    EXPECT_EQ(outcome.end, status(1));
+    EXPECT_THAT(outcome.errors, HasSubstr("the private server was ended by signal 9"));
+    expectKept("failed");
+    expectFault("server lost");
+}
+
+TEST_F(Interruption, OurServerThatHangsIsMarkedAndItsTrialEnds) {
+    begin("ft-sql", "--set=patience=2s");
+    box.kill("--private-serve", SIGSTOP);
+    EXPECT_THAT(box.finish(*parent).errors, HasSubstr("the server gave no answer for 2s"));
+    expectKept("failed");
+    expectFault("server hangs");
+}
+
 TEST_F(Interruption, StopDoesNotWaitForAServerThatHangs) {
     begin("innodb", "--set=patience=24h");
     box.kill("--datadir", SIGSTOP);

@@ -37,14 +37,17 @@ mix = { bump = 3, rename = 3, drop = 1 }
     EXPECT_TRUE(box.isClean());
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, KilledTarget, testing::Values("rocksdb", "innodb", "myrocks"));
+INSTANTIATE_TEST_SUITE_P(Each, KilledTarget,
+                         testing::Values("ft-sql", "rocksdb", "innodb", "myrocks"));
 
 // At a fixed rate the log is a clock: a paced checkpoint ends half an interval after it begins.
 TEST_F(CommandLine, OurEngineIsKilledWithMoreThanAWholeIntervalOfLog) {
-    const Json trial = json({"run", "checkpoints", "--target=ft", "--recovery", "--duration=3s",
-                             "--set=rate=10K", "--set=ft.checkpoint_interval=1s"})["trials"][0];
-    EXPECT_THAT(trial["notes"].dump(), Not(HasSubstr("before the end of a checkpoint cycle")));
-    EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.9);
+    const Json run = json({"run", "checkpoints", "--target=ft,ft-sql", "--recovery",
+                           "--duration=3s", "--set=rate=10K", "--set=ft.checkpoint_interval=1s"});
+    for (const Json& trial : run["trials"]) {
+        EXPECT_THAT(trial["notes"].dump(), Not(HasSubstr("before the end of a checkpoint cycle")));
+        EXPECT_GT(trial["recovery"]["share_of_peak"].get<double>(), 0.9);
+    }
 }
 
 // The extra writing is slower than the main phase, and so needs longer for as much log.

@@ -63,6 +63,18 @@ TEST_F(Tuner, FindsTheOneChangeThatMattersAndItsGainHoldsByHand) {
     EXPECT_LT(gain, tuning["gain"]["most"].get<double>());
 }
 
+TEST_F(Tuner, TheAnswerForOurServerIsACommandThatServesAStore) {
+    const Json tuned = json(smallest(
+        {"--target=ft-sql", "--set=memory=64MiB", "--out=tuned.toml"}))["tuning"]["targets"][0];
+    EXPECT_EQ(tuned["verdict"], "improved");
+    const std::string command = "fernbench serve STORE --socket PATH --set memory=64MiB";
+    EXPECT_THAT(tuned["commands"]["serve"].get<std::string>(), testing::StartsWith(command));
+    // The baseline has no codec, and the answer has the default one.
+    EXPECT_THAT(tuned["commands"]["serve"].get<std::string>(), Not(HasSubstr("ft.compression")));
+    EXPECT_THAT(contentsOf(box / "tuned.toml"), HasSubstr(command));
+    EXPECT_TRUE(box.isClean());
+}
+
 TEST_F(Tuner, NamesTheNearestMissWhenNothingMeetsTheLimits) {
     const Json tuning = json(smallest({"--require=size<1KiB"}))["tuning"];
     EXPECT_EQ(tuning["verdict"], "infeasible");

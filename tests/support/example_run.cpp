@@ -57,6 +57,14 @@ Run exampleRun(std::int64_t id, const std::string& checkpointInterval) {
     return run;
 }
 
+Run exampleRunWithTwin() {
+    Run run = exampleRun();
+    run.trials.push_back(steadyTrial("ft-sql", "Fractal tree via SQL", 40, 100 * mebibyte));
+    run.trials.front().summary.twin = "ft-sql";
+    run.trials.back().summary.twin = "ft";
+    return run;
+}
+
 Trial trialAt(const std::string& target, const std::vector<double>& rates) {
     Trial trial{{.target = target,
                  .title = target,

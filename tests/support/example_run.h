@@ -17,4 +17,7 @@ results::Trial trialAt(const std::string& target, const std::vector<double>& rat
 /// recoveries of 1 and 1.2 s against 4 and 4.2 s.
 results::Run exampleSweep();
 
+/// That run with `ft-sql` last, which has half the rate of `ft`.
+results::Run exampleRunWithTwin();
+
 } // namespace fernbench::test

@@ -4,6 +4,7 @@
 #include "harness/settings/setting_table.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/setup/profile_picker.h"
+#include "ui/setup/target_picker.h"
 #include "ui/shell/change_bar.h"
 #include "ui/widgets/remembered.h"
 
@@ -95,6 +96,26 @@ TEST_F(FormScope, AHiddenFieldNeitherReachesTheRunNorBlocksIt) {
         EXPECT_TRUE(isShown(QString::fromStdString(std::string(info.name)))) << info.name;
     }
     EXPECT_EQ(request().experiment.sweep.varied.size(), 1);
+}
+
+TEST_F(FormScope, LikeForLikeRunsOurEngineAsAServerWithTheSameSettings) {
+    unfoldAll();
+    type("ft.fanout", "8");
+    auto& likeForLike = find<QCheckBox>("likeForLike");
+    likeForLike.click();
+    EXPECT_THAT(request().targets, ElementsAre("ft-sql", "innodb"));
+    EXPECT_THAT(request().experiment.changes, ElementsAre(Pair("ft.fanout", "8")));
+    find<QCheckBox>("innodb").setChecked(false);
+    EXPECT_TRUE(isShown("patience"));
+
+    auto& picker = *window->findChild<ui::TargetPicker*>();
+    using Names = std::vector<std::string>;
+    for (const Names& names : {Names{"ft", "innodb", "ft-sql"}, Names{"ft-sql", "innodb"},
+                               Names{"innodb"}, Names{"ft-sql"}, Names{"ft"}}) {
+        picker.choose(names);
+        EXPECT_EQ(request().targets, names);
+        EXPECT_EQ(likeForLike.isChecked(), names.front() == "ft-sql");
+    }
 }
 
 TEST_F(FormScope, WhatAUsersServerSetsItselfIsHidden) {

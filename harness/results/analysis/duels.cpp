@@ -1,7 +1,7 @@
 #include "harness/results/analysis/duels.h"
 
 #include "harness/results/analysis/evidence.h"
-#include "harness/results/analysis/offered_rate.h"
+#include "harness/results/analysis/steadiness.h"
 
 #include <fmt/format.h>
 

@@ -48,8 +48,9 @@ public:
     }
 
     void describe(results::TrialSummary& summary) override {
-        told_ =
-            server_->ask(Question::Describe).and_then(results::decodeTrialSummary).value_or(told_);
+        if (const Result<std::string> reply = server_->ask(Question::Describe)) {
+            told_ = results::decodeTrialSummary(*reply).value_or(told_);
+        }
         summary.takesCheckpointCommand = true;
         summary.peakMemoryBytes = told_.peakMemoryBytes;
         summary.settingsInEffect = told_.settingsInEffect;

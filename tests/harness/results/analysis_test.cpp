@@ -54,6 +54,27 @@ TEST(Findings, TheCaveatNamesOnlyWhatWasMeasuredSo) {
     EXPECT_EQ(caveatOf(runs), "Fractal tree: embedded calls. InnoDB: SQL over a socket.");
 }
 
+TEST(Findings, TheCaveatPointsToTheLikeForLikeTargetAndGoesWithIt) {
+    const auto without = [](std::ptrdiff_t trial) {
+        results::Run run = exampleRunWithTwin();
+        run.trials.erase(run.trials.begin() + trial);
+        return caveatOf({&run, 1});
+    };
+    EXPECT_EQ(without(0), "");
+    EXPECT_EQ(without(2), "Fractal tree: embedded calls. InnoDB: SQL over a socket. The target "
+                          "ft-sql is like for like.");
+    EXPECT_EQ(caveatOf(std::array{exampleRunWithTwin()}),
+              "Fractal tree: embedded calls. InnoDB, Fractal tree via SQL: SQL over a socket.");
+}
+
+TEST(Findings, BesideTheEmbeddedEngineItsServerMeetsInnodbToo) {
+    EXPECT_THAT(findings(std::array{exampleRunWithTwin()}, ""),
+                testing::IsSupersetOf(
+                    {HasSubstr("Fractal tree ran at 5.00× the rate of InnoDB"),
+                     HasSubstr("Fractal tree ran at 2.00× the rate of Fractal tree via SQL"),
+                     HasSubstr("Fractal tree via SQL ran at 2.50× the rate of InnoDB")}));
+}
+
 TEST(Spread, APercentileOfRepeatsComesFromTheirMergedHistograms) {
     std::array runs{exampleSweep()};
     for (const auto& [trial, latency, count] :
@@ -130,6 +151,9 @@ TEST(Stalls, EachHasItsLostWorkAndOnlyTheCausesThatWereRecorded) {
     trial.samples[21].readings[Metric::FreePageWaits] = 3;
     trial.samples[25].readings[Metric::FreePageWaits] = 4;
     EXPECT_EQ(told(), "free-page waits: free-page waits 7 (checkpoint age 12%)");
+
+    trial.summary.twin = "ft"; // Our own server times its waits, so a sign is no cause.
+    EXPECT_EQ(told(), "unexplained: unexplained");
 }
 
 TEST(Selection, HasTheFiguresOfItsPartAlone) {

@@ -73,6 +73,18 @@ TEST(PublishedTable, EveryRatioIsAboveOneWhereTheFractalTreeWins) {
     EXPECT_THAT(table.note, HasSubstr("Source: A paper."));
 }
 
+TEST(PublishedTable, OurServerStandsForTokuDbAloneOrBesideTheEmbeddedEngine) {
+    results::Run run = exampleRunWithTwin();
+    run.summary.published.figures = {
+        {.title = "Rate", .phase = "insert", .values = {{"ft", 300, 300}, {"innodb", 100, 100}}}};
+    EXPECT_EQ(results::publishedTable(run).heads.back(), "Via SQL");
+    EXPECT_THAT(results::publishedTable(run).rows.at(0),
+                ElementsAre("Rate", "innodb", "300/s", "100/s", "3×", "5.00×", "2.50×"));
+    run.trials.erase(run.trials.begin());
+    EXPECT_THAT(results::publishedTable(run).rows.at(0),
+                ElementsAre("Rate", "innodb", "300/s", "100/s", "3×", "2.50×"));
+}
+
 TEST(GroupTable, SaysWhichStatementsAreShownToHaveOverlapped) {
     results::Run run = exampleRun();
     const auto statement = [](const char* name, double start, double end) {

@@ -1,3 +1,4 @@
+#include "engine/base/text.h"
 #include "harness/plan/plan.h"
 #include "harness/results/storage/user_folders.h"
 #include "harness/worker/supervisor.h"
@@ -191,8 +192,8 @@ TEST_P(StagedTarget, GoesOnFromAPreparedStateAsIfItHadRunStraightThrough) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, StagedTarget,
-                         testing::Values("ft", "rocksdb", "innodb", "myrocks", "mysql"),
-                         [](const auto& one) { return one.param; });
+                         testing::Values("ft", "ft-sql", "rocksdb", "innodb", "myrocks", "mysql"),
+                         [](const auto& one) { return join(split(one.param, '-'), "_"); });
 
 TEST_F(Staged, ALimitEndsTheMainPhaseAndTheTrialFinishes) {
     request.experiment.mainRows = "1000M";

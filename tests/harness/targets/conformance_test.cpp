@@ -1,4 +1,4 @@
-// What every target that stores rows must do. InnoDB runs on a real server.
+// What every target that stores rows must do. InnoDB and ft-sql run on real servers.
 #include "engine/base/text.h"
 #include "engine/schema/create_table.h"
 #include "harness/targets/target_list.h"
@@ -26,7 +26,7 @@ protected:
     }
 
     void start(const std::string& sql) {
-        targets::TargetSetup setup{.scratch = folder.path()};
+        targets::TargetSetup setup{.scratch = folder.path(), .program = FERNBENCH_PROGRAM};
         must(setup.settings.set("innodb.redo_size", "32MiB"));
         const targets::TargetInfo info = must(targets::findTarget(GetParam()));
         must(info.check(setup));
@@ -220,8 +220,8 @@ TEST_P(TargetTest, ReportsItsSizeAndTheShapeOfEachIndex) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, TargetTest, testing::Values("ft", "innodb", "rocksdb"),
-                         [](const auto& each) { return each.param; });
+INSTANTIATE_TEST_SUITE_P(Each, TargetTest, testing::Values("ft", "ft-sql", "innodb", "rocksdb"),
+                         [](const auto& each) { return join(split(each.param, '-'), "_"); });
 
 } // namespace
 } // namespace fernbench::test
