@@ -16,6 +16,7 @@ TargetPicker::TargetPicker()
     : likeForLike_(new QCheckBox("Like for like")), menu_(new QMenu(this)), more_(new QToolButton) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
+    row->setSpacing(2);
     otherEngine_ = menu_->addAction("Other engine…", this, &TargetPicker::askForEngine);
     QString twin;
     for (const targets::TargetInfo& target : targets::allTargets()) {
@@ -57,7 +58,7 @@ QAction* TargetPicker::addEntry(const QString& name, const QString& title) {
     menu_->insertAction(otherEngine_, entry);
     connect(entry, &QAction::toggled, this, [this] {
         const auto count = std::ranges::count_if(menu_->actions(), &QAction::isChecked);
-        more_->setText(count == 0 ? "More…" : QString("and %1 more…").arg(count));
+        more_->setText(count == 0 ? "More…" : QString("%1 more…").arg(count));
         emit changed();
     });
     return entry;

@@ -76,6 +76,7 @@ std::span<const HelpTopic> helpTopics() {
         {warnsOfShortSweep, "measuring.md#sweeps"},
         {isPart<BriefingDialog>, "servers.md#profiles-and-bundles-from-others"},
         {isPart<LeftoverBanner>, "long-runs.md#when-something-dies"},
+        {isNamed("likeForLike"), "targets.md#like-for-like"},
         {isPart<TargetPicker>, "targets.md#targets"},
         {isPart<ChangeBar>, "window.md#changes-in-mid-run"},
         {isPart<HistoryPanel>, "window.md#the-history"},

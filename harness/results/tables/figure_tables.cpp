@@ -239,9 +239,10 @@ TextTable causeTable(std::span<const Run> runs, std::string_view phase) {
     TextTable table{.title = "Stalls by cause",
                     .heads = {"", "Cause", "Stalls", "Time", "Rows not done"},
                     .wordColumns = 2,
-                    .note = "Sums over the repeats, without their warm-ups. The engine times its "
-                            "waits. A server does not, "
-                            "so its cause is a sign of strain that was read during the stall."};
+                    .note =
+                        "Sums over the repeats, without their warm-ups. The fractal tree times its "
+                        "waits. MariaDB and MySQL do not, "
+                        "so their cause is a sign of strain that was read during the stall."};
     for (const Variant& variant : variantsOf(runs)) {
         std::map<std::string, std::array<double, 3>> byCause;
         for (const auto& [entry, stall] : longestStalls(variant.entries, phase, SIZE_MAX)) {

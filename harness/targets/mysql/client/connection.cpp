@@ -110,21 +110,56 @@ void enterThread() {
     thread_local const Registration registration;
 }
 
-void bind(::sql::PreparedStatement& statement, unsigned position, Connection::Parameter parameter) {
-    const schema::ColumnType& type = *parameter.type;
-    const schema::Value& value = *parameter.value;
-    if (schema::isNull(value)) {
-        statement.setNull(position, ::sql::DataType::VARCHAR);
-    } else if (type.kind == schema::TypeKind::Integer && type.isUnsigned) {
-        statement.setUInt64(position, static_cast<std::uint64_t>(std::get<Int128>(value)));
-    } else if (type.kind == schema::TypeKind::Integer) {
-        statement.setInt64(position, static_cast<std::int64_t>(std::get<Int128>(value)));
-    } else if (type.isReal()) {
-        statement.setDouble(position, std::get<double>(value));
-    } else {
-        statement.setString(position, formatValue(type, value));
+/// Binds the values of one statement.
+class ParameterBinder {
+public:
+    explicit ParameterBinder(::sql::PreparedStatement& statement) : statement_(statement) {}
+
+    void bind(unsigned position, Connection::Parameter parameter) {
+        const schema::ColumnType& type = *parameter.type;
+        const schema::Value& value = *parameter.value;
+        if (const auto* text = std::get_if<std::string>(&value)) {
+            text_ = *text;
+            statement_.setString(position, text_);
+        } else if (const auto* real = std::get_if<double>(&value)) {
+            statement_.setDouble(position, *real);
+        } else if (schema::isNull(value)) {
+            statement_.setNull(position, ::sql::DataType::VARCHAR);
+        } else if (type.kind != schema::TypeKind::Integer) {
+            statement_.setString(position, spelled(type, std::get<Int128>(value)));
+        } else if (type.isUnsigned) {
+            statement_.setUInt64(position, static_cast<std::uint64_t>(std::get<Int128>(value)));
+        } else {
+            statement_.setInt64(position, static_cast<std::int64_t>(std::get<Int128>(value)));
+        }
     }
-}
+
+private:
+    struct Spelling {
+        const schema::ColumnType* type;
+        Int128 number;
+        ::sql::SQLString text;
+    };
+
+    /// Writing a time out costs as much as binding the rest of its row, and neighbouring rows often
+    /// have the same one. So each column's last text is kept.
+    const ::sql::SQLString& spelled(const schema::ColumnType& type, Int128 number) {
+        const auto last = std::ranges::find(spellings_, &type, &Spelling::type);
+        if (last == spellings_.end()) {
+            return spellings_
+                .emplace_back(Spelling{&type, number, formatValue(type, schema::Value(number))})
+                .text;
+        }
+        if (std::exchange(last->number, number) != number) {
+            last->text = formatValue(type, schema::Value(number));
+        }
+        return last->text;
+    }
+
+    ::sql::PreparedStatement& statement_;
+    ::sql::SQLString text_; ///< Its room serves each text in turn, since the library copies them.
+    std::vector<Spelling> spellings_;
+};
 
 } // namespace
 
@@ -297,8 +332,9 @@ Result<std::uint64_t> Connection::execute(StatementId statement,
     return state_->guarded([&]() -> Result<std::uint64_t> {
         ::sql::PreparedStatement& prepared =
             *state_->statements[static_cast<std::size_t>(statement)];
+        ParameterBinder binder(prepared);
         for (unsigned i = 0; i < parameters.size(); ++i) {
-            bind(prepared, i + 1, parameters[i]);
+            binder.bind(i + 1, parameters[i]);
         }
         return prepared.execute()
                    ? std::unique_ptr<::sql::ResultSet>(prepared.getResultSet())->rowsCount()
