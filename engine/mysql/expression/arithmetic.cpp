@@ -169,8 +169,9 @@ class ArithmeticBinder {
 public:
     ArithmeticBinder(ExpressionPtr left, ExpressionPtr right, std::string_view source,
                      Context& context)
-        : a_(numberTypeOf(left->type())), b_(numberTypeOf(right->type())), left_(std::move(left)),
-          right_(std::move(right)), source_(source), context_(context) {}
+        : a_(operandType(left->type())), b_(operandType(right->type())),
+          hasTemporal_(left->type().isTemporal() || right->type().isTemporal()),
+          left_(std::move(left)), right_(std::move(right)), source_(source), context_(context) {}
 
     Result<ExpressionPtr> bind(Form form) {
         if (form >= Form::BitAnd) {
@@ -189,6 +190,10 @@ public:
     }
 
 private:
+    static Type operandType(const Type& type) {
+        return type.kind == Kind::Enum ? integerType : numberTypeOf(type);
+    }
+
     bool areIntegers() const { return a_.kind == Kind::Integer && b_.kind == Kind::Integer; }
     bool hasUnsigned() const { return a_.isUnsigned || b_.isUnsigned; }
 
@@ -204,11 +209,12 @@ private:
     }
 
     Type exactType(unsigned scale, unsigned shownScale, std::uint32_t digits) const {
-        Type type = scaledType(areIntegers() ? Kind::Integer : Kind::Decimal, scale);
+        const bool isInteger = hasTemporal_ ? scale == 0 : areIntegers();
+        Type type = scaledType(isInteger ? Kind::Integer : Kind::Decimal, scale);
         type.shownScale = static_cast<std::uint8_t>(shownScale);
-        type.isUnsigned = areIntegers() && hasUnsigned();
+        type.isUnsigned = isInteger && !hasTemporal_ && hasUnsigned();
         if (a_.length != 0 && b_.length != 0) {
-            type.length = std::min(digits, areIntegers() ? 20 : schema::decimalDigitLimit);
+            type.length = std::min(digits, isInteger ? 20 : schema::decimalDigitLimit);
         }
         return type;
     }
@@ -220,7 +226,8 @@ private:
         };
         Type type = exactType(std::max(a_.scale, b_.scale), shownScale,
                               std::max(wholeDigits(a_), wholeDigits(b_)) + shownScale + 1);
-        convertTo(type, type);
+        const Type common = scaledType(Kind::Decimal, type.scale);
+        convertTo(common, common);
         if (form == Form::Modulo) {
             type.isUnsigned = type.isUnsigned && a_.isUnsigned;
             return make<Int128, true>(type,
@@ -296,7 +303,8 @@ private:
 
     ExpressionPtr bitwise(Form form) {
         left_ = asBits(std::move(left_), context_);
-        right_ = asBits(std::move(right_), context_);
+        right_ = form < Form::ShiftLeft ? asBits(std::move(right_), context_)
+                                        : converted(std::move(right_), integerType, context_);
         return make<Int128>(unsignedType, [form](std::uint64_t a, std::uint64_t b) -> Int128 {
             switch (form) {
             case Form::BitAnd:
@@ -306,6 +314,7 @@ private:
             case Form::BitXor:
                 return a ^ b;
             default:
+                b &= UINT32_MAX; // The server reads no more of a count.
                 return b >= 64 ? 0 : (form == Form::ShiftLeft ? a << b : a >> b);
             }
         });
@@ -313,6 +322,7 @@ private:
 
     Type a_;
     Type b_;
+    bool hasTemporal_;
     ExpressionPtr left_;
     ExpressionPtr right_;
     std::string_view source_;
@@ -330,7 +340,8 @@ ExpressionPtr negated(ExpressionPtr operand, std::string_view source, Context& c
     Type type = numberTypeOf(operand->type());
     operand = converted(std::move(operand), type, context);
     // A constant whose negative may not be an integer becomes a decimal.
-    if (type.kind == Kind::Integer && type.isUnsigned && operand->varies() < Varies::EachRow) {
+    if (type.kind == Kind::Integer && (type.isUnsigned || type.length >= 19) &&
+        operand->varies() < Varies::EachRow) {
         type.kind = Kind::Decimal;
     }
     type.isUnsigned = type.isFloat = false;

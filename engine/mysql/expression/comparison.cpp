@@ -4,6 +4,7 @@
 #include "engine/mysql/expression/unary.h"
 #include "engine/mysql/values/conversion.h"
 #include "engine/mysql/values/numbers.h"
+#include "engine/schema/decimal.h"
 
 #include <algorithm>
 #include <array>
@@ -113,7 +114,8 @@ private:
 
 /// Whether MySQL compares `fixed`, which does not vary by row, by its place among the values of
 /// `varying`.
-bool hasPlaceAmong(const Expression& fixed, const Expression& varying, Comparison comparison) {
+bool hasPlaceAmong(const Expression& fixed, const Expression& varying, Comparison comparison,
+                   bool isInList) {
     const Type& type = fixed.type();
     const Type& among = varying.type();
     if (fixed.varies() >= Varies::EachRow || varying.varies() < Varies::EachRow) {
@@ -128,7 +130,14 @@ bool hasPlaceAmong(const Expression& fixed, const Expression& varying, Compariso
     if (type.kind == Kind::Real) {
         return among.kind == Kind::Integer && among.column != nullptr;
     }
-    return among.isExact() && !type.isTemporal();
+    if (among.kind == Kind::Decimal && type.isString() && !type.isHexadecimal && isInList) {
+        // They are compared as doubles, which tell short decimals apart.
+        return among.length != 0 && among.length <= schema::realDigits;
+    }
+    if (type.isTemporal()) {
+        return among.kind == Kind::Integer && among.column != nullptr && among.column->length == 8;
+    }
+    return among.isExact();
 }
 
 /// The value of `among` that gives the answers that `fixed` does, as the comparison's right side.
@@ -161,31 +170,61 @@ double toleranceOf(const Type& a, const Type& b) {
                : 0;
 }
 
-} // namespace
+/// A text is read as a decimal beside one that varies, with a digit to spare.
+Result<Type> widerType(const Expression& left, const Expression& right, bool isInList) {
+    for (const auto& [varying, fixed] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+        if (varying->type().kind == Kind::Decimal && fixed->type().isString() &&
+            hasPlaceAmong(*fixed, *varying, Comparison::Less, isInList)) {
+            Type type = scaledType(Kind::Decimal,
+                                   std::min(varying->type().scale + 1U, schema::decimalDigitLimit));
+            type.isComparand = true;
+            return type;
+        }
+    }
+    return comparedAs(left.type(), right.type());
+}
 
-Result<Type> makeComparableInFull(ExpressionPtr& left, ExpressionPtr& right, Context& context,
-                                  std::optional<Comparison> comparison) {
-    if (comparison && hasPlaceAmong(*right, *left, *comparison)) {
+Result<Type> convertSides(ExpressionPtr& left, ExpressionPtr& right, Context& context,
+                          std::optional<Comparison> comparison, bool isInList) {
+    readLiteralAsText(left, right, context);
+    if (comparison && hasPlaceAmong(*right, *left, *comparison, isInList)) {
         right = placedAmong(std::move(right), left->type(), *comparison, context);
         return left->type();
     }
-    if (comparison && hasPlaceAmong(*left, *right, *comparison)) {
+    if (comparison && !isInList && hasPlaceAmong(*left, *right, *comparison, isInList)) {
         left = placedAmong(std::move(left), right->type(), swapped(*comparison), context);
         return right->type();
     }
-    Type type = FB_TRY(comparedAs(left->type(), right->type()));
-    for (const auto& [varying, fixed] : {std::pair(&*left, &*right), std::pair(&*right, &*left)}) {
-        // A text is read as a decimal beside one that varies, with a digit to spare.
-        if (varying->type().kind == Kind::Decimal && fixed->type().isString() &&
-            hasPlaceAmong(*fixed, *varying, Comparison::Less)) {
-            type = scaledType(Kind::Decimal,
-                              std::min(varying->type().scale + 1U, schema::decimalDigitLimit));
-            type.isComparand = true;
-        }
-    }
+    const Type type = FB_TRY(widerType(*left, *right, isInList));
     left = converted(std::move(left), type, context);
     right = converted(std::move(right), type, context);
     return type;
+}
+
+} // namespace
+
+void readLiteralAsText(ExpressionPtr& left, ExpressionPtr& right, Context& context) {
+    const bool isLeft = left->type().isHexadecimal;
+    ExpressionPtr& literal = isLeft ? left : right;
+    const Type& other = (isLeft ? right : left)->type();
+    if (!literal->type().isHexadecimal || other.column == nullptr ||
+        (other.kind != Kind::Text && other.kind != Kind::Enum)) {
+        return;
+    }
+    const auto step = [&context](const Value& value, Value& out) {
+        Diagnostics strict;
+        strict.begin(true);
+        convert(binaryType, value, textType, out, strict);
+        if (strict.hasFailed()) {
+            context.diagnostics.fail(strict.status().error());
+        }
+    };
+    literal = once(unary(std::move(literal), textType, step), context);
+}
+
+Result<Type> makeComparableInList(ExpressionPtr& left, ExpressionPtr& right, Context& context,
+                                  Comparison comparison) {
+    return convertSides(left, right, context, comparison, true);
 }
 
 Result<Type> makeComparable(ExpressionPtr& left, ExpressionPtr& right, Context& context,
@@ -198,7 +237,7 @@ Result<Type> makeComparable(ExpressionPtr& left, ExpressionPtr& right, Context& 
             }
         }
     }
-    return makeComparableInFull(left, right, context, comparison);
+    return convertSides(left, right, context, comparison, false);
 }
 
 ExpressionPtr compared(Comparison comparison, const Type& type, ExpressionPtr left,

@@ -11,10 +11,12 @@ Result<ExpressionPtr> bindComparison(syntax::Comparison comparison, ExpressionPt
 Result<ExpressionPtr> bindRowComparison(syntax::Comparison comparison, Expressions left,
                                         Expressions right, Context& context);
 
-/// As `makeComparable`, but a quotient keeps the decimals that it does not show, as it does for
-/// IN, BETWEEN and CASE.
-Result<Type> makeComparableInFull(ExpressionPtr& left, ExpressionPtr& right, Context& context,
-                                  std::optional<syntax::Comparison> comparison);
+/// As `makeComparable`, by the rules of IN, BETWEEN and CASE: a quotient keeps the decimals that it
+/// does not show, and a decimal beside a text is a double.
+Result<Type> makeComparableInList(ExpressionPtr& left, ExpressionPtr& right, Context& context,
+                                  syntax::Comparison comparison);
+/// A hexadecimal literal beside a column of text becomes a text, and must be valid as one.
+void readLiteralAsText(ExpressionPtr& left, ExpressionPtr& right, Context& context);
 /// Of two that were made comparable as this type.
 ExpressionPtr compared(syntax::Comparison comparison, const Type& type, ExpressionPtr left,
                        ExpressionPtr right);

@@ -1,5 +1,6 @@
 #include "engine/mysql/expression/pattern.h"
 
+#include "engine/mysql/expression/comparison.h"
 #include "engine/mysql/values/characters.h"
 #include "engine/mysql/values/like.h"
 
@@ -42,6 +43,8 @@ private:
         }
         if (firstCharacters(rules.escape, 1) != rules.escape) {
             context_.diagnostics.fail(badEscape());
+        } else if (rules.escape.size() > 1 || rules.escape == "_") {
+            context_.diagnostics.fail(unsupported("'{}' as the ESCAPE of LIKE", rules.escape));
         } else if (const auto* pattern = std::get_if<std::string>(&pattern_->evaluate())) {
             read_.emplace(*pattern, rules);
         }
@@ -66,6 +69,7 @@ Result<ExpressionPtr> bindLike(ExpressionPtr subject, ExpressionPtr pattern, Exp
     if (escape->varies() >= Varies::EachRow) {
         return badEscape();
     }
+    readLiteralAsText(subject, pattern, context);
     const bool isBinary =
         subject->type().kind == Kind::Binary || pattern->type().kind == Kind::Binary;
     const LikePattern::Rules rules{

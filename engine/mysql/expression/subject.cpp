@@ -5,6 +5,8 @@
 #include "engine/mysql/expression/value_list.h"
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 namespace fernbench::mysql {
 namespace {
@@ -75,7 +77,7 @@ struct Pairing {
                               Context& context) {
         ExpressionPtr reference = subject.reference();
         const Expression* plain = reference.get();
-        Type type = FB_TRY(makeComparableInFull(reference, other, context, comparison));
+        Type type = FB_TRY(makeComparableInList(reference, other, context, comparison));
         type.length = 0;
         const bool isKept = reference.get() == plain;
         return Pairing{type, std::move(reference), std::move(other), isKept};
@@ -151,7 +153,8 @@ Status unifyForBetween(ExpressionPtr& subject, ExpressionPtr& least, ExpressionP
 /// Gathers the rows of an IN's list that are compared as the same types.
 class InBuilder {
 public:
-    InBuilder(Expressions subject, Context& context) : context_(context) {
+    InBuilder(Expressions subject, Context& context)
+        : context_(context), firstTypes_(subject.size()) {
         for (ExpressionPtr& part : subject) {
             subjects_.emplace_back(std::move(part));
         }
@@ -161,9 +164,13 @@ public:
         const bool variesByRow = mostVarying(row) >= Varies::EachRow;
         std::vector<Pairing> pairings;
         for (std::size_t i = 0; i < row.size(); ++i) {
+            if (row.size() > 1) {
+                FB_TRY(checkAlike(i, row[i]->type()));
+            }
             pairings.push_back(
                 FB_TRY(Pairing::of(subjects_[i], Comparison::Equal, std::move(row[i]), context_)));
         }
+
         if (variesByRow) {
             Expressions equalities;
             for (Pairing& pairing : pairings) {
@@ -191,6 +198,21 @@ public:
     }
 
 private:
+    /// The server compares each column of a list of rows as one type.
+    Status checkAlike(std::size_t column, const Type& type) {
+        Type& first = firstTypes_[column];
+        if (first.kind == Kind::Null) {
+            first = type;
+        }
+        const auto family = [](const Type& each) {
+            return std::tuple(each.isNumber(), each.isTemporal(), each.isHexadecimal);
+        };
+        if (type.kind != Kind::Null && family(type) != family(first)) {
+            return unsupported("a list of rows with numbers, dates and texts in one column");
+        }
+        return {};
+    }
+
     ValueList& listFor(std::vector<Pairing>& pairings) {
         const auto found = std::ranges::find_if(lists_, [&](const ValueList& list) {
             return std::ranges::equal(list.types, pairings, {}, {}, &Pairing::type);
@@ -207,6 +229,7 @@ private:
     }
 
     Context& context_;
+    std::vector<Type> firstTypes_;
     std::vector<Subject> subjects_;
     std::vector<ValueList> lists_;
     Expressions tests_;

@@ -51,10 +51,11 @@ Int128 toInteger(const Type& from, const Value& value, bool isUnsigned, Diagnost
         return std::clamp(number, leastInteger(isUnsigned), mostInteger(isUnsigned));
     }
     if (const auto units = exactUnitsOf(from, value)) {
-        if (from.kind != Kind::Decimal) {
-            return quotientOf(*units, powersOfTen[from.scale]);
+        if (from.isHexadecimal) {
+            return *units;
         }
-        number = *rescaled(*units, from.scale, 0);
+        number = from.isTemporal() ? quotientOf(*units, powersOfTen[from.scale])
+                                   : *rescaled(*units, from.scale, 0);
         const Int128 kept = std::clamp(number, leastInteger(isUnsigned), mostInteger(isUnsigned));
         if (kept != number) {
             diagnostics.complain(

@@ -27,6 +27,11 @@ public:
         return count;
     }
 
+    bool atExponent() const {
+        return (peek() == 'e' || peek() == 'E') &&
+               isDigit(peek(peek(1) == '-' || peek(1) == '+' ? 2 : 1));
+    }
+
     bool skipIf(bool isWanted) {
         rest_.remove_prefix(isWanted ? 1 : 0);
         return isWanted;
@@ -121,10 +126,10 @@ MomentReading timeOfDayIn(MomentReading reading) {
     return reading;
 }
 
-void setPackedTime(Moment& moment, int digits) {
-    moment.hour = digits / 10000;
-    moment.minute = digits / 100 % 100;
-    moment.second = digits % 100;
+void setPackedTime(Moment& moment, std::uint64_t digits) {
+    moment.hour = static_cast<int>(std::min<std::uint64_t>(digits / 10000, mostHours + 1));
+    moment.minute = static_cast<int>(digits / 100 % 100);
+    moment.second = static_cast<int>(digits % 100);
 }
 
 std::optional<MomentReading> withinTimeRange(MomentReading reading) {
@@ -159,14 +164,12 @@ std::optional<MomentReading> dateTimeOfNumber(Int128 number) {
 }
 
 std::optional<MomentReading> timeOfNumber(Int128 number, bool isNegative) {
-    if (number > 9'999'999 && !isNegative) {
+    if (number > 9'999'999 && number <= 99'991'231'235'959 && !isNegative) {
         const auto reading = dateTimeOfNumber(number);
-        if (reading || number <= 99'991'231'235'959) {
-            return reading ? std::optional(timeOfDayIn(*reading)) : std::nullopt;
-        }
+        return reading ? std::optional(timeOfDayIn(*reading)) : std::nullopt;
     }
     MomentReading reading{.moment = {.isNegative = isNegative}, .hasTime = true};
-    setPackedTime(reading.moment, number > 8'385'959 ? 9'000'000 : static_cast<int>(number));
+    setPackedTime(reading.moment, std::min(number, mostInteger(true)));
     return withinTimeRange(reading);
 }
 
@@ -206,11 +209,16 @@ std::optional<MomentReading> timeIn(std::string_view text) {
     const std::string_view rest = in.rest();
     if (rest.size() >= 12 &&
         (in.digitsAt(0) >= 12 || rest.find_first_of(" T") != std::string_view::npos)) {
-        if (const auto whole = dateTimeIn(rest); whole && whole->hasTime) {
+        const auto whole = dateTimeIn(rest);
+        if (whole && (whole->hasTime || in.peek(in.digitsAt(0)) == '-')) {
             return timeOfDayIn(*whole);
         }
+        if (in.peek(in.digitsAt(0)) == '-') {
+            return std::nullopt;
+        }
     }
-    if (!isDigit(in.peek()) && in.peek() != '.' && in.peek() != ':') {
+    const auto packed = numberIn<std::uint32_t>(rest.substr(0, in.digitsAt(0)));
+    if (!packed) {
         return std::nullopt;
     }
     Moment& time = reading.moment;
@@ -222,9 +230,12 @@ std::optional<MomentReading> timeIn(std::string_view text) {
         time.minute = skipColon() ? in.number() : 0;
         time.second = skipColon() ? in.number() : 0;
     } else {
-        setPackedTime(time, first);
+        setPackedTime(time, *packed);
     }
     in.readFraction(reading);
+    if (in.atExponent()) {
+        return std::nullopt;
+    }
     reading.wasCut = !in.rest().empty();
     return withinTimeRange(reading);
 }

@@ -25,10 +25,11 @@ public:
     Int128 exact() {
         const Int128 units = column_.kind == schema::TypeKind::Integer ? integer() : decimal();
         const Int128 kept = std::clamp(units, column_.least(), column_.most());
+        if (kept == units || column_.kind == schema::TypeKind::Decimal) {
+            reportText();
+        }
         if (kept != units) {
             diagnostics_.complain(outOfRange());
-        } else {
-            reportText();
         }
         return kept;
     }
@@ -74,8 +75,7 @@ public:
         const Moment& time = reading->moment;
         if (reading->wasCut) {
             diagnostics_.complain(diagnostics_.isStrict() ? badMoment() : truncated());
-        } else if (to.kind == Kind::Date &&
-                   time.hour + time.minute + time.second + time.microsecond != 0) {
+        } else if (to.kind == Kind::Date && time.hour + time.minute + time.second != 0) {
             note();
         }
         return units;
@@ -93,7 +93,7 @@ public:
     }
 
     void string(std::string& text) {
-        appendText(text, from_, value_);
+        appendText(text, from_.isNumber() ? writtenType() : from_, value_);
         if (from_.kind == Kind::Binary && !column_.isBinary()) {
             if (const std::string bad = mendUtf8(text); !bad.empty()) {
                 diagnostics_.complain(incorrect(Errno::BadValueForColumn, "string", bad));
@@ -107,7 +107,8 @@ public:
         } else if (column_.kind == schema::TypeKind::Binary) {
             text.resize(column_.length, '\0');
         }
-        if (column_.isJson && !nlohmann::json::accept(text)) {
+        if (column_.isJson &&
+            (text.find('\0') != std::string::npos || !nlohmann::json::accept(text))) {
             diagnostics_.fail(errorOf(Errno::ConstraintFailed,
                                       "Invalid JSON text: '{}' for column '{}' at row {}",
                                       excerpt(text), name(), destination_.rowNumber));
@@ -213,6 +214,18 @@ private:
         }
         const NumberText number(text, true);
         return text.size() < 6 && !number.hasRest() ? number.cut(0).units : 0;
+    }
+
+    /// A number is written with all the digits that it holds.
+    Type writtenType() const {
+        Type type = from_;
+        if (type.kind == Kind::Real && !column_.isLarge()) {
+            return realType;
+        }
+        if (type.shownScale < type.scale) {
+            type.shownScale = std::get<Int128>(value_) == 0 ? 0 : type.scale;
+        }
+        return type;
     }
 
     void shorten(std::string& text) {

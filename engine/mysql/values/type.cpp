@@ -60,7 +60,8 @@ Type commonExact(const Type& a, const Type& b) {
 
 Type commonReal(const Type& a, const Type& b) {
     const auto fitsFloat = [](const Type& type) {
-        return type.isFloat || (type.kind == Kind::Integer && type.length != 0 && type.length <= 8);
+        return type.isFloat ||
+               (type.kind == Kind::Integer && type.column != nullptr && type.column->length <= 3);
     };
     Type type = realType;
     type.isFloat = fitsFloat(a) && fitsFloat(b);
@@ -150,10 +151,11 @@ Result<Type> commonType(std::span<const Type> types) {
     Type common;
     for (const Type& type : types) {
         if (type.kind != Kind::Null) {
-            common = commonOfTwo(common.kind == Kind::Null ? type : common, type);
+            common = common.kind == Kind::Null ? type : commonOfTwo(common, type);
         }
     }
-    return common;
+    // A lone type loses what is particular to a column or a literal.
+    return common.kind == Kind::Null ? common : commonOfTwo(common, common);
 }
 
 Result<Type> comparedAs(const Type& left, const Type& right) {
