@@ -50,11 +50,6 @@ const Value* Call::constantAt(std::size_t at) {
     return expression.varies() == Varies::Never ? &expression.evaluate() : nullptr;
 }
 
-const Value& Call::null() {
-    static const Value nothing;
-    return nothing;
-}
-
 const Value& Call::giveReal(double number) {
     if (!std::isfinite(number)) {
         return overflow();
@@ -69,17 +64,17 @@ const Value& Call::giveString(std::string_view text) {
 
 const Value& Call::warn(Error error) {
     context.diagnostics.warn(std::move(error));
-    return null();
+    return nullValue;
 }
 
 const Value& Call::complain(Error error) {
     context.diagnostics.complain(std::move(error));
-    return null();
+    return nullValue;
 }
 
 const Value& Call::fail(Failure failure) {
     context.diagnostics.fail(std::move(failure));
-    return null();
+    return nullValue;
 }
 
 const Value& Call::overflow() {

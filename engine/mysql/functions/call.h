@@ -91,7 +91,6 @@ struct Call {
     Moment moment(std::size_t at) const { return momentOf(typeAt(at), value(at)); }
 
     // Ways for `compute` to end.
-    static const Value& null();
     const Value& giveExact(Int128 number) { return result = number; }
     /// One that is not finite is error 1690.
     const Value& giveReal(double number);

@@ -52,7 +52,7 @@ const Value& firstNotNull(Call& call) {
             return call.value(at);
         }
     }
-    return Call::null();
+    return nullValue;
 }
 
 /// The first argument of NULLIF is both compared and given, and each may need a conversion.
@@ -74,7 +74,7 @@ const Value& nullIfEqual(Call& call) {
     auto& [compared, subject] = call.kept<NullIfState>();
     convert(call.typeAt(0), call.value(0), compared, subject, diagnostics);
     if (!isNull(subject) && call.evaluate(1) && compare(compared, subject, call.value(1)) == 0) {
-        return Call::null();
+        return nullValue;
     }
     convert(call.typeAt(0), call.value(0), call.type, call.result, diagnostics);
     return call.result;
@@ -190,7 +190,7 @@ const Value& elementAt(Call& call) {
     const std::int64_t place = call.integer(0);
     return place > 0 && place < std::ssize(call.arguments)
                ? call.arguments[place].expression->evaluate()
-               : Call::null();
+               : nullValue;
 }
 
 } // namespace

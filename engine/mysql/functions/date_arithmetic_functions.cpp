@@ -91,7 +91,7 @@ std::optional<Int128> shifted(Call& call, Int128 microseconds) {
 template <int Sign>
 const Value& shiftedMoment(Call& call) {
     const auto sum = shifted<Sign>(call, microsecondsAt(call, 0));
-    return sum ? giveMicroseconds(call, *sum) : Call::null();
+    return sum ? giveMicroseconds(call, *sum) : nullValue;
 }
 
 /// A text or a number, read as a date or as a time.
@@ -133,7 +133,7 @@ const Value& shiftedText(Call& call) {
     const auto start = readingAt(call, 0, Kind::DateTime);
     const auto sum = start ? shifted<Sign>(call, start->microseconds) : std::nullopt;
     if (!sum) {
-        return Call::null();
+        return nullValue;
     }
     const bool isDate = start->kind == Kind::Date && !call.unit.hasTimeOfDay();
     return giveAsText(call, isDate ? dateType : scaledType(Kind::DateTime, mostDecimals(call)),
@@ -184,7 +184,7 @@ const Value& timeSum(Call& call) {
     const auto start = readingAt(call, 0, Kind::Time);
     const auto length = start ? readingAt(call, 1, Kind::Time) : std::nullopt;
     if (!length) {
-        return Call::null();
+        return nullValue;
     }
     if (length->kind != Kind::Time) {
         return call.complain(errorOf(Errno::BadValue, "Incorrect time value in '{}'", call.source));
@@ -194,7 +194,7 @@ const Value& timeSum(Call& call) {
     if (isTime) {
         sum = clampedTime(call, sum);
     } else if (!isDateInRange(sum)) {
-        return Call::null();
+        return nullValue;
     }
     if (call.type.kind != Kind::Text) {
         return giveMicroseconds(call, sum);
@@ -223,7 +223,7 @@ const Value& timeDifference(Call& call) {
     const auto start = end ? readingAt(call, 1, Kind::Time) : std::nullopt;
     return start && start->kind == end->kind
                ? giveMicroseconds(call, clampedTime(call, end->microseconds - start->microseconds))
-               : Call::null();
+               : nullValue;
 }
 
 /// Whole ones. `start` is not after `end`.

@@ -106,14 +106,14 @@ const Value& giveFormatted(Call& call, const Moment& moment, std::string_view fo
         const char letter = format[isPart ? ++at : at];
         if (isPart && dateLetters.find(letter) != std::string_view::npos) {
             if (moment.year == 0) {
-                return Call::null();
+                return nullValue;
             }
             appendDatePart(out, moment, letter);
         } else if (!isPart || !appendTimePart(out, moment, letter)) {
             out.push_back(letter);
         }
     }
-    return format.empty() || !call.fits(out.size()) ? Call::null() : call.result;
+    return format.empty() || !call.fits(out.size()) ? nullValue : call.result;
 }
 
 } // namespace fernbench::mysql::functions

@@ -60,10 +60,10 @@ const Value& dateOfDayNumber(Call& call) {
 const Value& dateOfYearAndDay(Call& call) {
     const std::int64_t year = call.integer(0);
     if (year < 0 || year > 9999 || call.integer(1) < 1) {
-        return Call::null();
+        return nullValue;
     }
     const Int128 day = dayNumber(year < 100 ? yearInFull(year) : year, 1, 1) + call.exact(1) - 1;
-    return day > lastDay ? Call::null() : call.giveExact(day);
+    return day > lastDay ? nullValue : call.giveExact(day);
 }
 
 const Value& timeOfParts(Call& call) {
@@ -71,7 +71,7 @@ const Value& timeOfParts(Call& call) {
     const Int128 minutes = call.exact(1);
     const Int128 rest = microsecondsAt(call, 2);
     if (minutes < 0 || minutes > 59 || rest < 0 || rest >= 60 * microsecondsPerSecond) {
-        return Call::null();
+        return nullValue;
     }
     const int sign = hours < 0 ? -1 : 1;
     const Int128 length = (sign * hours * 60 + minutes) * 60 * microsecondsPerSecond + rest;
@@ -89,7 +89,7 @@ Status prepareUnixTime(Call& call) {
 const Value& momentOfUnixTime(Call& call) {
     const Int128 microseconds = microsecondsAt(call, 0);
     if (call.exact(0) < 0) {
-        return Call::null();
+        return nullValue;
     }
     if (!isUnixTime(microseconds)) {
         return call.complain(

@@ -69,7 +69,7 @@ const Value& extractedFromEither(Call& call) {
     const Type to = scaledType(isDate ? Kind::DateTime : Kind::Time, secondDecimals);
     Value value;
     convert(from, call.value(0), to, value, call.context.diagnostics);
-    return isNull(value) ? Call::null() : giveFields(call, momentOf(to, value));
+    return isNull(value) ? nullValue : giveFields(call, momentOf(to, value));
 }
 
 Status prepareExtract(Call& call) {
@@ -110,7 +110,7 @@ const Value& unixTime(Call& call) {
     const Int128 microseconds =
         call.size() == 0 ? call.context.startMicroseconds : microsecondsAt(call, 0);
     return call.size() == 0 || isUnixTime(microseconds) ? giveMicroseconds(call, microseconds)
-                                                        : Call::null();
+                                                        : nullValue;
 }
 
 } // namespace

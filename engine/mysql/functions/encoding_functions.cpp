@@ -52,7 +52,7 @@ const Value& asLiteral(Call& call) {
     const auto escapes = std::ranges::count_if(
         text, [&](char byte) { return special.find(byte) != std::string_view::npos; });
     if (!call.fits(text.size() + escapes + 2)) {
-        return Call::null();
+        return nullValue;
     }
     std::string& out = call.newString().append("'");
     for (const char byte : text) {
@@ -72,7 +72,7 @@ const Value& toBase64(Call& call) {
     const std::size_t breaks = bytes.empty() ? 0 : (bytes.size() - 1) / lineBytes;
     const std::size_t size = (bytes.size() + 2) / 3 * 4 + breaks;
     if (!call.fits(size)) {
-        return Call::null();
+        return nullValue;
     }
     std::string& out = call.newString();
     out.resize(size + 1); // Each line gets a zero after it, which becomes its break.

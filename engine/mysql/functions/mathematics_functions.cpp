@@ -1,5 +1,5 @@
 // Signs, powers, logarithms, trigonometry and random numbers.
-#include "engine/mysql/expression/binder.h"
+#include "engine/mysql/expression/arithmetic.h"
 #include "engine/mysql/functions/function_tables.h"
 
 #include <array>
@@ -33,30 +33,11 @@ const Value& signOf(Call& call) {
     return call.giveExact(int{call.real(0) > 0} - int{call.real(0) < 0});
 }
 
-/// Gives an operator the arguments of a call, as its parameters.
-class ArgumentScope final : public Scope {
-public:
-    explicit ArgumentScope(Call& call) : call_(call) {}
-
-    Context& context() override { return call_.context; }
-    Result<ExpressionPtr> resolve(const syntax::Expr& expression) override {
-        return expression.form == syntax::Form::Parameter
-                   ? std::move(call_.arguments[expression.position].expression)
-                   : nullptr;
-    }
-
-private:
-    Call& call_;
-};
-
 /// The operator becomes the only argument.
 Status prepareModulo(Call& call) {
-    const syntax::Expr modulo{.form = syntax::Form::Modulo,
-                              .operands = {{.form = syntax::Form::Parameter, .position = 0},
-                                           {.form = syntax::Form::Parameter, .position = 1}},
-                              .source = call.source};
-    ArgumentScope scope(call);
-    ExpressionPtr bound = FB_TRY(mysql::bind(modulo, scope));
+    ExpressionPtr bound =
+        FB_TRY(bindArithmetic(syntax::Form::Modulo, std::move(call.arguments[0].expression),
+                              std::move(call.arguments[1].expression), call.source, call.context));
     call.type = bound->type();
     call.arguments.clear();
     call.arguments.push_back({.expression = std::move(bound)});
@@ -72,13 +53,12 @@ const Value& realFunction(Call& call) {
 template <double (*Apply)(double)>
 const Value& partialFunction(Call& call) {
     const double result = Apply(call.real(0));
-    return std::isnan(result) ? Call::null() : call.giveReal(result);
+    return std::isnan(result) ? nullValue : call.giveReal(result);
 }
 
 const Value& noLogarithm(Call& call) {
-    return call.context.variables.mode.errorForDivisionByZero
-               ? call.complain(errorOf(Errno::DivisionByZero, "Division by 0"))
-               : Call::null();
+    divisionByZero(call.context);
+    return nullValue;
 }
 
 template <double (*Apply)(double)>

@@ -47,7 +47,7 @@ const Value& changeBase(Call& call, std::int64_t from, std::int64_t to) {
         return (base >= 2 && base <= 36) || (base <= -2 && base >= -36);
     };
     if (call.string(0).empty() || !isBase(from) || !isBase(to)) {
-        return Call::null();
+        return nullValue;
     }
     return giveInBase(call, readInBase(call.string(0), std::abs(from), from < 0), std::abs(to),
                       to < 0);
@@ -75,7 +75,7 @@ const Value& hexOfNumber(Call& call) {
 
 const Value& hexOfBytes(Call& call) {
     if (!call.fits(2 * call.string(0).size())) {
-        return Call::null();
+        return nullValue;
     }
     constexpr std::string_view digits = "0123456789ABCDEF";
     std::string& out = call.newString();
@@ -102,7 +102,7 @@ const Value& bytesOfHex(Call& call) {
         const char* end = digits.data() + 2 - digits.size() % 2;
         unsigned char byte = 0;
         if (std::from_chars(digits.data(), end, byte, 16).ptr != end) {
-            return Call::null();
+            return nullValue;
         }
         out.push_back(static_cast<char>(byte));
         digits.remove_prefix(end - digits.data());
@@ -148,11 +148,11 @@ const Value& numberOfAddress(Call& call) {
             number = number << 8 | std::exchange(part, 0);
             ++dots;
         } else if (part = 10 * part + (character - '0'); !isDigit(character) || part > 255) {
-            return Call::null();
+            return nullValue;
         }
     }
     if (address.empty() || address.ends_with('.')) {
-        return Call::null();
+        return nullValue;
     }
     return call.giveExact(number << 8 * std::max(4 - dots, 1) | part);
 }
@@ -160,7 +160,7 @@ const Value& numberOfAddress(Call& call) {
 const Value& addressOfNumber(Call& call) {
     const std::int64_t number = call.integer(0);
     if (number < 0 || number > UINT32_MAX) {
-        return Call::null();
+        return nullValue;
     }
     fmt::format_to(std::back_inserter(call.newString()), "{}.{}.{}.{}", number >> 24,
                    number >> 16 & 255, number >> 8 & 255, number & 255);

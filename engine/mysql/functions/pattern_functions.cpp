@@ -196,7 +196,7 @@ Status replacePattern(Call& call) {
     }
     search->append(out, {done, search->end()});
     if (!call.fits(out.size())) {
-        call.result = Call::null();
+        call.result = nullValue;
     }
     return {};
 }

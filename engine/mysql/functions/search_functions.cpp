@@ -57,7 +57,7 @@ const Value& withAllReplaced(Call& call) {
     }
     const std::int64_t growth = std::ssize(replacement) - std::ssize(part);
     if (growth > 0 && !call.fits(std::ssize(text) + Int128{growth} * occurrencesIn(text, part))) {
-        return Call::null();
+        return nullValue;
     }
     std::string& out = call.newString();
     std::size_t done = 0;

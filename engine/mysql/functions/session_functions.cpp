@@ -11,7 +11,7 @@ namespace fernbench::mysql::functions {
 namespace {
 
 const Value& currentDatabase(Call& call) {
-    return call.context.database.empty() ? Call::null() : call.giveString(call.context.database);
+    return call.context.database.empty() ? nullValue : call.giveString(call.context.database);
 }
 
 const Value& currentUser(Call& call) {
@@ -33,7 +33,7 @@ const Value& insertId(Call& call) {
         context.lastInsertId = isGiven ? static_cast<std::uint64_t>(call.exact(0)) : 0;
         context.wasInsertIdSet = true;
         if (!isGiven) {
-            return Call::null();
+            return nullValue;
         }
     }
     return call.giveExact(context.lastInsertId);

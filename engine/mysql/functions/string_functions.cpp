@@ -16,7 +16,7 @@ const Value& concatenated(Call& call) {
         bytes += call.string(at).size();
     }
     if (!call.fits(bytes)) {
-        return Call::null();
+        return nullValue;
     }
     std::string& out = call.newString();
     for (std::size_t at = 0; at < call.size(); ++at) {
@@ -33,7 +33,7 @@ const Value& joinArguments(Call& call, std::string_view separator, Wanted isWant
     for (std::size_t at = 1; at < call.size(); ++at) {
         if (isWanted(at) && call.evaluate(at)) {
             if (!call.fits(out.size() + before.size() + call.string(at).size())) {
-                return Call::null();
+                return nullValue;
             }
             out.append(before).append(call.string(at));
             before = separator;
@@ -115,7 +115,7 @@ const Value& withPartReplaced(Call& call) {
     const std::string_view tail =
         call.integer(2) < 0 ? "" : text.after(place - 1).after(call.integer(2)).bytes();
     if (!call.fits(head.size() + call.string(3).size() + tail.size())) {
-        return Call::null();
+        return nullValue;
     }
     call.newString().append(head).append(call.string(3)).append(tail);
     return call.result;
@@ -133,7 +133,7 @@ void appendRepeated(std::string& out, std::string_view text, std::int64_t times)
 
 const Value& giveRepeated(Call& call, std::string_view text, std::int64_t times) {
     if (!call.fits(Int128{times} * std::ssize(text))) {
-        return Call::null();
+        return nullValue;
     }
     appendRepeated(call.newString(), text, times);
     return call.result;
@@ -162,7 +162,7 @@ const Value& padded(Call& call) {
     const Characters text(call, 0);
     const Characters padding(call, 2);
     if (call.integer(1) < 0) {
-        return Call::null();
+        return nullValue;
     }
     const std::int64_t missing = call.integer(1) - text.count();
     if (missing <= 0) {
@@ -170,12 +170,12 @@ const Value& padded(Call& call) {
     }
     const std::int64_t each = padding.count();
     if (each == 0) {
-        return Call::null();
+        return nullValue;
     }
     const std::string_view rest = padding.first(missing % each).bytes();
     if (!call.fits(Int128{missing / each} * std::ssize(padding.bytes()) + rest.size() +
                    text.bytes().size())) {
-        return Call::null();
+        return nullValue;
     }
     std::string& out = call.newString().append(OnTheLeft ? "" : text.bytes());
     appendRepeated(out, padding.bytes(), missing / each);
@@ -225,9 +225,9 @@ Functions stringFunctions() {
         {"ltrim", "s", textType, withoutEnds<true, false>},
         {"rtrim", "s", textType, withoutEnds<false, true>},
         {"trim", "s", textType, withoutEnds<true, true>},
-        {"trim_leading", "s|s", textType, withoutEnds<true, false>},
-        {"trim_trailing", "s|s", textType, withoutEnds<false, true>},
-        {"trim_both", "s|s", textType, withoutEnds<true, true>},
+        {"trim_leading", "ss", textType, withoutEnds<true, false>},
+        {"trim_trailing", "ss", textType, withoutEnds<false, true>},
+        {"trim_both", "ss", textType, withoutEnds<true, true>},
     });
     return table;
 }
