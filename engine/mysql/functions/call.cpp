@@ -1,7 +1,9 @@
 #include "engine/mysql/functions/call.h"
 
+#include "engine/base/text.h"
 #include "engine/mysql/functions/moments.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace fernbench::mysql::functions {
@@ -19,8 +21,6 @@ void Call::convertArgument(std::size_t at, char letter) {
     };
     switch (letter) {
     case 's':
-        isBinary = isBinary || from.kind == Kind::Binary;
-        [[fallthrough]];
     case 'b':
         return convertUnless(from.isString(), textType);
     case 'i':
@@ -39,10 +39,28 @@ void Call::convertArgument(std::size_t at, char letter) {
         return convertUnless(from.kind == Kind::Time, scaledType(Kind::Time, secondDecimals));
     case 'c':
         arguments[at].decimals = decimalsOf(*this, at, Kind::Decimal);
-        return convertUnless(from.isExact(), scaledType(Kind::Decimal, 2 * secondDecimals));
+        return convertUnless(from.isNumber(), fineSecondsType);
     default:
         return;
     }
+}
+
+Result<Type> Call::settleStrings(std::span<const std::size_t> places) {
+    const auto holdsBytes = [&](std::size_t at) { return typeAt(at).kind == Kind::Binary; };
+    const auto isFirm = [&](std::size_t at) { return arguments[at].isFirm; };
+    const bool hasFirm = std::ranges::any_of(places, isFirm);
+    if (std::ranges::any_of(places,
+                            [&](auto at) { return holdsBytes(at) && isFirm(at) == hasFirm; })) {
+        return binaryType;
+    }
+    for (const std::size_t at : places) {
+        const auto* bytes = holdsBytes(at) ? std::get_if<std::string>(constantAt(at)) : nullptr;
+        if (bytes != nullptr && !utf8Length(*bytes)) {
+            return unsupported("bytes that are no UTF-8 beside a text, in '{}'", source);
+        }
+        convertArgument(at, textType);
+    }
+    return textType;
 }
 
 const Value* Call::constantAt(std::size_t at) {

@@ -21,11 +21,11 @@ struct Function {
     /// In lower case, with a space between its spellings.
     std::string_view names;
     /// A letter for each, which says what the argument is converted to:
-    ///   s  a string. If one is binary, they all are, and so is a result of `textType`.
+    ///   s  a string. All are texts or all are binary, and so is a result of `textType`.
     ///   b  a string that has no bearing on the others
     ///   i  an Integer            r  a Real            n  a number of any kind
     ///   d  a Date or a DateTime  t  a Time            a  anything, as it is
-    ///   c  an exact count of seconds
+    ///   c  a count of seconds, as any number
     ///   u  a unit, which goes to `Call::unit` and is no argument
     ///   v  the amount of an interval, as it is. Its unit goes there too.
     /// A null argument makes the result null. But one with a capital letter is left to `compute`,
@@ -44,6 +44,8 @@ using Functions = std::span<const Function>;
 struct Argument {
     ExpressionPtr expression;
     bool isLazy = false;
+    /// A string that is no literal, nor made of literals alone. It decides between text and bytes.
+    bool isFirm = false;
     /// The decimals of a second that it has as a date or a time, for the letters `c`, `d` and `t`.
     unsigned decimals = 0;
     const Value* value = nullptr; ///< For the current row.
@@ -70,6 +72,8 @@ struct Call {
     void convertArgument(std::size_t at, const Type& to);
     /// As a parameter's letter does.
     void convertArgument(std::size_t at, char letter);
+    /// Says whether these arguments are texts or binary strings together. Converts them if texts.
+    Result<Type> settleStrings(std::span<const std::size_t> places);
     /// Null unless the argument never varies.
     const Value* constantAt(std::size_t at);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace fernbench::mysql::functions {
 namespace {
@@ -27,6 +28,11 @@ void convertFrom(Call& call, std::size_t first, const Type& to) {
 template <std::size_t First>
 Status prepareChoice(Call& call) {
     call.type = FB_TRY(commonType(typesFrom(call, First)));
+    if (call.type.kind == Kind::Binary) {
+        std::vector<std::size_t> places(call.size() - First);
+        std::iota(places.begin(), places.end(), First);
+        call.type = FB_TRY(call.settleStrings(places));
+    }
     convertFrom(call, First, call.type);
     return {};
 }
@@ -137,9 +143,14 @@ Status prepareExtreme(Call& call) {
         call.compute = mixedExtreme<Sign>;
         return {};
     }
-    const bool isMixed = numbers > 0 && numbers < std::ssize(types);
-    call.type = isMixed ? realType : FB_TRY(commonType(typesFrom(call, 0)));
-    convertFrom(call, 0, call.type);
+    if (numbers == 0 || numbers == std::ssize(types)) {
+        FB_TRY(prepareChoice<0>(call));
+    } else if (std::ranges::any_of(types, &Type::isHexadecimal)) {
+        return unsupported("a hexadecimal literal beside a number, in '{}'", call.source);
+    } else {
+        call.type = realType;
+        convertFrom(call, 0, realType);
+    }
     call.compute = call.type.isExact() ? exactExtreme<Sign> : extreme<Sign>;
     return {};
 }
@@ -187,7 +198,7 @@ const Value& placeAmongOthers(Call& call) {
 }
 
 const Value& elementAt(Call& call) {
-    const std::int64_t place = call.integer(0);
+    const std::int64_t place = static_cast<std::uint32_t>(call.exact(0));
     return place > 0 && place < std::ssize(call.arguments)
                ? call.arguments[place].expression->evaluate()
                : nullValue;

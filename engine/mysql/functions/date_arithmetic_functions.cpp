@@ -64,9 +64,10 @@ const Value& dateOverflow(Call& call) {
 /// A day that the new month does not have becomes its last.
 Int128 plusMonths(Int128 microseconds, Int128 months) {
     const Moment moment = momentOf(finestDateTime, microseconds);
-    const int total = std::clamp<Int128>(moment.year * 12 + moment.month - 1 + months, 0, 120'000);
-    const int year = total / 12;
-    const int month = total % 12 + 1;
+    const Int128 total =
+        std::clamp<Int128>(moment.year * 12 + moment.month - 1 + months, -1, 120'000);
+    const int year = floorQuotientOf(total, 12);
+    const int month = total - 12 * year + 1;
     return dayNumber(year, month, std::min(moment.day, daysInMonth(year, month))) *
                microsecondsPerDay +
            clockMicroseconds(moment);
@@ -84,7 +85,11 @@ std::optional<Int128> shifted(Call& call, Int128 microseconds) {
     if (call.type.kind == Kind::Time ? isTimeInRange(sum) : isDateInRange(sum)) {
         return sum;
     }
-    dateOverflow(call);
+    if (call.unit.isInMonths() && sum < 0 && sum >= dayNumber(0, 1, 1) * microsecondsPerDay) {
+        call.fail(zeroDateRefusal());
+    } else {
+        dateOverflow(call);
+    }
     return std::nullopt;
 }
 
@@ -107,7 +112,11 @@ std::optional<Reading> readingAt(Call& call, std::size_t at, Kind wanted) {
         return Reading{microsecondsAt(call, at), from.kind};
     }
     const auto parts = momentIn(from, call.value(at), wanted);
-    const bool hasDate = wanted != Kind::Time || (parts && parts->moment.year != 0);
+    if (wanted == Kind::Time && (parts ? parts->wasCut || !parts->hasTime : from.isNumber())) {
+        call.fail(unsupported("what is only in part a time, in '{}'", call.source));
+        return std::nullopt;
+    }
+    const bool hasDate = wanted != Kind::Time || (parts && parts->hadDate);
     const Kind kind = hasDate ? Kind::DateTime : Kind::Time;
     Value value;
     convert(from, call.value(at), scaledType(kind, secondDecimals), value,
@@ -144,6 +153,9 @@ template <int Sign>
 Status prepareShift(Call& call) {
     const TimeUnit unit = call.unit;
     call.convertArgument(1, !unit.isSingle() ? 'b' : (unit.first == TimeField::Second ? 'c' : 'i'));
+    if (call.typeAt(1).kind == Kind::Real) {
+        call.convertArgument(1, fineSecondsType);
+    }
     if (unit.last == TimeField::Microsecond) {
         call.arguments[1].decimals = secondDecimals;
     }
@@ -199,7 +211,8 @@ const Value& timeSum(Call& call) {
     if (call.type.kind != Kind::Text) {
         return giveMicroseconds(call, sum);
     }
-    const unsigned decimals = sum % microsecondsPerSecond == 0 ? 0 : secondDecimals;
+    const unsigned needed = sum % microsecondsPerSecond == 0 ? 0 : secondDecimals;
+    const unsigned decimals = call.typeAt(0).isExact() ? mostDecimals(call) : needed;
     return giveAsText(call, scaledType(isTime ? Kind::Time : Kind::DateTime, decimals), sum);
 }
 

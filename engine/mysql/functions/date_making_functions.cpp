@@ -66,11 +66,16 @@ const Value& dateOfYearAndDay(Call& call) {
     return day > lastDay ? nullValue : call.giveExact(day);
 }
 
+bool isNegativeAt(const Call& call, std::size_t at) {
+    return call.typeAt(at).kind == Kind::Real ? call.real(at) < 0 : call.exact(at) < 0;
+}
+
 const Value& timeOfParts(Call& call) {
     const Int128 hours = call.exact(0);
     const Int128 minutes = call.exact(1);
     const Int128 rest = microsecondsAt(call, 2);
-    if (minutes < 0 || minutes > 59 || rest < 0 || rest >= 60 * microsecondsPerSecond) {
+    if (minutes < 0 || minutes > 59 || isNegativeAt(call, 2) ||
+        rest >= 60 * microsecondsPerSecond) {
         return nullValue;
     }
     const int sign = hours < 0 ? -1 : 1;
@@ -78,17 +83,23 @@ const Value& timeOfParts(Call& call) {
     return giveMicroseconds(call, clampedTime(call, sign * length));
 }
 
+/// A text or a Real gives all decimals, unless it is a whole constant.
 Status prepareUnixTime(Call& call) {
     if (call.size() == 2) {
         return {};
     }
-    call.type = scaledType(Kind::DateTime, call.arguments[0].decimals);
+    const Type& from = call.typeAt(0);
+    const bool hasOwnDecimals =
+        from.kind == Kind::Real ? from.hasFixedDecimals : from != fineSecondsType;
+    const bool isWhole = !hasOwnDecimals && call.varies == Varies::Never && call.evaluate(0) &&
+                         microsecondsAt(call, 0) % microsecondsPerSecond == 0;
+    call.type = scaledType(Kind::DateTime, isWhole ? 0 : call.arguments[0].decimals);
     return {};
 }
 
 const Value& momentOfUnixTime(Call& call) {
     const Int128 microseconds = microsecondsAt(call, 0);
-    if (call.exact(0) < 0) {
+    if (isNegativeAt(call, 0)) {
         return nullValue;
     }
     if (!isUnixTime(microseconds)) {
@@ -98,7 +109,8 @@ const Value& momentOfUnixTime(Call& call) {
     if (call.size() == 1) {
         return giveMicroseconds(call, microseconds);
     }
-    return giveFormatted(call, momentOf(scaledType(Kind::DateTime, secondDecimals), microseconds),
+    const Type type = scaledType(Kind::DateTime, call.arguments[0].decimals);
+    return giveFormatted(call, momentOf(type, unitsOfMicroseconds(type, microseconds)),
                          call.string(1));
 }
 

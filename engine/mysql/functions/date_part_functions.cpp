@@ -59,11 +59,15 @@ const Value& extracted(Call& call) {
 /// A text has days and a time of day whether it is a date or a time.
 const Value& extractedFromEither(Call& call) {
     const Type& from = call.typeAt(0);
-    const std::string text = textOf(from, call.value(0));
-    const auto date = dateTimeIn(text);
+    const auto time = momentIn(from, call.value(0), Kind::Time);
+    const auto date = momentIn(from, call.value(0), Kind::DateTime);
+    const std::string_view text = from.isNumber() ? "" : bytesOf(from, call.value(0));
     const bool isDate =
-        date && (from.isNumber() ? date->hasTime : text.find_first_of("-:") != text.find(':'));
-    if (!isDate && !from.isNumber() && date && text.find(':') == std::string::npos) {
+        date && time && (time->hadDate ? time->hasTime : text.find_first_of("-/") < text.find(':'));
+    const bool isTime = time ? time->hasTime && !time->wasCut &&
+                                   (from.isNumber() || text.find(':') != std::string_view::npos)
+                             : !from.isNumber();
+    if (!isDate && !isTime) {
         return call.fail(unsupported("what may be a date or a time, in '{}'", call.source));
     }
     const Type to = scaledType(isDate ? Kind::DateTime : Kind::Time, secondDecimals);

@@ -116,7 +116,7 @@ const Value& giveDigest(Call& call, const EVP_MD* method) {
 }
 
 const Value& sha2Digest(Call& call) {
-    switch (call.integer(1)) {
+    switch (call.evaluate(1) ? call.integer(1) : 0) {
     case 224:
         return giveDigest(call, EVP_sha224());
     case 0:
@@ -159,7 +159,7 @@ Functions encodingFunctions() {
         {"md5", "b", textType, [](Call& call) -> auto& { return giveDigest(call, EVP_md5()); }},
         {"sha1 sha", "b", textType,
          [](Call& call) -> auto& { return giveDigest(call, EVP_sha1()); }},
-        {"sha2", "bi", textType, sha2Digest},
+        {"sha2", "bI", textType, sha2Digest},
         {"crc32", "a|b", unsignedType, cyclicChecksum, prepareChecksum},
     });
     return table;

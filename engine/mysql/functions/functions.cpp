@@ -78,8 +78,25 @@ Status addOperand(Call& call, const syntax::Expr& operand, char letter, Scope& s
     ExpressionPtr bound = FB_TRY(mysql::bind(isInterval ? operand.operands.at(0) : operand, scope));
     call.varies = std::max(call.varies, bound->varies());
     const bool isLazy = letter < 'a';
-    call.arguments.push_back({.expression = std::move(bound), .isLazy = isLazy});
+    const bool isFirm = (bound->type().isString() || bound->type().kind == Kind::Enum) &&
+                        (bound->varies() > Varies::EachRun || operand.form == syntax::Form::Cast ||
+                         operand.form == syntax::Form::UserVariable);
+    call.arguments.push_back({.expression = std::move(bound), .isLazy = isLazy, .isFirm = isFirm});
     call.convertArgument(call.size() - 1, isLazy ? static_cast<char>(letter - 'A' + 'a') : letter);
+    return {};
+}
+
+Status settleStringArguments(Call& call, std::string_view letters) {
+    std::vector<std::size_t> places;
+    for (std::size_t at = 0; at < letters.size(); ++at) {
+        if (letters[at] == 's' || letters[at] == 'S') {
+            places.push_back(at);
+        }
+    }
+    call.isBinary = FB_TRY(call.settleStrings(places)) == binaryType;
+    if (call.isBinary && call.type == textType) {
+        call.type = binaryType;
+    }
     return {};
 }
 
@@ -100,9 +117,7 @@ Result<ExpressionPtr> bindCall(const Function& function, const syntax::Expr& wri
     for (std::size_t at = 0; at < letters->size(); ++at) {
         FB_TRY(addOperand(call, written.operands[at], (*letters)[at], scope));
     }
-    if (call.isBinary && call.type == textType) {
-        call.type = binaryType;
-    }
+    FB_TRY(settleStringArguments(call, *letters));
     if (function.prepare != nullptr) {
         FB_TRY(function.prepare(call));
     }

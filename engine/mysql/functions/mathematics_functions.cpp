@@ -139,6 +139,14 @@ const Value& randomNumber(Call& call) {
     return call.giveReal(random.next());
 }
 
+/// It takes its argument as the operators on bits do.
+Status prepareBitCount(Call& call) {
+    ExpressionPtr& number = call.arguments[0].expression;
+    number = FB_TRY(bindArithmetic(syntax::Form::BitOr, std::move(number),
+                                   constant({integerType, falseValue}), call.source, call.context));
+    return {};
+}
+
 const Value& bitCount(Call& call) {
     return call.giveExact(std::popcount(static_cast<std::uint64_t>(call.exact(0))));
 }
@@ -173,7 +181,7 @@ Functions mathematicsFunctions() {
          [](Call& call) -> auto& { return call.giveReal(std::numbers::pi); },
          preparePi},
         {"rand", "|I", realType, randomNumber, nullptr, Varies::EachTime},
-        {"bit_count", "i", integerType, bitCount},
+        {"bit_count", "a", integerType, bitCount, prepareBitCount},
     });
     return table;
 }

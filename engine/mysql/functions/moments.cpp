@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 namespace fernbench::mysql::functions {
 namespace {
@@ -65,8 +66,10 @@ unsigned decimalsOf(Call& call, std::size_t at, Kind kind) {
     if (type.kind == Kind::Null || type.isExact() || type.isTemporal() || type.hasFixedDecimals) {
         return std::min<unsigned>(type.shownScale, secondDecimals);
     }
-    const bool isRead = type.isString() && kind != Kind::Decimal;
-    const Value* text = isRead ? call.constantAt(at) : nullptr;
+    if (kind == Kind::Decimal) {
+        return type.isHexadecimal || type.kind == Kind::Enum ? 0 : secondDecimals;
+    }
+    const Value* text = type.isString() ? call.constantAt(at) : nullptr;
     const auto reading =
         text == nullptr || isNull(*text) ? std::nullopt : momentIn(type, *text, kind);
     return reading ? reading->decimals : secondDecimals;
@@ -74,6 +77,12 @@ unsigned decimalsOf(Call& call, std::size_t at, Kind kind) {
 
 Int128 microsecondsAt(const Call& call, std::size_t at) {
     const Type& type = call.typeAt(at);
+    if (type.kind == Kind::Real) {
+        double whole = 0;
+        const double fraction = std::modf(std::clamp(call.real(at), -1e20, 1e20), &whole);
+        return static_cast<Int128>(whole) * microsecondsPerSecond +
+               static_cast<std::int64_t>(fraction * 1e9) / 1000;
+    }
     const Int128 units = call.exact(at);
     if (type.kind == Kind::Date) {
         return units * microsecondsPerDay;

@@ -10,6 +10,8 @@ namespace fernbench::mysql::functions {
 constexpr unsigned secondDecimals = 6;
 constexpr std::int64_t microsecondsPerSecond = 1'000'000;
 constexpr std::int64_t microsecondsPerDay = schema::secondsPerDay * microsecondsPerSecond;
+/// It keeps enough decimals that none is rounded into the microseconds.
+constexpr Type fineSecondsType = scaledType(Kind::Decimal, 2 * secondDecimals);
 /// Of 0001-01-01 and 9999-12-31.
 constexpr std::int64_t firstDay = -719162;
 constexpr std::int64_t lastDay = 2932896;
@@ -47,7 +49,7 @@ Week weekOf(const Moment& moment, std::int64_t mode);
 /// unless it is a constant date or time.
 unsigned decimalsOf(Call& call, std::size_t at, Kind kind);
 
-/// Of a date, a time or an exact number of seconds.
+/// Of a date, a time or a number of seconds.
 Int128 microsecondsAt(const Call& call, std::size_t at);
 /// Of a Date or a DateTime.
 std::int64_t dayAt(const Call& call, std::size_t at);

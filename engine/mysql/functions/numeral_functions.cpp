@@ -114,11 +114,13 @@ Status prepareFormat(Call& call) {
     if (call.size() == 3) {
         return unsupported("a locale in '{}'", call.source);
     }
+    call.convertArgument(0, call.typeAt(0).isTemporal() ? 'r' : 'n');
     return {};
 }
 
 const Value& withCommas(Call& call) {
-    const auto decimals = std::clamp<std::int64_t>(call.integer(1), 0, schema::decimalDigitLimit);
+    const auto decimals = std::clamp<std::int64_t>(static_cast<std::int32_t>(call.exact(1)), 0,
+                                                   schema::decimalDigitLimit);
     const Type& type = call.typeAt(0);
     std::string plain;
     if (type.kind == Kind::Real) {
@@ -180,7 +182,7 @@ Functions numeralFunctions() {
          refuseHexadecimal},
         {"hex", "a", textType, hexOfBytes, prepareHex},
         {"unhex", "b", binaryType, bytesOfHex},
-        {"format", "ni|b", textType, withCommas, prepareFormat},
+        {"format", "ai|b", textType, withCommas, prepareFormat},
         {"inet_aton", "b", unsignedType, numberOfAddress},
         {"inet_ntoa", "i", textType, addressOfNumber},
     });

@@ -51,6 +51,10 @@ Status takeNumber(Call& call) {
     if (const Kind kind = call.typeAt(0).kind; kind == Kind::Time || kind == Kind::DateTime) {
         return unsupported("the rounding of a time, in '{}'", call.source);
     }
+    if (ExpressionPtr& number = call.arguments[0].expression; number->type().kind == Kind::Enum) {
+        number =
+            retyped(std::move(number), {.kind = Kind::Integer, .isUnsigned = true, .length = 5});
+    }
     call.convertArgument(0, 'n');
     call.type = call.typeAt(0);
     call.type.column = nullptr;

@@ -40,7 +40,7 @@ template <std::size_t TextAt>
 const Value& placeOfPart(Call& call) {
     const Characters text(call, TextAt);
     const std::int64_t first = call.size() == 3 ? call.integer(2) : 1;
-    if (first < 1 || (first > 1 && first - 1 > text.count())) {
+    if (first < 1 || (first > 1 && first > text.count())) {
         return call.giveExact(0);
     }
     const Characters rest = text.after(first - 1);
@@ -51,10 +51,13 @@ const Value& placeOfPart(Call& call) {
 const Value& withAllReplaced(Call& call) {
     const std::string_view text = call.string(0);
     const std::string_view part = call.string(1);
-    const std::string_view replacement = call.string(2);
-    if (part.empty()) {
+    if (part.empty() || offsetIn(text, part) == nowhere) {
         return call.value(0);
     }
+    if (!call.evaluate(2)) {
+        return nullValue;
+    }
+    const std::string_view replacement = call.string(2);
     const std::int64_t growth = std::ssize(replacement) - std::ssize(part);
     if (growth > 0 && !call.fits(std::ssize(text) + Int128{growth} * occurrencesIn(text, part))) {
         return nullValue;
@@ -119,7 +122,7 @@ Functions searchFunctions() {
     static constexpr auto table = std::to_array<Function>({
         {"locate", "ss|i", integerType, placeOfPart<1>},
         {"instr", "ss", integerType, placeOfPart<0>},
-        {"replace", "sss", textType, withAllReplaced},
+        {"replace", "ssS", textType, withAllReplaced},
         {"substring_index", "ssi", textType, partByDelimiter},
         {"find_in_set", "ss", integerType, placeInList},
         {"strcmp", "ss", integerType, orderOfStrings},

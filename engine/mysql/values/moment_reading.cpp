@@ -123,6 +123,7 @@ std::optional<MomentReading> readingOf(const DateParts& parts) {
 
 MomentReading timeOfDayIn(MomentReading reading) {
     reading.moment.year = reading.moment.month = reading.moment.day = 0;
+    reading.hadDate = true;
     return reading;
 }
 

@@ -14,6 +14,7 @@ struct MomentReading {
     Moment moment;
     unsigned decimals = 0;
     bool hasTime = false;
+    bool hadDate = false; ///< Before a time, and it was left out.
     /// Something else followed, or a time was brought into range.
     bool wasCut = false;
 
