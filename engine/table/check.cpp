@@ -128,4 +128,12 @@ Result<CheckReport> check(const Database& database, const Progress& progress) {
     return found;
 }
 
+Result<CheckReport> check(const ft::Snapshot& snapshot, const Table& table,
+                          const Progress& progress) {
+    const auto entries = FB_TRY(snapshot.estimateEntries(table.rowTree())) * table.trees().size();
+    CheckReport found;
+    FB_TRY(Checker(snapshot, {}, progress, static_cast<double>(entries)).checkTable(table, found));
+    return found;
+}
+
 } // namespace fernbench::table

@@ -21,4 +21,8 @@ struct CheckReport {
 /// exactly the entries that the rows call for. Writers may go on, but no definition may change.
 Result<CheckReport> check(const Database& database, const Progress& progress = {});
 
+/// The same for one table, as a snapshot has it. It verifies only the blocks that are not cached.
+Result<CheckReport> check(const ft::Snapshot& snapshot, const Table& table,
+                          const Progress& progress = {});
+
 } // namespace fernbench::table
