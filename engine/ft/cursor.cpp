@@ -32,6 +32,9 @@ private:
             merger_->add(run, ReadPurpose::Query, from);
             return true;
         };
+        if (tree_.overlay) {
+            merger_->add(tree_.overlay->read(from, tree_.overlaySequence), from);
+        }
         for (const RunPtr& run : tree_.uncommitted) {
             add(*run);
         }
@@ -62,7 +65,8 @@ private:
         constexpr int aboutSixtyEntries = 3;
         const Bytes leafKey = lastLeafKeyBefore(tree_, range_.to);
         Result<std::string> start = std::string(std::max(
-            {leafKey, Bytes(range_.from), tree_.arena->keyBefore(range_.to, aboutSixtyEntries)}));
+            {leafKey, Bytes(range_.from), tree_.arena->keyBefore(range_.to, aboutSixtyEntries),
+             tree_.overlay ? tree_.overlay->keyBefore(range_.to, aboutSixtyEntries) : Bytes()}));
         const auto narrow = [&](const Run& run) {
             auto fence = RunReader::fenceBefore(run, range_.to);
             if (start && (!fence || *fence > *start)) {

@@ -9,12 +9,7 @@ namespace fernbench::ft {
 
 Draft::~Draft() {
     if (!trees_.empty()) {
-        const std::lock_guard lock(parts().commitMutex);
-        parts().forest->edit([&](Version& version) {
-            for (const TreeId tree : trees_) {
-                version.remove(draftOf(tree));
-            }
-        });
+        restore({});
     }
 }
 
@@ -82,6 +77,28 @@ Snapshot Draft::snapshot() const {
         }
     }
     return {std::move(version), pinned.sequence};
+}
+
+Draft::State Draft::state() const {
+    const VersionPtr version = parts().forest->pin().version;
+    State state;
+    for (const TreeId tree : trees_) {
+        state.emplace_back(tree, std::make_shared<const Tree>(*version->find(draftOf(tree))));
+    }
+    return state;
+}
+
+void Draft::restore(const State& state) {
+    const std::lock_guard lock(parts().commitMutex);
+    parts().forest->edit([&](Version& version) {
+        for (const TreeId tree : std::exchange(trees_, {})) {
+            version.remove(draftOf(tree));
+        }
+        for (const auto& [tree, copy] : state) {
+            version.set(draftOf(tree), {copy->layout, copy->arena, copy->inbox, copy->root});
+            trees_.push_back(tree);
+        }
+    });
 }
 
 Result<CommitId> Draft::submit() && {

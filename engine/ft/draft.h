@@ -6,12 +6,16 @@
 namespace fernbench::ft {
 
 struct Node;
+struct Tree;
 
 /// A copy shares all its data with the original, and is flushed and written out like any tree, but
 /// its writes are not logged. While it lasts, other commits to the original are refused. Destroying
 /// the draft, or a crash, leaves the originals as they were. One thread at a time may use it.
 class Draft {
 public:
+    /// The copies as they were at one moment. While it lives, their disk space is not reused.
+    using State = std::vector<std::pair<TreeId, std::shared_ptr<const Tree>>>;
+
     explicit Draft(Store& store) : store_(&store) {}
     Draft(Draft&& other) noexcept : store_(other.store_), trees_(std::exchange(other.trees_, {})) {}
     Draft& operator=(Draft&&) = delete;
@@ -21,6 +25,10 @@ public:
     Status write(const WriteBatch& batch);
     /// Everything committed so far, with the draft's copies in place of their originals.
     Snapshot snapshot() const;
+    bool empty() const { return trees_.empty(); }
+    State state() const;
+    /// Takes back the writes since one of its states, which makes later ones void.
+    void restore(const State& state);
     /// Takes a checkpoint, which holds the copies, and then swaps them in with one small commit.
     /// Pass that to `Store::awaitDurability`.
     Result<CommitId> submit() &&;

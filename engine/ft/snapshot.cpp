@@ -39,6 +39,9 @@ Result<std::optional<std::string>> Snapshot::get(TreeId tree, Bytes key,
     if (pending != nullptr) {
         pending->foldInto(fold, tree, key);
     }
+    if (found.overlay) {
+        found.overlay->lookUp(key, found.overlaySequence, fold);
+    }
     for (const RunPtr& run : found.uncommitted) {
         lookUp(*run);
     }
@@ -58,6 +61,7 @@ Result<Snapshot> Snapshot::with(const WriteBatch& pending) const {
     auto version = std::make_shared<Version>(*version_);
     for (const WriteBatch::Section& section : pending.sections()) {
         Tree tree = *FB_TRY(version->require(section.tree));
+        tree.settleOverlay();
         RunPool& pool = tree.arena->pool();
         if (RunPtr run = Run::create(pool, sortedBlocks(section, pool.options().blockBytes),
                                      tree.layout, inboxLevel, section.erased)) {
@@ -68,10 +72,24 @@ Result<Snapshot> Snapshot::with(const WriteBatch& pending) const {
     return Snapshot(std::move(version), sequence_);
 }
 
+Snapshot Snapshot::withTreesOf(const Snapshot& later, std::span<const TreeId> trees) const {
+    if (trees.empty()) {
+        return *this;
+    }
+    auto version = std::make_shared<Version>(*version_);
+    for (const TreeId id : trees) {
+        if (const Tree* tree = later.version_->find(id); tree != nullptr && hasTree(id)) {
+            version->set(id, *tree);
+        }
+    }
+    return {std::move(version), sequence_};
+}
+
 Result<std::string> Snapshot::keyCeiling(TreeId tree) const {
     const Tree& found = *FB_TRY(version_->require(tree));
     const Bytes lastLeaf = lastLeafKeyBefore(found, {});
-    Bytes ceiling = std::max(lastLeaf, found.arena->keyBefore({}, 0));
+    Bytes ceiling = std::max({lastLeaf, found.arena->keyBefore({}, 0),
+                              found.overlay ? found.overlay->keyBefore({}, 0) : Bytes()});
     const auto raise = [&](const Run& run) {
         ceiling = std::max<Bytes>(ceiling, run.summary().lastKey);
         return true;

@@ -4,6 +4,7 @@
 #include "engine/ft/write_batch.h"
 
 #include <memory>
+#include <span>
 
 namespace fernbench::ft {
 
@@ -60,6 +61,10 @@ public:
     /// This view with a batch's writes to its trees on top. It costs a sort of the batch.
     Result<Snapshot> with(const WriteBatch& pending) const;
 
+    /// This view with some of its trees as a later one has them. No commit between the two may
+    /// have changed those trees, so that the later adds only its uncommitted writes.
+    Snapshot withTreesOf(const Snapshot& later, std::span<const TreeId> trees) const;
+
     /// A key that was once written and that no present key exceeds, found without reading the
     /// disk. Empty for a tree that has held nothing.
     Result<std::string> keyCeiling(TreeId tree) const;
@@ -68,6 +73,8 @@ public:
     Result<std::uint64_t> estimateEntries(TreeId tree) const;
 
 private:
+    friend class Overlay;
+
     std::shared_ptr<const Version> version_;
     std::uint64_t sequence_;
 };

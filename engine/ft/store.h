@@ -74,6 +74,7 @@ public:
 
 private:
     friend class Draft;
+    friend class Overlay;
     explicit Store(std::unique_ptr<StoreParts> parts);
 
     std::unique_ptr<StoreParts> parts_;

@@ -3,11 +3,16 @@
 #include "engine/base/appender.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace fernbench::ft {
 namespace {
 
 constexpr std::size_t sortingBytesPerMessage = 32;
+
+std::size_t memoryOf(const Message& message) {
+    return message.key.size() + message.value.size() + sortingBytesPerMessage;
+}
 
 Message readMessage(ByteReader& in) {
     Message message;
@@ -52,7 +57,7 @@ void WriteBatch::createTree(TreeId tree, TreeLayout layout) {
 
 void WriteBatch::add(TreeId tree, const Message& message) {
     appendMessage(section(tree), message);
-    memoryBytes_ += message.key.size() + message.value.size() + sortingBytesPerMessage;
+    memoryBytes_ += memoryOf(message);
     longestKey_ = std::max(longestKey_, message.key.size());
     longestValue_ = std::max(longestValue_, message.value.size());
 }
@@ -64,7 +69,9 @@ void WriteBatch::eraseRange(TreeId tree, const KeyRange& range) {
     // The range will act before the messages, so those that it should remove must go now.
     const std::string earlier = std::exchange(target.encoded, {});
     target.count = 0;
-    lookups_.erase(tree);
+    if (const std::size_t place = &target - sections_.data(); place < lookups_.size()) {
+        lookups_[place] = {};
+    }
     for (ByteReader in(earlier); !in.atEnd();) {
         if (const Message message = readMessage(in); !range.contains(message.key)) {
             appendMessage(target, message);
@@ -72,37 +79,92 @@ void WriteBatch::eraseRange(TreeId tree, const KeyRange& range) {
     }
 }
 
-void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
+const WriteBatch::Section* WriteBatch::find(TreeId tree) const {
     const auto found = std::ranges::find(sections_, tree, &Section::tree);
-    if (found == sections_.end()) {
+    return found != sections_.end() ? &*found : nullptr;
+}
+
+WriteBatch::Position WriteBatch::position() const {
+    Position position(sections_.size());
+    std::ranges::transform(sections_, position.begin(),
+                           [](const Section& part) { return part.encoded.size(); });
+    return position;
+}
+
+void WriteBatch::rewind(const Position& position) {
+    FB_CHECK(position.size() <= sections_.size());
+    for (std::size_t place = 0; place < sections_.size(); ++place) {
+        Section& part = sections_[place];
+        const std::size_t kept = place < position.size() ? position[place] : 0;
+        FB_CHECK(kept <= part.encoded.size());
+        for (ByteReader in(Bytes(part.encoded).substr(kept)); !in.atEnd(); --part.count) {
+            memoryBytes_ -= memoryOf(readMessage(in));
+        }
+        part.encoded.resize(kept);
+        if (place < lookups_.size()) {
+            lookups_[place].rewind(kept);
+        }
+    }
+    sections_.resize(position.size());
+    lookups_.resize(std::min(lookups_.size(), sections_.size()));
+}
+
+WriteBatch WriteBatch::between(const Position& from, const Position& to) const {
+    WriteBatch piece;
+    for (std::size_t place = 0; place < to.size(); ++place) {
+        const Section& part = sections_[place];
+        const bool isNew = place >= from.size();
+        if (isNew) {
+            piece.sections_.push_back({part.tree, part.fate, part.layout, part.erased});
+        }
+        const std::size_t start = isNew ? 0 : from[place];
+        for (ByteReader in(Bytes(part.encoded).substr(start, to[place] - start)); !in.atEnd();) {
+            piece.add(part.tree, readMessage(in));
+        }
+    }
+    return piece;
+}
+
+void WriteBatch::Lookup::cover(const Section& section) {
+    constexpr std::size_t fewestBuckets = 8;
+    std::size_t linked = links.size();
+    if (buckets.size() <= section.count) {
+        buckets.assign(std::bit_ceil(std::max(fewestBuckets, 2 * section.count)), 0);
+        linked = 0;
+    }
+    while (coveredBytes < section.encoded.size()) {
+        const Message message = section.messageAt(coveredBytes);
+        links.push_back({coveredBytes, static_cast<std::uint32_t>(checksum(message.key))});
+        coveredBytes = section.offsetAfter(message);
+    }
+    for (; linked < links.size(); ++linked) {
+        links[linked].older =
+            std::exchange(newest(links[linked].hash), static_cast<std::uint32_t>(linked + 1));
+    }
+}
+
+void WriteBatch::Lookup::rewind(std::size_t bytes) {
+    for (; !links.empty() && links.back().offset >= bytes; links.pop_back()) {
+        newest(links.back().hash) = links.back().older;
+    }
+    coveredBytes = std::min(coveredBytes, bytes);
+}
+
+void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
+    const Section* found = find(tree);
+    if (found == nullptr) {
         return;
     }
-    const Bytes encoded = found->encoded;
-    Lookup& lookup = lookups_[tree];
-    for (ByteReader in(encoded.substr(lookup.coveredBytes)); !in.atEnd();) {
-        const Message message = readMessage(in);
-        const std::uint64_t hash = checksum(message.key);
-        // Otherwise a key that is rewritten again and again would be ever slower to find.
-        if (message.kind != MessageKind::Upsert) {
-            for (auto [older, end] = lookup.offsets.equal_range(hash); older != end;) {
-                ByteReader at(encoded.substr(older->second));
-                older = readMessage(at).key == message.key ? lookup.offsets.erase(older)
-                                                           : std::next(older);
-            }
+    lookups_.resize(sections_.size());
+    Lookup& lookup = lookups_[found - sections_.data()];
+    lookup.cover(*found);
+    const auto hash = static_cast<std::uint32_t>(checksum(key));
+    for (std::uint32_t number = lookup.newest(hash); number != 0 && !fold.isFinal();) {
+        const Lookup::Link& link = lookup.links[number - 1];
+        if (link.hash == hash && found->messageAt(link.offset).key == key) {
+            fold.addOlder(found->messageAt(link.offset));
         }
-        lookup.offsets.emplace(hash, lookup.coveredBytes);
-        lookup.coveredBytes = encoded.size() - in.rest().size();
-    }
-    std::vector<std::size_t> offsets;
-    for (auto [match, end] = lookup.offsets.equal_range(checksum(key)); match != end; ++match) {
-        offsets.push_back(match->second);
-    }
-    std::ranges::sort(offsets, std::greater());
-    for (const std::size_t offset : offsets) {
-        ByteReader in(encoded.substr(offset));
-        if (const Message message = readMessage(in); message.key == key) {
-            fold.addOlder(message);
-        }
+        number = link.older;
     }
     if (found->erased.find(key) != nullptr) {
         fold.addOlder({.kind = MessageKind::Delete});

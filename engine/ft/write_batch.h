@@ -66,6 +66,10 @@ public:
         }
     };
 
+    /// How far a batch had got: the bytes of each of its sections. The default is its start.
+    /// `eraseRange` makes void all but that one.
+    using Position = std::vector<std::size_t>;
+
     void createTree(TreeId tree, TreeLayout layout = {});
     /// The batch must do nothing else to that tree. Older snapshots can still read it.
     void dropTree(TreeId tree) { setFate(tree, Fate::Dropped); }
@@ -83,6 +87,15 @@ public:
     /// Roughly what it takes to hold the batch and to sort it.
     std::uint64_t memoryBytes() const { return memoryBytes_; }
 
+    /// Null if the batch does nothing to the tree.
+    const Section* find(TreeId tree) const;
+
+    Position position() const;
+    /// Takes back all that came after a position.
+    void rewind(const Position& position);
+    /// What came between two positions.
+    WriteBatch between(const Position& from, const Position& to) const;
+
     /// Adds this batch's messages for a key to a fold, so that a writer can read its own writes.
     void foldInto(MessageFold& fold, TreeId tree, Bytes key);
 
@@ -99,8 +112,20 @@ private:
     /// Offsets of a section's messages by their key's hash. It is filled only when a key is looked
     /// up, so that blind writes do not pay for it.
     struct Lookup {
+        /// Links are numbered from one.
+        struct Link {
+            std::size_t offset = 0;
+            std::uint32_t hash = 0;
+            std::uint32_t older = 0;
+        };
+
+        std::uint32_t& newest(std::uint32_t hash) { return buckets[hash & (buckets.size() - 1)]; }
+        void cover(const Section& section);
+        void rewind(std::size_t bytes);
+
         std::size_t coveredBytes = 0;
-        std::unordered_multimap<std::uint64_t, std::size_t> offsets;
+        std::vector<Link> links;
+        std::vector<std::uint32_t> buckets;
     };
 
     Section& section(TreeId tree);
@@ -108,7 +133,7 @@ private:
     void add(TreeId tree, const Message& message);
 
     std::vector<Section> sections_;
-    std::unordered_map<TreeId, Lookup> lookups_;
+    std::vector<Lookup> lookups_; ///< As `sections_`, but there may be fewer.
     std::uint64_t memoryBytes_ = 0;
     std::size_t longestKey_ = 0;
     std::size_t longestValue_ = 0;

@@ -67,6 +67,7 @@ public:
 
 private:
     friend class BulkLoad;
+    friend class LockHolder;
     friend class Redefinition;
     friend class Transaction;
     Database();

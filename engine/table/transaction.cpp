@@ -1,6 +1,7 @@
 #include "engine/table/transaction.h"
 
 #include "engine/table/inner/blind_upsert.h"
+#include "engine/table/inner/holder_place.h"
 #include "engine/table/inner/row_writer.h"
 
 namespace fernbench::table {
@@ -9,7 +10,11 @@ using schema::Row;
 
 struct Transaction::Work {
     Work(DatabaseParts& parts, TransactionOptions options)
-        : writes(parts, options.lockTimeout), writer(writes, options.uniqueChecks) {}
+        : writes(parts, options.lockTimeout), writer(writes, options.uniqueChecks),
+          checksChangedKeys(options.uniqueChecks),
+          insertChecks(options.uniqueChecks ? InsertChecks::All : InsertChecks::None) {}
+    Work(DatabaseParts& parts, LockTable::Owner& owner)
+        : writes(parts, owner), writer(writes, true) {}
 
     Result<const HeldTable*> hold(const Table& table, Row& row) {
         const HeldTable* held = FB_TRY(writes.hold(table));
@@ -24,19 +29,17 @@ struct Transaction::Work {
         return held;
     }
 
-    Result<bool> lockAndRead(const HeldTable& held, Bytes rowKey, Row& row) {
-        FB_TRY(writes.lockKey(held, held.table->rowTree(), rowKey));
-        return writer.read(held, rowKey, row);
+    /// Locks `key` for a new row. False if no row can have it.
+    Result<bool> lockNewKey(const HeldTable& held) {
+        const bool isHidden =
+            held.table->schema().primaryKey.empty(); // Then it is new, and nobody else's.
+        FB_TRY(isHidden ? Status() : writes.lockKey(held, held.table->rowTree(), key));
+        return held.state->noteKey(key) && !isHidden;
     }
 
-    /// Locks `key` for a new row.
-    Status claimKey(const HeldTable& held) {
+    Status claimKey(const HeldTable& held, bool checks) {
         const Table& table = *held.table;
-        const bool isHidden =
-            table.schema().primaryKey.empty(); // Then it is new, and nobody else's.
-        FB_TRY(isHidden ? Status() : writes.lockKey(held, table.rowTree(), key));
-        if (held.state->noteKey(key) && !isHidden && writer.checksUniqueness() &&
-            FB_TRY(writes.get(table.rowTree(), key))) {
+        if (FB_TRY(lockNewKey(held)) && checks && FB_TRY(writes.get(table.rowTree(), key))) {
             return fail(ErrorCode::DuplicateKey, "{}",
                         table.describeDuplicate(table.rowTree(), key));
         }
@@ -55,7 +58,7 @@ struct Transaction::Work {
             FB_TRY(writes.lockKey(held, held.table->rowTree(), rowKey));
             return writer.write(held, {rowKey}, {});
         }
-        return FB_TRY(lockAndRead(held, rowKey, old)) ? writer.write(held, {rowKey, &old}, {})
+        return FB_TRY(writer.read(held, rowKey, old)) ? writer.write(held, {rowKey, &old}, {})
                                                       : Status();
     }
 
@@ -70,20 +73,49 @@ struct Transaction::Work {
 
     WriteSet writes;
     RowWriter writer;
+    bool checksChangedKeys = true;
+    InsertChecks insertChecks = InsertChecks::All;
     std::string key;
     Row old;
 };
 
 Transaction::Transaction(Database& database, TransactionOptions options)
     : work_(std::make_unique<Work>(*database.parts_, options)) {}
+Transaction::Transaction(LockHolder& holder)
+    : work_(std::make_unique<Work>(holder.place_->parts, holder.place_->owner)) {}
 Transaction::Transaction(Transaction&&) noexcept = default;
 Transaction::~Transaction() = default;
+
+void Transaction::setInsertChecks(InsertChecks checks) {
+    work_->insertChecks = checks;
+}
 
 Status Transaction::insert(const Table& table, Row& row) {
     const HeldTable& held = *FB_TRY(work_->hold(table, row));
     FB_TRY(RowWriter::prepareRow(held, row, work_->key));
-    FB_TRY(work_->claimKey(held));
-    return work_->writer.write(held, {}, {work_->key, &row});
+    FB_TRY(work_->claimKey(held, work_->insertChecks != InsertChecks::None));
+    return work_->writer.insert(held, {work_->key, &row}, work_->insertChecks == InsertChecks::All);
+}
+
+Result<std::optional<Conflict>> Transaction::insertUnlessDuplicate(const Table& table, Row& row,
+                                                                   Row& existing) {
+    Work& work = *work_;
+    const HeldTable& held = *FB_TRY(work.hold(table, row));
+    FB_TRY(RowWriter::prepareRow(held, row, work.key));
+    const bool isTaken =
+        FB_TRY(work.lockNewKey(held)) && FB_TRY(work.writer.read(held, work.key, existing));
+    std::optional<Conflict> conflict =
+        isTaken ? Conflict{work.key, table.rowTree(), work.key}
+                : FB_TRY(work.writer.insertUnlessDuplicate(held, {work.key, &row}, existing));
+    existing.resize(table.schema().columns.size());
+    return conflict;
+}
+
+bool Transaction::upsertsBlindly(const Table& table, Assignments assignments) const {
+    const TableStatePtr state = work_->writes.parts().catalog.stateOf(table);
+    const TablePtr current = state ? state->written() : nullptr;
+    return current && !table.schema().primaryKey.empty() &&
+           canBeBlind(current->codec(), assignments);
 }
 
 Status Transaction::upsert(const Table& table, Row& row, Assignments assignments, UpsertMode mode) {
@@ -97,7 +129,7 @@ Status Transaction::upsert(const Table& table, Row& row, Assignments assignments
     FB_TRY(RowWriter::prepareRow(held, row, work.key));
     FB_TRY(work.writes.lockKey(held, table.rowTree(), work.key));
     const bool mayExist = held.state->noteKey(work.key);
-    if (mode == UpsertMode::Blind && canBeBlind(codec, assignments)) {
+    if (mode == UpsertMode::Blind && !work.writes.isPinned() && canBeBlind(codec, assignments)) {
         // It may hold a text twice, so one that large is left to the check of a plain write.
         if (const ft::Upsert message = blindUpsert(codec, row, assignments);
             message.encoded().size() < ft::valueLimitBytes / 2) {
@@ -120,7 +152,7 @@ Status Transaction::update(const Table& table, Row& row, Assignments assignments
         FB_TRY(validate(table.schema(), assignment));
         FB_TRY(held.table->schema().conformValue(assignment.column, row[assignment.column]));
     }
-    return FB_TRY(work_->lockAndRead(held, work_->key, work_->old))
+    return FB_TRY(work_->writer.read(held, work_->key, work_->old))
                ? work_->change(held, row, assignments)
                : Status();
 }
@@ -136,7 +168,7 @@ Result<bool> Transaction::read(const Table& table, Row& row) {
 }
 
 Result<bool> Transaction::readAt(const Table& table, Bytes rowKey, Row& row) {
-    Result<bool> found = work_->lockAndRead(*FB_TRY(work_->writes.hold(table)), rowKey, row);
+    Result<bool> found = work_->writer.read(*FB_TRY(work_->writes.hold(table)), rowKey, row);
     row.resize(table.schema().columns.size());
     return found;
 }
@@ -144,7 +176,7 @@ Result<bool> Transaction::readAt(const Table& table, Bytes rowKey, Row& row) {
 Status Transaction::replaceAt(const Table& table, Bytes rowKey, Row& row) {
     Work& work = *work_;
     const HeldTable& held = *FB_TRY(work.writes.hold(table));
-    if (!FB_TRY(work.lockAndRead(held, rowKey, work.old))) {
+    if (!FB_TRY(work.writer.read(held, rowKey, work.old))) {
         return {};
     }
     // Columns that the caller does not know of keep their values.
@@ -162,7 +194,7 @@ Status Transaction::replaceAt(const Table& table, Bytes rowKey, Row& row) {
     if (table.schema().primaryKey.empty()) {
         work.key = rowKey;
     }
-    FB_TRY(work.key != rowKey ? work.claimKey(held) : Status());
+    FB_TRY(work.key != rowKey ? work.claimKey(held, work.checksChangedKeys) : Status());
     return work.writer.write(held, {rowKey, &work.old}, {work.key, &row});
 }
 
@@ -174,10 +206,15 @@ Status Transaction::lockAt(const Table& table, Bytes rowKey) {
     return work_->writes.lockKey(*FB_TRY(work_->writes.hold(table)), table.rowTree(), rowKey);
 }
 
+Result<bool> Transaction::tryLockAt(const Table& table, Bytes rowKey) {
+    return work_->writes.tryLockRow(table, rowKey);
+}
+
 Status Transaction::eraseRange(const Table& table, const Bound& from, const Bound& to) {
     const ft::KeyRange range = FB_TRY(keyRangeOf(table, {.from = from, .to = to}));
     const Table& current = *FB_TRY(work_->writes.hold(table, Access::Alone))->table;
-    if (!current.indexTrees().empty() && !(range.from.empty() && range.to.empty())) {
+    if (!work_->writes.mayEraseRanges() ||
+        (!current.indexTrees().empty() && !(range.from.empty() && range.to.empty()))) {
         return work_->writes.endUnless(work_->eraseEach(current, from, to));
     }
     for (const ft::TreeId tree : current.trees()) {
@@ -193,6 +230,26 @@ Status Transaction::lock(const Table& table) {
 
 Result<ft::Snapshot> Transaction::snapshot() const {
     return work_->writes.snapshot();
+}
+
+void Transaction::pin(const ft::Snapshot& snapshot) {
+    work_->writes.pin(snapshot);
+}
+
+Result<ft::Snapshot> Transaction::pinnedSnapshot() const {
+    return work_->writes.pinnedSnapshot();
+}
+
+Savepoint Transaction::setSavepoint() {
+    return Savepoint{work_->writes.setMark()};
+}
+
+Status Transaction::rollbackTo(Savepoint savepoint) {
+    return work_->writes.rewind(static_cast<std::uint64_t>(savepoint));
+}
+
+void Transaction::release(Savepoint savepoint) {
+    work_->writes.dropMark(static_cast<std::uint64_t>(savepoint));
 }
 
 Status Transaction::commit() && {

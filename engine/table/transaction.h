@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/table/database.h"
+#include "engine/table/lock_holder.h"
 #include "engine/table/reading.h"
 
 namespace fernbench::table {
@@ -17,6 +18,12 @@ struct TransactionOptions {
     /// duplicate then replaces the older row or entry, and leaves the indexes wrong.
     bool uniqueChecks = true;
 };
+
+/// The keys that `insert` checks.
+enum class InsertChecks : std::uint8_t { None, PrimaryKey, All };
+
+/// A moment in a transaction. Later ones are greater.
+enum class Savepoint : std::uint64_t {};
 
 /// The row that stands in the way of a new one, and the unique key that they share.
 struct Conflict {
@@ -40,8 +47,14 @@ public:
     using Assignments = std::span<const schema::Assignment>;
 
     explicit Transaction(Database& database, TransactionOptions options = {});
+    /// It waits for locks as the holder says. A wait that ends in a time-out or an interruption
+    /// fails only its operation.
+    explicit Transaction(LockHolder& holder);
     Transaction(Transaction&&) noexcept;
     ~Transaction();
+
+    /// For later inserts, in place of `uniqueChecks` and with its risks.
+    void setInsertChecks(InsertChecks checks);
 
     /// Fails with `DuplicateKey` if a key exists. A null AUTO_INCREMENT column is filled in.
     Status insert(const Table& table, schema::Row& row);
@@ -55,7 +68,7 @@ public:
     /// digits or on a column that was added later.
     Status upsert(const Table& table, schema::Row& row, Assignments assignments,
                   UpsertMode mode = UpsertMode::Blind);
-    /// Whether `upsert` needs no read for these assignments.
+    /// Whether `upsert` can do these assignments without a read. After `pin` it reads all the same.
     bool upsertsBlindly(const Table& table, Assignments assignments) const;
     /// These two do nothing if no row has the key.
     Status update(const Table& table, schema::Row& row, Assignments assignments);
@@ -79,8 +92,23 @@ public:
     Status eraseRange(const Table& table, const Bound& from = {}, const Bound& to = {});
     /// Keeps all other writers out of the table, so that what is scanned afterwards stays true.
     Status lock(const Table& table);
-    /// The latest commits, with this transaction's changes so far.
+    /// The latest commits, with this transaction's changes so far. It costs as much as the changes
+    /// since the last call. Later changes do not show in it.
     Result<ft::Snapshot> snapshot() const;
+    /// Gives `pinnedSnapshot` a snapshot of the store. Call it once, with no change of this
+    /// transaction between the snapshot and the call.
+    void pin(const ft::Snapshot& snapshot);
+    /// The pinned snapshot, but each row that this transaction has changed is as it left it, in all
+    /// indexes. Two rows may then share a unique key: a scan finds both, and a point read one.
+    Result<ft::Snapshot> pinnedSnapshot() const;
+
+    /// It copies no data. While there is one, or after `pin`, `eraseRange` reads its rows.
+    Savepoint setSavepoint();
+    /// Takes back the changes since a savepoint, and keeps their locks. The savepoint stays. Later
+    /// ones end, and snapshots taken since must not be read again.
+    Status rollbackTo(Savepoint savepoint);
+    /// Ends this one alone.
+    void release(Savepoint savepoint);
 
     Status commit() &&;
     void rollback() &&;

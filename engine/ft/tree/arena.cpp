@@ -25,7 +25,8 @@ struct Arena::Entry {
 
 class Arena::Reader final : public BlockSource {
 public:
-    Reader(const Entry* first, std::uint64_t sequence) : entry_(first), sequence_(sequence) {}
+    Reader(const Arena& arena, Bytes from, std::uint64_t sequence)
+        : arena_(arena), entry_(arena.seek(from)), sequence_(sequence) {}
 
     /// Adds the next messages to `out` until it holds `bytes`.
     void copy(BlockWriter& out, std::size_t bytes) {
@@ -34,9 +35,7 @@ public:
             entry_ = entry_->next();
             if (seen->sequence <= sequence_) {
                 out.add(seen->message());
-                while (entry_ != nullptr && entry_->key() == seen->key()) {
-                    entry_ = entry_->next();
-                }
+                passOver(seen->key());
             }
         }
     }
@@ -50,6 +49,15 @@ public:
     }
 
 private:
+    /// A key that has been rewritten often is quicker to leave by a search.
+    void passOver(Bytes key) {
+        constexpr int mostSteps = 16;
+        for (int steps = 0; entry_ != nullptr && entry_->key() == key; ++steps) {
+            entry_ = steps < mostSteps ? entry_->next() : arena_.seek(std::string(key) + '\0');
+        }
+    }
+
+    const Arena& arena_;
     const Entry* entry_;
     std::uint64_t sequence_;
     std::size_t blockBytes_ = 128;
@@ -73,7 +81,7 @@ const Arena::Entry* Arena::seek(Bytes key, Path* path) const {
     return next;
 }
 
-void Arena::add(Message message, std::uint64_t sequence) {
+Bytes Arena::add(Message message, std::uint64_t sequence) {
     Path path;
     const Entry* older = seek(message.key, &path);
     if (message.kind == MessageKind::Upsert && older != nullptr && older->key() == message.key) {
@@ -106,6 +114,17 @@ void Arena::add(Message message, std::uint64_t sequence) {
     bytes_ += size;
     messages_.store(messages_ + 1, std::memory_order_relaxed);
     pool_.chargeResident(static_cast<std::int64_t>(size));
+    return entry->key();
+}
+
+void Arena::takeBack(Bytes key) {
+    Path path;
+    const Entry* newest = seek(key, &path);
+    FB_CHECK(newest != nullptr && newest->key() == key);
+    for (int level = 0; level < newest->height; ++level) {
+        path[level]->store(newest->links()[level], std::memory_order_release);
+    }
+    messages_.store(messages_ - 1, std::memory_order_relaxed);
 }
 
 void Arena::lookUp(Bytes key, std::uint64_t sequence, MessageFold& fold) const {
@@ -119,12 +138,12 @@ void Arena::lookUp(Bytes key, std::uint64_t sequence, MessageFold& fold) const {
 }
 
 std::unique_ptr<BlockSource> Arena::read(Bytes from, std::uint64_t sequence) const {
-    return std::make_unique<Reader>(seek(from), sequence);
+    return std::make_unique<Reader>(*this, from, sequence);
 }
 
-Blocks Arena::toBlocks(std::size_t blockBytes) const {
+Blocks Arena::toBlocks(std::size_t blockBytes, std::uint64_t sequence) const {
     BlockWriter out(blockBytes);
-    Reader(seek({}), UINT64_MAX).copy(out, SIZE_MAX);
+    Reader(*this, {}, sequence).copy(out, SIZE_MAX);
     return out.take();
 }
 

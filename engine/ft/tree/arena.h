@@ -17,8 +17,10 @@ public:
     Arena& operator=(const Arena&) = delete;
     ~Arena() { pool_.chargeResident(-static_cast<std::int64_t>(bytes_)); }
 
-    /// Sequence numbers must not fall.
-    void add(Message message, std::uint64_t sequence);
+    /// Sequence numbers must not fall. Returns the arena's own copy of the key.
+    Bytes add(Message message, std::uint64_t sequence);
+    /// Takes back the last `add` of a key, for all readers. Its memory stays in use.
+    void takeBack(Bytes key);
     std::uint64_t bytes() const { return bytes_; }
     std::uint64_t messages() const { return messages_; }
     RunPool& pool() const { return pool_; }
@@ -26,7 +28,7 @@ public:
     // Readers see the commits up to `sequence`.
     void lookUp(Bytes key, std::uint64_t sequence, MessageFold& fold) const;
     std::unique_ptr<BlockSource> read(Bytes from, std::uint64_t sequence) const;
-    Blocks toBlocks(std::size_t blockBytes) const;
+    Blocks toBlocks(std::size_t blockBytes, std::uint64_t sequence = UINT64_MAX) const;
     /// A key before `end`, about four to the power of `reach` entries back, or else an empty one.
     /// An
     /// empty `end` comes after all keys.

@@ -1,5 +1,7 @@
 #include "engine/ft/tree/node.h"
 
+#include "engine/ft/tree/sorting.h"
+
 #include <algorithm>
 #include <functional>
 
@@ -40,6 +42,17 @@ Totals Tree::totals() const {
     Totals all = root->totals;
     all.addBuffer(inbox);
     return all;
+}
+
+void Tree::settleOverlay() {
+    if (const auto settled = std::exchange(overlay, nullptr)) {
+        RunPool& pool = settled->pool();
+        if (RunPtr run =
+                Run::create(pool, settled->toBlocks(pool.options().blockBytes, overlaySequence),
+                            layout, inboxLevel)) {
+            uncommitted.insert(uncommitted.begin(), std::move(run));
+        }
+    }
 }
 
 bool pivotsRise(const std::vector<Child>& children) {

@@ -79,21 +79,25 @@ std::vector<Child> groupIntoNodes(const std::vector<Child>& children, std::size_
 /// A number that no other node or tree in this process has had.
 std::uint64_t newId();
 
-/// From newest to oldest, a tree's messages lie in `uncommitted`, the arena, the inbox and the
-/// nodes.
+/// From newest to oldest, a tree's messages lie in `overlay`, `uncommitted`, the arena, the inbox
+/// and the nodes.
 struct Tree {
     TreeLayout layout;
     std::shared_ptr<Arena> arena;
     /// Runs that are not yet cut by the root's pivots, newest first.
     std::vector<RunPtr> inbox;
     NodePtr root;
-    /// Only in a writer's private view.
+    /// These three are only in a writer's private view.
     std::vector<RunPtr> uncommitted;
+    std::shared_ptr<const Arena> overlay;
+    std::uint64_t overlaySequence = 0;
     /// Tells a flush whether its tree has been replaced while it ran.
     std::uint64_t incarnation = newId();
 
     /// Without the arena.
     Totals totals() const;
+    /// Moves what it shows of `overlay` into `uncommitted`.
+    void settleOverlay();
 };
 
 /// Where a tree's draft is kept.

@@ -3,22 +3,47 @@
 #include <algorithm>
 
 namespace fernbench::table {
+namespace {
+
+/// How often a wait asks its owner's `mayGoOn`.
+constexpr Duration askingInterval = std::chrono::milliseconds(20);
+
+bool isKept(Access access) {
+    return access == Access::KeptForReading || access == Access::KeptForWriting;
+}
+
+bool excludes(Access held, Access wished) {
+    if (held == Access::Glance || wished == Access::Glance) {
+        return held == Access::KeptForWriting;
+    }
+    return held != wished || held == Access::Alone || held == Access::KeptForWriting;
+}
+
+std::uint64_t lockHash(ft::TreeId tree, Bytes key) {
+    return checksum(key, static_cast<std::uint64_t>(tree));
+}
+
+} // namespace
 
 LockTable::Owners LockTable::blockersOf(const Owner& owner, const Owner::Wish& wish) const {
     if (wish.key) {
         const auto held = keys_.find(*wish.key);
         return held != keys_.end() && held->second != &owner ? Owners{held->second} : Owners();
     }
-    const TableLock& table = tables_.at(wish.table);
-    Owners blockers = wish.access == Access::Alone || table.heldAlone ? table.holders : Owners();
-    std::erase(blockers, &owner);
-    // Those who do not hold it yet go in the order of their coming, so that neither kind starves.
-    const bool isNewcomer = std::ranges::count(table.holders, &owner) == 0;
+    Owners blockers;
+    bool isNewcomer = wish.access != Access::Glance;
+    for (const Hold& hold : tables_.at(wish.table).holds) {
+        if (hold.owner == &owner) {
+            isNewcomer = false;
+        } else if (excludes(hold.access, wish.access)) {
+            blockers.push_back(hold.owner);
+        }
+    }
+    // Those who do not hold it yet go in the order of their coming, so that no kind starves.
     for (auto other = waiters_.begin(); isNewcomer && other != waiters_.end() && *other != &owner;
          ++other) {
         const Owner::Wish& earlier = *(*other)->waitingFor_;
-        if (!earlier.key && earlier.table == wish.table &&
-            (earlier.access == Access::Alone || wish.access == Access::Alone)) {
+        if (!earlier.key && earlier.table == wish.table && excludes(earlier.access, wish.access)) {
             blockers.push_back(*other);
         }
     }
@@ -44,8 +69,9 @@ bool LockTable::findCycle(Owners& path, Owners& seen) const {
 
 void LockTable::breakCycles(Owner& owner) const {
     const auto weight = [this](const Owner* one) {
-        const bool holdsOneAlone = std::ranges::any_of(
-            one->tables_, [this](ft::TreeId table) { return tables_.at(table).heldAlone; });
+        const bool holdsOneAlone = std::ranges::any_of(one->tables_, [this](ft::TreeId table) {
+            return std::ranges::count(tables_.at(table).holds, Access::Alone, &Hold::access) > 0;
+        });
         return std::tuple(!one->yields_, holdsOneAlone, one->keys_.size());
     };
     while (!owner.isVictim_) {
@@ -59,13 +85,30 @@ void LockTable::breakCycles(Owner& owner) const {
     }
 }
 
+Status LockTable::sleepOrFail(std::unique_lock<std::mutex>& lock, Owner& owner,
+                              TimePoint deadline) {
+    if (owner.isVictim_) {
+        return fail(ErrorCode::Deadlock, ErrorKind::Deadlock,
+                    "a deadlock with another transaction");
+    }
+    FB_TRY(owner.mayGoOn ? owner.mayGoOn() : Status());
+    const TimePoint now = systemClock().now();
+    if (now >= deadline) {
+        return fail(ErrorCode::LockTimeout, "another transaction held a lock for over {} s",
+                    toSeconds(owner.patience));
+    }
+    owner.woken_.wait_until(lock,
+                            owner.mayGoOn ? std::min(deadline, now + askingInterval) : deadline);
+    return {};
+}
+
 Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const Owner::Wish& wish) {
     if (blockersOf(owner, wish).empty()) {
         return {};
     }
     constexpr Duration longest = std::chrono::hours(24 * 365);
     const TimePoint start = systemClock().now();
-    const TimePoint deadline = start + std::clamp(owner.patience_, Duration::zero(), longest);
+    const TimePoint deadline = start + std::clamp(owner.patience, Duration::zero(), longest);
     FB_CHECK(!owner.waitingFor_ && !owner.isVictim_);
     owner.waitingFor_ = wish;
     waiters_.push_back(&owner);
@@ -73,49 +116,68 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
     Status outcome;
     while (outcome && !blockersOf(owner, wish).empty()) {
         breakCycles(owner);
-        if (owner.isVictim_) {
-            outcome = fail(ErrorCode::Deadlock, ErrorKind::Deadlock,
-                           "a deadlock with another transaction");
-        } else if (systemClock().now() >= deadline) {
-            outcome = fail(ErrorCode::LockTimeout, "another transaction held a lock for over {} s",
-                           toSeconds(owner.patience_));
-        } else {
-            owner.woken_.wait_until(lock, deadline);
-        }
+        outcome = sleepOrFail(lock, owner, deadline);
     }
     std::erase(waiters_, &owner);
     waited_ += systemClock().now() - start;
     owner.waitingFor_.reset();
     owner.isVictim_ = false;
+    if (!wish.key) { // Others may have queued behind it.
+        wakeTheUnblocked();
+    }
     return outcome;
+}
+
+void LockTable::grant(Owner& owner, ft::TreeId table, Access access) {
+    std::vector<Hold>& holds = tables_.at(table).holds;
+    if (access != Access::Glance && std::ranges::count(holds, Hold{&owner, access}) == 0) {
+        holds.push_back({&owner, access});
+        (isKept(access) ? owner.keptTables_ : owner.tables_).push_back(table);
+        if (access == Access::KeptForWriting) {
+            ++keptForWriting_;
+        }
+    }
 }
 
 Status LockTable::lockTable(Owner& owner, ft::TreeId table, Access access) {
     std::unique_lock lock(mutex_);
-    TableLock& state = tables_[table];
+    tables_.try_emplace(table);
     FB_TRY(await(lock, owner, {{}, table, access}));
-    if (std::ranges::count(state.holders, &owner) == 0) {
-        state.holders.push_back(&owner);
-        owner.tables_.push_back(table);
-    }
-    state.heldAlone |= access == Access::Alone;
-    FB_CHECK(!state.heldAlone || state.holders.size() == 1);
+    grant(owner, table, access);
     return {};
 }
 
-Status LockTable::lockKey(Owner& owner, ft::TreeId tree, Bytes key) {
-    const std::uint64_t hash = checksum(key, static_cast<std::uint64_t>(tree));
-    std::unique_lock lock(mutex_);
-    if (const auto [held, added] = keys_.try_emplace(hash, &owner); !added) {
-        if (held->second == &owner) {
-            return {};
-        }
-        FB_TRY(await(lock, owner, {hash}));
-        const bool wasFree = keys_.emplace(hash, &owner).second;
-        FB_CHECK(wasFree);
+bool LockTable::tryLockTable(Owner& owner, ft::TreeId table, Access access) {
+    const std::lock_guard lock(mutex_);
+    tables_.try_emplace(table);
+    if (!blockersOf(owner, {{}, table, access}).empty()) {
+        return false;
     }
-    owner.keys_.push_back(hash);
+    grant(owner, table, access);
+    return true;
+}
+
+bool LockTable::takeKey(Owner& owner, std::uint64_t hash) {
+    const auto [held, added] = keys_.try_emplace(hash, &owner);
+    if (added) {
+        owner.keys_.push_back(hash);
+    }
+    return held->second == &owner;
+}
+
+Status LockTable::lockKey(Owner& owner, ft::TreeId tree, Bytes key) {
+    const std::uint64_t hash = lockHash(tree, key);
+    std::unique_lock lock(mutex_);
+    while (!takeKey(owner, hash)) {
+        FB_TRY(await(lock, owner, {hash}));
+    }
     return {};
+}
+
+bool LockTable::tryLockKey(Owner& owner, ft::TreeId tree, Bytes key) {
+    const std::uint64_t hash = lockHash(tree, key);
+    const std::lock_guard lock(mutex_);
+    return takeKey(owner, hash);
 }
 
 void LockTable::dropKeys(Owner& owner) {
@@ -144,16 +206,49 @@ void LockTable::releaseKeys(Owner& owner) {
     wakeTheUnblocked();
 }
 
-void LockTable::releaseAll(Owner& owner) {
+void LockTable::releaseAll(Owner& owner, ft::CommitId commit) {
     const std::lock_guard lock(mutex_);
     dropKeys(owner);
-    for (const ft::TreeId table : std::exchange(owner.tables_, {})) {
-        TableLock& state = tables_.at(table);
-        const std::size_t held = std::erase(state.holders, &owner);
-        FB_CHECK(held == 1);
-        state.heldAlone = false;
+    for (const ft::TreeId table : owner.tables_) {
+        TableHolds& state = tables_.at(table);
+        std::erase_if(state.holds,
+                      [&](Hold hold) { return hold.owner == &owner && !isKept(hold.access); });
+        state.lastCommit = std::max(state.lastCommit, commit);
+    }
+    owner.tables_.clear();
+    wakeTheUnblocked();
+}
+
+void LockTable::releaseKept(Owner& owner, std::optional<ft::TreeId> only) {
+    if (owner.keptTables_.empty()) {
+        return;
+    }
+    const std::lock_guard lock(mutex_);
+    for (const ft::TreeId table : std::exchange(owner.keptTables_, {})) {
+        if (only && table != *only) {
+            owner.keptTables_.push_back(table);
+            continue;
+        }
+        std::vector<Hold>& holds = tables_.at(table).holds;
+        std::erase(holds, Hold{&owner, Access::KeptForReading});
+        keptForWriting_ -= std::erase(holds, Hold{&owner, Access::KeptForWriting});
     }
     wakeTheUnblocked();
+}
+
+// Another holder may have committed, and not yet told so by releasing the table.
+bool LockTable::isUnchangedSince(const Owner& owner, ft::TreeId table, ft::CommitId commit) const {
+    const std::lock_guard lock(mutex_);
+    const TableHolds& state = tables_.at(table);
+    return state.lastCommit <= commit &&
+           std::ranges::all_of(state.holds, [&](Hold hold) { return hold.owner == &owner; });
+}
+
+bool LockTable::isWaitedFor(const Owner& owner) const {
+    const std::lock_guard lock(mutex_);
+    return std::ranges::any_of(waiters_, [&](const Owner* waiter) {
+        return std::ranges::count(blockersOf(*waiter, *waiter->waitingFor_), &owner) > 0;
+    });
 }
 
 std::size_t LockTable::waiterCount() const {

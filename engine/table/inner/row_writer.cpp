@@ -58,10 +58,7 @@ Status RowWriter::prepareKey(const HeldTable& held, schema::Row& row, std::strin
 }
 
 Result<bool> RowWriter::read(const HeldTable& held, Bytes key, schema::Row& row) {
-    if (!held.state->mayHold(key)) {
-        return false;
-    }
-    const auto value = FB_TRY(writes_.get(held.table->rowTree(), key));
+    const auto value = FB_TRY(writes_.lockAndGetRow(held, key));
     if (value) {
         FB_TRY(held.table->codec().readRow(key, *value, row));
     }
@@ -77,7 +74,7 @@ Result<RowWriter::Holder> RowWriter::holderOf(ft::TreeId tree, const schema::Ind
 // While a unique index is built, two old rows may have the same values, and the entry may be the
 // other's or not yet there.
 Status RowWriter::claimValues(const HeldTable& held, const Table::IndexTree& index,
-                              EntryChange& change) {
+                              EntryChange& change, bool checks) {
     auto& [before, after] = change;
     if (before.isUnique) {
         FB_TRY(writes_.lockKey(held, index.id, before.key()));
@@ -87,8 +84,7 @@ Status RowWriter::claimValues(const HeldTable& held, const Table::IndexTree& ind
     }
     if (after.isUnique && after.key() != before.key()) {
         FB_TRY(writes_.lockKey(held, index.id, after.key()));
-        if ((checksUniqueness_ || !index.since) &&
-            FB_TRY(holderOf(index.id, after)) == Holder::AnotherRow) {
+        if ((checks || !index.since) && FB_TRY(holderOf(index.id, after)) == Holder::AnotherRow) {
             return fail(ErrorCode::DuplicateKey, "{}",
                         held.table->describeDuplicate(index.id, after.key()));
         }
@@ -96,8 +92,7 @@ Status RowWriter::claimValues(const HeldTable& held, const Table::IndexTree& ind
     return {};
 }
 
-Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) {
-    const Table& table = *held.table;
+void RowWriter::makeEntries(const Table& table, KeyedRow before, KeyedRow after) {
     const schema::RowCodec& codec = table.codec();
     const std::size_t indexCount = table.indexTrees().size();
     entries_.resize(std::max(entries_.size(), indexCount));
@@ -108,11 +103,58 @@ Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) 
         };
         make(entries_[i].before, before);
         make(entries_[i].after, after);
+    }
+}
+
+Status RowWriter::claimAllValues(const HeldTable& held, bool checks) {
+    const Table& table = *held.table;
+    for (std::size_t i = 0; i < table.indexTrees().size(); ++i) {
         if (table.schema().indexes[i].unique &&
             entries_[i].before.bytes != entries_[i].after.bytes) {
-            FB_TRY(claimValues(held, table.indexTrees()[i], entries_[i]));
+            FB_TRY(claimValues(held, table.indexTrees()[i], entries_[i], checks));
         }
     }
+    return {};
+}
+
+Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) {
+    makeEntries(*held.table, before, after);
+    FB_TRY(claimAllValues(held, checksUniqueness_));
+    return apply(held, before, after);
+}
+
+Status RowWriter::insert(const HeldTable& held, KeyedRow row, bool checksIndexes) {
+    makeEntries(*held.table, {}, row);
+    FB_TRY(claimAllValues(held, checksIndexes));
+    return apply(held, {}, row);
+}
+
+Result<std::optional<Conflict>>
+RowWriter::insertUnlessDuplicate(const HeldTable& held, KeyedRow row, schema::Row& existing) {
+    const Table& table = *held.table;
+    makeEntries(table, {}, row);
+    for (std::size_t i = 0; i < table.indexTrees().size(); ++i) {
+        const schema::IndexEntry& entry = entries_[i].after;
+        if (!entry.isUnique) {
+            continue;
+        }
+        const ft::TreeId tree = table.indexTrees()[i].id;
+        FB_TRY(writes_.lockKey(held, tree, entry.key()));
+        if (const auto value = FB_TRY(writes_.get(tree, entry.key()))) {
+            Conflict conflict{{}, tree, std::string(entry.key())};
+            FB_TRY(table.codec().readIndexEntry(i, entry.key(), *value, existing, conflict.rowKey));
+            table.codec().appendKey(conflict.rowKey, table.schema().primaryKey, existing);
+            if (FB_TRY(read(held, conflict.rowKey, existing))) {
+                return conflict;
+            }
+        }
+    }
+    FB_TRY(apply(held, {}, row));
+    return std::nullopt;
+}
+
+Status RowWriter::apply(const HeldTable& held, KeyedRow before, KeyedRow after) {
+    const Table& table = *held.table;
     FB_TRY(after.row != nullptr ? encode(held, *after.row, value_) : Status());
 
     ft::WriteBatch& batch = writes_.batch();
@@ -123,7 +165,7 @@ Status RowWriter::write(const HeldTable& held, KeyedRow before, KeyedRow after) 
         batch.put(table.rowTree(), after.key, value_);
         noteWritten(held, *after.row);
     }
-    for (std::size_t i = 0; i < indexCount; ++i) {
+    for (std::size_t i = 0; i < table.indexTrees().size(); ++i) {
         const auto& [old, fresh] = entries_[i];
         if (!old.bytes.empty() && old.key() != fresh.key()) {
             batch.erase(table.indexTrees()[i].id, old.key());
@@ -141,7 +183,7 @@ Status RowWriter::backfill(const HeldTable& held, KeyedRow row) {
     change.before.clear();
     held.table->codec().makeIndexEntry(change.after, held.table->indexTrees().size() - 1, *row.row,
                                        row.key);
-    FB_TRY(claimValues(held, index, change));
+    FB_TRY(claimValues(held, index, change, true));
     writes_.batch().put(index.id, change.after.key(), change.after.value());
     return {};
 }

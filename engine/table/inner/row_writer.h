@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/table/inner/write_set.h"
+#include "engine/table/transaction.h"
 
 namespace fernbench::table {
 
@@ -17,8 +18,6 @@ public:
     RowWriter(WriteSet& writes, bool checksUniqueness)
         : writes_(writes), checksUniqueness_(checksUniqueness) {}
 
-    bool checksUniqueness() const { return checksUniqueness_; }
-
     /// Gives a row of an outdated definition the defaults of the columns added since.
     static Status fit(const HeldTable& held, const Table& given, schema::Row& row);
     /// Conforms a whole row, gives it any automatic number, and makes its key.
@@ -28,10 +27,15 @@ public:
     /// Makes later automatic numbers follow this row's.
     static void noteWritten(const HeldTable& held, const schema::Row& row);
 
-    /// The row's key must be locked. False if there is no such row.
+    /// Locks the row's key. False if there is no such row.
     Result<bool> read(const HeldTable& held, Bytes key, schema::Row& row);
     /// Both keys must be locked, and the new one free.
     Status write(const HeldTable& held, KeyedRow before, KeyedRow after);
+    /// Its key must be locked and free.
+    Status insert(const HeldTable& held, KeyedRow row, bool checksIndexes);
+    /// The same, unless another row has its key in an index. It then reads that row.
+    Result<std::optional<Conflict>> insertUnlessDuplicate(const HeldTable& held, KeyedRow row,
+                                                          schema::Row& existing);
     /// Gives a locked row its entry in the index that is being built.
     Status backfill(const HeldTable& held, KeyedRow row);
 
@@ -43,7 +47,12 @@ private:
     enum class Holder { Nobody, ThisRow, AnotherRow };
 
     Result<Holder> holderOf(ft::TreeId tree, const schema::IndexEntry& entry);
-    Status claimValues(const HeldTable& held, const Table::IndexTree& index, EntryChange& change);
+    Status claimValues(const HeldTable& held, const Table::IndexTree& index, EntryChange& change,
+                       bool checks);
+    void makeEntries(const Table& table, KeyedRow before, KeyedRow after);
+    Status claimAllValues(const HeldTable& held, bool checks);
+    /// Writes the row, and `entries_`.
+    Status apply(const HeldTable& held, KeyedRow before, KeyedRow after);
 
     WriteSet& writes_;
     bool checksUniqueness_;

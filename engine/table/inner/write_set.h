@@ -5,8 +5,10 @@
 
 #include "engine/ft/draft.h"
 #include "engine/table/inner/database_parts.h"
+#include "engine/table/inner/own_views.h"
 
 #include <list>
+#include <map>
 
 namespace fernbench::table {
 
@@ -21,7 +23,11 @@ struct HeldTable {
 class WriteSet {
 public:
     WriteSet(DatabaseParts& parts, Duration lockTimeout, bool yields = false)
-        : parts_(parts), owner_(lockTimeout, yields) {}
+        : parts_(parts), ownOwner_(std::in_place, lockTimeout, yields), owner_(*ownOwner_),
+          latest_(*parts.store) {}
+    /// With an owner that outlives it. Of the waits that fail, only a deadlock ends it.
+    WriteSet(DatabaseParts& parts, LockTable::Owner& owner)
+        : parts_(parts), owner_(owner), latest_(*parts.store) {}
     WriteSet(const WriteSet&) = delete;
     WriteSet& operator=(const WriteSet&) = delete;
     ~WriteSet() { release(); }
@@ -31,11 +37,31 @@ public:
     /// Each operation begins with this. The result lasts as long as the write set.
     Result<const HeldTable*> hold(const Table& table, Access access = Access::Shared);
     Status lockKey(const HeldTable& held, ft::TreeId tree, Bytes key);
+    /// False if it would have to wait.
+    Result<bool> tryLockRow(const Table& table, Bytes key);
 
-    ft::WriteBatch& batch() { return batch_; }
-    /// These two see the latest commits, with the uncommitted writes on top.
+    /// To add to it.
+    ft::WriteBatch& batch() {
+        lastRow_.isKnown = false;
+        return batch_;
+    }
+    /// These three see the latest commits, with the uncommitted writes on top.
     Result<std::optional<std::string>> get(ft::TreeId tree, Bytes key);
-    Result<ft::Snapshot> snapshot() const;
+    /// The value lasts until the next call. Asking again for the same row costs nothing.
+    Result<std::optional<Bytes>> lockAndGetRow(const HeldTable& held, Bytes key);
+    Result<ft::Snapshot> snapshot();
+
+    /// From now on, the batch may get no upsert: it would act on a newer row than the view has.
+    void pin(const ft::Snapshot& snapshot);
+    bool isPinned() const { return pinned_.has_value(); }
+    Result<ft::Snapshot> pinnedSnapshot();
+
+    std::uint64_t setMark();
+    /// Takes back the writes and the marks that came after one.
+    Status rewind(std::uint64_t mark);
+    void dropMark(std::uint64_t mark) { marks_.erase(mark); }
+    /// A range delete rewrites the batch, which neither a mark nor a pinned view can follow.
+    bool mayEraseRanges() const { return marks_.empty() && !pinned_; }
 
     /// For a loader's draft, in place of writes of its own.
     void adopt(ft::Draft draft) { draft_.emplace(std::move(draft)); }
@@ -46,16 +72,44 @@ public:
     Status endUnless(Status status);
 
 private:
+    /// A position in the batch, or else a moment before the batch began.
+    struct Mark {
+        ft::WriteBatch::Position position;
+        std::optional<ft::Draft::State> draft;
+        std::optional<ft::Snapshot> pinnedBase;
+    };
+    struct LastRow {
+        bool isKnown = false;
+        ft::TreeId tree{};
+        std::string key;
+        std::optional<std::string> value;
+    };
+
     Status awaited(const Table& table, Status locked);
+    Result<const HeldTable*> noteHeld(const Table& table, Access access);
+    HeldTable* findHeld(const Table& table);
+    bool isOverLimit();
     Status moveToDraft();
+    Status writeToDraft();
+    Status writePiece(const ft::WriteBatch& piece);
+    /// Brings the pinned view up to date where others have changed a table. Gives the trees of the
+    /// other tables.
+    Result<std::vector<ft::TreeId>> followInPinned(const ft::WriteBatch& batch);
+    ft::Snapshot beneathBatch() const;
     Result<ft::CommitId> submit();
-    void release();
+    void release(ft::CommitId commit = {});
 
     DatabaseParts& parts_;
-    LockTable::Owner owner_;
+    std::optional<LockTable::Owner> ownOwner_;
+    LockTable::Owner& owner_;
     std::list<HeldTable> held_;
     ft::WriteBatch batch_;
     std::optional<ft::Draft> draft_;
+    LatestView latest_;
+    std::optional<PinnedView> pinned_;
+    std::map<std::uint64_t, Mark> marks_;
+    std::uint64_t lastMark_ = 0;
+    LastRow lastRow_;
     std::uint64_t limitBytes_ = 0; ///< Asked for only when the batch is not small.
     Status ending_;
 };
