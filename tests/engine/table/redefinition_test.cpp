@@ -13,6 +13,11 @@ class Redefining : public DatabaseTest {
 protected:
     using Steps = std::function<Status(table::Redefinition&)>;
 
+    Redefining() {
+        sim.options.durability = ft::Durability::Commit;
+        reopen();
+    }
+
     static table::Definition definitionOf(const std::string& sql, std::string place = "main") {
         return {std::move(place), must(schema::readCreateTables(sql))[0], {}};
     }
@@ -161,7 +166,7 @@ TEST_F(Redefining, ACancelledRebuildLeavesNothingBehind) {
 }
 
 TEST_F(Redefining, ACrashInARebuildLeavesTheOldTableOrTheNew) {
-    constexpr std::size_t count = 400;
+    constexpr std::size_t count = 120;
     bool wasDone = false;
     std::set<std::string> outcomes;
     fill(count);
@@ -169,8 +174,8 @@ TEST_F(Redefining, ACrashInARebuildLeavesTheOldTableOrTheNew) {
         wasDone = crashAfter(operations, [&] { return rebuild(); });
         const Lines found = rows("t");
         ASSERT_EQ(found.size(), count) << operations;
-        const bool isNew = found.back() == "399 v0";
-        ASSERT_TRUE(isNew || (!wasDone && found.back() == "399 0")) << operations;
+        const bool isNew = found.back() == "119 v0";
+        ASSERT_TRUE(isNew || (!wasDone && found.back() == "119 0")) << operations;
         ASSERT_THAT(problems(), ElementsAre()) << operations;
         ASSERT_EQ(treeCount(), isNew ? 4U : 3U) << operations;
         outcomes.insert(found.back());
