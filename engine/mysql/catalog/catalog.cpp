@@ -55,6 +55,9 @@ TableInfo::Column describeColumn(const schema::Column& column, const schema::Col
         described.type = scaledType(Kind::Time, scale);
         described.type.column = &column.type;
         described.declaredType = scale > 0 ? fmt::format("time({})", scale) : "time";
+    } else if (traits.meaning == schema::ColumnTraits::Meaning::Year) {
+        described.type = typeOf(yearColumn);
+        described.declaredType = "year";
     }
     return described;
 }

@@ -28,7 +28,7 @@ struct TableInfo {
     const std::string& comment() const { return table->traits().comment; }
 };
 
-/// As statements see a stored column. The type points to `column`.
+/// As statements see a stored column. The type may point to `column`.
 TableInfo::Column describeColumn(const schema::Column& column, const schema::ColumnTraits& traits);
 
 using TableInfoPtr = std::shared_ptr<const TableInfo>;

@@ -144,7 +144,7 @@ bool hasPlaceAmong(const Expression& fixed, const Expression& varying, Compariso
 ExpressionPtr placedAmong(ExpressionPtr fixed, const Type& among, Comparison comparison,
                           Context& context) {
     const Type from = fixed->type();
-    if (among.kind != Kind::Enum && holdsAlike(from, among)) {
+    if (among.kind != Kind::Enum && !among.isYear() && holdsAlike(from, among)) {
         return fixed;
     }
     const auto step = [from, among, comparison, &context](const Value& value, Value& out) {

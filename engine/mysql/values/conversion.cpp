@@ -85,6 +85,10 @@ void toTemporal(const Type& from, const Value& value, const Type& to, Value& out
         diagnostics.fail(timeAsDateRefusal());
         return;
     }
+    if (from.isYear()) {
+        diagnostics.fail(unsupported("a YEAR where a date or a time is needed"));
+        return;
+    }
     if (from.isTemporal()) {
         if (const auto units = unitsOf(to, momentOf(from, value))) {
             out = *units;
@@ -137,6 +141,16 @@ Place placeAmongNumbers(const Type& from, const Value& value, unsigned scale,
     const NumberText number = checkedNumber(std::get<std::string>(value), "DECIMAL", diagnostics);
     const NumberText::Cut cut = number.cut(scale);
     return {cut.units - (number.isNegative() && !cut.isExact ? 1 : 0), cut.isExact};
+}
+
+/// MySQL reads 70 as 1970, and rounds a fraction, beside a YEAR in some places and not in others.
+Place placeAmongYears(const Type& from, const Value& value, Diagnostics& diagnostics) {
+    const Place place = placeAmongNumbers(from, value, 0, diagnostics);
+    if (!place.isExact || (place.units >= (from.isString() ? 0 : 1) && place.units < 100)) {
+        diagnostics.fail(unsupported("comparing a YEAR with '{}'; write the year's four digits",
+                                     excerpt(textOf(from, value))));
+    }
+    return place;
 }
 
 /// In microseconds. A day that its month does not have lies just before the next day that exists.
@@ -264,6 +278,9 @@ Place placeOf(const Type& from, const Value& value, const Type& among, Diagnosti
         const auto& choices = among.column->choices;
         const auto found = std::ranges::find(choices, bytesOf(from, value));
         return found == choices.end() ? Place{0, false} : Place{found - choices.begin() + 1};
+    }
+    if (among.isYear()) {
+        return placeAmongYears(from, value, diagnostics);
     }
     return among.isTemporal() ? placeAmongMoments(from, value, among, diagnostics)
                               : placeAmongNumbers(from, value, among.scale, diagnostics);

@@ -81,6 +81,39 @@ public:
         return units;
     }
 
+    Int128 time() {
+        const auto reading = from_.isTemporal() ? MomentReading{.moment = momentOf(from_, value_)}
+                                                : momentIn(from_, value_, Kind::Time);
+        const auto units = reading ? unitsOf(destination_.type, reading->moment) : std::nullopt;
+        if (!units || reading->wasCut) {
+            diagnostics_.complain(diagnostics_.isStrict()
+                                      ? incorrect(Errno::BadValue, "time", textOf(from_, value_))
+                                      : truncated());
+        } else if (reading->moment.day != 0) {
+            note();
+        }
+        return units.value_or(0);
+    }
+
+    /// Two digits stand for a year from 1970 to 2069.
+    Int128 year() {
+        if (from_.isTemporal()) {
+            diagnostics_.fail(unsupported("a date or a time where a YEAR is needed"));
+            return 0;
+        }
+        const Int128 given = from_.kind == Kind::Real ? wholePart() : integer();
+        reportText();
+        const bool isZero = given == 0 && (!text_ || !text_->hasDigits() ||
+                                           std::get<std::string>(value_).size() == 4);
+        const Int128 full = given >= 0 && given < 100 ? given + (given < 70 ? 2000 : 1900) : given;
+        if (full < 1901 || full > 2155) {
+            diagnostics_.fail(diagnostics_.isStrict() ? Failure(outOfRange()) : zeroDateRefusal());
+        } else if (isZero) {
+            diagnostics_.fail(zeroDateRefusal());
+        }
+        return full;
+    }
+
     std::optional<Int128> choice() {
         const Int128 place = from_.isNumber() ? wholePart() : placeOfName();
         if (place >= 1 && place <= column_.most()) {
@@ -273,7 +306,7 @@ void store(const Type& from, const Value& value, const Destination& destination,
     const Kind kind = destination.type.kind;
     const auto* number = std::get_if<Int128>(&value);
     if (number != nullptr && kind == Kind::Integer && from.kind == kind &&
-        fitsInteger(*number, destination.column.type)) {
+        !destination.type.isYear() && fitsInteger(*number, destination.column.type)) {
         out = *number;
         return;
     }
@@ -284,6 +317,10 @@ void store(const Type& from, const Value& value, const Destination& destination,
     Storing storing(from, value, destination, diagnostics);
     if (destination.type.isString()) {
         storing.string(emptyTextIn(out));
+    } else if (destination.type.isYear()) {
+        out = storing.year();
+    } else if (kind == Kind::Time) {
+        out = storing.time();
     } else if (destination.type.isExact()) {
         out = storing.exact();
     } else if (kind == Kind::Real) {
@@ -296,7 +333,7 @@ void store(const Type& from, const Value& value, const Destination& destination,
 }
 
 Result<Value> implicitDefault(const schema::Column& column, const Type& type) {
-    if (type.isTemporal()) {
+    if ((type.isTemporal() && type.kind != Kind::Time) || type.isYear()) {
         return zeroDateRefusal();
     }
     if (column.type.isJson) {

@@ -119,6 +119,8 @@ Type comparedAsNumber(const Type& left, const Type& right) {
 
 } // namespace
 
+const schema::ColumnType yearColumn{schema::TypeKind::Integer, 2, 0, true};
+
 Type typeOf(const schema::ColumnType& column) {
     Type type{.kind = kindOf(column), .column = &column};
     type.isUnsigned = column.isUnsigned && type.isExact();
@@ -163,6 +165,9 @@ Result<Type> comparedAs(const Type& left, const Type& right) {
         return commonType(std::array{left, right});
     }
     if (left.isTemporal() || right.isTemporal()) {
+        if (left.isYear() || right.isYear()) {
+            return unsupported("comparing a YEAR with a date or a time");
+        }
         return comparedAsTemporal(left, right);
     }
     return left.isNumber() || right.isNumber() ? comparedAsNumber(left, right)

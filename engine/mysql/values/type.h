@@ -26,6 +26,9 @@ enum class Kind : std::uint8_t {
     Binary,   ///< A `std::string`.
 };
 
+/// How a YEAR is stored. The type of such a column points to this very object.
+extern const schema::ColumnType yearColumn;
+
 struct Type {
     Kind kind = Kind::Null;
     bool isUnsigned = false;
@@ -51,6 +54,7 @@ struct Type {
     bool isExact() const { return kind == Kind::Integer || kind == Kind::Decimal; }
     bool isNumber() const { return isExact() || kind == Kind::Real; }
     bool isTemporal() const { return kind >= Kind::Date && kind <= Kind::Time; }
+    bool isYear() const { return column == &yearColumn; }
     bool isString() const { return kind >= Kind::Text; }
 };
 

@@ -245,9 +245,21 @@ private:
         return {};
     }
 
+    Status readYear() {
+        type_.isUnsigned = true;
+        draft_.traits.meaning = ColumnTraits::Meaning::Year;
+        if (FB_TRY(readSizes()) == std::vector<std::uint32_t>{2}) {
+            lose("the type YEAR(2)");
+        }
+        return {};
+    }
+
     Status readStandIn(const std::string& name) {
         if (in_.isForServer() && name == "time") {
             return readTime();
+        }
+        if (in_.isForServer() && name == "year") {
+            return readYear();
         }
         if (name == "set") {
             type_.length = static_cast<std::uint32_t>(join(FB_TRY(readChoices()), ",").size());

@@ -157,13 +157,17 @@ TEST_F(Altering, ATimeColumnHoldsTimes) {
 
 TEST_F(Altering, AYearColumnHoldsYears) {
     run("CREATE TABLE years (y YEAR PRIMARY KEY DEFAULT 70)");
-    run("INSERT INTO years VALUES (DEFAULT), (0), ('0'), (69), ('2155')");
-    EXPECT_THAT(rows("SELECT y, y + 0 FROM years"),
-                ElementsAre("0000 0", "1970 1970", "2000 2000", "2069 2069", "2155 2155"));
-    EXPECT_THAT(rows("SELECT y FROM years WHERE y > 50"), ElementsAre("2069", "2155"));
-    EXPECT_THAT(rows("SELECT y FROM years WHERE y IN (70, 2000)"), ElementsAre("1970", "2000"));
-    expectRefusals(
-        {{"INSERT INTO years VALUES (100)", 1264}, {"INSERT INTO years VALUES ('abc')", 1366}});
+    run("INSERT INTO years VALUES (DEFAULT), ('0'), (69), ('2155')");
+    EXPECT_THAT(rows("SELECT y FROM years WHERE y > 0"),
+                ElementsAre("1970", "2000", "2069", "2155"));
+    EXPECT_THAT(rows("SELECT y FROM years WHERE y IN (1970, '2000')"), ElementsAre("1970", "2000"));
+    expectRefusals({{"INSERT INTO years VALUES (100)", 1264},
+                    {"INSERT INTO years VALUES ('abc')", 1366},
+                    {"INSERT INTO years VALUES (0)", 1235},
+                    {"SELECT y FROM years WHERE y = 70", 1235},
+                    {"SELECT y FROM years WHERE y IN (70, 2000)", 1235},
+                    {"SELECT y FROM years WHERE y BETWEEN 70 AND 99", 1235},
+                    {"SELECT y FROM years WHERE y < NOW()", 1235}});
 }
 
 } // namespace
