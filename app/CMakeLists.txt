@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 fernbench_library(fernbench_app allocator.cpp command_list.cpp commands options terminal)
 target_link_libraries(fernbench_app
-    PUBLIC fernbench_tuning fernbench_sql
+    PUBLIC fernbench_tuning fernbench_sql fernbench_mysql
     PRIVATE fernbench_ui CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(fernbench main.cpp)

@@ -28,6 +28,7 @@ ExitStatus carryOut(std::span<char* const> words) {
     FB_COMMAND(addCleanCommand);
     FB_COMMAND(addExportCommand);
     FB_COMMAND(addImportCommand);
+    FB_COMMAND(addServeCommand);
     FB_COMMAND(addSqlCommand);
     FB_COMMAND(addCheckCommand);
     FB_COMMAND(addOptimizeCommand);

@@ -16,9 +16,13 @@ if ! PATH=$PATH:/usr/sbin type -P mariadbd >/dev/null &&
     ! PATH=$PATH:/usr/sbin type -P mysqld >/dev/null; then
     build_packages+=(mariadb-server-core mariadb-client-core)
 fi
-# shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth poppler-utils sysbench python3
-    openssl dpkg-dev file)
+    python3-pymysql openssl dpkg-dev file)
+# MariaDB's clients would replace MySQL's, and so remove the server that needs those.
+if ! type -P mariadb-dump >/dev/null && ! type -P mysqldump >/dev/null &&
+    { PATH=$PATH:/usr/sbin type -P mariadbd || ! PATH=$PATH:/usr/sbin type -P mysqld; } >/dev/null; then
+    test_packages+=(mariadb-client)
+fi
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 

@@ -5,18 +5,18 @@
 
 namespace fernbench::app {
 
-void StoreOptions::addTo(CLI::App& command) {
-    command.add_option("STORE", store, "A folder that --keep has left")->required();
+void StoreOptions::addTo(CLI::App& command, const char* help) {
+    command.add_option("STORE", store, help)->required();
     addSetOption(command, changes, "A setting of the engine, such as ft.compression=lzma");
 }
 
-Result<std::unique_ptr<table::Database>> StoreOptions::open() const {
+Result<std::unique_ptr<table::Database>> StoreOptions::open(IfMissing ifMissing) const {
     workload::Settings settings;
     for (const auto& [name, value] : FB_TRY(changesIn(changes))) {
         FB_TRY(settings.set(name, value));
     }
     ft::Options options = targets::ftOptionsFrom(settings);
-    options.create = false;
+    options.create = ifMissing == IfMissing::Make;
     return table::Database::open(store, options);
 }
 

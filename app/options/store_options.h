@@ -1,5 +1,4 @@
-// What the commands on a kept store share. Each recovers the store first if need be, and none makes
-// one.
+// What the commands on a kept store share. Each recovers the store first if need be.
 #pragma once
 
 #include "app/options/command_line.h"
@@ -8,11 +7,13 @@
 namespace fernbench::app {
 
 struct StoreOptions {
+    enum class IfMissing { Fail, Make };
+
     std::string store;
     std::vector<std::string> changes;
 
-    void addTo(CLI::App& command);
-    Result<std::unique_ptr<table::Database>> open() const;
+    void addTo(CLI::App& command, const char* help = "A folder that --keep or serve has left");
+    Result<std::unique_ptr<table::Database>> open(IfMissing ifMissing = IfMissing::Fail) const;
 };
 
 } // namespace fernbench::app

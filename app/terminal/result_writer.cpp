@@ -1,6 +1,8 @@
 #include "app/terminal/result_writer.h"
 
 #include "engine/base/text.h"
+#include "engine/mysql/values/conversion.h"
+#include "engine/schema/decimal.h"
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -15,6 +17,12 @@ std::string hexadecimal(Bytes bytes) {
         "0x{:02X}",
         fmt::join(std::span(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()),
                   ""));
+}
+
+bool isExactInJson(const std::string& number) {
+    const auto decimal = schema::Decimal::read(number);
+    return numberIn<std::int64_t>(number) || (decimal && number.find('.') != std::string::npos &&
+                                              decimal->digits() <= schema::realDigits);
 }
 
 } // namespace
@@ -44,6 +52,18 @@ std::string ResultWriter::textOf(const sql::Cell& cell) const {
                : text;
 }
 
+std::string ResultWriter::textOf(const mysql::Type& type, const mysql::Value& value) const {
+    if (schema::isNull(value)) {
+        return textOf(schema::Null());
+    }
+    std::string text;
+    mysql::appendText(text, type, value);
+    if (type.kind == mysql::Kind::Real || (type.isExact() && isExactInJson(text))) {
+        return text;
+    }
+    return textOf(type.kind == mysql::Kind::Binary ? sql::Cell(sql::Blob{text}) : text);
+}
+
 std::string ResultWriter::begin(const std::vector<std::string>& names) {
     std::set<std::string> taken;
     for (const std::string& name : names) {
@@ -57,10 +77,18 @@ std::string ResultWriter::begin(const std::vector<std::string>& names) {
 }
 
 std::string ResultWriter::row(const std::vector<sql::Cell>& cells) {
+    return line([&](std::size_t i) { return textOf(cells[i]); });
+}
+
+std::string ResultWriter::row(std::span<const mysql::ResultColumn> columns, mysql::RowView values) {
+    return line([&](std::size_t i) { return textOf(columns[i].type, *values[i]); });
+}
+
+std::string ResultWriter::line(const std::function<std::string(std::size_t)>& textAt) {
     std::string out = !asJson_ ? "" : (std::exchange(hasRows_, true) ? ",\n {" : "[{");
-    for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
         out += i == 0 ? "" : (asJson_ ? ", " : ",");
-        out += (asJson_ ? keys_[i] + ": " : "") + textOf(cells[i]);
+        out += (asJson_ ? keys_[i] + ": " : "") + textAt(i);
     }
     return out + (asJson_ ? "}" : "\n");
 }

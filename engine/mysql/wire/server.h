@@ -1,4 +1,5 @@
-// Serves a database over MySQL's protocol, with a thread for each connection.
+// Serves a database over MySQL's protocol, with a thread for each connection and one that takes
+// connections and watches over them.
 #pragma once
 
 #include "engine/mysql/system/instance.h"
@@ -11,11 +12,16 @@ struct ServerOptions {
     /// On the loopback address only. It needs `password`.
     std::optional<std::uint16_t> port;
     std::string password;
+    /// A client that has not logged in by then is dropped.
+    Duration handshakeTime = std::chrono::seconds(10);
+
+    /// What `Server::start` would refuse, as far as that can be told without changing anything.
+    Status check() const;
 };
 
 class Server {
 public:
-    /// The socket exists only once it takes connections.
+    /// The socket exists only once it takes connections. It replaces one that nobody listens on.
     static Result<std::unique_ptr<Server>> start(Instance& instance, const ServerOptions& options);
     /// Ends every statement and connection, rolls their transactions back, and removes the socket.
     ~Server();
