@@ -50,13 +50,16 @@ template <typename Number, bool divides, typename Operation>
 class ArithmeticNode final : public Expression {
 public:
     ArithmeticNode(const Type& type, ExpressionPtr left, ExpressionPtr right, Operation operation,
-                   std::string_view source, Context& context)
+                   bool stopsAtNull, std::string_view source, Context& context)
         : Expression(type, std::max(left->varies(), right->varies())), left_(std::move(left)),
-          right_(std::move(right)), operation_(operation), limits_(type, source, context),
-          context_(context) {}
+          right_(std::move(right)), operation_(operation), stopsAtNull_(stopsAtNull),
+          limits_(type, source, context), context_(context) {}
 
     const Value& evaluate() override {
         const auto* a = std::get_if<Number>(&left_->evaluate());
+        if (a == nullptr && stopsAtNull_) {
+            return nullValue;
+        }
         const Number first = a == nullptr ? 0 : *a;
         const auto* b = std::get_if<Number>(&right_->evaluate());
         if (a == nullptr || b == nullptr) {
@@ -75,6 +78,7 @@ private:
     ExpressionPtr left_;
     ExpressionPtr right_;
     Operation operation_;
+    bool stopsAtNull_; ///< Or else the right side may still fail.
     Value result_{Number{}};
     Limits limits_;
     Context& context_;
@@ -165,6 +169,10 @@ ExpressionPtr asBits(ExpressionPtr operand, Context& context) {
     return once(unary(std::move(operand), integerType, step), context);
 }
 
+Type operandType(const Type& type) {
+    return type.kind == Kind::Enum ? integerType : numberTypeOf(type);
+}
+
 class ArithmeticBinder {
 public:
     ArithmeticBinder(ExpressionPtr left, ExpressionPtr right, std::string_view source,
@@ -190,10 +198,6 @@ public:
     }
 
 private:
-    static Type operandType(const Type& type) {
-        return type.kind == Kind::Enum ? integerType : numberTypeOf(type);
-    }
-
     bool areIntegers() const { return a_.kind == Kind::Integer && b_.kind == Kind::Integer; }
     bool hasUnsigned() const { return a_.isUnsigned || b_.isUnsigned; }
 
@@ -203,9 +207,10 @@ private:
     }
 
     template <typename Number, bool divides = false, typename Operation>
-    ExpressionPtr make(const Type& type, Operation operation) {
+    ExpressionPtr make(const Type& type, Operation operation, bool isBitwise = false) {
         return std::make_unique<ArithmeticNode<Number, divides, Operation>>(
-            type, std::move(left_), std::move(right_), operation, source_, context_);
+            type, std::move(left_), std::move(right_), operation,
+            isBitwise || type.kind == Kind::Decimal, source_, context_);
     }
 
     Type exactType(unsigned scale, unsigned shownScale, std::uint32_t digits) const {
@@ -305,7 +310,7 @@ private:
         left_ = asBits(std::move(left_), context_);
         right_ = form < Form::ShiftLeft ? asBits(std::move(right_), context_)
                                         : converted(std::move(right_), integerType, context_);
-        return make<Int128>(unsignedType, [form](std::uint64_t a, std::uint64_t b) -> Int128 {
+        const auto operation = [form](std::uint64_t a, std::uint64_t b) -> Int128 {
             switch (form) {
             case Form::BitAnd:
                 return a & b;
@@ -317,7 +322,8 @@ private:
                 b &= UINT32_MAX; // The server reads no more of a count.
                 return b >= 64 ? 0 : (form == Form::ShiftLeft ? a << b : a >> b);
             }
-        });
+        };
+        return make<Int128>(unsignedType, operation, true);
     }
 
     Type a_;
@@ -337,7 +343,7 @@ Result<ExpressionPtr> bindArithmetic(Form form, ExpressionPtr left, ExpressionPt
 }
 
 ExpressionPtr negated(ExpressionPtr operand, std::string_view source, Context& context) {
-    Type type = numberTypeOf(operand->type());
+    Type type = operandType(operand->type());
     operand = converted(std::move(operand), type, context);
     // A constant whose negative may not be an integer becomes a decimal.
     if (type.kind == Kind::Integer && (type.isUnsigned || type.length >= 19) &&

@@ -287,7 +287,7 @@ Result<ExpressionPtr> bindComparison(Comparison comparison, ExpressionPtr left, 
 
 Result<ExpressionPtr> bindRowComparison(Comparison comparison, Expressions left, Expressions right,
                                         Context& context) {
-    if (isEquality(comparison)) {
+    if (left.size() == 1 || isEquality(comparison)) {
         Expressions parts;
         for (std::size_t i = 0; i < left.size(); ++i) {
             parts.push_back(FB_TRY(
