@@ -29,6 +29,8 @@ struct Context {
     std::uint64_t runNumber = 0;        ///< It differs from one execution to the next.
     std::int64_t startMicroseconds = 0; ///< Since 1970. Every session's time zone is UTC.
     std::span<const Typed> parameters;
+    /// Set in binding where a type depends on a parameter's value. The plan then serves only once.
+    bool wasParameterAssumed = false;
     bool changesRows = false;
     Diagnostics diagnostics;
     std::optional<TimePoint> deadline;

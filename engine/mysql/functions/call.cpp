@@ -31,18 +31,21 @@ void Call::convertArgument(std::size_t at, char letter) {
     case 'n':
         return convertUnless(from.isNumber(), numberTypeOf(from));
     case 'd':
-        arguments[at].decimals = decimalsOf(*this, at, Kind::DateTime);
         return convertUnless(from.kind == Kind::Date || from.kind == Kind::DateTime,
                              scaledType(Kind::DateTime, secondDecimals));
     case 't':
-        arguments[at].decimals = decimalsOf(*this, at, Kind::Time);
         return convertUnless(from.kind == Kind::Time, scaledType(Kind::Time, secondDecimals));
     case 'c':
-        arguments[at].decimals = decimalsOf(*this, at, Kind::Decimal);
         return convertUnless(from.isNumber(), fineSecondsType);
     default:
         return;
     }
+}
+
+void Call::convertWithDecimals(std::size_t at, char letter) {
+    const Kind kind = letter == 'd' ? Kind::DateTime : (letter == 't' ? Kind::Time : Kind::Decimal);
+    arguments[at].decimals = decimalsOf(*this, at, kind);
+    convertArgument(at, letter);
 }
 
 Result<Type> Call::settleStrings(std::span<const std::size_t> places) {
@@ -53,19 +56,23 @@ Result<Type> Call::settleStrings(std::span<const std::size_t> places) {
                             [&](auto at) { return holdsBytes(at) && isFirm(at) == hasFirm; })) {
         return binaryType;
     }
+    Type text = textType;
     for (const std::size_t at : places) {
+        text.ignoresCase = text.ignoresCase || typeAt(at).ignoresCase;
         const auto* bytes = holdsBytes(at) ? std::get_if<std::string>(constantAt(at)) : nullptr;
         if (bytes != nullptr && !utf8Length(*bytes)) {
             return unsupported("bytes that are no UTF-8 beside a text, in '{}'", source);
         }
         convertArgument(at, textType);
     }
-    return textType;
+    return text;
 }
 
 const Value* Call::constantAt(std::size_t at) {
     Expression& expression = *arguments[at].expression;
-    return expression.varies() == Varies::Never ? &expression.evaluate() : nullptr;
+    context.wasParameterAssumed = context.wasParameterAssumed || arguments[at].isParameter;
+    const bool isKnown = expression.varies() == Varies::Never || arguments[at].isParameter;
+    return isKnown ? &expression.evaluate() : nullptr;
 }
 
 const Value& Call::giveReal(double number) {

@@ -46,7 +46,8 @@ struct Argument {
     bool isLazy = false;
     /// A string that is no literal, nor made of literals alone. It decides between text and bytes.
     bool isFirm = false;
-    /// The decimals of a second that it has as a date or a time, for the letters `c`, `d` and `t`.
+    bool isParameter = false;
+    /// The decimals of a second that it has as a date or a time. Set by `convertWithDecimals`.
     unsigned decimals = 0;
     const Value* value = nullptr; ///< For the current row.
 };
@@ -72,9 +73,12 @@ struct Call {
     void convertArgument(std::size_t at, const Type& to);
     /// As a parameter's letter does.
     void convertArgument(std::size_t at, char letter);
+    /// For the letters `c`, `d` and `t`, where the result's type depends on the argument's
+    /// decimals.
+    void convertWithDecimals(std::size_t at, char letter);
     /// Says whether these arguments are texts or binary strings together. Converts them if texts.
     Result<Type> settleStrings(std::span<const std::size_t> places);
-    /// Null unless the argument never varies.
+    /// Null unless the argument never varies, or is a parameter.
     const Value* constantAt(std::size_t at);
 
     /// For a lazy argument. False if it is null.

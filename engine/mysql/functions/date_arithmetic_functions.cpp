@@ -152,7 +152,11 @@ const Value& shiftedText(Call& call) {
 template <int Sign>
 Status prepareShift(Call& call) {
     const TimeUnit unit = call.unit;
-    call.convertArgument(1, !unit.isSingle() ? 'b' : (unit.first == TimeField::Second ? 'c' : 'i'));
+    if (unit.isSingle() && unit.first == TimeField::Second) {
+        call.convertWithDecimals(1, 'c');
+    } else {
+        call.convertArgument(1, unit.isSingle() ? 'i' : 'b');
+    }
     if (call.typeAt(1).kind == Kind::Real) {
         call.convertArgument(1, fineSecondsType);
     }
@@ -217,6 +221,7 @@ const Value& timeSum(Call& call) {
 }
 
 Status prepareTimestamp(Call& call) {
+    call.convertWithDecimals(0, 'd');
     if (call.size() == 2) {
         call.arguments[1].decimals = decimalsOf(call, 1, Kind::Time);
         call.compute = timeSum<1>;
@@ -272,7 +277,7 @@ Functions dateArithmeticFunctions() {
         {"addtime", "aa", textType, timeSum<1>, prepareTimeSum},
         {"subtime", "aa", textType, timeSum<-1>, prepareTimeSum},
         {"timestamp",
-         "d|a",
+         "a|a",
          {},
          [](Call& call) -> auto& { return giveMicroseconds(call, microsecondsAt(call, 0)); },
          prepareTimestamp},

@@ -38,7 +38,9 @@ const Value& statementStart(Call& call) {
 }
 
 /// The result has the decimals of the last argument.
+template <char Letter>
 Status takeDecimals(Call& call) {
+    call.convertWithDecimals(call.size() - 1, Letter);
     call.type = scaledType(call.type.kind, call.arguments.back().decimals);
     return {};
 }
@@ -85,13 +87,14 @@ const Value& timeOfParts(Call& call) {
 
 /// A text or a Real gives all decimals, unless it is a whole constant.
 Status prepareUnixTime(Call& call) {
+    call.convertWithDecimals(0, 'c');
     if (call.size() == 2) {
         return {};
     }
     const Type& from = call.typeAt(0);
     const bool hasOwnDecimals =
         from.kind == Kind::Real ? from.hasFixedDecimals : from != fineSecondsType;
-    const bool isWhole = !hasOwnDecimals && call.varies == Varies::Never && call.evaluate(0) &&
+    const bool isWhole = !hasOwnDecimals && call.constantAt(0) != nullptr && call.evaluate(0) &&
                          microsecondsAt(call, 0) % microsecondsPerSecond == 0;
     call.type = scaledType(Kind::DateTime, isWhole ? 0 : call.arguments[0].decimals);
     return {};
@@ -139,17 +142,17 @@ Functions dateMakingFunctions() {
          [](Call& call) -> auto& { return giveMicroseconds(call, systemMicroseconds()); },
          preparePrecision, EachTime},
         {"date", "d", dateType, [](Call& call) -> auto& { return call.giveExact(dayAt(call, 0)); }},
-        {"time", "t", timeType, sameMoment, takeDecimals},
+        {"time", "a", timeType, sameMoment, takeDecimals<'t'>},
         {"last_day", "d", dateType, endOfMonth},
         {"from_days", "i", dateType, dateOfDayNumber},
         {"makedate", "ii", dateType, dateOfYearAndDay},
-        {"maketime", "iic", timeType, timeOfParts, takeDecimals},
-        {"sec_to_time", "c", timeType,
+        {"maketime", "iia", timeType, timeOfParts, takeDecimals<'c'>},
+        {"sec_to_time", "a", timeType,
          [](Call& call) -> auto& {
              return giveMicroseconds(call, clampedTime(call, microsecondsAt(call, 0)));
          },
-         takeDecimals},
-        {"from_unixtime", "c|s", textType, momentOfUnixTime, prepareUnixTime},
+         takeDecimals<'c'>},
+        {"from_unixtime", "a|s", textType, momentOfUnixTime, prepareUnixTime},
         {"date_format", "ds|b", textType, formattedMoment, refuseLocale},
         {"time_format", "ts", textType, formattedMoment},
     });

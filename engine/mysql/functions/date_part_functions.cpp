@@ -101,10 +101,14 @@ const Value& secondsSinceYearZero(Call& call) {
                           microsecondsPerSecond);
 }
 
+template <char Letter>
 Status prepareSeconds(Call& call) {
     if (call.size() == 0) {
         call.varies = Varies::EachRun;
-    } else if (const unsigned decimals = call.arguments[0].decimals; decimals > 0) {
+        return {};
+    }
+    call.convertWithDecimals(0, Letter);
+    if (const unsigned decimals = call.arguments[0].decimals; decimals > 0) {
         call.type = scaledType(Kind::Decimal, decimals);
     }
     return {};
@@ -148,10 +152,10 @@ Functions datePartFunctions() {
         {"to_days", "d", integerType,
          [](Call& call) -> auto& { return call.giveExact(dayAt(call, 0) + daysBefore1970); }},
         {"to_seconds", "d", integerType, secondsSinceYearZero},
-        {"time_to_sec", "t", integerType,
+        {"time_to_sec", "a", integerType,
          [](Call& call) -> auto& { return giveMicroseconds(call, microsecondsAt(call, 0)); },
-         prepareSeconds},
-        {"unix_timestamp", "|d", integerType, unixTime, prepareSeconds},
+         prepareSeconds<'t'>},
+        {"unix_timestamp", "|a", integerType, unixTime, prepareSeconds<'d'>},
     });
     return table;
 }

@@ -81,7 +81,10 @@ Status addOperand(Call& call, const syntax::Expr& operand, char letter, Scope& s
     const bool isFirm = (bound->type().isString() || bound->type().kind == Kind::Enum) &&
                         (bound->varies() > Varies::EachRun || operand.form == syntax::Form::Cast ||
                          operand.form == syntax::Form::UserVariable);
-    call.arguments.push_back({.expression = std::move(bound), .isLazy = isLazy, .isFirm = isFirm});
+    call.arguments.push_back({.expression = std::move(bound),
+                              .isLazy = isLazy,
+                              .isFirm = isFirm,
+                              .isParameter = operand.form == syntax::Form::Parameter});
     call.convertArgument(call.size() - 1, isLazy ? static_cast<char>(letter - 'A' + 'a') : letter);
     return {};
 }
@@ -93,9 +96,10 @@ Status settleStringArguments(Call& call, std::string_view letters) {
             places.push_back(at);
         }
     }
-    call.isBinary = FB_TRY(call.settleStrings(places)) == binaryType;
-    if (call.isBinary && call.type == textType) {
-        call.type = binaryType;
+    const Type strings = FB_TRY(call.settleStrings(places));
+    call.isBinary = strings.kind == Kind::Binary;
+    if (call.type == textType) {
+        call.type = strings;
     }
     return {};
 }

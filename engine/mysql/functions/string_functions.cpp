@@ -59,6 +59,11 @@ bool hasKnownCase(UChar32 character) {
     return std::pair<int, int>(age[0], age[1]) <= std::pair(3, 0);
 }
 
+UChar32 upperCaseOf(UChar32 character) {
+    constexpr UChar32 lunateSigma = 0x3F2; // Its capital was then that of the usual sigma.
+    return u_toupper(character == lunateSigma ? U'σ' : character);
+}
+
 template <UChar32 (*Map)(UChar32)>
 const Value& inOtherCase(Call& call) {
     if (call.type.kind == Kind::Binary) {
@@ -209,7 +214,7 @@ Functions stringFunctions() {
          [](Call& call) -> auto& { return call.giveExact(8 * call.string(0).size()); }},
         {"char_length character_length", "s", integerType,
          [](Call& call) -> auto& { return call.giveExact(Characters(call, 0).count()); }},
-        {"upper ucase", "s", textType, inOtherCase<u_toupper>},
+        {"upper ucase", "s", textType, inOtherCase<upperCaseOf>},
         {"lower lcase", "s", textType, inOtherCase<u_tolower>},
         {"left", "si", textType, leftPart},
         {"right", "si", textType, rightPart},
