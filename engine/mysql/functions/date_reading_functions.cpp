@@ -13,8 +13,9 @@ namespace {
 
 /// Whether the format has a `%` with one of these letters.
 bool hasPart(std::string_view format, std::string_view letters) {
-    for (std::size_t at = 0; at + 1 < format.size(); ++at) {
-        if (format[at] == '%' && letters.find(format[++at]) != std::string_view::npos) {
+    for (auto at = format.find('%'); at != std::string_view::npos && at + 1 < format.size();
+         at = format.find('%', at + 2)) {
+        if (letters.find(format[at + 1]) != std::string_view::npos) {
             return true;
         }
     }

@@ -173,10 +173,13 @@ void appendReplacement(std::string& out, std::string_view replacement, const Sea
     for (std::size_t at = 0; at < replacement.size() && out.size() <= packetLimitBytes; ++at) {
         if (replacement[at] != '\\') {
             out.push_back(replacement[at]);
-        } else if (++at < replacement.size() && isDigit(replacement[at])) {
-            search.append(out, search.group(replacement[at] - '0'));
+            continue;
+        }
+        const std::string_view escaped = replacement.substr(++at, 1);
+        if (const auto number = numberIn<int>(escaped)) {
+            search.append(out, search.group(*number));
         } else {
-            out.append(replacement.substr(at, 1));
+            out.append(escaped);
         }
     }
 }

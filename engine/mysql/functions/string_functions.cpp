@@ -11,15 +11,11 @@ namespace fernbench::mysql::functions {
 namespace {
 
 const Value& concatenated(Call& call) {
-    std::size_t bytes = 0;
-    for (std::size_t at = 0; at < call.size(); ++at) {
-        bytes += call.string(at).size();
-    }
-    if (!call.fits(bytes)) {
-        return nullValue;
-    }
     std::string& out = call.newString();
     for (std::size_t at = 0; at < call.size(); ++at) {
+        if (!call.evaluate(at) || !call.fits(out.size() + call.string(at).size())) {
+            return nullValue;
+        }
         out.append(call.string(at));
     }
     return call.result;
@@ -73,7 +69,7 @@ const Value& inOtherCase(Call& call) {
     std::string& out = call.newString();
     for (std::size_t at = 0; at < text.size();) {
         UChar32 character = 0;
-        U8_NEXT_OR_FFFD(text, at, text.size(), character);
+        U8_NEXT_OR_FFFD(text, at, text.size(), character); // NOLINT(bugprone-inc-dec-in-conditions)
         const UChar32 mapped = Map(character);
         if (character < 0x80) {
             out.push_back(static_cast<char>(mapped));
@@ -205,7 +201,7 @@ const Value& withoutEnds(Call& call) {
 
 Functions stringFunctions() {
     static constexpr auto table = std::to_array<Function>({
-        {"concat", "s*", textType, concatenated},
+        {"concat", "S*", textType, concatenated},
         {"concat_ws", "sS*", textType, joinedWithSeparator},
         {"make_set", "iS*", textType, joinedByBits},
         {"length octet_length lengthb", "b", integerType,
