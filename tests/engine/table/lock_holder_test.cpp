@@ -1,0 +1,127 @@
+// Transactions under a lock holder, and the operations that serve MySQL's statements.
+#include "tests/support/database_test.h"
+
+#include <array>
+
+namespace fernbench::test {
+namespace {
+
+using schema::Row;
+using table::TableLock;
+
+class HeldLocks : public DatabaseTest {
+protected:
+    HeldLocks() {
+        first.setTimeout({});
+        second.setTimeout({});
+    }
+
+    Status add(table::Transaction& changes, int id, int number) const {
+        Row row{Int128{id}, Int128{number}};
+        return changes.insert(*t, row);
+    }
+
+    std::string keyOf(int id) const {
+        Row row{Int128{id}, schema::Null{}};
+        std::string key;
+        must(t->codec().appendPrimaryKey(key, row));
+        return key;
+    }
+
+    table::TablePtr t = create("CREATE TABLE t (id INT PRIMARY KEY, u INT, UNIQUE (u))");
+    table::LockHolder first{*database};
+    table::LockHolder second{*database};
+};
+
+TEST_F(HeldLocks, ATimeOutFailsOnlyItsOperation) {
+    table::Transaction early(first);
+    table::Transaction late(second);
+    must(add(early, 1, 1));
+    must(add(late, 2, 2));
+    EXPECT_EQ(add(late, 1, 3).error().code, ErrorCode::LockTimeout);
+    EXPECT_FALSE(must(late.tryLockAt(*t, keyOf(1))));
+    EXPECT_TRUE(must(late.tryLockAt(*t, keyOf(2))));
+    must(std::move(late).commit());
+    EXPECT_THAT(rows("t"), ElementsAre("2 2"));
+}
+
+TEST_F(HeldLocks, AWaitEndsWithTheHoldersError) {
+    table::Transaction early(first);
+    must(add(early, 1, 1));
+    table::LockHolder impatient(*database,
+                                [] { return Status(fail(ErrorCode::Cancelled, "stop")); });
+    table::Transaction late(impatient);
+    EXPECT_EQ(errorOf(add(late, 1, 2)), "stop");
+    must(add(late, 2, 2));
+}
+
+TEST_F(HeldLocks, ReadLocksCoexistAndAWriteLockOutlastsCommits) {
+    must(first.lockTable(*t, TableLock::Read));
+    must(second.lockTable(*t, TableLock::Read));
+    EXPECT_FALSE(second.lockTable(*t, TableLock::Write));
+    first.unlockTables();
+    must(first.awaitReadable(*t));
+    must(second.lockTable(*t, TableLock::Write));
+
+    table::Transaction own(second);
+    must(add(own, 1, 1));
+    must(std::move(own).commit());
+    table::Transaction other(first);
+    EXPECT_FALSE(add(other, 2, 2));
+    EXPECT_FALSE(must(other.tryLockAt(*t, keyOf(2))));
+    EXPECT_FALSE(first.awaitReadable(*t));
+    second.unlockTable(*t);
+    must(add(other, 2, 2));
+}
+
+TEST_F(HeldLocks, AConflictNamesTheKeyAndLocksARowWithoutAPrimaryKey) {
+    const table::TablePtr heap = create("CREATE TABLE h (a INT, b INT, UNIQUE (a), UNIQUE (b))");
+    must(insert("h", {Int128{1}, Int128{10}}));
+    must(insert("h", {Int128{2}, Int128{20}}));
+    table::Transaction changes(first);
+    Row row{Int128{2}, Int128{10}};
+    Row existing;
+    const auto conflict = must(changes.insertUnlessDuplicate(*heap, row, existing));
+    ASSERT_TRUE(conflict);
+    EXPECT_TRUE(existing == (Row{Int128{2}, Int128{20}}));
+    EXPECT_EQ(heap->describeDuplicate(conflict->tree, conflict->key),
+              "duplicate entry '2' for index 'a' of table 'h'");
+    EXPECT_FALSE(must(table::Transaction(second).tryLockAt(*heap, conflict->rowKey)));
+}
+
+TEST_F(HeldLocks, InsertChecksChangeFromOneInsertToTheNext) {
+    must(insert("t", {Int128{5}, Int128{5}}));
+    table::Transaction changes(first);
+    EXPECT_FALSE(add(changes, 1, 5));
+    changes.setInsertChecks(table::InsertChecks::PrimaryKey);
+    EXPECT_FALSE(add(changes, 5, 6));
+    must(add(changes, 1, 5));
+    changes.setInsertChecks(table::InsertChecks::None);
+    must(add(changes, 5, 6));
+}
+
+TEST_F(HeldLocks, AnUpsertIsBlindOnlyWithoutAnIndex) {
+    const table::TablePtr plain = create("CREATE TABLE p (id INT PRIMARY KEY, n INT)");
+    const std::array sum{schema::Assignment{1, schema::Change::Add}};
+    const table::Transaction changes(first);
+    EXPECT_TRUE(changes.upsertsBlindly(*plain, sum));
+    EXPECT_FALSE(changes.upsertsBlindly(*t, sum));
+}
+
+TEST_F(HeldLocks, ASavepointTakesBackARangeDeleteAndKeepsAnEarlierOne) {
+    must(insert("t", {Int128{1}, Int128{1}}));
+    table::Transaction changes(first);
+    must(changes.eraseRange(*t));
+    must(add(changes, 2, 2));
+    const table::Savepoint early = changes.setSavepoint();
+    must(changes.eraseRange(*t));
+    const table::Savepoint late = changes.setSavepoint();
+    must(changes.rollbackTo(early));
+    EXPECT_EQ(errorOf(changes.rollbackTo(late)), "the savepoint has ended");
+    must(std::move(changes).commit());
+    EXPECT_THAT(rows("t"), ElementsAre("2 2"));
+    EXPECT_EQ(problems(), Lines());
+}
+
+} // namespace
+} // namespace fernbench::test
