@@ -115,6 +115,7 @@ Result<TablePtr> Database::table(std::string_view name) const {
 }
 
 Result<TablePtr> Database::createTable(const schema::TableSchema& definition) {
+    FB_TRY(definition.validate());
     Redefinition redefinition(*this);
     FB_TRY(redefinition.create({.schema = definition}));
     return FB_TRY(std::move(redefinition).commit()).front();
@@ -156,6 +157,7 @@ Result<TablePtr> Database::dropIndex(const Table& table, std::string_view name) 
     writes.batch().dropTree(indexTrees[position].id);
     definition.indexes.erase(definition.indexes.begin() + position);
     indexTrees.erase(indexTrees.begin() + position);
+    FB_TRY(validateForStoring(definition));
     return claim.commit(writes,
                         redefined(*claim.table, std::move(definition), std::move(indexTrees)));
 }

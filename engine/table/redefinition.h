@@ -7,6 +7,7 @@ namespace fernbench::table {
 
 struct Definition {
     std::string database{mainDatabase};
+    /// It must be valid, except that its AUTO_INCREMENT column may lead any index.
     schema::TableSchema schema;
     schema::TableTraits traits;
 };

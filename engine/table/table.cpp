@@ -6,14 +6,19 @@
 
 namespace fernbench::table {
 
-std::string Table::fullName() const {
-    return database() == mainDatabase ? schema().name : database() + "." + schema().name;
+Table::Table(schema::TableSchema definition, std::size_t originalColumns, ft::TreeId rowTree,
+             std::vector<IndexTree> indexTrees, Particulars particulars)
+    : codec_(std::move(definition), originalColumns), rowTree_(rowTree),
+      indexTrees_(std::move(indexTrees)), particulars_(std::move(particulars)) {
+    const std::vector<schema::Column>& columns = schema().columns;
+    if (const auto found = std::ranges::find_if(columns, &schema::Column::autoIncrement);
+        found != columns.end()) {
+        numberedColumn_ = found - columns.begin();
+    }
 }
 
-std::optional<std::size_t> Table::numberedColumn() const {
-    const schema::ColumnList& key = schema().primaryKey;
-    return !key.empty() && schema().columns[key.front()].autoIncrement ? std::optional(key.front())
-                                                                       : std::nullopt;
+std::string Table::fullName() const {
+    return database() == mainDatabase ? schema().name : database() + "." + schema().name;
 }
 
 bool Table::isWholeIn(const ft::Snapshot& snapshot, std::optional<std::size_t> index) const {

@@ -35,9 +35,7 @@ public:
         : Table(std::move(definition), originalColumns, rowTree, std::move(indexTrees),
                 {rowTree, std::string(mainDatabase), {}, {}}) {}
     Table(schema::TableSchema definition, std::size_t originalColumns, ft::TreeId rowTree,
-          std::vector<IndexTree> indexTrees, Particulars particulars)
-        : codec_(std::move(definition), originalColumns), rowTree_(rowTree),
-          indexTrees_(std::move(indexTrees)), particulars_(std::move(particulars)) {}
+          std::vector<IndexTree> indexTrees, Particulars particulars);
 
     const schema::TableSchema& schema() const { return codec_.table(); }
     const schema::RowCodec& codec() const { return codec_; }
@@ -51,8 +49,8 @@ public:
 
     /// Its name, after that of its database unless that is `main`.
     std::string fullName() const;
-    /// The AUTO_INCREMENT column, if it has one.
-    std::optional<std::size_t> numberedColumn() const;
+    /// The AUTO_INCREMENT column, if it has one. It leads the primary key or an index.
+    std::optional<std::size_t> numberedColumn() const { return numberedColumn_; }
     /// Whether a snapshot has all of a secondary index, or else of the rows.
     bool isWholeIn(const ft::Snapshot& snapshot, std::optional<std::size_t> index = {}) const;
     /// That of the rows, and then those of the indexes.
@@ -71,6 +69,7 @@ private:
     ft::TreeId rowTree_;
     std::vector<IndexTree> indexTrees_;
     Particulars particulars_;
+    std::optional<std::size_t> numberedColumn_;
 };
 
 using TablePtr = std::shared_ptr<const Table>;

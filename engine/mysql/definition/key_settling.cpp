@@ -118,11 +118,7 @@ Status checkAutoIncrement(const schema::TableSchema& table) {
                       "Incorrect table definition; there can be only one auto column and it must "
                       "be defined as a key");
     }
-    return leadsPrimaryKey
-               ? Status()
-               : unsupported("AUTO_INCREMENT on '{}', which is not the first column of the primary "
-                             "key",
-                             found->name);
+    return {};
 }
 
 } // namespace

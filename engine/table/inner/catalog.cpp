@@ -10,10 +10,11 @@ namespace fernbench::table {
 
 TableState::TableState(const TablePtr& table, std::string keyCeiling)
     : visible_(table), written_(table), keyCeiling_(std::move(keyCeiling)) {
-    if (table->schema().primaryKey.empty()) {
-        noteNumber(loadBigEndian(keyCeiling_.data(), keyCeiling_.size()));
-    } else if (const auto& slot = table->codec().slot(table->schema().primaryKey.front());
-               table->numberedColumn() && keyCeiling_.size() >= slot.width) {
+    const schema::ColumnList& key = table->schema().primaryKey;
+    if (key.empty()) {
+        lastHiddenKey_ = loadBigEndian(keyCeiling_.data(), keyCeiling_.size());
+    } else if (const auto& slot = table->codec().slot(key.front());
+               table->numberedColumn() == key.front() && keyCeiling_.size() >= slot.width) {
         noteNumber(slot.least + loadBigEndian(keyCeiling_.data(), slot.width));
     }
 }

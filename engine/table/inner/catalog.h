@@ -25,7 +25,9 @@ public:
     bool mayHold(Bytes key) const;
     /// The same, for a key that is about to be written.
     bool noteKey(Bytes key);
-    /// The next AUTO_INCREMENT number, or hidden key.
+    /// For a table without a primary key.
+    std::uint64_t takeHiddenKey() { return ++lastHiddenKey_; }
+    /// The next AUTO_INCREMENT number.
     Int128 takeNumber() { return numbering_.take(); }
     void noteNumber(Int128 number) { numbering_.note(number); }
     Int128 lastNumber() const { return numbering_.last(); }
@@ -40,6 +42,7 @@ private:
     friend class Catalog;
 
     Numbering numbering_;
+    std::atomic<std::uint64_t> lastHiddenKey_ = 0;
     mutable std::mutex mutex_;
     TablePtr visible_;
     TablePtr written_;

@@ -36,7 +36,7 @@ std::string numberKey(ft::TreeId rowTree) {
 bool needsVersionTwo(const Table& table) {
     const auto isPlain = [](const auto& column) { return column == schema::ColumnTraits(); };
     return table.database() != mainDatabase || !table.traits().comment.empty() ||
-           !std::ranges::all_of(table.traits().columns, isPlain);
+           numberedIndexOf(table.schema()) || !std::ranges::all_of(table.traits().columns, isPlain);
 }
 
 void appendTraits(std::string& out, const schema::TableTraits& traits) {
@@ -86,6 +86,7 @@ Result<TablePtr> readTableEntry(Bytes key, ByteReader in) {
     const std::uint64_t version = FB_TRY(readVersion(in, fmt::format("table '{}'", name)));
     auto definitions = schema::readCreateTables(in.sized());
     auto traits = version == entryVersion ? readTraits(in) : schema::TableTraits();
+    const std::uint64_t numbered = version == entryVersion ? in.varint() : 0;
     const std::uint64_t originalColumns = in.varint();
     const ft::TreeId rowTree{in.varint()};
     std::vector<Table::IndexTree> indexTrees;
@@ -93,8 +94,12 @@ Result<TablePtr> readTableEntry(Bytes key, ByteReader in) {
         indexTrees.push_back({ft::TreeId{in.varint()}, ft::CommitId{}});
     }
     if (!definitions || !traits || !in.ok() || !place.ok() ||
+        numbered > definitions->front().columns.size() ||
         indexTrees.size() != definitions->front().indexes.size()) {
         return fail(ErrorCode::Damaged, "the definition of table '{}' is malformed", name);
+    }
+    if (numbered > 0) {
+        definitions->front().columns[numbered - 1].autoIncrement = true;
     }
     return std::make_shared<const Table>(
         std::move(definitions->front()), originalColumns, rowTree, std::move(indexTrees),
@@ -128,13 +133,36 @@ Result<CatalogEntries> readCatalogEntries(const ft::Snapshot& snapshot) {
     return entries;
 }
 
+std::optional<std::size_t> numberedIndexOf(const schema::TableSchema& definition) {
+    const std::vector<schema::Column>& columns = definition.columns;
+    const auto found = std::ranges::find_if(columns, &schema::Column::autoIncrement);
+    const auto isLedByIt = [&](const schema::ColumnList& key) {
+        return !key.empty() && key.front() == static_cast<std::size_t>(found - columns.begin());
+    };
+    const auto index = std::ranges::find_if(definition.indexes, isLedByIt, &schema::Index::columns);
+    if (std::ranges::count_if(columns, &schema::Column::autoIncrement) != 1 ||
+        found->type.kind != schema::TypeKind::Integer || found->nullable ||
+        isLedByIt(definition.primaryKey) || index == definition.indexes.end()) {
+        return std::nullopt;
+    }
+    return index - definition.indexes.begin();
+}
+
+schema::TableSchema statedPartOf(schema::TableSchema definition) {
+    if (const std::optional<std::size_t> index = numberedIndexOf(definition)) {
+        definition.columns[definition.indexes[*index].columns.front()].autoIncrement = false;
+    }
+    return definition;
+}
+
 void putTableEntry(ft::WriteBatch& batch, const Table& table) {
     const bool hasTraits = needsVersionTwo(table);
     std::string entry;
     appendVarint(entry, hasTraits ? entryVersion : plainEntryVersion);
-    appendSized(entry, table.schema().toSql());
+    appendSized(entry, statedPartOf(table.schema()).toSql());
     if (hasTraits) {
         appendTraits(entry, table.traits());
+        appendVarint(entry, numberedIndexOf(table.schema()) ? *table.numberedColumn() + 1 : 0);
     }
     appendVarint(entry, table.codec().originalColumns());
     for (const ft::TreeId id : table.trees()) {

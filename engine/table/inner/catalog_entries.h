@@ -20,6 +20,11 @@ struct CatalogEntries {
 
 Result<CatalogEntries> readCatalogEntries(const ft::Snapshot& snapshot);
 
+/// The index that an AUTO_INCREMENT integer leads, if that does not lead the primary key.
+std::optional<std::size_t> numberedIndexOf(const schema::TableSchema& definition);
+/// What an entry's text says. Such a column's AUTO_INCREMENT is stored beside the text.
+schema::TableSchema statedPartOf(schema::TableSchema definition);
+
 void putTableEntry(ft::WriteBatch& batch, const Table& table);
 void eraseTableEntry(ft::WriteBatch& batch, const Table& table);
 void putDatabaseEntry(ft::WriteBatch& batch, std::string_view name);

@@ -1,4 +1,4 @@
-// A table's AUTO_INCREMENT numbers, or the hidden keys of one without a primary key.
+// A table's AUTO_INCREMENT numbers.
 #pragma once
 
 #include "engine/ft/store.h"

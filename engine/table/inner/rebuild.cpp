@@ -1,5 +1,6 @@
 #include "engine/table/inner/rebuild.h"
 
+#include "engine/table/inner/catalog_entries.h"
 #include "engine/table/inner/row_loader.h"
 #include "engine/table/reading.h"
 
@@ -43,8 +44,8 @@ Status fillNewTrees(ft::Store& store, const TableChange& change, const RowConver
 }
 
 Result<Int128> greatestNumber(const ft::Store& store, const Table& table) {
-    RowCursor cursor =
-        FB_TRY(RowCursor::open(store.snapshot(), table, {.direction = ft::Direction::Backward}));
+    const Scan scan{.index = numberedIndexOf(table.schema()), .direction = ft::Direction::Backward};
+    RowCursor cursor = FB_TRY(RowCursor::open(store.snapshot(), table, scan));
     if (!FB_TRY(cursor.next())) {
         return 0;
     }

@@ -27,17 +27,14 @@ Status RowWriter::prepareRow(const HeldTable& held, schema::Row& row, std::strin
     held.table->codec().appendKey(key, definition.primaryKey, row);
     if (definition.primaryKey.empty()) {
         key.resize(schema::RowCodec::hiddenKeyBytes);
-        storeBigEndian(key.data(), static_cast<std::uint64_t>(held.state->takeNumber()),
-                       key.size());
+        storeBigEndian(key.data(), held.state->takeHiddenKey(), key.size());
     }
     return {};
 }
 
 void RowWriter::noteWritten(const HeldTable& held, const schema::Row& row) {
-    const schema::TableSchema& definition = held.table->schema();
-    if (!definition.primaryKey.empty() &&
-        definition.columns[definition.primaryKey.front()].autoIncrement) {
-        held.state->noteNumber(std::get<Int128>(row[definition.primaryKey.front()]));
+    if (const std::optional<std::size_t> column = held.table->numberedColumn()) {
+        held.state->noteNumber(std::get<Int128>(row[*column]));
     }
 }
 

@@ -19,7 +19,8 @@ std::vector<Item> withLastAt(std::vector<Item> items, std::size_t position) {
 
 } // namespace
 
-Status validateForStoring(const schema::TableSchema& definition) {
+Status validateForStoring(const schema::TableSchema& whole) {
+    const schema::TableSchema definition = statedPartOf(whole);
     FB_TRY(definition.validate());
     for (const schema::Column& column : definition.columns) {
         if (schema::Value value = column.defaultValue;

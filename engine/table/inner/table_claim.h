@@ -8,7 +8,7 @@ namespace fernbench::table {
 using IndexTrees = std::vector<Table::IndexTree>;
 
 /// A definition is stored as its text, so that must say all of it.
-Status validateForStoring(const schema::TableSchema& definition);
+Status validateForStoring(const schema::TableSchema& whole);
 void createIndexTree(ft::WriteBatch& batch, const Table& table, std::size_t position);
 /// It has the same rows.
 TablePtr redefined(const Table& table, schema::TableSchema definition, IndexTrees indexTrees);

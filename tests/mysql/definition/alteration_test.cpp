@@ -144,6 +144,18 @@ TEST_F(Altering, NumbersOutlastARebuildAndStartAgainOnlyWhenAsked) {
     EXPECT_THAT(rows("SELECT id FROM a"), ElementsAre("1"));
 }
 
+TEST_F(Altering, ANumberedColumnMayLeadAnyIndex) {
+    run("CREATE TABLE a (v INT, id SERIAL); INSERT INTO a (id) VALUES (NULL), (7), (NULL), (NULL)");
+    run("DELETE FROM a WHERE id = 9");
+    reopen();
+    EXPECT_EQ(insertedId(), 10U);
+    run("DELETE FROM a WHERE id = 10; ALTER TABLE a AUTO_INCREMENT = 2");
+    EXPECT_EQ(insertedId(), 9U);
+    EXPECT_THAT(rows("SELECT id FROM a ORDER BY id"), ElementsAre("1", "7", "8", "9"));
+    expectRefusals({{"DROP INDEX id ON a", 1075}});
+    EXPECT_FALSE(database->dropIndex(*find("a"), "id"));
+}
+
 TEST_F(Altering, ATimeColumnHoldsTimes) {
     run("CREATE TABLE times (t TIME(1) PRIMARY KEY)");
     run("INSERT INTO times VALUES ('1 2:3'), (101112), ('-838:59:59'), ('2020-01-02 03:04:05.67')");

@@ -135,8 +135,7 @@ TEST_F(Creation, WhatWouldChangeItsMeaningIsNotSupported) {
                              "(a CHAR(36) DEFAULT UUID())",
                              "(a DATETIME DEFAULT '0000-00-00 00:00:00')",
                              "(a TEXT, UNIQUE (a))",
-                             "(a TEXT, PRIMARY KEY (a(9)))",
-                             "(a INT AUTO_INCREMENT UNIQUE)"}) {
+                             "(a TEXT, PRIMARY KEY (a(9)))"}) {
         expectRefusals({{std::string("CREATE TABLE t ") + rest, 1235}});
     }
     EXPECT_EQ(errorOf(answerOf(*session, "CREATE TEMPORARY TABLE t (a INT)")),
@@ -262,9 +261,11 @@ TEST_F(Creation, DISABLED_WriteStore) {
             mysql::Session writer(own);
             must(answerOf(writer, "CREATE DATABASE empty; CREATE DATABASE shop; USE shop"));
             must(answerOf(writer, everyPart));
-            must(answerOf(writer, "INSERT INTO t (price, name) VALUES (1, 'first'), (2, 'second'), "
-                                  "(3, 'third'); DELETE FROM t WHERE price = 3; USE main; "
-                                  "CREATE TABLE years (y YEAR); INSERT INTO years VALUES (70)"));
+            must(answerOf(
+                writer,
+                "INSERT INTO t (price, name) VALUES (1, 'first'), (2, 'second'), "
+                "(3, 'third'); DELETE FROM t WHERE price = 3; USE main; "
+                "CREATE TABLE years (n SERIAL, y YEAR); INSERT INTO years (y) VALUES (70)"));
         }
         folder.write("answers.txt", answersOfStore(*stored, scratch));
     }
