@@ -139,11 +139,15 @@ Status Transaction::upsert(const Table& table, Row& row, Assignments assignments
             return {};
         }
     }
-    ++work.writes.parts().upsertsThatRead;
+    countUpsertThatRead();
     if (mayExist && FB_TRY(work.writer.read(held, work.key, work.old))) {
         return work.change(held, row, assignments);
     }
     return work.writer.write(held, {}, {work.key, &row});
+}
+
+void Transaction::countUpsertThatRead() {
+    ++work_->writes.parts().upsertsThatRead;
 }
 
 Status Transaction::update(const Table& table, Row& row, Assignments assignments) {

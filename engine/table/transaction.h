@@ -70,6 +70,8 @@ public:
                   UpsertMode mode = UpsertMode::Blind);
     /// Whether `upsert` can do these assignments without a read. After `pin` it reads all the same.
     bool upsertsBlindly(const Table& table, Assignments assignments) const;
+    /// Adds one to `Statistics::upsertsThatRead`, for an upsert that is made of other calls.
+    void countUpsertThatRead();
     /// These two do nothing if no row has the key.
     Status update(const Table& table, schema::Row& row, Assignments assignments);
     Status erase(const Table& table, schema::Row& row);

@@ -123,5 +123,45 @@ TEST_F(HeldLocks, ASavepointTakesBackARangeDeleteAndKeepsAnEarlierOne) {
     EXPECT_EQ(problems(), Lines());
 }
 
+TEST_F(HeldLocks, AnOldRowAndAnOwnOneShareAUniqueKeyUntilEitherLeaves) {
+    for (const int leaver : {1, 2}) {
+        sql("DELETE FROM t");
+        must(insert("t", {Int128{1}, Int128{5}}));
+        table::Transaction changes(first);
+        changes.pin(database->store().snapshot());
+        const auto ownersOfFive = [&] {
+            const table::Bound five{{Int128{5}}};
+            auto cursor =
+                must(table::RowCursor::open(must(changes.pinnedSnapshot()), *t, {0, five, five}));
+            std::vector<int> ids;
+            while (must(cursor.next())) {
+                ids.push_back(static_cast<int>(std::get<Int128>(cursor.row()[0])));
+            }
+            return ids;
+        };
+        sql("UPDATE t SET u = 6");
+        must(add(changes, 2, 5));
+        EXPECT_THAT(ownersOfFive(), ElementsAre(1, 2));
+        must(changes.eraseAt(*t, keyOf(leaver)));
+        EXPECT_THAT(ownersOfFive(), ElementsAre(3 - leaver));
+        must(changes.eraseAt(*t, keyOf(3 - leaver)));
+        EXPECT_THAT(ownersOfFive(), ElementsAre());
+    }
+}
+
+TEST_F(HeldLocks, ReplacingARowThatAnOutdatedTableReadKeepsTheColumnsAddedSince) {
+    must(database->addColumn(*t,
+                             {.name = "n", .type = t->schema().columns[1].type, .nullable = true}));
+    must(insert("t", {Int128{1}, Int128{1}, Int128{7}}));
+    table::Transaction changes(first);
+    Row row{Int128{1}, Int128{2}};
+    Row existing;
+    const auto conflict = must(changes.insertUnlessDuplicate(*t, row, existing));
+    existing[1] = Int128{3};
+    must(changes.replaceAt(*t, conflict.value().rowKey, existing));
+    must(std::move(changes).commit());
+    EXPECT_THAT(rows("t"), ElementsAre("1 3 7"));
+}
+
 } // namespace
 } // namespace fernbench::test
