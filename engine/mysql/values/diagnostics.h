@@ -31,6 +31,11 @@ public:
         warnings_.clear();
         warningCount_ = 0;
     }
+    /// Keeps its warnings, for a statement that asks for them.
+    void resume() {
+        isStrict_ = false;
+        error_.reset();
+    }
     bool isStrict() const { return isStrict_; }
 
     void fail(Error error) {
