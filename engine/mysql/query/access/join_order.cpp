@@ -12,7 +12,7 @@ namespace {
 constexpr double searchCost = 16;
 constexpr double storedRowCost = 4;
 constexpr double rowsOfAQuery = 1000;
-constexpr double shareThatPasses = 0.25;
+constexpr double shareThatPasses = 0.1;
 /// More members than these are not each tried as the first.
 constexpr std::size_t startLimit = 10;
 
@@ -40,7 +40,7 @@ public:
         const KeyPath path = source.table ? bestPath(source, nest_, available) : KeyPath();
         double read = size * (path.hasRange ? shareThatPasses : 1);
         if (path.equalParts > 0) {
-            read = path.isUnique ? 1 : std::pow(size, 0.4 / static_cast<double>(path.equalParts));
+            read = path.isUnique ? 1 : std::pow(size, 0.2 / static_cast<double>(path.equalParts));
         }
         const bool isFiltered = !path.isRestricted() &&
                                 std::ranges::any_of(nest_.conditions, [&](const Condition& term) {

@@ -8,6 +8,9 @@ namespace {
 
 using Shape = Restriction::Shape;
 
+/// For more values than these, a scan is likely to be quicker.
+constexpr std::size_t listedLimit = 20'000;
+
 bool isEquality(Shape shape) {
     return shape == Shape::Equal || shape == Shape::NullSafeEqual;
 }
@@ -65,8 +68,7 @@ Spans stringSpans(const Restriction& restriction, const std::string& text, const
     return spans;
 }
 
-Spans spansOfValue(const Restriction& restriction, const KeyPart& part) {
-    const Value& value = restriction.value->evaluate();
+Spans spansOfValue(const Restriction& restriction, const Value& value, const KeyPart& part) {
     if (isNull(value)) {
         const bool matches = restriction.shape == Shape::NullSafeEqual &&
                              part.table.schema().columns[part.column].nullable;
@@ -121,9 +123,19 @@ Strength strengthOf(const Restriction& restriction, SourceSet available) {
 
 Spans spansOf(const Restriction& restriction, const KeyPart& part, SourceSet available) {
     if (restriction.value) {
-        return (restriction.needs & ~available) == 0 ? spansOfValue(restriction, part) : Spans(1);
+        return (restriction.needs & ~available) == 0
+                   ? spansOfValue(restriction, restriction.value->evaluate(), part)
+                   : Spans(1);
     }
     Spans spans(restriction.shape == Shape::All ? 1 : 0);
+    if (restriction.listed != nullptr) {
+        const Restriction equal{.shape = Shape::Equal};
+        restriction.listed->list([&](const Value& value) {
+            std::ranges::move(spansOfValue(equal, value, part), std::back_inserter(spans));
+            return spans.size() < listedLimit;
+        });
+        return spans.size() < listedLimit ? united(std::move(spans)) : Spans(1);
+    }
     for (const Restriction& inner : restriction.parts) {
         Spans own = spansOf(inner, part, available);
         if (restriction.shape == Shape::All) {

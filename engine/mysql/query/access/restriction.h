@@ -6,6 +6,15 @@
 
 namespace fernbench::mysql {
 
+/// The values of a subquery after IN that is the same for all rows.
+class ListedValues {
+public:
+    virtual ~ListedValues() = default;
+    virtual const Type& listedType() const = 0;
+    /// Without nulls, and perhaps with repeats.
+    virtual void list(Visit<const Value&> visit) = 0;
+};
+
 struct Restriction {
     enum class Shape : std::uint8_t { Equal, NullSafeEqual, Above, Below, Like, All, Any };
 
@@ -14,6 +23,7 @@ struct Restriction {
     ExpressionPtr value; ///< Held as the column's values are. All and Any have none.
     SourceSet needs = 0;
     std::vector<Restriction> parts;
+    ListedValues* listed = nullptr; ///< In place of the parts of an Any.
 };
 
 enum class Strength : std::uint8_t { None, Range, Values, OneValue };

@@ -93,6 +93,8 @@ public:
             return combinedAlike(Shape::All, std::move(parts));
         case Form::In:
             return inList(operands[0], std::span(operands).subspan(1));
+        case Form::CompareAny:
+            return inSubquery(expression);
         case Form::Like:
             return operands.size() == 2 ? ofColumn(operands[0], Shape::Like, true, operands[1])
                                         : Restricted();
@@ -104,6 +106,24 @@ public:
     }
 
 private:
+    Result<std::optional<SourceColumn>> indexedColumn(const Expr& column) const {
+        const auto place = column.form == Form::Column
+                               ? FB_TRY(scope_.names.find(column, scope_.clause))
+                               : std::nullopt;
+        return place && isIndexed(*place) ? place : std::nullopt;
+    }
+
+    Result<Restricted> inSubquery(const Expr& expression) {
+        Restricted found;
+        const auto place = FB_TRY(indexedColumn(expression.operands[0]));
+        ListedValues* listed = scope_.listedBy(expression);
+        if (place && listed != nullptr && !listed->listedType().ignoresCase &&
+            holdsAlike(place->source->typeOf(place->column), listed->listedType())) {
+            found[*place] = {.shape = Shape::Any, .listed = listed};
+        }
+        return found;
+    }
+
     Result<Restricted> inList(const Expr& subject, std::span<const Expr> list) {
         std::vector<Restricted> parts;
         for (const Expr& value : list) {
@@ -151,10 +171,8 @@ private:
     Result<Restricted> ofColumn(const Expr& column, Shape shape, bool isInclusive,
                                 const Expr& other) {
         Restricted found;
-        const auto place = column.form == Form::Column
-                               ? FB_TRY(scope_.names.find(column, scope_.clause))
-                               : std::nullopt;
-        if (!place || !isIndexed(*place)) {
+        const auto place = FB_TRY(indexedColumn(column));
+        if (!place) {
             return found;
         }
         auto [value, needs] = FB_TRY(scope_.bindTracked(other));

@@ -269,6 +269,11 @@ Result<ExpressionPtr> NameScope::subquery(const syntax::Expr& expression) {
     return std::make_unique<SharedValue>(std::move(value));
 }
 
+ListedValues* NameScope::listedBy(const syntax::Expr& subquery) const {
+    const auto known = subqueries_.find(subquery.query.get());
+    return known == subqueries_.end() ? nullptr : listedValuesOf(*known->second.value);
+}
+
 Result<ExpressionPtr> operate(Form form, ExpressionPtr left, ExpressionPtr right,
                               NameScope& scope) {
     OperandScope operands(scope.context(), std::move(left), std::move(right));

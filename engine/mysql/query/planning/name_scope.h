@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/mysql/expression/binder.h"
-#include "engine/mysql/query/access/source.h"
+#include "engine/mysql/query/access/restriction.h"
 #include "engine/mysql/query/planning/planner.h"
 
 namespace fernbench::mysql {
@@ -38,6 +38,8 @@ public:
     Result<Tracked> bindTracked(const syntax::Expr& expression);
 
     ExpressionPtr read(SourceColumn place);
+    /// Of a subquery that has been bound, or null.
+    ListedValues* listedBy(const syntax::Expr& subquery) const;
     /// Whether it names a column of a query around it.
     bool isCorrelated() const { return isCorrelated_; }
 

@@ -76,7 +76,7 @@ bool holds(Comparison comparison, int order) {
 }
 
 /// ANY. ALL is the negation of ANY with the opposite comparison.
-class Quantified final : public Expression {
+class Quantified final : public Expression, public ListedValues {
 public:
     Quantified(Environment& environment, SubqueryPlan plan, Varies overall)
         : Expression(integerType, overall), environment_(environment), plan_(std::move(plan)),
@@ -109,6 +109,21 @@ public:
             return value_ = schema::Null();
         }
         return value_ = Int128{(truth_ == Truth::True) != negates_ ? 1 : 0};
+    }
+
+    bool isList() const {
+        return !negates_ && comparison_ == Comparison::Equal && given_.size() == 1 &&
+               plan_.varies == Varies::EachRun;
+    }
+    const Type& listedType() const override { return compared_[0].type; }
+    void list(Visit<const Value&> visit) override {
+        storeOnce();
+        for (Sorter::Reader reader = whole_.read(); reader.next();) {
+            readRecord(reader.payload(), stored_);
+            if (!visit(stored_[0])) {
+                return;
+            }
+        }
     }
 
 private:
@@ -164,10 +179,14 @@ private:
         return whole_.add(key_, record_);
     }
 
-    void searchStored() {
+    void storeOnce() {
         if (!std::exchange(isStored_, true)) {
             plan_.query->run([this](RowView values) { return store(convertedRow(values)); });
         }
+    }
+
+    void searchStored() {
+        storeOnce();
         for (const Value& extreme : extremes_) {
             const Value* element = &extreme;
             if (!consider({&element, 1})) {
@@ -243,6 +262,11 @@ Result<ExpressionPtr> subqueryValue(Environment& environment, SubqueryPlan plan)
     auto quantified = std::make_unique<Quantified>(environment, std::move(plan), varies);
     FB_TRY(quantified->settleTypes());
     return quantified;
+}
+
+ListedValues* listedValuesOf(Expression& value) {
+    auto* quantified = dynamic_cast<Quantified*>(&value);
+    return quantified != nullptr && quantified->isList() ? quantified : nullptr;
 }
 
 } // namespace fernbench::mysql

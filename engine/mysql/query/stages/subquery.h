@@ -1,7 +1,7 @@
 // A query that stands in an expression.
 #pragma once
 
-#include "engine/mysql/query/access/source.h"
+#include "engine/mysql/query/access/restriction.h"
 #include "engine/mysql/query/environment.h"
 
 namespace fernbench::mysql {
@@ -16,5 +16,8 @@ struct SubqueryPlan {
 };
 
 Result<ExpressionPtr> subqueryValue(Environment& environment, SubqueryPlan plan);
+
+/// Null unless that value is of an IN with one column, whose query runs only once.
+ListedValues* listedValuesOf(Expression& value);
 
 } // namespace fernbench::mysql
