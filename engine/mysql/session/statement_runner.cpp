@@ -144,10 +144,12 @@ Status StatementRunner::plan(Runnable& runnable) {
 Result<Outcome> StatementRunner::runPlan(const Plan& plan, ResultSink& sink) {
     const std::vector<Premises::TableUse>& tables = plan.premises.tables;
     for (const auto& [table, writes] : tables) {
-        FB_TRY(environment_.transaction.mayUse(*table, writes));
+        if (!environment_.succeeded(environment_.transaction.mayUse(*table, writes))) {
+            break;
+        }
     }
     // What a change reads must not show that change's own writes.
-    if (environment_.context.changesRows && tables.size() > 1) {
+    if (environment_.context.changesRows && tables.size() > 1 && environment_.isWell()) {
         environment_.view(true);
     }
     Result<Outcome> outcome = environment_.isWell() ? plan.action->run(sink) : Outcome();

@@ -107,9 +107,13 @@ private:
         } else if (select_.from) {
             FB_TRY(from.bindTo(*select_.from, scope_));
         }
-        if (select_.locking != syntax::Locking::None &&
-            std::ranges::any_of(scope_.names.sources, [](Source* each) { return !each->table; })) {
-            return unsupported("locking the rows of a query in FROM");
+        if (select_.locking != syntax::Locking::None) {
+            for (const Source* source : scope_.names.sources) {
+                if (!source->table) {
+                    return unsupported("locking the rows of a query in FROM");
+                }
+                planner_.premises.tables.push_back({source->table, true});
+            }
         }
         scope_.enter(Part::Rows, "where clause");
         return select_.where ? addConditions(*select_.where, scope_, from.nest) : Status();
