@@ -41,7 +41,9 @@ bool RowInserter::insert(Row& row) {
         return environment_.succeeded(writer_->upsert(table_, row, blindly->assignments)) &&
                noteInserted(row, false);
     }
-    if (!onDuplicate && !statement_.replaces && !statement_.ignores) {
+    if (onDuplicate) {
+        writer_->countUpsertThatRead();
+    } else if (!statement_.replaces && !statement_.ignores) {
         Status inserted = writer_->insert(table_, row);
         if (inserted || inserted.error().code != ErrorCode::DuplicateKey) {
             return environment_.succeeded(inserted) && noteInserted(row, generates);

@@ -70,9 +70,9 @@ TEST_F(SessionConcurrency, ADeadlockUndoesAllOfTheSmallerTransaction) {
 TEST_F(SessionConcurrency, ADeadlockBetweenAReaderAndLockTablesIsFound) {
     run("BEGIN; INSERT INTO s VALUES (1)");
     auto reply = waiting(*other, "LOCK TABLES t WRITE, s WRITE");
-    EXPECT_EQ(errorNumber("SELECT * FROM t"), 1213);
-    EXPECT_EQ(reply.get(), "");
-    play({{'b', "SELECT * FROM s"}});
+    EXPECT_THAT(rows("SELECT COUNT(*) FROM t"), ElementsAre("3"));
+    EXPECT_EQ(reply.get(), "error 1213");
+    play({{'b', "SELECT COUNT(*) FROM t", "3"}});
 }
 
 TEST_F(SessionConcurrency, KillEndsAWaitAndLeavesTheTransaction) {

@@ -84,6 +84,11 @@ TEST_F(TransactionControl, ThePrimaryKeyIsCheckedUnlessWritesAreAlsoBlind) {
           {'a', "SET unique_checks = 1; INSERT INTO s VALUES (1)", "error 1062"}});
 }
 
+TEST_F(TransactionControl, UpsertsThatReadAreCounted) {
+    run("INSERT INTO t VALUES (1, 1, 1), (9, 9, 9) ON DUPLICATE KEY UPDATE n = n + 1");
+    EXPECT_EQ(database->statistics().upsertsThatRead, 2U);
+}
+
 TEST_F(TransactionControl, AKillKeepsCommitsAndLosesTheRest) {
     run("INSERT INTO s VALUES (1); BEGIN; INSERT INTO s VALUES (2); SAVEPOINT x;"
         "INSERT INTO s VALUES (3); ROLLBACK TO x; COMMIT; BEGIN; INSERT INTO s VALUES (4)");
