@@ -3,6 +3,7 @@
 #include "engine/mysql/session/actions.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fernbench::mysql {
 namespace {
@@ -137,6 +138,9 @@ Status StatementRunner::plan(Runnable& runnable) {
     swapDatabases();
     auto action = planStatement(planner, runnable.statement, wantsFoundRows);
     swapDatabases();
+    if (std::exchange(environment_.context.wasParameterAssumed, false)) {
+        made.premises.isReusable = false;
+    }
     made.action = FB_TRY(std::move(action));
     return {};
 }
