@@ -141,7 +141,7 @@ Status settleDefault(schema::ColumnDraft& draft, const WrittenValue& written) {
         return refuse(Errno::InvalidDefault, "Invalid default value for '{}'", column.name);
     };
     draft.traits.defaultsToNow = written.form == WrittenValue::Form::Now;
-    if (written.form == WrittenValue::Form::Null) {
+    if (written.form == WrittenValue::Form::NullWord) {
         return column.nullable || column.autoIncrement ? Status() : refusal();
     }
     if (column.autoIncrement) {

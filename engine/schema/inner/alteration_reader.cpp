@@ -127,7 +127,7 @@ Status AlterationReader::readServersOption() {
     const bool converts = in_.acceptPhrase({"CONVERT", "TO"});
     in_.accept("DEFAULT");
     if (const std::optional<bool> isBinary = acceptCharacterSet(in_)) {
-        alteration_.isBinary = *isBinary;
+        alteration_.isBinary = isBinary;
         return converts && *isBinary
                    ? invalid(ErrorKind::NotSupported, "CONVERT TO CHARACTER SET binary")
                    : Status();

@@ -10,9 +10,9 @@ namespace fernbench::schema {
 
 /// What follows DEFAULT or ON UPDATE.
 struct WrittenValue {
-    enum class Form { Null, Text, Number, Hexadecimal, Bits, Now };
+    enum class Form { NullWord, Text, Number, Hexadecimal, Bits, Now };
 
-    Form form = Form::Null;
+    Form form = Form::NullWord;
     /// The digits of a Hexadecimal or of Bits, and what a Now has in brackets.
     std::string text;
 };
