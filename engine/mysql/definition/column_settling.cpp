@@ -114,8 +114,8 @@ std::optional<Typed> typedDefault(const WrittenValue& written, const schema::Col
     }
     const auto exact =
         text.find_first_of("eE") == std::string::npos ? schema::Decimal::read(text) : std::nullopt;
-    if (column.kind == TypeKind::Enum) { // Not the place of a value, as it is in an INSERT.
-        return Typed{textType, text};
+    if (column.kind == TypeKind::Enum) { // Only an INSERT takes the place of a value.
+        return std::nullopt;
     }
     if (exact) {
         const std::size_t point = std::min(text.find('.'), text.size() - 1);

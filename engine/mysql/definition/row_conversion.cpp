@@ -1,16 +1,42 @@
 #include "engine/mysql/definition/row_conversion.h"
 
+#include "engine/base/text.h"
 #include "engine/mysql/values/conversion.h"
+#include "engine/mysql/values/numbers.h"
 
 namespace fernbench::mysql {
 namespace {
 
+/// ALTER TABLE reads some values otherwise than INSERT does, before it stores them.
+void storeAsAlteration(const Type& from, const Value& old, const Destination& destination,
+                       Value& value, Diagnostics& diagnostics) {
+    const Type& to = destination.type;
+    const auto* text = std::get_if<std::string>(&old);
+    if (text != nullptr && to.kind == Kind::Integer && !to.isYear()) {
+        const NumberText number(*text, true);
+        if (!number.hasDigits() || number.hasRest()) {
+            diagnostics.complain(errorOf(Errno::BadValue,
+                                         "Truncated incorrect INTEGER value: '{}' for column '{}'",
+                                         excerpt(*text), destination.column.name));
+        }
+        store(scaledType(Kind::Decimal, 0), number.cut(0).units, destination, value, diagnostics);
+    } else if ((from.isFloat && to.isString()) ||
+               (from.kind == Kind::Decimal && to.kind == Kind::Enum)) {
+        const Type& between = from.isFloat ? textType : integerType;
+        Value read;
+        convert(from, old, between, read, diagnostics);
+        store(between, read, destination, value, diagnostics);
+    } else {
+        store(from, old, destination, value, diagnostics);
+    }
+}
+
 /// For some values that do not fit, ALTER TABLE has other numbers than INSERT.
 Error asAlterationHasIt(Error error, const schema::ColumnType& from, const schema::ColumnType& to) {
     const Errno number = numberOf(error);
-    if (number == Errno::DataTooLong && from.isString() && !from.isLarge() && !to.isLarge()) {
+    if (number == Errno::DataTooLong && from.kind == to.kind && !to.isLarge()) {
         error.serverNumber = static_cast<int>(Errno::DataTruncated);
-    } else if (from.isString() && to.kind == schema::TypeKind::Integer &&
+    } else if (from.isString() && to.isNumber() && to.kind != schema::TypeKind::Integer &&
                (number == Errno::BadValueForColumn || number == Errno::DataTruncated)) {
         error.serverNumber = static_cast<int>(Errno::BadValue);
     }
@@ -85,11 +111,12 @@ Status RowConverter::carry(std::size_t column, std::size_t source, const Value& 
         FB_TRY(diagnostics.status());
         value = FB_TRY(implicitDefault(definition, types_[column]));
     } else if (isConverted_[column]) {
-        store(before_.columns[source].type, old, {definition, types_[column], rowNumber_}, value,
-              diagnostics);
+        storeAsAlteration(before_.columns[source].type, old,
+                          {definition, types_[column], rowNumber_}, value, diagnostics);
         if (diagnostics.hasFailed()) {
-            return Failure(
-                asAlterationHasIt(diagnostics.status().error(), former.type, definition.type));
+            Error error = diagnostics.status().error();
+            diagnostics.begin(true); // The statement fails with the next, not with that.
+            return Failure(asAlterationHasIt(std::move(error), former.type, definition.type));
         }
     } else {
         value = old;

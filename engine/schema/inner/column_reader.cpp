@@ -164,6 +164,7 @@ private:
     bool acceptKeyAttribute() {
         if (in_.acceptPhrase({"PRIMARY", "KEY"}) || in_.accept("KEY")) {
             definition_.isPrimary = true;
+            column_.nullable = column_.nullable && !in_.isForServer();
         } else if (in_.accept("UNIQUE")) {
             in_.accept("KEY");
             definition_.isUnique = true;

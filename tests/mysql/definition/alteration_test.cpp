@@ -49,6 +49,12 @@ TEST_F(Altering, ARebuildMovesAndConvertsValues) {
     EXPECT_THAT(rows("SELECT id FROM t FORCE INDEX (k) WHERE n = 300"), ElementsAre("1"));
 }
 
+TEST_F(Altering, AFloatBecomesItsShortTextAndATextWithAFractionNoInteger) {
+    run("CREATE TABLE f (v FLOAT); INSERT INTO f VALUES (0.1); ALTER TABLE f MODIFY v CHAR(30)");
+    EXPECT_THAT(rows("SELECT v FROM f"), ElementsAre("0.1"));
+    expectRefusals({{"ALTER TABLE f MODIFY v INT", 1292}});
+}
+
 TEST_F(Altering, ColumnsThatSwapNamesKeepTheirValues) {
     run("ALTER TABLE t CHANGE n s INT, CHANGE s n VARCHAR(9)");
     EXPECT_THAT(rows("SELECT n, s FROM t"), ElementsAre("12 300", "hello NULL"));
@@ -101,7 +107,7 @@ TEST_F(Altering, WhatCannotBeDoneGetsMysqlsNumberAndChangesNothing) {
 TEST_F(Altering, OutsideStrictModeAValueIsCutWithAWarning) {
     run("SET sql_mode = ''");
     EXPECT_THAT(warningsOf("ALTER TABLE t MODIFY n TINYINT NOT NULL"), ElementsAre(1264, 1265));
-    EXPECT_THAT(rows("SELECT n FROM t"), ElementsAre("127", "0"));
+    EXPECT_THAT(rows("SELECT n FROM t ORDER BY id"), ElementsAre("127", "0"));
 }
 
 TEST_F(Altering, IndexesComeAndGoWithoutARewriteOfTheRows) {

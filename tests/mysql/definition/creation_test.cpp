@@ -93,6 +93,7 @@ TEST_F(Creation, WhatMysqlRefusesGetsItsNumber) {
         {table("a TEXT, b INT, KEY (a, b)"), 1071},
         {table("a INT NOT NULL DEFAULT NULL"), 1067},
         {table("a INT DEFAULT 'x'"), 1067},
+        {table("a INT DEFAULT NULL PRIMARY KEY"), 1067},
         {table("a TINYINT DEFAULT 300"), 1067},
         {table("a ENUM('x', 'y') DEFAULT 'z'"), 1067},
         {table("a INT AUTO_INCREMENT DEFAULT 3 PRIMARY KEY"), 1067},
