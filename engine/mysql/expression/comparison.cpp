@@ -135,7 +135,8 @@ bool hasPlaceAmong(const Expression& fixed, const Expression& varying, Compariso
         return among.length != 0 && among.length <= schema::realDigits;
     }
     if (type.isTemporal()) {
-        return among.kind == Kind::Integer && among.column != nullptr && among.column->length == 8;
+        return among.kind == Kind::Integer && among.column != nullptr &&
+               among.column->length == 8 && type.scale == 0;
     }
     return among.isExact();
 }
