@@ -1,6 +1,7 @@
 #include "engine/mysql/expression/arithmetic.h"
 
 #include "engine/base/text.h"
+#include "engine/mysql/expression/bits.h"
 #include "engine/mysql/expression/unary.h"
 #include "engine/mysql/values/conversion.h"
 #include "engine/mysql/values/numbers.h"
@@ -50,14 +51,15 @@ template <typename Number, bool divides, typename Operation>
 class ArithmeticNode final : public Expression {
 public:
     ArithmeticNode(const Type& type, ExpressionPtr left, ExpressionPtr right, Operation operation,
-                   bool stopsAtNull, std::string_view source, Context& context)
+                   std::string_view source, Context& context)
         : Expression(type, std::max(left->varies(), right->varies())), left_(std::move(left)),
-          right_(std::move(right)), operation_(operation), stopsAtNull_(stopsAtNull),
-          limits_(type, source, context), context_(context) {}
+          right_(std::move(right)), operation_(operation), limits_(type, source, context),
+          context_(context) {}
 
     const Value& evaluate() override {
         const auto* a = std::get_if<Number>(&left_->evaluate());
-        if (a == nullptr && stopsAtNull_) {
+        // With other types, the server still computes the right side, which may fail.
+        if (a == nullptr && type().kind == Kind::Decimal) {
             return nullValue;
         }
         const Number first = a == nullptr ? 0 : *a;
@@ -78,7 +80,7 @@ private:
     ExpressionPtr left_;
     ExpressionPtr right_;
     Operation operation_;
-    bool stopsAtNull_; ///< Or else the right side may still fail.
+
     Value result_{Number{}};
     Limits limits_;
     Context& context_;
@@ -149,26 +151,6 @@ private:
     Value result_;
 };
 
-/// The 64 bits of its value, rounded and brought into range.
-ExpressionPtr asBits(ExpressionPtr operand, Context& context) {
-    const Type from = operand->type();
-    if (from.kind == Kind::Integer) {
-        return operand;
-    }
-    const auto step = [from, &context](const Value& value, Value& out) {
-        const Int128 number = roundedUnitsOf(from, value, 0, context.diagnostics);
-        const Int128 kept = std::clamp(number, leastInteger(false), mostInteger(true));
-        if (kept != number) {
-            context.diagnostics.complain(
-                errorOf(Errno::ConversionOverflow,
-                        "Got overflow when converting '{}' to INT. Value truncated",
-                        excerpt(textOf(from, value))));
-        }
-        out = kept;
-    };
-    return once(unary(std::move(operand), integerType, step), context);
-}
-
 Type operandType(const Type& type) {
     return type.kind == Kind::Enum ? integerType : numberTypeOf(type);
 }
@@ -182,9 +164,7 @@ public:
           left_(std::move(left)), right_(std::move(right)), source_(source), context_(context) {}
 
     Result<ExpressionPtr> bind(Form form) {
-        if (form >= Form::BitAnd) {
-            return bitwise(form);
-        }
+
         if (form == Form::IntegerDivide) {
             return wholeQuotient();
         }
@@ -207,10 +187,9 @@ private:
     }
 
     template <typename Number, bool divides = false, typename Operation>
-    ExpressionPtr make(const Type& type, Operation operation, bool isBitwise = false) {
+    ExpressionPtr make(const Type& type, Operation operation) {
         return std::make_unique<ArithmeticNode<Number, divides, Operation>>(
-            type, std::move(left_), std::move(right_), operation,
-            isBitwise || type.kind == Kind::Decimal, source_, context_);
+            type, std::move(left_), std::move(right_), operation, source_, context_);
     }
 
     Type exactType(unsigned scale, unsigned shownScale, std::uint32_t digits) const {
@@ -306,26 +285,6 @@ private:
         }
     }
 
-    ExpressionPtr bitwise(Form form) {
-        left_ = asBits(std::move(left_), context_);
-        right_ = form < Form::ShiftLeft ? asBits(std::move(right_), context_)
-                                        : converted(std::move(right_), integerType, context_);
-        const auto operation = [form](std::uint64_t a, std::uint64_t b) -> Int128 {
-            switch (form) {
-            case Form::BitAnd:
-                return a & b;
-            case Form::BitOr:
-                return a | b;
-            case Form::BitXor:
-                return a ^ b;
-            default:
-                b &= UINT32_MAX; // The server reads no more of a count.
-                return b >= 64 ? 0 : (form == Form::ShiftLeft ? a << b : a >> b);
-            }
-        };
-        return make<Int128>(unsignedType, operation, true);
-    }
-
     Type a_;
     Type b_;
     bool hasTemporal_;
@@ -339,6 +298,9 @@ private:
 
 Result<ExpressionPtr> bindArithmetic(Form form, ExpressionPtr left, ExpressionPtr right,
                                      std::string_view source, Context& context) {
+    if (form >= Form::BitAnd) {
+        return bitsCombined(form, std::move(left), std::move(right), context);
+    }
     return ArithmeticBinder(std::move(left), std::move(right), source, context).bind(form);
 }
 
@@ -362,13 +324,6 @@ ExpressionPtr negated(ExpressionPtr operand, std::string_view source, Context& c
         }
     };
     return unary(std::move(operand), type, step);
-}
-
-ExpressionPtr bitsInverted(ExpressionPtr operand, Context& context) {
-    return unary(asBits(std::move(operand), context), unsignedType,
-                 [](const Value& value, Value& out) {
-                     out = Int128{~static_cast<std::uint64_t>(std::get<Int128>(value))};
-                 });
 }
 
 void divisionByZero(Context& context) {

@@ -9,7 +9,6 @@ namespace fernbench::mysql {
 Result<ExpressionPtr> bindArithmetic(syntax::Form form, ExpressionPtr left, ExpressionPtr right,
                                      std::string_view source, Context& context);
 ExpressionPtr negated(ExpressionPtr operand, std::string_view source, Context& context);
-ExpressionPtr bitsInverted(ExpressionPtr operand, Context& context);
 
 /// Notes one, as the session's mode asks.
 void divisionByZero(Context& context);

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/mysql/expression/arithmetic.h"
+#include "engine/mysql/expression/bits.h"
 #include "engine/mysql/expression/cast.h"
 #include "engine/mysql/expression/comparison.h"
 #include "engine/mysql/expression/logic.h"

@@ -5,6 +5,11 @@
 
 namespace fernbench::mysql {
 
+constexpr bool isEquality(syntax::Comparison comparison) {
+    return comparison <= syntax::Comparison::NotEqual ||
+           comparison == syntax::Comparison::NullSafeEqual;
+}
+
 Result<ExpressionPtr> bindComparison(syntax::Comparison comparison, ExpressionPtr left,
                                      ExpressionPtr right, Context& context);
 /// The rows are equally long.
