@@ -40,8 +40,11 @@ public:
 
     const Value& evaluate() override {
         const auto* a = std::get_if<Int128>(&left_->evaluate());
-        const auto* b = a == nullptr ? nullptr : std::get_if<Int128>(&right_->evaluate());
-        if (b == nullptr) {
+        if (a == nullptr && form_ <= Form::BitOr) {
+            return nullValue;
+        }
+        const auto* b = std::get_if<Int128>(&right_->evaluate());
+        if (a == nullptr || b == nullptr) {
             return nullValue;
         }
         result_ = Int128{combine(static_cast<std::uint64_t>(*a), static_cast<std::uint64_t>(*b))};

@@ -163,9 +163,9 @@ Result<ExpressionPtr> bindRowComparison(Comparison comparison, Expressions left,
         return comparison == Comparison::NotEqual ? anyOf(std::move(parts))
                                                   : allOf(std::move(parts));
     }
-    std::vector<Type> types;
+    std::vector<Type> types(left.size());
     for (std::size_t i = 0; i < left.size(); ++i) {
-        types.push_back(FB_TRY(makeComparable(left[i], right[i], context)));
+        types[i] = FB_TRY(makeComparable(left[i], right[i], context));
     }
     return std::make_unique<RowOrderNode>(comparison, std::move(types), std::move(left),
                                           std::move(right));
