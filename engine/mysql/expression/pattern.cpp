@@ -38,7 +38,7 @@ private:
         read_.reset();
         LikePattern::Rules rules = rules_;
         if (const auto* escape = std::get_if<std::string>(&escape_->evaluate());
-            escape != nullptr && !escape->empty()) {
+            escape != nullptr && (!escape->empty() || context_.variables.mode.noBackslashEscapes)) {
             rules.escape = *escape;
         }
         if (firstCharacters(rules.escape, 1) != rules.escape) {
@@ -73,7 +73,7 @@ Result<ExpressionPtr> bindLike(ExpressionPtr subject, ExpressionPtr pattern, Exp
     const bool isBinary =
         subject->type().kind == Kind::Binary || pattern->type().kind == Kind::Binary;
     const LikePattern::Rules rules{
-        .escape = context.variables.mode.noBackslashEscapes ? "" : "\\",
+
         .isBinary = isBinary,
         .ignoresCase = !isBinary && (subject->type().ignoresCase || pattern->type().ignoresCase)};
     const auto asString = [&](ExpressionPtr& operand) {

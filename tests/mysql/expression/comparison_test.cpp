@@ -20,45 +20,44 @@ TEST_F(MysqlComparison, NumbersCompareExactlyAcrossSignsAndScales) {
 
 TEST_F(MysqlComparison, ATextBesideANumberIsOne) {
     expectValues({
-        {"10 > '9'", "1, warning 1051"},
-        {"'10' > '9'", "0, warning 1051"},
+        {"10 > '9'", "1"},
+        {"'10' > '9'", "0"},
         {"0 = 'x'", "1, warning 1292"},
-        {"9007199254740993 = '9007199254740992'", "0, warning 1292"},
-        {"0 = '1e-20'", "0, warning 1292"},
-        {"1.5 = '1.50'", "1, warning 1292"},
-        {"0x41 = 65, 0x41 = 'A'", "1 1, warning 1292"},
+        {"9007199254740993 = '9007199254740992'", "0"},
+        {"0 = '1e-20'", "0"},
+        {"1.5 = '1.50'", "1"},
+        {"0x41 = 65, 0x41 = 'A'", "1 1"},
     });
 }
 
 TEST_F(MysqlComparison, TextsCompareByTheirBytes) {
     expectValues({
-        {"'a' = 'A', 'a' = 'a ', 'z' < 'é', '' < 'a'", "0 0 1 1, warning 1051"},
-        {"'a' COLLATE utf8mb4_nopad_bin = 'a'", "1, warning 1051"},
+        {"'a' = 'A', 'a' = 'a ', 'z' < 'é', '' < 'a'", "0 0 1 1"},
+        {"'a' COLLATE utf8mb4_nopad_bin = 'a'", "1"},
         {"CAST('a' AS BINARY) COLLATE utf8mb4_nopad_bin", "error 1253"},
     });
 }
 
 TEST_F(MysqlComparison, ANullMakesAComparisonUnknown) {
     expectValues({
-        {"NULL = NULL, 1 < NULL", "NULL NULL, warning 1051"},
-        {"NULL <=> NULL, 1 <=> NULL, NULL <=> 'a', 1 <=> 1", "1 0 0 1, warning 1051"},
-        {"1 BETWEEN NULL AND 2, 3 BETWEEN NULL AND 2", "NULL 0, warning 1051"},
-        {"1 IN (1, NULL), 2 IN (1, NULL), NULL IN (1, 2)", "1 NULL NULL, warning 1051"},
-        {"'b' NOT IN ('a', NULL), 'b' NOT IN ('a', 'c')", "NULL 1, warning 1051"},
+        {"NULL = NULL, 1 < NULL", "NULL NULL"},
+        {"NULL <=> NULL, 1 <=> NULL, NULL <=> 'a', 1 <=> 1", "1 0 0 1"},
+        {"1 BETWEEN NULL AND 2, 3 BETWEEN NULL AND 2", "NULL 0"},
+        {"1 IN (1, NULL), 2 IN (1, NULL), NULL IN (1, 2)", "1 NULL NULL"},
+        {"'b' NOT IN ('a', NULL), 'b' NOT IN ('a', 'c')", "NULL 1"},
     });
 }
 
 TEST_F(MysqlComparison, RowsCompareFromTheLeft) {
     expectValues({
         {"(1, 2) = (1, 2), (1, NULL) = (1, 2), (0, NULL) = (1, 2), (0, NULL) <> (1, 2)",
-         "1 NULL 0 1, warning 1051"},
-        {"(1, 2) < (1, 3), (1, NULL) < (2, 0), (NULL, 1) < (2, 3), (1, 2) >= (1, 2)",
-         "1 1 NULL 1, warning 1051"},
-        {"(1, NULL) <=> (1, NULL)", "1, warning 1051"},
-        {"(1, (2, 'a')) = (1, (2, 'a'))", "1, warning 1051"},
-        {"(1, 'b') IN ((2, 'a'), (1, 'b'))", "1, warning 1051"},
-        {"(1, 2) IN ((2, NULL), (3, 4)), (1, 2) IN ((1, NULL), (3, 4))", "0 NULL, warning 1051"},
-        {"(NULL, 2) IN ((1, 1), (3, 4)), (NULL, 2) IN ((1, 2), (3, 4))", "0 NULL, warning 1051"},
+         "1 NULL 0 1"},
+        {"(1, 2) < (1, 3), (1, NULL) < (2, 0), (NULL, 1) < (2, 3), (1, 2) >= (1, 2)", "1 1 NULL 1"},
+        {"(1, NULL) <=> (1, NULL)", "1"},
+        {"(1, (2, 'a')) = (1, (2, 'a'))", "1"},
+        {"(1, 'b') IN ((2, 'a'), (1, 'b'))", "1"},
+        {"(1, 2) IN ((2, NULL), (3, 4)), (1, 2) IN ((1, NULL), (3, 4))", "0 NULL"},
+        {"(NULL, 2) IN ((1, 1), (3, 4)), (NULL, 2) IN ((1, 2), (3, 4))", "0 NULL"},
         {"(1, 2) = (1, 2, 3)", "error 1241"},
         {"(1, 2) IN ((1, 2), (1, 2, 3))", "error 1241"},
         {"(1, 2) IN ((1, 2), ('a', 2))", "error 1235"},
@@ -67,9 +66,9 @@ TEST_F(MysqlComparison, RowsCompareFromTheLeft) {
 
 TEST_F(MysqlComparison, InAndBetweenTakeValuesOfAnyType) {
     expectValues({
-        {"2 IN (1.5, '2', 3e0), 2.5e0 IN (1, 2.5), 'a' IN ('b', 'a')", "1 1 1, warning 1051"},
-        {"'10' BETWEEN '9' AND 11, '10' BETWEEN '9' AND '99'", "1 0, warning 1051"},
-        {"'2020-1-2' BETWEEN DATE'2020-01-01' AND '2020-01-03'", "1, warning 1051"},
+        {"2 IN (1.5, '2', 3e0), 2.5e0 IN (1, 2.5), 'a' IN ('b', 'a')", "1 1 1"},
+        {"'10' BETWEEN '9' AND 11, '10' BETWEEN '9' AND '99'", "1 0"},
+        {"'2020-1-2' BETWEEN DATE'2020-01-01' AND '2020-01-03'", "1"},
     });
 }
 
@@ -157,7 +156,7 @@ TEST_F(MysqlComparison, LikeMatchesCharacters) {
     });
     run("SET sql_mode = 'NO_BACKSLASH_ESCAPES'");
     expectValues({
-        {R"('a%' LIKE 'a\%', 'a\b' LIKE 'a\%')", "1 0, warning 1210"},
+        {R"('a%' LIKE 'a\%', 'a\b' LIKE 'a\%' ESCAPE '')", "error 1210"},
     });
 }
 

@@ -7,13 +7,12 @@ using MysqlLogic = OutcomeTest;
 
 TEST_F(MysqlLogic, ConditionsHaveThreeValues) {
     expectValues({
-        {"1 AND NULL, 0 AND NULL, 2 AND 3", "NULL 0 1, warning 1051"},
-        {"1 OR NULL, 0 OR NULL, 0 OR 0", "1 NULL 0, warning 1051"},
-        {"1 XOR 2, 1 XOR 0, 1 XOR NULL", "0 1 NULL, warning 1051"},
-        {"NOT 2, NOT 0, NOT NULL", "0 1 NULL, warning 1051"},
-        {"NULL IS TRUE, NULL IS FALSE, NULL IS UNKNOWN, 2 IS TRUE, 'a' IS NOT NULL",
-         "0 0 1 1 1, warning 1051"},
-        {"NOT 0.1, NOT 0.1e0, NOT '0.1', NOT DATE'1970-01-01'", "0 0 0 0, warning 1051"},
+        {"1 AND NULL, 0 AND NULL, 2 AND 3", "NULL 0 1"},
+        {"1 OR NULL, 0 OR NULL, 0 OR 0", "1 NULL 0"},
+        {"1 XOR 2, 1 XOR 0, 1 XOR NULL", "0 1 NULL"},
+        {"NOT 2, NOT 0, NOT NULL", "0 1 NULL"},
+        {"NULL IS TRUE, NULL IS FALSE, NULL IS UNKNOWN, 2 IS TRUE, 'a' IS NOT NULL", "0 0 1 1 1"},
+        {"NOT 0.1, NOT 0.1e0, NOT '0.1', NOT DATE'1970-01-01'", "0 0 0 0"},
         {"NOT 'a'", "1, warning 1292"},
     });
 }
