@@ -9,11 +9,6 @@
 namespace fernbench::mysql {
 namespace {
 
-struct Characteristics {
-    Isolation isolation = Isolation::RepeatableRead;
-    bool isReadOnly = false;
-};
-
 /// InnoDB checks the primary key whatever `unique_checks` says. Only a session that has also asked
 /// for blind writes is spared that read.
 table::InsertChecks insertChecksOf(const Variables& variables) {
@@ -43,6 +38,11 @@ Failure readOnlyRefusal() {
 
 struct SessionTransaction::State {
     using Action = syntax::TransactionControl::Action;
+
+    struct Characteristics {
+        Isolation isolation = Isolation::RepeatableRead;
+        bool isReadOnly = false;
+    };
 
     State(const Catalog& sharedCatalog, Context& ownContext)
         : catalog(sharedCatalog), context(ownContext),
