@@ -41,7 +41,7 @@ private:
             escape != nullptr && (!escape->empty() || context_.variables.mode.noBackslashEscapes)) {
             rules.escape = *escape;
         }
-        if (firstCharacters(rules.escape, 1) != rules.escape) {
+        if (rules.escape.empty() || firstCharacters(rules.escape, 1) != rules.escape) {
             context_.diagnostics.fail(badEscape());
         } else if (rules.escape.size() > 1 || rules.escape == "_") {
             context_.diagnostics.fail(unsupported("'{}' as the ESCAPE of LIKE", rules.escape));

@@ -156,7 +156,8 @@ TEST_F(MysqlComparison, LikeMatchesCharacters) {
     });
     run("SET sql_mode = 'NO_BACKSLASH_ESCAPES'");
     expectValues({
-        {R"('a%' LIKE 'a\%', 'a\b' LIKE 'a\%' ESCAPE '')", "error 1210"},
+        {R"('a%' LIKE 'a\%', 'a\b' LIKE 'a\%')", "1 0"},
+        {"'a' LIKE 'a' ESCAPE ''", "error 1210"},
     });
 }
 
