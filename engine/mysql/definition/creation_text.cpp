@@ -25,6 +25,7 @@ public:
     std::string write(std::optional<std::uint64_t> nextNumber) const {
         const schema::TableSchema& definition = table_.schema();
         std::vector<std::string> lines;
+        lines.reserve(definition.columns.size() + 1 + definition.indexes.size());
         for (std::size_t column = 0; column < definition.columns.size(); ++column) {
             lines.push_back(columnLine(column));
         }
