@@ -9,11 +9,6 @@
 namespace fernbench::mysql {
 namespace {
 
-/// MariaDB passes over the first comment, and MySQL over the second.
-constexpr std::string_view ownCharacterSet =
-    "DEFAULT CHARSET=utf8mb4 /*!80017 COLLATE=utf8mb4_0900_bin */ /*M! COLLATE=utf8mb4_nopad_bin "
-    "*/";
-
 std::string nowText(const Type& type) {
     return type.scale > 0 ? fmt::format("CURRENT_TIMESTAMP({})", type.scale) : "CURRENT_TIMESTAMP";
 }

@@ -61,7 +61,7 @@ Status Definer::needFreeName(const std::string& database, const std::string& nam
 Status Definer::claim(const TableInfo& table) {
     isLocking = true;
     FB_TRY(transaction.mayUse(table, true));
-    FB_TRY(transaction.writer().lock(*table.table));
+    FB_TRY(transaction.writer(context.variables.tableLockWait).lock(*table.table));
     if (!redefinition.claim(*table.table)) {
         return invalid(ErrorKind::WriteConflict, "the definition of table '{}' is being changed",
                        table.schema().name);

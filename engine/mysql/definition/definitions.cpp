@@ -145,7 +145,8 @@ Result<Outcome> define(const syntax::Definition& statement, Catalog& catalog,
         }
         FB_TRY(context.mayGoOn());
         if (catalog.version() == version) { // An index is being built.
-            if (systemClock().now() - start >= context.variables.lockWait) {
+            if (systemClock().now() - start >=
+                std::min(context.variables.lockWait, context.variables.tableLockWait)) {
                 return refuse(Errno::LockWaitTimeout, "Lock wait timeout exceeded: {}",
                               outcome.error().message);
             }

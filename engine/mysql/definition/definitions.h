@@ -10,6 +10,12 @@ namespace fernbench::mysql {
 Result<Outcome> define(const syntax::Definition& statement, Catalog& catalog,
                        SessionTransaction& transaction, Context& context);
 
+/// The options that state our text. MariaDB passes over the first comment, and MySQL over the
+/// second.
+constexpr std::string_view ownCharacterSet =
+    "DEFAULT CHARSET=utf8mb4 /*!80017 COLLATE=utf8mb4_0900_bin */ /*M! COLLATE=utf8mb4_nopad_bin "
+    "*/";
+
 /// What SHOW CREATE TABLE gives: the truth, in words that MySQL, MariaDB and `define` all take.
 std::string creationOf(const TableInfo& table, const Catalog& catalog, const Context& context);
 

@@ -35,7 +35,10 @@ struct Variables {
     /// What one sort, grouping or stored subquery holds before it goes to disk.
     std::uint64_t sortBufferBytes = 8 << 20;
     Duration lockWait = std::chrono::seconds(50);
+    /// A definition and LOCK TABLES wait no longer than this either.
+    Duration tableLockWait = std::chrono::hours(24);
     Duration statementTime{}; ///< Zero for no limit.
+    Duration selectTime{};    ///< Likewise. For a SELECT it stands in place of the one above.
     Duration idleTime = std::chrono::hours(8);
     Duration readTime = std::chrono::seconds(30);
     Duration writeTime = std::chrono::seconds(60);

@@ -101,7 +101,10 @@ void StatementRunner::begin(const Runnable& runnable) {
                                     .count();
     context.changesRows = nature.changesRows && !runnable.statement.isExplained;
     context.wasInsertIdSet = false;
-    const Duration allowed = context.variables.statementTime;
+    const bool isTimedSelect = context.variables.selectTime > Duration() &&
+                               std::holds_alternative<syntax::Retrieval>(runnable.statement.body);
+    const Duration allowed =
+        isTimedSelect ? context.variables.selectTime : context.variables.statementTime;
     context.deadline = allowed > Duration() ? std::optional(now + allowed) : std::nullopt;
     if (readsDiagnostics(runnable.statement)) {
         context.diagnostics.resume();

@@ -179,10 +179,10 @@ private:
         const std::string name = FB_TRY(database());
         Listing listing("Database,Create Database");
         listing.add(
-            name,
-            fmt::format("CREATE DATABASE {}{} /*!40100 DEFAULT CHARACTER SET utf8mb4 */",
-                        statement_.saysIfNotExists ? "/*!32312 IF NOT EXISTS*/ " : "",
-                        enclosed(name, asker_.context.variables.mode.ansiQuotes ? '"' : '`')));
+            name, fmt::format("CREATE DATABASE {}{} {}",
+                              statement_.saysIfNotExists ? "/*!32312 IF NOT EXISTS*/ " : "",
+                              enclosed(name, asker_.context.variables.mode.ansiQuotes ? '"' : '`'),
+                              ownCharacterSet));
         return std::move(listing).table();
     }
 

@@ -220,7 +220,8 @@ Status SessionTransaction::lockTables(const syntax::LockTables& statement) {
         return readOnlyRefusal();
     }
     FB_TRY(commit());
-    state.holder.setTimeout(state.context.variables.lockWait);
+    const Variables& variables = state.context.variables;
+    state.holder.setTimeout(std::min(variables.lockWait, variables.tableLockWait));
     return inMysqlWords(state.locked.lock(statement, state.catalog, state.context.database));
 }
 
@@ -283,14 +284,14 @@ Result<ft::Snapshot> SessionTransaction::latestView() {
     return state.changes ? state.changes->snapshot() : state.catalog.database().store().snapshot();
 }
 
-table::Transaction& SessionTransaction::writer() {
+table::Transaction& SessionTransaction::writer(Duration longestWait) {
     State& state = *state_;
     state.noteUse();
     table::Transaction& changes = state.madeChanges();
     if (state.open && !state.statementStart) {
         state.statementStart = changes.setSavepoint();
     }
-    state.holder.setTimeout(state.context.variables.lockWait);
+    state.holder.setTimeout(std::min(state.context.variables.lockWait, longestWait));
     changes.setInsertChecks(insertChecksOf(state.context.variables));
     return changes;
 }

@@ -43,7 +43,7 @@ public:
     /// The latest commits, with this transaction's writes so far: for writes and FOR UPDATE.
     Result<ft::Snapshot> latestView();
     /// For locks and writes, until the statement ends. Its waits end when the statement is killed.
-    table::Transaction& writer();
+    table::Transaction& writer(Duration longestWait = Duration::max());
     /// Undoes the statement alone if it failed, or all after a deadlock. Otherwise it commits,
     /// unless a transaction is open. It passes `outcome` on, or the commit's error.
     Status endStatement(Status outcome);

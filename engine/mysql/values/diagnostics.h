@@ -21,7 +21,7 @@ struct Warning {
 
 class Diagnostics {
 public:
-    /// Further ones are only counted.
+    /// Further ones are only counted, but for the statement's error.
     static constexpr std::size_t keptWarnings = 64;
 
     /// Forgets the last statement. In a strict one, which changes rows, a complaint is an error.
@@ -45,7 +45,7 @@ public:
     }
     void fail(Failure failure) { fail(std::move(failure.value())); }
     void warn(Error error, Warning::Level level = Warning::Level::Warning) {
-        if (++warningCount_ <= keptWarnings) {
+        if (++warningCount_ <= keptWarnings || level == Warning::Level::Error) {
             warnings_.push_back({level, numberOf(error), std::move(error.message)});
         }
     }
