@@ -18,7 +18,12 @@ public:
         }
     }
 
-    Result<bool> next(Bytes& key, Bytes& value) {
+    /// Gives the next entry if it is merged already. That is the way of nearly every one.
+    bool takeReady(Bytes& key, Bytes& value) {
+        return direction_ == Direction::Forward && merger_ && merger_->takeReady(key, value);
+    }
+
+    [[gnu::noinline]] Result<bool> next(Bytes& key, Bytes& value) {
         return direction_ == Direction::Forward ? forward(key, value) : backward(key, value);
     }
 
@@ -131,6 +136,9 @@ Cursor& Cursor::operator=(Cursor&&) noexcept = default;
 Cursor::~Cursor() = default;
 
 Result<bool> Cursor::next() {
+    if (walk_->takeReady(key_, value_)) [[likely]] {
+        return true;
+    }
     return walk_->next(key_, value_);
 }
 

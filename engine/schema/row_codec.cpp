@@ -29,21 +29,34 @@ Bytes startOf(Bytes text, std::size_t characters, bool isBinary) {
     return text.substr(0, end);
 }
 
-void readKeyString(ByteReader& in, std::string& text) {
-    text.clear();
-    while (true) {
-        text.append(in.take(in.rest().find('\0')));
-        if (in.fixed<std::uint16_t>() == 0) {
-            return;
-        }
-        text.push_back('\0');
+[[gnu::always_inline]] inline void setBytes(std::string& text, Bytes bytes) {
+    if (text.size() == bytes.size()) {
+        copyShort(text.data(), bytes);
+    } else {
+        text.assign(bytes);
     }
 }
 
-/// The string in a value, whose memory is reused if it held one before.
-std::string& stringIn(Value& value) {
+/// Reuses the memory of a string that the value holds.
+[[gnu::always_inline]] inline void setString(Value& value, Bytes bytes) {
     auto* text = std::get_if<std::string>(&value);
-    return text != nullptr ? *text : value.emplace<std::string>();
+    setBytes(text != nullptr ? *text : value.emplace<std::string>(), bytes);
+}
+
+template <typename Number>
+[[gnu::always_inline]] inline void setNumber(Value& value, Number number) {
+    if (auto* held = std::get_if<Number>(&value)) [[likely]] {
+        *held = number;
+    } else {
+        value = number;
+    }
+}
+
+[[gnu::always_inline]] inline void readKeyString(ByteReader& in, Value& value) {
+    setString(value, in.take(in.rest().find('\0')));
+    while (in.fixed<std::uint16_t>() != 0) [[unlikely]] {
+        std::get<std::string>(value).append(1, '\0').append(in.take(in.rest().find('\0')));
+    }
 }
 
 template <typename Bits, typename Real>
@@ -57,6 +70,12 @@ template <typename Real, typename Bits>
 double fromOrderedBits(Bits bits) {
     constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
     return std::bit_cast<Real>((bits & sign) != 0 ? bits ^ sign : ~bits);
+}
+
+/// Valid until this thread's next call.
+Bytes joined(Bytes first, Bytes second) {
+    thread_local std::string both;
+    return both.assign(first).append(second);
 }
 
 [[gnu::cold]] Status mismatch(const TableSchema& table) {
@@ -113,15 +132,18 @@ UInt128 RowCodec::ordinal(std::size_t column, const Value& value) const {
 
 [[gnu::always_inline]] inline void RowCodec::readOrdinal(std::size_t column, Bytes bytes,
                                                          Value& value) const {
+    const Slot& slot = slots_[column];
     const std::size_t high = bytes.size() > 8 ? bytes.size() - 8 : 0;
     const std::uint64_t low = loadBigEndian(bytes.data() + high, bytes.size() - high);
-    if (slots_[column].isExact) {
+    if (slot.isExact && high == 0) [[likely]] {
+        setNumber(value, slot.least + low);
+    } else if (slot.isExact) {
         const UInt128 ordinal = UInt128{loadBigEndian(bytes.data(), high)} << 64 | low;
-        value = static_cast<Int128>(ordinal + UInt128(slots_[column].least));
+        setNumber(value, static_cast<Int128>(ordinal + UInt128(slot.least)));
     } else {
-        value = bytes.size() == sizeof(float)
-                    ? fromOrderedBits<float>(static_cast<std::uint32_t>(low))
-                    : fromOrderedBits<double>(low);
+        setNumber(value, bytes.size() == sizeof(float)
+                             ? fromOrderedBits<float>(static_cast<std::uint32_t>(low))
+                             : fromOrderedBits<double>(low));
     }
 }
 
@@ -248,7 +270,7 @@ void RowCodec::makeIndexEntry(IndexEntry& entry, std::size_t index, const Row& r
         if (slots_[column].nullable && in.fixed<char>() == 0) {
             row[column] = Null{};
         } else if (slots_[column].width == 0) {
-            readKeyString(in, stringIn(row[column]));
+            readKeyString(in, row[column]);
         } else {
             readOrdinal(column, in.take(slots_[column].width), row[column]);
         }
@@ -272,7 +294,7 @@ bool RowCodec::readValue(Bytes value, const ColumnList& columns, Row& row) const
                              if (!isPresent) {
                                  row[column] = Null{};
                              } else if (slots_[column].width == 0) {
-                                 stringIn(row[column]).assign(bytes);
+                                 setString(row[column], bytes);
                              } else {
                                  readOrdinal(column, bytes, row[column]);
                              }
@@ -328,13 +350,12 @@ RowCodec::Selection RowCodec::select(const ColumnList& columns) const {
 Status RowCodec::readIndexEntry(std::size_t index, Bytes key, Bytes value, const Selection* wanted,
                                 Row& row, std::string& hiddenKey) const {
     // A unique entry's key ends after the index's own columns, and any other's after the row's key.
-    thread_local std::string both;
     const Index& definition = table_.indexes[index];
     const bool isSplit = definition.unique && !value.empty();
-    ByteReader in(isSplit ? both.assign(key).append(value) : key);
+    ByteReader in(isSplit ? joined(key, value) : key);
     readKeyParts(in, indexColumns_[index], row);
     if (table_.primaryKey.empty()) {
-        hiddenKey = in.take(hiddenKeyBytes);
+        setBytes(hiddenKey, in.take(hiddenKeyBytes));
     }
     const ColumnList& others = (wanted != nullptr ? *wanted : everything_).valueColumns;
     return in.ok() &&

@@ -15,8 +15,11 @@ Cache::Found Cache::find(Key key, std::optional<Key> fallback) {
     }
     ++figures_.hits;
     Entries& entries = entriesOf(found->second->worth);
-    entries.splice(entries.begin(), entries, found->second);
-    found->second->lastUse = ++uses_;
+    // One that is still near the front stays, since a move writes to four places in memory.
+    if (++uses_ - found->second->lastUse > entries.size() / 4) {
+        entries.splice(entries.begin(), entries, found->second);
+        found->second->lastUse = uses_;
+    }
     return {found->second->item, fallsBack};
 }
 

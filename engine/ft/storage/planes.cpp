@@ -120,18 +120,33 @@ void gather(char* data, std::size_t count, std::span<const Plane> planes, Start 
                       ? 0xff
                       : 0;
     }
-    std::size_t row = 0;
-    for (; row + lanes <= count; row += lanes) {
+    const auto squareAt = [&](std::size_t first) __attribute__((always_inline)) {
         Square square;
 #pragma GCC unroll 16
         for (std::size_t i = 0; i < lanes; ++i) {
-            square[i] = loadVector(from[i] + (row & advances[i]));
+            square[i] = loadVector(from[i] + (first & advances[i]));
         }
         transpose(square);
+        return square;
+    };
+    std::size_t row = 0;
+    if (advances == std::array<std::size_t, lanes>{}) { // All are constant.
+        for (; row < count; ++row) {
+            storeVector(data + start(row), previous);
+        }
+    }
+    for (; row + lanes <= count; row += lanes) {
+        const Square square = squareAt(row);
 #pragma GCC unroll 16
         for (std::size_t i = 0; i < lanes; ++i) {
             previous = square[i] + (previous & sums);
             storeVector(data + start(row + i), previous);
+        }
+    }
+    if (row < count && count > lanes) { // The last square overlaps the one before.
+        for (const Square square = squareAt(count - lanes); row < count; ++row) {
+            previous = square[row + lanes - count] + (previous & sums);
+            storeVector(data + start(row), previous);
         }
     }
     for (; row < count; ++row) {

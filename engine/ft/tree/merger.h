@@ -40,6 +40,18 @@ public:
         return true;
     }
 
+    /// The same where it takes no more than a look into a block; else it does nothing.
+    bool takeReady(Bytes& key, Bytes& value) {
+        if (at_ == count_ || slots_[at_].age == wasFolded) [[unlikely]] {
+            return false;
+        }
+        const Slot slot = slots_[at_++];
+        const Block& block = *inputs_[slot.age].block;
+        key = block.keys()[slot.position];
+        value = block.values()[slot.position];
+        return true;
+    }
+
     /// Adds messages until `out` holds `limitBytes`, which gives true, or until the end. Blocks
     /// that no other source has a key within are passed on as they are.
     bool copyTo(BlockWriter& out, std::size_t limitBytes = SIZE_MAX);
