@@ -8,6 +8,8 @@
 #include "engine/sql/inner/virtual_table.h"
 #include "engine/sql/inner/words.h"
 
+#include <map>
+
 namespace fernbench::sql {
 namespace {
 
@@ -49,33 +51,27 @@ public:
         FB_TRY(checked(sqlite3_create_module(sqlite_, "fernbench", &tableModule(), &context_)));
         // Otherwise a misspelt name in double quotes would be taken for a text.
         FB_TRY(checked(sqlite3_db_config(sqlite_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr)));
-        std::string setUp = "PRAGMA case_sensitive_like = ON; PRAGMA temp_store = FILE;"
-                            "CREATE TABLE temp.fernbench_tables (name TEXT, definition TEXT);";
         for (std::size_t i = 0; i < context_.tables.size(); ++i) {
-            const schema::TableSchema& definition = context_.tables[i]->schema();
-            setUp +=
-                fmt::format("INSERT INTO temp.fernbench_tables VALUES ({}, {});",
-                            enclosed(definition.name, '\''), enclosed(definition.toSql(), '\''));
-            if (!lowered(definition.name)
-                     .starts_with("sqlite_")) { // SQLite keeps those names for itself.
-                setUp += fmt::format("CREATE VIRTUAL TABLE {} USING fernbench({});",
-                                     enclosed(definition.name, '"'), i);
+            std::string name = lowered(context_.tables[i]->schema().name);
+            if (!name.starts_with("sqlite_")) { // SQLite keeps those names for itself.
+                undeclared_.emplace(std::move(name), i);
             }
         }
-        FB_TRY(checked(sqlite3_exec(sqlite_, setUp.c_str(), nullptr, nullptr, nullptr)));
-        return checked(sqlite3_set_authorizer(
+        FB_TRY(checked(sqlite3_set_authorizer(
             sqlite_,
             [](void* self, int action, const char* table, const char*, const char* schema,
                const char*) {
                 return static_cast<Connection*>(self)->allow(action, table, schema) ? SQLITE_OK
                                                                                     : SQLITE_DENY;
             },
-            this));
+            this)));
+        return setUp("PRAGMA case_sensitive_like = ON; PRAGMA temp_store = FILE");
     }
 
     Result<std::uint64_t> execute(std::string_view text, const Receiver& receiver,
                                   Locking locking) {
         context_.statement.emplace(Context::Statement{database_.store().snapshot()});
+        context_.statement->isCancelled = receiver.isCancelled;
         sqlite3_progress_handler(
             sqlite_, receiver.isCancelled ? 10'000 : 0,
             [](void* asked) { return static_cast<const Receiver*>(asked)->isCancelled() ? 1 : 0; },
@@ -86,7 +82,53 @@ public:
     }
 
 private:
+    /// Runs statements of our own, which may do anything.
+    Status setUp(const std::string& statements) {
+        isSettingUp_ = true;
+        const int code = sqlite3_exec(sqlite_, statements.c_str(), nullptr, nullptr, nullptr);
+        isSettingUp_ = false;
+        return checked(code);
+    }
+
+    Status listTables() {
+        std::string statements = "DROP TABLE IF EXISTS temp.fernbench_tables;"
+                                 "CREATE TABLE temp.fernbench_tables (name TEXT, definition TEXT);";
+        for (const table::TablePtr& table : context_.tables) {
+            statements += fmt::format("INSERT INTO temp.fernbench_tables VALUES ({}, {});",
+                                      enclosed(table->schema().name, '\''),
+                                      enclosed(table->schema().toSql(), '\''));
+        }
+        FB_TRY(setUp(statements));
+        hasListedTables_ = true;
+        return {};
+    }
+
+    /// Tells SQLite of the tables that a statement may name, since that takes as long as a short
+    /// query for each. Its own catalogue has them all.
+    Status declareTablesOf(std::string_view text) {
+        for (Word word = takeWord(text); word.kind != Word::Kind::End; word = takeWord(text)) {
+            if (word.kind == Word::Kind::Number || word.kind == Word::Kind::Symbol) {
+                continue;
+            }
+            const std::string name = lowered(word.text());
+            const bool needsAll = name.starts_with("sqlite_");
+            FB_TRY(!hasListedTables_ && (needsAll || name == "fernbench_tables") ? listTables()
+                                                                                 : Status());
+            auto [next, end] = needsAll ? std::pair(undeclared_.begin(), undeclared_.end())
+                                        : undeclared_.equal_range(name);
+            for (; next != end; next = undeclared_.erase(next)) {
+                FB_TRY(setUp(fmt::format(
+                    "CREATE VIRTUAL TABLE main.{} USING fernbench({})",
+                    enclosed(context_.tables[next->second]->schema().name, '"'), next->second)));
+            }
+        }
+        return {};
+    }
+
     bool allow(int action, const char* table, const char* schema) {
+        if (isSettingUp_) {
+            return true;
+        }
         if (action == SQLITE_INSERT || action == SQLITE_UPDATE || action == SQLITE_DELETE) {
             for (const table::TablePtr& one : context_.tables) {
                 if (Bytes(schema) == "main" && one->schema().name == table) {
@@ -170,6 +212,7 @@ private:
                 return notAllowed();
             }
         }
+        FB_TRY(declareTablesOf(text));
         std::string_view rest = text;
         const Prepared statement = FB_TRY(prepare(rest));
         if (!statement) {
@@ -198,6 +241,10 @@ private:
     Context context_;
     sqlite3* sqlite_ = nullptr;
     const table::Table* written_ = nullptr;
+    /// Their positions in the context, by their names in lower case.
+    std::map<std::string, std::size_t> undeclared_;
+    bool hasListedTables_ = false;
+    bool isSettingUp_ = false;
 };
 
 Session::Session(table::Database& database, Locking locking)

@@ -3,7 +3,7 @@
 #include "engine/sql/inner/values.h"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
 
 namespace fernbench::sql {
 namespace {
@@ -15,21 +15,6 @@ constexpr double narrowRowCost = 0.7;
 constexpr double equalShare = 0.01;
 constexpr double oneEndShare = 0.25;
 constexpr double twoEndsShare = 0.02;
-
-/// It travels as SQLite's `idxNum`. The arguments are the equal values, then the low and high ends.
-struct Plan {
-    std::uint8_t index = 0; ///< From 1; zero is the primary key.
-    std::uint8_t equals = 0;
-    std::uint8_t ends = 0;
-    bool backward = false;
-
-    static constexpr std::uint8_t low = 1;
-    static constexpr std::uint8_t high = 2;
-
-    std::optional<std::size_t> secondary() const {
-        return index > 0 ? std::optional<std::size_t>(index - 1) : std::nullopt;
-    }
-};
 
 struct Candidate {
     Plan plan;
@@ -43,26 +28,26 @@ struct Candidate {
 class Planner {
 public:
     Planner(const table::Table& table, sqlite3_index_info& request)
-        : table_(table), request_(request) {}
-
-    Candidate consider(std::uint8_t index, double rows) const {
-        const schema::TableSchema& definition = table_.schema();
-        Candidate one{{index}};
-        const auto secondary = one.plan.secondary();
-        const schema::ColumnList& key = definition.keyColumns(secondary);
-        const auto use = [&](std::initializer_list<int> operations) {
-            const int found =
-                one.plan.equals < key.size() ? find(key[one.plan.equals], operations) : -1;
-            return found >= 0 && (one.constraints.push_back(found), true);
-        };
-        for (; use({SQLITE_INDEX_CONSTRAINT_EQ}); ++one.plan.equals) {
-            rows *= equalShare;
+        : table_(table), request_(request) {
+        // The mask has one bit for all the columns from the 64th on.
+        for (std::size_t column = 0; column < table.schema().columns.size(); ++column) {
+            if ((request.colUsed >> std::min<std::size_t>(column, 63) & 1) != 0) {
+                used_.push_back(column);
+            }
         }
-        one.plan.ends |=
-            use({SQLITE_INDEX_CONSTRAINT_GE, SQLITE_INDEX_CONSTRAINT_GT}) ? Plan::low : 0;
-        one.plan.ends |=
-            use({SQLITE_INDEX_CONSTRAINT_LE, SQLITE_INDEX_CONSTRAINT_LT}) ? Plan::high : 0;
-        rows *= std::array{1.0, oneEndShare, oneEndShare, twoEndsShare}[one.plan.ends];
+    }
+
+    const schema::ColumnList& usedColumns() const { return used_; }
+
+    Candidate consider(std::optional<std::size_t> secondary, double rows) const {
+        const schema::TableSchema& definition = table_.schema();
+        const schema::ColumnList& key = definition.keyColumns(secondary);
+        Candidate one{{secondary}};
+        narrow(key, one);
+        rows *= std::pow(equalShare, one.plan.equals);
+        if (one.plan.hasLow || one.plan.hasHigh) {
+            rows *= one.plan.hasLow && one.plan.hasHigh ? twoEndsShare : oneEndShare;
+        }
         const bool findsOne = !key.empty() && one.plan.equals == key.size() &&
                               (!secondary || definition.indexes[*secondary].unique);
         one.rows = findsOne ? 1 : rows + 1;
@@ -78,21 +63,96 @@ public:
         return one;
     }
 
+    /// Where a GROUP BY would have SQLite sort all that the scan yields, the scan does the
+    /// grouping.
+    void groupIfCheaper(Candidate& one) const {
+        const std::size_t rowKeyBit = std::min<std::size_t>(table_.schema().columns.size(), 63);
+        if (one.isOrdered || !one.isCovering || sqlite3_vtab_distinct(&request_) != 1 ||
+            (request_.colUsed >> rowKeyBit & 1) != 0 ||
+            std::ssize(one.constraints) < request_.nConstraint) {
+            return;
+        }
+        for (std::size_t i = 0; i < one.plan.equals; ++i) {
+            if (literalIn(one.constraints[i]) == nullptr) { // It may be a join's inner loop.
+                return;
+            }
+        }
+        schema::ColumnList keys;
+        for (const auto& term : std::span(request_.aOrderBy, request_.nOrderBy)) {
+            const auto column = static_cast<std::size_t>(term.iColumn);
+            if (term.desc != 0 || std::ranges::count(used_, column) == 0 || isEnum(column)) {
+                return;
+            }
+            keys.push_back(column);
+        }
+        std::ranges::copy_if(
+            used_, std::back_inserter(one.plan.groupedColumns),
+            [&](std::size_t column) { return std::ranges::count(keys, column) == 0; });
+        one.isOrdered = !keys.empty();
+        one.plan.groupKeys = std::move(keys);
+    }
+
 private:
     /// An index has its values in the order of the definition, and SQLite in that of their texts.
     bool isEnum(std::size_t column) const {
         return table_.schema().columns[column].type.kind == schema::TypeKind::Enum;
     }
 
-    int find(std::size_t column, std::initializer_list<int> operations) const {
+    /// Takes up the constraints on the key's leading columns.
+    void narrow(const schema::ColumnList& key, Candidate& one) const {
+        Plan& plan = one.plan;
+        const auto use = [&](int found) {
+            return found >= 0 && (one.constraints.push_back(found), true);
+        };
+        while (plan.equals < key.size() && use(findEquality(key[plan.equals]))) {
+            ++plan.equals;
+        }
+        if (plan.equals < key.size()) {
+            const std::size_t column = key[plan.equals];
+            plan.hasLow =
+                use(find(column, {SQLITE_INDEX_CONSTRAINT_GE, SQLITE_INDEX_CONSTRAINT_GT}));
+            plan.hasHigh =
+                use(find(column, {SQLITE_INDEX_CONSTRAINT_LE, SQLITE_INDEX_CONSTRAINT_LT}));
+            plan.skipsNulls =
+                table_.schema().columns[column].nullable &&
+                (plan.hasHigh || find(column, {SQLITE_INDEX_CONSTRAINT_ISNOTNULL}) >= 0);
+        }
+    }
 
+    /// A range from an integer to itself is one too.
+    int findEquality(std::size_t column) const {
+        if (const int equal = find(column, {SQLITE_INDEX_CONSTRAINT_EQ}); equal >= 0) {
+            return equal;
+        }
+        const int low = find(column, {SQLITE_INDEX_CONSTRAINT_GE});
+        const auto least = integerIn(low);
+        return least && least == integerIn(find(column, {SQLITE_INDEX_CONSTRAINT_LE})) ? low : -1;
+    }
+
+    /// Null unless there is such a constraint, and it is with a literal.
+    sqlite3_value* literalIn(int constraint) const {
+        sqlite3_value* value = nullptr;
+        return constraint >= 0 && sqlite3_vtab_rhs_value(&request_, constraint, &value) == SQLITE_OK
+                   ? value
+                   : nullptr;
+    }
+
+    std::optional<std::int64_t> integerIn(int constraint) const {
+        sqlite3_value* value = literalIn(constraint);
+        return value != nullptr && sqlite3_value_type(value) == SQLITE_INTEGER
+                   ? std::optional<std::int64_t>(sqlite3_value_int64(value))
+                   : std::nullopt;
+    }
+
+    int find(std::size_t column, std::initializer_list<int> operations) const {
         for (int i = 0; i < request_.nConstraint; ++i) {
             const auto& constraint = request_.aConstraint[i];
             if (constraint.usable != 0 && constraint.iColumn == static_cast<int>(column) &&
                 std::ranges::count(operations, constraint.op) > 0 &&
                 (constraint.op == SQLITE_INDEX_CONSTRAINT_EQ || !isEnum(column)) &&
-                ordersAs(table_.schema().columns[column].type,
-                         sqlite3_vtab_collation(&request_, i))) {
+                (constraint.op == SQLITE_INDEX_CONSTRAINT_ISNOTNULL ||
+                 ordersAs(table_.schema().columns[column].type,
+                          sqlite3_vtab_collation(&request_, i)))) {
                 return i;
             }
         }
@@ -108,24 +168,18 @@ private:
             }
             if (next == order.size() || !isTerm() || term.desc != request_.aOrderBy[0].desc ||
                 isEnum(order[next]) ||
-                (plan.index > 0 && table_.schema().indexes[*plan.secondary()].prefixOf(next) > 0)) {
+                (plan.index && table_.schema().indexes[*plan.index].prefixOf(next) > 0)) {
                 return false;
             }
             ++next;
         }
-        plan.backward = request_.nOrderBy > 0 && request_.aOrderBy[0].desc != 0;
+        plan.isBackward = request_.nOrderBy > 0 && request_.aOrderBy[0].desc != 0;
         return request_.nOrderBy > 0;
     }
 
-    // The mask has one bit for all the columns from the 64th on.
     bool covers(const schema::ColumnList& held) const {
-        for (std::size_t column = 0; column < table_.schema().columns.size(); ++column) {
-            if ((request_.colUsed >> std::min<std::size_t>(column, 63) & 1) != 0 &&
-                std::ranges::count(held, column) == 0) {
-                return false;
-            }
-        }
-        return true;
+        return std::ranges::all_of(
+            used_, [&](std::size_t column) { return std::ranges::count(held, column) > 0; });
     }
 
     double limit() const {
@@ -142,68 +196,71 @@ private:
 
     const table::Table& table_;
     sqlite3_index_info& request_;
+    schema::ColumnList used_;
 };
 
 } // namespace
 
-void choosePlan(const table::Table& table, double rows, sqlite3_index_info& request) {
+Plan choosePlan(const table::Table& table, double rows, sqlite3_index_info& request) {
     const Planner planner(table, request);
     rows = std::max(rows, 1000.0);
-    Candidate best = planner.consider(0, rows);
-    for (std::size_t index = 1; index <= table.indexTrees().size(); ++index) {
-        if (Candidate other = planner.consider(static_cast<std::uint8_t>(index), rows);
-            other.cost < best.cost) {
+    Candidate best = planner.consider(std::nullopt, rows);
+    for (std::size_t index = 0; index < table.indexTrees().size(); ++index) {
+        if (Candidate other = planner.consider(index, rows); other.cost < best.cost) {
             best = std::move(other);
         }
     }
+    planner.groupIfCheaper(best);
     for (int i = 0; i < std::ssize(best.constraints); ++i) {
         request.aConstraintUsage[best.constraints[i]].argvIndex = i + 1;
     }
-    const auto secondary = best.plan.secondary();
-    request.idxNum = std::bit_cast<int>(best.plan);
+    const auto secondary = best.plan.index;
     // This is what EXPLAIN QUERY PLAN shows.
     request.idxStr = sqlite3_mprintf(
-        "%s%s%s%s", secondary ? table.schema().indexes[*secondary].name.c_str() : "PRIMARY",
+        "%s%s%s%s%s", secondary ? table.schema().indexes[*secondary].name.c_str() : "PRIMARY",
         best.constraints.empty() ? ", whole" : ", range",
-        secondary && best.isCovering ? ", covering" : "", best.plan.backward ? ", backward" : "");
+        secondary && best.isCovering ? ", covering" : "", best.plan.isBackward ? ", backward" : "",
+        best.plan.groupKeys.empty() ? "" : ", grouped");
     request.needToFreeIdxStr = 1;
     request.orderByConsumed = best.isOrdered ? 1 : 0;
     request.estimatedRows = static_cast<sqlite3_int64>(best.rows);
     request.estimatedCost = best.cost;
+    best.plan.columns = planner.usedColumns();
+    return std::move(best.plan);
 }
 
-std::optional<table::Scan> scanOf(const table::Table& table, int plan,
+std::optional<table::Scan> scanOf(const table::Table& table, const Plan& plan,
                                   std::span<sqlite3_value*> arguments) {
     if (std::ranges::any_of(arguments, [](sqlite3_value* value) {
             return sqlite3_value_type(value) == SQLITE_NULL;
         })) {
         return std::nullopt;
     }
-    const auto chosen = std::bit_cast<Plan>(plan);
-    table::Scan scan{.index = chosen.secondary(),
+    table::Scan scan{.index = plan.index,
                      .direction =
-                         chosen.backward ? ft::Direction::Backward : ft::Direction::Forward};
+                         plan.isBackward ? ft::Direction::Backward : ft::Direction::Forward,
+                     .columns = plan.columns};
     const schema::ColumnList& key = table.schema().keyColumns(scan.index);
-    std::size_t column = 0;
-    const auto seek = [&](sqlite3_value* value) {
-        return valueToSeek(table.schema().columns[key[column]].type, value);
+    const auto typeAt = [&](std::size_t part) -> const schema::ColumnType& {
+        return table.schema().columns[key[part]].type;
     };
-    for (; column < chosen.equals; ++column) {
-        const auto value = seek(arguments[column]);
+    for (std::size_t part = 0; part < plan.equals; ++part) {
+        const auto value = valueToSeek(typeAt(part), arguments[part]);
         if (!value) {
-            return scan;
+            return isBeyond(typeAt(part), arguments[part]) ? std::nullopt : std::optional(scan);
         }
         scan.from.values.push_back(*value);
         scan.to.values.push_back(*value);
     }
-    for (const auto& [end, bound] :
-         {std::pair(Plan::low, &scan.from), std::pair(Plan::high, &scan.to)}) {
-        if (auto value = (chosen.ends & end) != 0
-                             ? seek(end == Plan::low ? arguments[column] : arguments.back())
-                             : std::nullopt) {
-            bound->values.push_back(*std::move(value));
-        }
+    const auto seek = [&](bool isGiven, std::size_t argument, table::Bound& bound) {
+        auto value = isGiven ? valueToSeek(typeAt(plan.equals), arguments[argument]) : std::nullopt;
+        return value && (bound.values.push_back(*std::move(value)), true);
+    };
+    if (!seek(plan.hasLow, plan.equals, scan.from) && plan.skipsNulls) {
+        scan.from.values.emplace_back();
+        scan.from.inclusive = false;
     }
+    seek(plan.hasHigh, arguments.size() - 1, scan.to);
     return scan;
 }
 

@@ -9,11 +9,27 @@
 
 namespace fernbench::sql {
 
-/// Fills in the outputs of `request`. `rows` is about how many the table has.
-void choosePlan(const table::Table& table, double rows, sqlite3_index_info& request);
+/// Its arguments are the equal values, and then the low and the high end of the next column.
+struct Plan {
+    /// A secondary index, or none for the primary key.
+    std::optional<std::size_t> index;
+    std::size_t equals = 0;
+    bool hasLow = false;
+    bool hasHigh = false;
+    bool skipsNulls = false; ///< In that next column.
+    bool isBackward = false;
+    /// Those that SQLite says it will read, in ascending order.
+    schema::ColumnList columns;
+    /// If there are any, the rows are brought into groups by these, and keep the other `columns`.
+    schema::ColumnList groupKeys;
+    schema::ColumnList groupedColumns;
+};
 
-/// `plan` is the number that `choosePlan` gave. Empty if no row can match.
-std::optional<table::Scan> scanOf(const table::Table& table, int plan,
+/// Fills in the outputs of `request` but its `idxNum`. `rows` is about how many the table has.
+Plan choosePlan(const table::Table& table, double rows, sqlite3_index_info& request);
+
+/// Empty if no row can match.
+std::optional<table::Scan> scanOf(const table::Table& table, const Plan& plan,
                                   std::span<sqlite3_value*> arguments);
 
 } // namespace fernbench::sql

@@ -3,24 +3,12 @@
 #include "engine/sql/inner/translator.h"
 
 #include <algorithm>
-#include <set>
 
 namespace fernbench::sql {
 namespace {
 
-/// After these, the types of a recursive table that still change are given up.
-constexpr int recursionRounds = 4;
-
 bool isMember(const Node& node) {
     return node.form == Form::Select || node.form == Form::Values;
-}
-
-Node columnNode(const Field& field) {
-    return {.form = Form::Name,
-            .word = field.name,
-            .type = field.type,
-            .isColumn = true,
-            .isCollated = true};
 }
 
 void setStandIns(Node& node, const Fields& fields) {
@@ -28,20 +16,6 @@ void setStandIns(Node& node, const Fields& fields) {
         Node& column = node.standIns.emplace_back(columnNode(field));
         column.qualifier = fmt::format("c{}", node.standIns.size());
     }
-}
-
-/// The names that SQLite gives the columns of a subquery.
-Fields asTable(Fields fields, const Node* names) {
-    std::set<std::string> taken;
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-        const std::string name =
-            names != nullptr && i < names->parts.size() ? names->parts[i].word : fields[i].name;
-        fields[i] = {name, fields[i].type};
-        for (int copy = 1; !taken.insert(lowered(fields[i].name)).second; ++copy) {
-            fields[i].name = fmt::format("{}:{}", name, copy);
-        }
-    }
-    return fields;
 }
 
 /// Gives the members of a query the same types, and puts those in `fields`.
@@ -91,47 +65,6 @@ void numberTerms(Node& order, const Fields& results) {
             term.replacement = std::to_string(found - results.begin() + 1);
         }
     }
-}
-
-/// The columns that a USING or, without `names`, a NATURAL join compares.
-std::vector<std::pair<Field*, Field*>> joinedPairs(const Node* names, Fields& left, Fields& right) {
-    std::vector<std::pair<Field*, Field*>> pairs;
-    for (Field& field : right) {
-        const Field* partner = findField(left, field.name);
-        if (partner != nullptr && !field.isJoined &&
-            (names == nullptr || std::ranges::any_of(names->parts, [&](const Node& name) {
-                 return equalIgnoringCase(name.word, field.name);
-             }))) {
-            field.isJoined = true;
-            pairs.emplace_back(&left[partner - left.data()], &field);
-        }
-    }
-    return pairs;
-}
-
-/// A USING whose columns need a conversion becomes an ON.
-Status joinOn(Node* names, bool mayBecomeOn, Fields& left, Fields& right) {
-    const auto pairs = joinedPairs(names, left, right);
-    Status comparable;
-    for (const auto& [a, b] : pairs) {
-        comparable = comparable ? needComparable(*a, *b, "join with ON") : comparable;
-        mayBecomeOn = mayBecomeOn && !a->table.empty() && !b->table.empty();
-    }
-    if (comparable || !mayBecomeOn) {
-        return comparable;
-    }
-    std::vector<std::string> tests;
-    for (const auto& [a, b] : pairs) {
-        Node one = columnNode(*a);
-        Node other = columnNode(*b);
-        one.replacement = a->fullName();
-        other.replacement = b->fullName();
-        const std::string test = FB_TRY(compareColumns(one, "=", other));
-        tests.push_back(test.empty() ? a->fullName() + " = " + b->fullName() : test);
-        a->needsTable = true;
-    }
-    names->replacement = "ON " + join(tests, " AND ");
-    return {};
 }
 
 bool isInStar(const Field& column, const Node& star) {
@@ -254,17 +187,6 @@ std::vector<Operands> rowsOf(Node& node) {
     return rows;
 }
 
-Status needComparable(const Field& a, const Field& b, std::string_view advice) {
-    Node left = columnNode(a);
-    Node right = columnNode(b);
-    FB_TRY(makeComparable({&left, &right}));
-    if (left.isChanged() || right.isChanged()) {
-        return invalid(ErrorKind::NotSupported,
-                       "column '{}' is compared with one of another type; {}", b.name, advice);
-    }
-    return {};
-}
-
 Result<Fields> Translator::query(Node& node, Scope* outer, const Fields& least,
                                  CommonTable* defined) {
     const Descent descent(depth_, queryDepth);
@@ -279,7 +201,7 @@ Result<Fields> Translator::query(Node& node, Scope* outer, const Fields& least,
             continue;
         }
         Scope scope{&common};
-        FB_TRY(member(part, scope));
+        FB_TRY(member(part, scope, node.find(Form::Order) != nullptr));
         if (members.empty()) {
             fields = scope.results;
             if (defined != nullptr && !defined->fields) {
@@ -306,9 +228,9 @@ Result<Fields> Translator::query(Node& node, Scope* outer, const Fields& least,
     return fields;
 }
 
-Status Translator::member(Node& node, Scope& scope) {
+Status Translator::member(Node& node, Scope& scope, bool isOrdered) {
     if (node.form == Form::Select) {
-        return select(node, scope);
+        return select(node, scope, isOrdered);
     }
     FB_TRY(expressions(node, scope));
     for (const Node& value : node.parts[0].parts) {
@@ -317,9 +239,10 @@ Status Translator::member(Node& node, Scope& scope) {
     return {};
 }
 
-Status Translator::select(Node& node, Scope& scope) {
+Status Translator::select(Node& node, Scope& scope, bool isOrdered) {
     if (Node* tables = node.find(Form::From)) {
         FB_TRY(from(*tables, scope));
+        FB_TRY(isOrdered ? Status() : readIndexEnds(node, scope));
     }
     Fields results;
     for (Node& part : node.parts) {
@@ -373,122 +296,6 @@ Status Translator::terms(Node& node, Scope& scope) {
         }
     }
     return {};
-}
-
-/// It leaves the conditions to `clauses`, since they can use the results' aliases.
-Status Translator::from(Node& node, Scope& scope) {
-    for (std::size_t i = 0; i < node.parts.size(); ++i) {
-        Node& part = node.parts[i];
-        if (part.form != Form::Source) {
-            continue;
-        }
-        Fields fields = FB_TRY(source(part, scope));
-        const bool hasNames = i + 1 < node.parts.size() && node.parts[i + 1].form == Form::Names;
-        if (hasNames || part.isMarked) {
-            FB_TRY(joinOn(hasNames ? &node.parts[i + 1] : nullptr, hasNames && !node.isMarked,
-                          scope.columns, fields));
-        }
-        std::ranges::move(fields, std::back_inserter(scope.columns));
-    }
-    return {};
-}
-
-Result<Fields> Translator::source(Node& node, Scope& scope) {
-    Node& inner = node.parts[0];
-    Fields fields;
-    if (inner.form == Form::Query) {
-        fields = asTable(FB_TRY(query(inner, scope.outer)), nullptr);
-    } else if (inner.form == Form::From) {
-        Scope joined{scope.outer};
-        FB_TRY(from(inner, joined));
-        FB_TRY(clauses(inner, joined));
-        fields = std::move(joined.columns);
-    } else {
-        fields = FB_TRY(namedTable(inner, scope));
-    }
-    for (Field& field : fields) {
-        field.table = node.word.empty() ? field.table : node.word;
-    }
-    return fields;
-}
-
-Result<Fields> Translator::namedTable(const Node& name, Scope& scope) {
-    for (Scope* at = &scope; at != nullptr && name.qualifier.empty(); at = at->outer) {
-        for (CommonTable& table : at->commonTables) {
-            if (equalIgnoringCase(table.definition->word, name.word)) {
-                return commonTable(table, *at);
-            }
-        }
-    }
-    const bool isList =
-        equalIgnoringCase(name.word, "fernbench_tables") && lowered(name.qualifier) != "main";
-    if (isList) {
-        return Fields{{"name", {Sort::Text}}, {"definition", {Sort::Text}}};
-    }
-    const auto position = findTable(name.word);
-    if (!position) {
-        return Fields(); // One of SQLite's own.
-    }
-    Fields fields;
-    for (const schema::Column& column : tables_[*position]->schema().columns) {
-        Type type = typeOf(column.type);
-        if (type.sort == Sort::Enum) {
-            type.table = *position;
-            type.column = fields.size();
-        }
-        fields.push_back({column.name, type});
-    }
-    return fields;
-}
-
-Result<Fields> Translator::commonTable(CommonTable& table, Scope& scope) {
-    if (table.isOpen) {
-        table.isRecursive = true;
-        return table.fields.value_or(Fields());
-    }
-    if (!table.fields) {
-        table.isOpen = true;
-        Node& body = table.definition->parts.back();
-        const Node original = body;
-        Fields fields = FB_TRY(query(body, &scope, {}, &table));
-        fields = asTable(std::move(fields), table.definition->find(Form::Names));
-        FB_TRY(table.isRecursive ? settle(table, original, scope, fields) : Status());
-        table.fields = std::move(fields);
-        table.isOpen = false;
-    }
-    return *table.fields;
-}
-
-/// Translates a recursive table again until it gives the types that it was taken to have.
-Status Translator::settle(CommonTable& table, const Node& original, Scope& scope, Fields& fields) {
-    Node& body = table.definition->parts.back();
-    for (int round = 1; !std::ranges::equal(fields, *table.fields, {}, &Field::type, &Field::type);
-         ++round) {
-        if (round > 2 * recursionRounds || fields.size() != table.fields->size()) {
-            return invalid(ErrorKind::NotSupported,
-                           "the types of the columns of '{}' keep changing; CAST them",
-                           table.definition->word);
-        }
-        for (std::size_t i = 0; i < fields.size() && round == recursionRounds; ++i) {
-            // A product gains decimals in each round.
-            if (fields[i].type.isDecimal() && fields[i].type != (*table.fields)[i].type) {
-                fields[i].type = {Sort::Real};
-            }
-        }
-        table.fields = fields;
-        body = original;
-        fields = asTable(FB_TRY(query(body, &scope, *table.fields, &table)),
-                         table.definition->find(Form::Names));
-    }
-    return {};
-}
-
-std::optional<std::size_t> Translator::findTable(std::string_view name) const {
-    const auto found = std::ranges::find_if(tables_, [&](const table::TablePtr& one) {
-        return equalIgnoringCase(one->schema().name, name);
-    });
-    return found == tables_.end() ? std::nullopt
-                                  : std::optional<std::size_t>(found - tables_.begin());
 }
 
 } // namespace fernbench::sql

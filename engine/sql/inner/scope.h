@@ -51,4 +51,9 @@ struct Scope {
 /// Null if none has that name, in any case.
 const Field* findField(const Fields& fields, std::string_view name, std::string_view table = {});
 
+/// A Name that stands for it.
+Node columnNode(const Field& field);
+/// With the names that SQLite gives the columns of a subquery. `names` may be null.
+Fields asTable(Fields fields, const Node* names);
+
 } // namespace fernbench::sql

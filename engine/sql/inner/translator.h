@@ -46,10 +46,13 @@ private:
     /// `least` are types that the columns must at least have.
     Result<Fields> query(Node& node, Scope* outer, const Fields& least = {},
                          CommonTable* defined = nullptr);
-    Status member(Node& node, Scope& scope);
-    Status select(Node& node, Scope& scope);
+    /// Without `isOrdered`, no ORDER BY after it can use its tables.
+    Status member(Node& node, Scope& scope, bool isOrdered);
+    Status select(Node& node, Scope& scope, bool isOrdered);
     Status clauses(Node& node, Scope& scope);
     Status terms(Node& node, Scope& scope);
+
+    // In source_translation.cpp.
     Status from(Node& node, Scope& scope);
     Result<Fields> source(Node& node, Scope& scope);
     Result<Fields> namedTable(const Node& name, Scope& scope);
@@ -57,6 +60,13 @@ private:
     Status settle(CommonTable& table, const Node& original, Scope& scope, Fields& fields);
     /// Its position among `tables_`.
     std::optional<std::size_t> findTable(std::string_view name) const;
+    /// Null unless the inner part of a Source names one of `tables_`.
+    const schema::TableSchema* storedTable(const Node& name, Scope& scope) const;
+
+    // In index_ends.cpp.
+    /// Where a Select only asks for min() and max() of columns that indexes have in order, gives
+    /// each call its one value from a query of its own. Its From is translated, and no more.
+    Status readIndexEnds(Node& select, Scope& scope);
 
     std::span<const table::TablePtr> tables_;
     std::size_t stepsLeft_;

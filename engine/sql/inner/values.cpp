@@ -29,9 +29,9 @@ void setText(sqlite3_context* context, std::string_view text) {
 }
 
 void setNumber(sqlite3_context* context, const ColumnType& type, Int128 units) {
-    const Sort sort = type.kind == TypeKind::Integer ? Sort::Integer : typeOf(type).sort;
+    const Sort sort = typeOf(type).sort;
     const Decimal number{units, static_cast<int>(type.scale)};
-    if (sort == Sort::Integer && units <= INT64_MAX) {
+    if (sort == Sort::Integer) {
         sqlite3_result_int64(context, static_cast<std::int64_t>(units));
     } else if (sort == Sort::Narrow) {
         sqlite3_result_double(context, number.real());
@@ -92,7 +92,10 @@ std::string declarationOf(const ColumnType& type) {
 }
 
 void setResult(sqlite3_context* context, const ColumnType& type, const schema::Value& value) {
-    if (schema::isNull(value)) {
+    if (const auto* units = std::get_if<Int128>(&value);
+        units != nullptr && type.kind == TypeKind::Integer && *units <= INT64_MAX) [[likely]] {
+        sqlite3_result_int64(context, static_cast<std::int64_t>(*units));
+    } else if (schema::isNull(value)) {
         sqlite3_result_null(context);
     } else if (const auto* real = std::get_if<double>(&value)) {
         sqlite3_result_double(
@@ -177,6 +180,31 @@ std::optional<schema::Value> valueToSeek(const ColumnType& type, sqlite3_value* 
         parsed && (type.isString() ? formatValue(type, *parsed) == text
                                    : formatValue(type, *parsed).starts_with(text));
     return isFaithful ? std::optional(*parsed) : std::nullopt;
+}
+
+bool isBeyond(const ColumnType& type, sqlite3_value* value) {
+    const int kind = sqlite3_value_type(value);
+    if (type.isString()) {
+        const bool countsCharacters = !type.isBinary() && !type.isLarge();
+        return kind == (type.isBinary() ? SQLITE_BLOB : SQLITE_TEXT) &&
+               (countsCharacters ? utf8Length(bytesOf(value)).value_or(SIZE_MAX)
+                                 : bytesOf(value).size()) > type.length;
+    }
+    if (!type.isExact() || !type.isNumber() || kind == SQLITE_BLOB) {
+        return false;
+    }
+    const auto scale = static_cast<int>(type.scale);
+    const Decimal least{type.least(), scale};
+    const Decimal most{type.most(), scale};
+    if (kind == SQLITE_FLOAT) {
+        const double real = sqlite3_value_double(value);
+        return real < least.real() || real > most.real();
+    }
+    const auto number = kind == SQLITE_INTEGER ? Decimal{sqlite3_value_int64(value)}
+                                               : Decimal::read(bytesOf(value));
+    const std::string text = number.value_or(least).text();
+    return schema::compareDecimalTexts(text, least.text()) < 0 ||
+           schema::compareDecimalTexts(text, most.text()) > 0;
 }
 
 } // namespace fernbench::sql

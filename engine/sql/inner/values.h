@@ -32,4 +32,7 @@ Result<schema::Value> valueToStore(const schema::ColumnType& type, sqlite3_value
 /// at or beyond that. Empty if there is none.
 std::optional<schema::Value> valueToSeek(const schema::ColumnType& type, sqlite3_value* value);
 
+/// Whether it is outside the range or over the length of the type, so that no row equals it.
+bool isBeyond(const schema::ColumnType& type, sqlite3_value* value);
+
 } // namespace fernbench::sql

@@ -1,7 +1,7 @@
 #include "engine/sql/inner/virtual_table.h"
 
 #include "engine/base/text.h"
-#include "engine/sql/inner/plan.h"
+#include "engine/sql/inner/grouped_rows.h"
 #include "engine/sql/inner/values.h"
 
 #include <algorithm>
@@ -17,10 +17,9 @@ struct VirtualTable : sqlite3_vtab {
     const schema::TableSchema& definition() const { return table->schema(); }
     Context::Statement& statement() const { return *context->statement; }
 
-    int codeOf(const Status& status) {
-        if (status) {
-            return SQLITE_OK;
-        }
+    int codeOf(const Status& status) { return status ? SQLITE_OK : codeOfFailure(status); }
+
+    [[gnu::cold]] int codeOfFailure(const Status& status) {
         // This lets INSERT OR IGNORE and UPDATE OR IGNORE pass over the row.
         if (status.error().code == ErrorCode::DuplicateKey &&
             sqlite3_vtab_on_conflict(connection) == SQLITE_IGNORE) {
@@ -33,44 +32,104 @@ struct VirtualTable : sqlite3_vtab {
     }
 };
 
-struct VirtualCursor : sqlite3_vtab_cursor {
-    std::optional<table::RowCursor> rows;            ///< Empty at the end.
-    const schema::ColumnList* heldColumns = nullptr; ///< On a secondary index.
+class VirtualCursor : public sqlite3_vtab_cursor {
+public:
+    VirtualCursor() : sqlite3_vtab_cursor{} {}
 
     VirtualTable& owner() const { return *static_cast<VirtualTable*>(pVtab); }
+    bool isAtEnd() const { return !rows_; }
 
     Status advance() {
-        if (!FB_TRY(rows->next())) {
-            rows.reset();
+        if (!FB_TRY(groups_ ? groups_->next(row_) : rows_->nextInto(row_))) {
+            rows_.reset();
         }
         return {};
     }
 
-    Status start(int plan, std::span<sqlite3_value*> arguments) {
-        rows.reset();
+    Status start(int planNumber, std::span<sqlite3_value*> arguments) {
+        rows_.reset();
+        groups_.reset();
         const table::Table& table = *owner().table;
+        const Plan& plan = owner().statement().plans.at(planNumber);
         const auto scan = scanOf(table, plan, arguments);
         if (!scan) {
             return {};
         }
-        heldColumns = scan->index ? &table.codec().heldColumns(*scan->index) : nullptr;
-        rows = FB_TRY(table::RowCursor::open(owner().statement().snapshot, table, *scan));
+        if (std::exchange(planNumber_, planNumber) != planNumber) {
+            follow(plan);
+        }
+        rows_ = FB_TRY(table::RowCursor::open(owner().statement().snapshot, table, *scan));
+        FB_TRY(plan.groupKeys.empty() ? Status() : group(plan));
         return advance();
     }
 
-    Status give(sqlite3_context* result, std::size_t column) {
-        const std::vector<schema::Column>& columns = owner().definition().columns;
-        if (column == columns.size()) {
-            const Bytes key = rows->rowKey();
-            sqlite3_result_blob64(result, key.data(), key.size(), SQLITE_TRANSIENT);
-        } else if (sqlite3_vtab_nochange(result) == 0) {
-            FB_TRY(heldColumns != nullptr && std::ranges::count(*heldColumns, column) == 0
-                       ? rows->complete()
-                       : Status());
-            setResult(result, columns[column].type, rows->row()[column]);
+    int give(sqlite3_context* result, std::size_t column) {
+        if (sources_[column] != Source::Scan) [[unlikely]] {
+            return owner().codeOf(fetch(result, column));
+        }
+        if (!owner().statement().changes || sqlite3_vtab_nochange(result) == 0) {
+            setResult(result, owner().definition().columns[column].type, row_[column]);
+        }
+        return SQLITE_OK;
+    }
+
+private:
+    /// Where a column's value comes from.
+    enum class Source : std::uint8_t { Scan, Completion, Unforeseen, RowKey };
+
+    void follow(const Plan& plan) {
+        const schema::RowCodec& codec = owner().table->codec();
+        row_.resize(codec.table().columns.size());
+        sources_.assign(row_.size(), Source::Unforeseen);
+        sources_.push_back(Source::RowKey);
+        for (const std::size_t column : plan.columns) {
+            const bool isHeld = !plan.index || codec.table().indexes[*plan.index].clustering ||
+                                std::ranges::count(codec.heldColumns(*plan.index), column) > 0;
+            sources_[column] = isHeld ? Source::Scan : Source::Completion;
+        }
+    }
+
+    Status group(const Plan& plan) {
+        const std::function<bool()>& isCancelled = owner().statement().isCancelled;
+        groups_.emplace(owner().table->codec(), plan.groupKeys, plan.groupedColumns);
+        for (std::uint64_t count = 1; FB_TRY(rows_->nextInto(row_)); ++count) {
+            FB_TRY(groups_->add(row_));
+            if (count % 4096 == 0 && isCancelled && isCancelled()) {
+                return fail(ErrorCode::Cancelled, "it was cancelled");
+            }
         }
         return {};
     }
+
+    Status fetch(sqlite3_context* result, std::size_t column) {
+        if (groups_) {
+            return invalid(ErrorKind::NotSupported,
+                           "SQLite reads a column that it left out of its plan");
+        }
+        if (sources_[column] == Source::RowKey) {
+            const Bytes key = rows_->rowKeyOf(row_);
+            sqlite3_result_blob64(result, key.data(), key.size(), SQLITE_TRANSIENT);
+        } else if (sqlite3_vtab_nochange(result) == 0) {
+            FB_TRY(sources_[column] == Source::Completion ? rows_->completeInto(row_)
+                                                          : readWhole());
+            setResult(result, owner().definition().columns[column].type, row_[column]);
+        }
+        return {};
+    }
+
+    /// SQLite calls its list of the columns in use a hint.
+    Status readWhole() {
+        const table::Table& table = *owner().table;
+        const Bytes key = rows_->rowKeyOf(row_);
+        const auto value = FB_TRY(owner().statement().snapshot.get(table.rowTree(), key));
+        return table.codec().readRow(key, value.value_or(""), row_);
+    }
+
+    std::optional<table::RowCursor> rows_; ///< Empty at the end.
+    std::optional<GroupedRows> groups_;    ///< If set, it has taken all of those.
+    int planNumber_ = -1;
+    std::vector<Source> sources_; ///< For each column, and then the hidden one.
+    schema::Row row_;
 };
 
 /// SQLite gives an UPDATE or a DELETE its row by a single key column. No real column's name can end
@@ -146,6 +205,15 @@ Status change(const VirtualTable& self, std::span<sqlite3_value*> arguments) {
     return isInsert ? changes.insert(*self.table, row) : changes.replaceAt(*self.table, key, row);
 }
 
+int offerPlan(sqlite3_vtab* table, sqlite3_index_info* request) {
+    const auto& self = *static_cast<VirtualTable*>(table);
+    Context::Statement& statement = self.statement();
+    const auto rows = statement.snapshot.estimateEntries(self.table->rowTree()).value_or(0);
+    request->idxNum = static_cast<int>(statement.plans.size());
+    statement.plans.push_back(choosePlan(*self.table, static_cast<double>(rows), *request));
+    return SQLITE_OK;
+}
+
 VirtualCursor& cursorOf(sqlite3_vtab_cursor* cursor) {
     return *static_cast<VirtualCursor*>(cursor);
 }
@@ -158,21 +226,12 @@ const sqlite3_module& tableModule() {
         // A different function from xConnect, or the module's own name would be a table too.
         .xCreate = [](auto... arguments) { return connect(arguments...); },
         .xConnect = connect,
-        .xBestIndex =
-            [](sqlite3_vtab* table, sqlite3_index_info* request) {
-                const auto& self = *static_cast<VirtualTable*>(table);
-                choosePlan(*self.table,
-                           static_cast<double>(self.statement()
-                                                   .snapshot.estimateEntries(self.table->rowTree())
-                                                   .value_or(0)),
-                           *request);
-                return SQLITE_OK;
-            },
+        .xBestIndex = offerPlan,
         .xDisconnect = disconnect,
         .xDestroy = disconnect,
         .xOpen =
             [](sqlite3_vtab*, sqlite3_vtab_cursor** cursor) {
-                *cursor = new VirtualCursor{};
+                *cursor = new VirtualCursor;
                 return SQLITE_OK;
             },
         .xClose =
@@ -190,11 +249,9 @@ const sqlite3_module& tableModule() {
             [](sqlite3_vtab_cursor* cursor) {
                 return cursorOf(cursor).owner().codeOf(cursorOf(cursor).advance());
             },
-        .xEof = [](sqlite3_vtab_cursor* cursor) { return cursorOf(cursor).rows ? 0 : 1; },
-        .xColumn =
-            [](sqlite3_vtab_cursor* cursor, sqlite3_context* result, int column) {
-                return cursorOf(cursor).owner().codeOf(cursorOf(cursor).give(result, column));
-            },
+        .xEof = [](sqlite3_vtab_cursor* cursor) { return cursorOf(cursor).isAtEnd() ? 1 : 0; },
+        .xColumn = [](sqlite3_vtab_cursor* cursor, sqlite3_context* result,
+                      int column) { return cursorOf(cursor).give(result, column); },
         .xUpdate =
             [](sqlite3_vtab* table, int count, sqlite3_value** arguments, sqlite3_int64*) {
                 auto& self = *static_cast<VirtualTable*>(table);

@@ -1,9 +1,12 @@
 // The SQLite module through which statements read and write the tables.
 #pragma once
 
+#include "engine/sql/inner/plan.h"
 #include "engine/table/transaction.h"
 
 #include <sqlite3.h>
+
+#include <deque>
 
 namespace fernbench::sql {
 
@@ -19,6 +22,10 @@ struct Context {
         std::vector<std::string> insertedColumns;
         /// The engine's own error, which says more than SQLite's code for it.
         std::optional<Error> error;
+        /// Those that SQLite was offered, by their `idxNum`.
+        std::deque<Plan> plans;
+        /// It may be empty.
+        std::function<bool()> isCancelled;
     };
 
     std::vector<table::TablePtr> tables;
