@@ -10,7 +10,6 @@
 #include <csignal>
 
 namespace fernbench::test {
-namespace {
 
 int freePort() {
     const targets::Descriptor probe(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
@@ -21,8 +20,6 @@ int freePort() {
              ::getsockname(probe.number(), general, &size) == 0);
     return ntohs(address.sin_port);
 }
-
-} // namespace
 
 UsersServer::UsersServer(const std::string& certifiedHost) {
     workload::Settings settings;

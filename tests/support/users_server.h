@@ -8,6 +8,9 @@
 
 namespace fernbench::test {
 
+/// One of the loopback address that nothing listens on just now.
+int freePort();
+
 /// The account `dba`, whose password is `top secret`, may only use Fernbench's schemas. `guest` may
 /// do nothing.
 class UsersServer {

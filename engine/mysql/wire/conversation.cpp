@@ -1,31 +1,9 @@
 #include "engine/mysql/wire/conversation.h"
 
 #include "engine/base/text.h"
-#include "engine/mysql/values/conversion.h"
 #include "engine/mysql/wire/characters.h"
 
 namespace fernbench::mysql::wire {
-namespace {
-
-/// Gathers the answer to SHOW STATUS.
-class StatusValues : public ResultSink {
-public:
-    Status columns(std::span<const ResultColumn> columns) override {
-        columns_ = columns;
-        return {};
-    }
-    Status row(RowView values) override {
-        appendText(byName[std::get<std::string>(*values[0])], columns_[1].type, *values[1]);
-        return {};
-    }
-
-    std::map<std::string, std::string> byName;
-
-private:
-    std::span<const ResultColumn> columns_;
-};
-
-} // namespace
 
 Conversation::Conversation(Instance& instance, Session& session, int socket,
                            std::optional<std::string> password, const std::atomic<bool>& isCutOff)
@@ -104,7 +82,8 @@ Status Conversation::answer(Command command, ByteReader packet) {
     case Command::ListFields:
         return listFields(packet);
     case Command::Statistics:
-        return tellStatistics();
+        tellStatistics();
+        return {};
     case Command::SetOption:
         return setOption(packet);
     case Command::UseDatabase:
@@ -152,15 +131,12 @@ Status Conversation::listFields(ByteReader packet) {
     return {};
 }
 
-Status Conversation::tellStatistics() {
-    std::string_view statement = "SHOW GLOBAL STATUS";
-    StatusValues values;
-    FB_TRY(session_.execute(statement, values));
-    channel_.beginPacket() +=
-        fmt::format("Uptime: {}  Threads: {}  Questions: {}", values.byName["Uptime"],
-                    values.byName["Threads_connected"], values.byName["Questions"]);
+void Conversation::tellStatistics() {
+    const Instance::Census census = instance_.census();
+    channel_.beginPacket() += fmt::format(
+        "Uptime: {}  Threads: {}  Questions: {}", census.uptime / std::chrono::seconds(1),
+        census.sessions.size(), census.counts[static_cast<std::size_t>(Counter::Questions)]);
     channel_.endPacket();
-    return {};
 }
 
 Status Conversation::setOption(ByteReader packet) {

@@ -24,7 +24,7 @@ private:
     Status answer(Command command, ByteReader packet);
     Status query(Bytes text);
     Status listFields(ByteReader packet);
-    Status tellStatistics();
+    void tellStatistics();
     Status setOption(ByteReader packet);
     void restoreLoginsChoices();
     std::string inUtf8(Bytes text) const;

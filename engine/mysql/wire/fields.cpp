@@ -5,8 +5,6 @@
 #include "engine/mysql/wire/characters.h"
 #include "engine/mysql/wire/protocol.h"
 
-#include <array>
-
 namespace fernbench::mysql::wire {
 namespace {
 
@@ -15,6 +13,7 @@ constexpr std::uint16_t notNull = 1 << 0;
 constexpr std::uint16_t primaryKey = 1 << 1;
 constexpr std::uint16_t blob = 1 << 4;
 constexpr std::uint16_t isUnsigned = 1 << 5;
+constexpr std::uint16_t zeroFill = 1 << 6;
 constexpr std::uint16_t binary = 1 << 7;
 constexpr std::uint16_t isEnum = 1 << 8;
 constexpr std::uint16_t autoIncrement = 1 << 9;
@@ -40,7 +39,7 @@ const schema::ColumnType* columnOfKind(const Type& type, schema::TypeKind kind) 
 
 std::uint32_t integerBytes(const Type& type) {
     const schema::ColumnType* column = columnOfKind(type, schema::TypeKind::Integer);
-    return column != nullptr ? column->length : 8;
+    return type.isYear() ? 2 : (column != nullptr ? column->length : 8);
 }
 
 Field integerField(const Type& type) {
@@ -86,15 +85,15 @@ Field fieldOf(const Type& type) {
     case Kind::Null:
         return {FieldType::Null, 0, flag::binary};
     case Kind::Integer:
-        return integerField(type);
+        return type.isYear() ? Field{FieldType::Year, 4, flag::zeroFill} : integerField(type);
     case Kind::Decimal:
         return {FieldType::Decimal,
                 (type.length != 0 ? type.length : schema::decimalDigitLimit) + point +
                     (type.isUnsigned ? 0 : 1),
                 0, decimals};
     case Kind::Real:
-        return type.isFloat ? Field{FieldType::Float, 12, 0, anyDecimals}
-                            : Field{FieldType::Double, 22, 0, anyDecimals};
+        return {type.isFloat ? FieldType::Float : FieldType::Double, type.isFloat ? 12U : 22U, 0,
+                type.hasFixedDecimals ? decimals : anyDecimals};
     case Kind::Date:
         return {FieldType::Date, 10, flag::binary};
     case Kind::DateTime:
