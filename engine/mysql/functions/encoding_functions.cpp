@@ -144,6 +144,11 @@ const Value& cyclicChecksum(Call& call) {
     return call.giveExact(crc32_z(before, unsignedBytes(bytes), bytes.size()));
 }
 
+/// MySQL's mysqldump calls it on a table of `information_schema` that has no rows here.
+Status prepareJsonExtraction(Call& call) {
+    return call.typeAt(0).ignoresCase ? Status() : unsupported("the function {}", call.name);
+}
+
 } // namespace
 
 Functions encodingFunctions() {
@@ -161,6 +166,9 @@ Functions encodingFunctions() {
          [](Call& call) -> auto& { return giveDigest(call, EVP_sha1()); }},
         {"sha2", "bI", textType, sha2Digest},
         {"crc32", "a|b", unsignedType, cyclicChecksum, prepareChecksum},
+        {"json_extract", "aa*", textType,
+         [](Call& call) -> auto& { return call.fail(unsupported("the function {}", call.name)); },
+         prepareJsonExtraction},
     });
     return table;
 }

@@ -18,7 +18,9 @@ void appendEncoded(std::string& out, CharacterSet to, std::string_view text);
 /// The statements of one command, any of which may change the character set of those after it.
 class StatementText {
 public:
-    explicit StatementText(std::string_view sent) : sent_(sent) {}
+    /// Some clients send the zero byte that ends a text in C.
+    explicit StatementText(std::string_view sent)
+        : sent_(sent.substr(0, sent.size() - (sent.ends_with('\0') ? 1 : 0))) {}
 
     /// What is left, in UTF-8.
     Result<std::string_view> rest(CharacterSet characters);

@@ -64,6 +64,19 @@ TEST_F(WireCommands, SeveralStatementsRunOnlyIfAskedForAndStopAtAnError) {
     EXPECT_EQ(client({capability::multiStatements}).query("SELECT 1; ").status, status::autocommit);
 }
 
+TEST_F(WireCommands, TheOddStatementsOfMysqlslapAndMysqldumpPass) {
+    RawClient anna = client();
+    EXPECT_EQ(anna.valueOf("SELECT 1\0"s), "1");
+    const std::string extraction = "SELECT JSON_EXTRACT(";
+    EXPECT_EQ(anna.query(extraction + "HISTOGRAM, '$.\"number-of-buckets-specified\"') "
+                                      "FROM information_schema.COLUMN_STATISTICS")
+                  .error,
+              0);
+    EXPECT_EQ(anna.query(extraction + "SCHEMA_NAME, '$') FROM information_schema.SCHEMATA").error,
+              1235);
+    EXPECT_EQ(anna.query(extraction + "'1', '$') LIMIT 0").error, 1235);
+}
+
 TEST_F(WireCommands, ColumnsAreDescribedAsDriversExpect) {
     run("CREATE TABLE t (id INT UNSIGNED AUTO_INCREMENT PRIMARY KEY, a TINYINT NOT NULL, "
         "b MEDIUMINT, c DECIMAL(10, 2), d FLOAT, e DATE, f DATETIME(3), g TIMESTAMP NULL, "
