@@ -58,6 +58,9 @@ fernbench_test(fernbench_harness_tests harness)
 target_link_libraries(fernbench_harness_tests PRIVATE fernbench_harness_test_support ZLIB::ZLIB)
 add_dependencies(fernbench_harness_tests fernbench)
 
+fernbench_test(fernbench_comparison_tests comparison support/session_test.cpp)
+target_link_libraries(fernbench_comparison_tests PRIVATE fernbench_mysql fernbench_targets)
+
 fernbench_test(fernbench_app_tests app)
 target_link_libraries(fernbench_app_tests PRIVATE fernbench_harness_test_support)
 add_dependencies(fernbench_app_tests fernbench fernbench_man_page)

@@ -106,8 +106,8 @@ TEST(ParserLimits, EveryWayOfNestingIsBounded) {
              {"SELECT 1 FROM ", "t LEFT JOIN ", "t", " ON 1"},
          }) {
         for (const std::size_t times : {60, nestingLimit + 1, 20'000}) {
-            const std::string text =
-                start + repeatedText(opening, times) + core + repeatedText(closing, times);
+            const std::string text = fmt::format("{}{}{}{}", start, repeatedText(opening, times),
+                                                 core, repeatedText(closing, times));
             EXPECT_EQ(parseErrorNumber(text), times == 60 ? 0 : 1473) << opening << closing;
         }
     }

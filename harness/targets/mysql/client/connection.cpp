@@ -247,7 +247,8 @@ Connection::Connection(Connection&&) noexcept = default;
 Connection& Connection::operator=(Connection&&) noexcept = default;
 Connection::~Connection() = default;
 
-Result<Connection> Connection::open(const ServerAddress& address, std::chrono::seconds patience) {
+Result<Connection> Connection::open(const ServerAddress& address, std::chrono::seconds patience,
+                                    Counting counting) {
     ::sql::ConnectOptionsMap options;
     options["hostName"] = ::sql::SQLString(
         address.socket.empty() ? fmt::format("tcp://{}:{}", address.host, address.port)
@@ -258,7 +259,7 @@ Result<Connection> Connection::open(const ServerAddress& address, std::chrono::s
     options["characterSetResults"] = ::sql::SQLString("utf8mb4");
     options["OPT_CONNECT_TIMEOUT"] = 5;
     options["OPT_LOCAL_INFILE"] = 0;
-    options["CLIENT_FOUND_ROWS"] = true;
+    options["CLIENT_FOUND_ROWS"] = counting == Counting::Found;
     if (!address.isPrivate) {
         options["preInit"] = ::sql::SQLString(std::string(liftStatementLimits));
     }

@@ -24,12 +24,14 @@ public:
         const schema::Value* value;
     };
     enum class StatementId : std::size_t {};
+    /// Whether `change` also counts the rows that a statement left as they were.
+    enum class Counting : std::uint8_t { Found, Changed };
 
     /// The session is strict, speaks utf8mb4, keeps time in UTC, and never sends a local file.
     /// On a user's server it is also rid of the global settings that would change its work.
     /// With a `patience`, an answer that takes longer is a lost connection.
-    static Result<Connection> open(const ServerAddress& address,
-                                   std::chrono::seconds patience = {});
+    static Result<Connection> open(const ServerAddress& address, std::chrono::seconds patience = {},
+                                   Counting counting = Counting::Found);
     Connection(Connection&&) noexcept;
     Connection& operator=(Connection&&) noexcept;
     ~Connection();
