@@ -97,7 +97,7 @@ bool RowInserter::update(table::Conflict& conflict) {
         ++counts_.duplicates;
         counts_.affected += 2;
         noteNumber(target_.row);
-    } else if (effect == Assignments::Effect::None && countsFound_) {
+    } else if (effect != Assignments::Effect::Failed && countsFound_) {
         ++counts_.duplicates;
         ++counts_.affected;
     }

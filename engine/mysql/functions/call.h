@@ -49,7 +49,8 @@ struct Argument {
     bool isParameter = false;
     /// The decimals of a second that it has as a date or a time. Set by `convertWithDecimals`.
     unsigned decimals = 0;
-    const Value* value = nullptr; ///< For the current row.
+    std::optional<unsigned> textDecimals; ///< Those of the call that gives it, if one does.
+    const Value* value = nullptr;         ///< For the current row.
 };
 
 struct Call {
@@ -60,6 +61,8 @@ struct Call {
     TimeUnit unit;
     bool isBinary = false; ///< Whether the arguments with the letter `s` are.
     Type type;
+    /// Set if it gives a date as a text, always with so many decimals of a second.
+    std::optional<unsigned> textDecimals;
     Varies varies = Varies::Never;
     Compute compute = nullptr;
     /// What the function keeps from row to row.

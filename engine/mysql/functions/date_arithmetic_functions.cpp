@@ -168,6 +168,7 @@ Status prepareShift(Call& call) {
     call.compute = shiftedMoment<Sign>;
     if (!call.typeAt(0).isTemporal()) {
         call.type = textType;
+        call.textDecimals = mostDecimals(call);
         call.compute = shiftedText<Sign>;
     } else if (kind == Kind::Time && unit.first < TimeField::Day) {
         return unsupported("weeks, months or years added to a TIME, in '{}'", call.source);

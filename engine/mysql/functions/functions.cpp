@@ -27,6 +27,8 @@ public:
         return call_.compute(call_);
     }
 
+    std::optional<unsigned> textDecimals() const { return call_.textDecimals; }
+
 private:
     Call call_;
 };
@@ -81,10 +83,13 @@ Status addOperand(Call& call, const syntax::Expr& operand, char letter, Scope& s
     const bool isFirm = (bound->type().isString() || bound->type().kind == Kind::Enum) &&
                         (bound->varies() > Varies::EachRun || operand.form == syntax::Form::Cast ||
                          operand.form == syntax::Form::UserVariable);
-    call.arguments.push_back({.expression = std::move(bound),
-                              .isLazy = isLazy,
-                              .isFirm = isFirm,
-                              .isParameter = operand.form == syntax::Form::Parameter});
+    const auto* inner = dynamic_cast<const CallExpression*>(bound.get());
+    call.arguments.push_back(
+        {.expression = std::move(bound),
+         .isLazy = isLazy,
+         .isFirm = isFirm,
+         .isParameter = operand.form == syntax::Form::Parameter,
+         .textDecimals = inner != nullptr ? inner->textDecimals() : std::nullopt});
     call.convertArgument(call.size() - 1, isLazy ? static_cast<char>(letter - 'A' + 'a') : letter);
     return {};
 }

@@ -66,6 +66,9 @@ unsigned decimalsOf(Call& call, std::size_t at, Kind kind) {
     if (type.kind == Kind::Null || type.isExact() || type.isTemporal() || type.hasFixedDecimals) {
         return std::min<unsigned>(type.shownScale, secondDecimals);
     }
+    if (const auto decimals = call.arguments[at].textDecimals) {
+        return *decimals;
+    }
     if (kind == Kind::Decimal) {
         return type.isHexadecimal || type.kind == Kind::Enum ? 0 : secondDecimals;
     }

@@ -211,6 +211,18 @@ private:
     const char* start_;
 };
 
+/// `-(9223372036854775808)` is a signed integer, just as it is without the brackets.
+Expr negativeOf(Expr operand) {
+    const Value least = Int128{INT64_MIN};
+    if (operand.form != Form::Literal || !operand.constant.type.isUnsigned ||
+        Value(-std::get<Int128>(operand.constant.value)) != least) {
+        return nodeOf(Form::Negate, std::move(operand));
+    }
+    operand.constant.type.isUnsigned = false;
+    operand.constant.value = least;
+    return operand;
+}
+
 /// A primary, perhaps after a sign or the like.
 Expr readPrefixed(Cursor& in) {
     const char* start = in.position();
@@ -222,8 +234,10 @@ Expr readPrefixed(Cursor& in) {
     if (in.accept("+")) {
         return readOperand(in, Precedence::Prefix);
     }
-    if (in.at("-") || in.at("~") || in.at("!")) {
-        const Form form = in.at("-") ? Form::Negate : (in.at("~") ? Form::BitNot : Form::Not);
+    if (in.accept("-")) {
+        node = negativeOf(readOperand(in, Precedence::Prefix));
+    } else if (in.at("~") || in.at("!")) {
+        const Form form = in.at("~") ? Form::BitNot : Form::Not;
         in.advance();
         node = nodeOf(form, readOperand(in, Precedence::Prefix));
     } else if (in.accept("binary")) {

@@ -84,6 +84,8 @@ TEST_F(Calls, EachRowGetsItsOwnResult) {
                 ElementsAre("É 1 z 1 1", "NULL NULL a 2 2", "C 0 3 NULL 2", "2020 1 a 2 2"));
     EXPECT_THAT(rows("SELECT s + INTERVAL id DAY, UNIX_TIMESTAMP(s) FROM t WHERE id = 4"),
                 ElementsAre("2020-02-04 1580428800.000000"));
+    EXPECT_THAT(rows("SELECT '2020-01-31' + INTERVAL id DAY + INTERVAL 1 HOUR FROM t WHERE id = 4"),
+                ElementsAre("2020-02-04 01:00:00"));
 }
 
 TEST_F(Calls, AColumnsTextStaysOneBesideLiteralBytes) {
