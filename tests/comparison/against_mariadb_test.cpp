@@ -26,6 +26,15 @@ Lines countLines(std::uint64_t affectedRows) {
     return {fmt::format("{} affected", affectedRows)};
 }
 
+/// MariaDB gives `-0.0` for `0 % -0.1`.
+void dropSignsOfZeros(Lines& lines) {
+    for (std::string& line : lines) {
+        if (line.starts_with("-0.") && numberIn<double>(line.substr(0, line.find(' '))) == 0.0) {
+            line.erase(0, 1);
+        }
+    }
+}
+
 class AgainstMariadb : public SessionTest {
 protected:
     void SetUp() override {
@@ -71,6 +80,8 @@ protected:
             run(statement);
             must(mariadb->execute(statement));
         }
+        // With it, NOT IN overlooks a null where the subject is out of the subquery's range.
+        must(mariadb->execute("SET optimizer_switch = 'materialization=off'"));
     }
 
     bool makeTables() {
@@ -115,6 +126,8 @@ protected:
         Lines ours = !answer ? errorLines(answer.error())
                              : (isQuery ? answer->rows : countLines(answer->affectedRows));
         Lines theirs = mariadbsAnswer(statement, isQuery);
+        dropSignsOfZeros(ours);
+        dropSignsOfZeros(theirs);
         if (!isOrdered) {
             std::ranges::sort(ours);
             std::ranges::sort(theirs);
