@@ -49,11 +49,15 @@ protected:
     }
 
     /// Runs so many of that rule's statements for each seed.
-    void compareSeeds(const std::string& rule, int seeds, int statements) {
+    void compareSeeds(const std::string& rule, int seeds, int statements,
+                      bool changesRows = false) {
         for (int seed = 1; seed <= seeds; ++seed) {
             SCOPED_TRACE(fmt::format("seed {}", seed));
             begin(seed);
             bool agrees = makeTables();
+            if (!changesRows) {
+                dropMariadbsUniqueKeys();
+            }
             for (int done = 0; agrees && done < statements; ++done) {
                 agrees = compare(std::string(trimmed(grammar.make("{" + rule + "}"))));
             }
@@ -89,6 +93,14 @@ protected:
             return compare(grammar.make("CREATE TABLE " + table + " {definition}"), false) &&
                    compare(grammar.make("INSERT IGNORE INTO " + table + " {filling}"), false);
         });
+    }
+
+    /// Its answers through them differ from its own scans'.
+    void dropMariadbsUniqueKeys() {
+        for (const std::string& table : tableNames) {
+            must(mariadb->execute("ALTER TABLE " + table +
+                                  " DROP KEY IF EXISTS u, DROP KEY IF EXISTS v"));
+        }
     }
 
     Lines mariadbsAnswer(const std::string& statement, bool isQuery) {
@@ -183,7 +195,7 @@ TEST_F(AgainstMariadb, QueriesGiveTheSameRows) {
 }
 
 TEST_F(AgainstMariadb, ChangesAndTransactionsLeaveTheSameRows) {
-    compareSeeds("action", effort(6, 60), 150);
+    compareSeeds("action", effort(6, 60), 150, true);
 }
 
 } // namespace
