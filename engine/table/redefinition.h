@@ -21,7 +21,8 @@ bool fitsStoredRows(const Table& table, const schema::TableSchema& definition);
 /// A table that it changes must first be claimed, and may be changed once. Nothing shows before the
 /// commit. Destroying it, or a crash, leaves all as it was. One thread may use it.
 ///
-/// A `Table` from before a renaming, an emptying or a conversion of the rows counts as dropped.
+/// A `Table` from before a renaming, an emptying or a conversion of the rows counts as dropped. For
+/// writers, so does one from before a change of one of its columns.
 class Redefinition {
 public:
     explicit Redefinition(Database& database);

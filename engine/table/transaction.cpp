@@ -4,9 +4,30 @@
 #include "engine/table/inner/holder_place.h"
 #include "engine/table/inner/row_writer.h"
 
+#include <algorithm>
+
 namespace fernbench::table {
 
 using schema::Row;
+
+namespace {
+
+bool hasIndexTree(const Table& table, ft::TreeId tree) {
+    return std::ranges::count(table.indexTrees(), tree, &Table::IndexTree::id) > 0;
+}
+
+/// For a conflict in an index that the caller does not know of. One that is still being built may
+/// never come to be, so no row may give way on its account.
+Failure refusalOfUnknownKey(const HeldTable& held, const Conflict& conflict) {
+    if (hasIndexTree(*held.state->visible(), conflict.tree)) {
+        return invalid(ErrorKind::NoSuchTable, "the definition of table '{}' has changed",
+                       held.table->schema().name);
+    }
+    return fail(ErrorCode::DuplicateKey, "{}",
+                held.table->describeDuplicate(conflict.tree, conflict.key));
+}
+
+} // namespace
 
 struct Transaction::Work {
     Work(DatabaseParts& parts, TransactionOptions options)
@@ -108,6 +129,9 @@ Result<std::optional<Conflict>> Transaction::insertUnlessDuplicate(const Table& 
         isTaken ? Conflict{work.key, table.rowTree(), work.key}
                 : FB_TRY(work.writer.insertUnlessDuplicate(held, {work.key, &row}, existing));
     existing.resize(table.schema().columns.size());
+    if (conflict && !isTaken && !hasIndexTree(table, conflict->tree)) {
+        return refusalOfUnknownKey(held, *conflict);
+    }
     return conflict;
 }
 

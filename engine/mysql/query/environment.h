@@ -3,6 +3,8 @@
 
 #include "engine/mysql/system/system.h"
 
+#include <functional>
+
 namespace fernbench::mysql {
 
 /// A failure goes to the context's diagnostics, and whatever meets it returns false.
@@ -38,7 +40,7 @@ public:
         std::optional<ft::Snapshot>& kept = isLatest ? latestView_ : readView_;
         if (!kept) {
             auto taken = isLatest ? transaction.latestView() : transaction.readView();
-            if (!succeeded(taken)) {
+            if (!succeeded(taken) || (checkPlan && !succeeded(checkPlan()))) {
                 return nullptr;
             }
             kept = std::move(*taken);
@@ -54,6 +56,9 @@ public:
     Context& context;
     SessionTransaction& transaction;
     Presence& presence;
+    /// While a plan runs. A view may have rows that the plan's definitions cannot read, so this is
+    /// asked after each is taken.
+    std::function<Status()> checkPlan;
 
 private:
     std::optional<ft::Snapshot> readView_;

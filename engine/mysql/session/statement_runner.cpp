@@ -59,6 +59,20 @@ Nature natureOf(const syntax::Statement& statement) {
     return {.changesRows = std::holds_alternative<syntax::Definition>(statement.body)};
 }
 
+/// Error 1412 if one of its tables has been redefined.
+Status checkDefinitions(const Plan& plan, const Catalog& catalog) {
+    const auto isCurrent = [&](const Premises::TableUse& use) {
+        const TableInfo& info = *use.table;
+        return catalog.database().findTable(info.database, info.schema().name) == info.table;
+    };
+    if (plan.catalogVersion == catalog.version() ||
+        std::ranges::all_of(plan.premises.tables, isCurrent)) {
+        return {};
+    }
+    return refuse(Errno::DefinitionChanged,
+                  "Table definition has changed, please retry transaction");
+}
+
 /// Tells whether anything was sent.
 class WatchedSink final : public ResultSink {
 public:
@@ -155,6 +169,9 @@ Result<Outcome> StatementRunner::runPlan(const Plan& plan, ResultSink& sink) {
             break;
         }
     }
+    environment_.checkPlan = [&] {
+        return checkDefinitions(plan, environment_.instance.catalog());
+    };
     // What a change reads must not show that change's own writes.
     if (environment_.context.changesRows && tables.size() > 1 && environment_.isWell()) {
         environment_.view(true);
@@ -165,6 +182,7 @@ Result<Outcome> StatementRunner::runPlan(const Plan& plan, ResultSink& sink) {
         status = Failure(outcome.error());
     }
     environment_.dropViews();
+    environment_.checkPlan = nullptr;
     FB_TRY(tables.empty() ? std::move(status)
                           : environment_.transaction.endStatement(std::move(status)));
     return outcome;

@@ -7,6 +7,17 @@
 #include <set>
 
 namespace fernbench::table {
+namespace {
+
+/// Whether it has the name and all the columns of an earlier definition.
+bool carriesOn(const Table& current, const Table& earlier) {
+    const std::vector<schema::Column>& columns = earlier.schema().columns;
+    return current.database() == earlier.database() &&
+           current.schema().name == earlier.schema().name &&
+           std::ranges::mismatch(columns, current.schema().columns).in1 == columns.end();
+}
+
+} // namespace
 
 TableState::TableState(const TablePtr& table, std::string keyCeiling)
     : visible_(table), written_(table), keyCeiling_(std::move(keyCeiling)) {
@@ -24,8 +35,7 @@ TablePtr TableState::visible() const {
     return visible_;
 }
 
-TablePtr TableState::written() {
-    numbering_.secure();
+TablePtr TableState::written() const {
     const std::lock_guard lock(mutex_);
     return written_;
 }
@@ -216,10 +226,7 @@ TableStatePtr Catalog::stateOf(const Table& table) const {
         return nullptr;
     }
     const TablePtr current = found->second->visible();
-    const bool isRenamed =
-        current.get() != &table &&
-        (current->database() != table.database() || current->schema().name != table.schema().name);
-    return isRenamed ? nullptr : found->second;
+    return current.get() == &table || carriesOn(*current, table) ? found->second : nullptr;
 }
 
 } // namespace fernbench::table

@@ -17,8 +17,8 @@ public:
     /// Null once the table is dropped.
     TablePtr visible() const;
     /// What writers keep up: the same, and an index that is being built. It may gain an index or a
-    /// column only while the table's lock is held alone. Each writer asks before it writes.
-    TablePtr written();
+    /// column only while the table's lock is held alone.
+    TablePtr written() const;
     void define(TablePtr visible, TablePtr written);
 
     /// False if no row was ever given this key or a greater one, which spares a read.
@@ -30,6 +30,7 @@ public:
     /// The next AUTO_INCREMENT number.
     Int128 takeNumber() { return numbering_.take(); }
     void noteNumber(Int128 number) { numbering_.note(number); }
+    void secureNumber() { numbering_.secure(); }
     Int128 lastNumber() const { return numbering_.last(); }
 
     /// Held through each change of the definition.
@@ -90,7 +91,8 @@ public:
     std::vector<TablePtr> tables() const;
     /// Null if there is none.
     TablePtr find(std::string_view database, std::string_view name) const;
-    /// Null if it has been dropped or renamed, or if its rows have been replaced.
+    /// Null if it has been dropped or renamed, or if its rows or one of its columns have been
+    /// replaced.
     TableStatePtr stateOf(const Table& table) const;
 
 private:

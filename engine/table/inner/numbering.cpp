@@ -18,12 +18,11 @@ Int128 Numbering::take() {
     return last_;
 }
 
-// The row's commit comes later in the log, so this need not wait for the disk.
 void Numbering::note(Int128 number) {
     const std::lock_guard lock(mutex_);
     last_ = std::max(last_, number);
-    if (last_ > stored_ && store_ != nullptr) [[unlikely]] {
-        reserve();
+    if (last_ > stored_ && store_ != nullptr && !needsSecuring_) [[unlikely]] {
+        needsSecuring_ = true;
     }
 }
 
@@ -57,9 +56,13 @@ void Numbering::keepIn(ft::Store& store, const Table& table, std::optional<Int12
     needsSecuring_ = last_ > stored_;
 }
 
+// The rows' commit comes later in the log, so this need not wait for the disk.
 void Numbering::secure() {
     if (needsSecuring_) [[unlikely]] {
-        note(0);
+        const std::lock_guard lock(mutex_);
+        if (last_ > stored_) {
+            reserve();
+        }
         needsSecuring_ = false;
     }
 }

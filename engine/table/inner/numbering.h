@@ -9,8 +9,8 @@
 
 namespace fernbench::table {
 
-/// Once it is kept in a store, that has a number which no given or written one exceeds. The stored
-/// number runs ahead in blocks, so a crash leaves a gap. Any thread may call any method.
+/// Once it is kept in a store, that has a number which no given or committed one exceeds. The
+/// stored number runs ahead in blocks, so a crash leaves a gap. Any thread may call any method.
 ///
 /// A failure to store is not passed on: the store then refuses the commit of the row too.
 class Numbering {
@@ -22,7 +22,7 @@ public:
 
     /// `stored` is what the store has, if it has a number. The numbers then go on after it.
     void keepIn(ft::Store& store, const Table& table, std::optional<Int128> stored);
-    /// Stores a number that so far only the rows tell, before a writer can delete them.
+    /// Stores a number that so far only rows tell. It must come before each commit to the table.
     void secure();
     /// Gives back the rest of the block. No number may be taken afterwards.
     void settle(ft::WriteBatch& batch);

@@ -234,6 +234,11 @@ Result<ft::CommitId> WriteSet::submit() {
 
 Status WriteSet::commit(const std::function<void(ft::CommitId)>& whileLocked) {
     const bool writes = !batch_.empty() || (draft_ && !draft_->empty());
+    if (writes) {
+        for (const HeldTable& held : held_) {
+            held.state->secureNumber();
+        }
+    }
     const Result<ft::CommitId> commit = submit();
     if (commit && whileLocked) {
         whileLocked(*commit);

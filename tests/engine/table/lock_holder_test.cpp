@@ -89,6 +89,27 @@ TEST_F(HeldLocks, AConflictNamesTheKeyAndLocksARowWithoutAPrimaryKey) {
     EXPECT_FALSE(must(table::Transaction(second).tryLockAt(*heap, conflict->rowKey)));
 }
 
+TEST_F(HeldLocks, NoRowGivesWayForAnIndexThatIsStillBeingBuilt) {
+    const table::TablePtr plain = create("CREATE TABLE p (id INT PRIMARY KEY, v INT)");
+    must(insert("p", {Int128{1}, Int128{10}}));
+    const auto insertTwin = [&](const table::Table& known) {
+        Row row{Int128{2}, Int128{10}};
+        Row existing;
+        return table::Transaction(first).insertUnlessDuplicate(known, row, existing);
+    };
+    Result<std::optional<table::Conflict>> meanwhile;
+    const table::TablePtr indexed = must(database->addIndex(*plain, {"v", {1}, true}, [&](double) {
+        meanwhile = insertTwin(*plain);
+        return true;
+    }));
+    ASSERT_FALSE(meanwhile);
+    EXPECT_EQ(meanwhile.error().code, ErrorCode::DuplicateKey);
+    const auto afterwards = insertTwin(*plain);
+    ASSERT_FALSE(afterwards);
+    EXPECT_EQ(afterwards.error().kind, ErrorKind::NoSuchTable);
+    EXPECT_TRUE(must(insertTwin(*indexed)));
+}
+
 TEST_F(HeldLocks, InsertChecksChangeFromOneInsertToTheNext) {
     must(insert("t", {Int128{5}, Int128{5}}));
     table::Transaction changes(first);

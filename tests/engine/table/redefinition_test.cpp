@@ -246,6 +246,26 @@ TEST_F(Redefining, ANumberOfAnOpenTransactionIsNotGivenAgainAfterAPowerLoss) {
     EXPECT_GT(insertNumbered(), std::get<Int128>(row[0]));
 }
 
+TEST_F(Redefining, RowsWithSparseNumbersOfTheirOwnStoreOneNumberForTheirCommit) {
+    const table::TablePtr numbered =
+        create("CREATE TABLE n (id BIGINT AUTO_INCREMENT PRIMARY KEY)");
+    const auto commits = [&] {
+        return static_cast<std::uint64_t>(database->store().snapshot().lastCommit());
+    };
+    const std::uint64_t before = commits();
+    {
+        table::Transaction changes(*database);
+        for (Int128 million = 1; million <= 100; ++million) {
+            schema::Row row{million * 1'000'000};
+            must(changes.insert(*numbered, row));
+        }
+        must(std::move(changes).commit());
+    }
+    EXPECT_EQ(commits(), before + 2);
+    killAndReopen();
+    EXPECT_GT(insertNumbered(), 100'000'000);
+}
+
 TEST_F(Redefining, KillsUseUpNoneOfANarrowTypesNumbers) {
     create("CREATE TABLE n (id TINYINT AUTO_INCREMENT PRIMARY KEY)");
     for (int expected = 1; expected < 4; ++expected) {

@@ -64,6 +64,23 @@ TEST_F(Defining, AWaitingDefinitionStartsFromWhatTheOneBeforeItLeft) {
     EXPECT_THAT(rows("SELECT * FROM t"), ElementsAre("0 1 1 8"));
 }
 
+TEST_F(Defining, AWaitingStatementReadsTheValuesThatAnEnumGainedMeanwhile) {
+    for (const char* statement : {"SELECT v FROM e", "SELECT v FROM e WHERE id = 1 FOR UPDATE"}) {
+        run("CREATE OR REPLACE TABLE e (id INT PRIMARY KEY, v ENUM('a')); LOCK TABLES e WRITE");
+        auto read = waitingIn(statement);
+        run("ALTER TABLE e MODIFY v ENUM('a', 'b'), ALGORITHM=INSTANT;"
+            "INSERT INTO e VALUES (1, 'b'); UNLOCK TABLES");
+        EXPECT_THAT(must(read.get()).rows, ElementsAre("b")) << statement;
+    }
+}
+
+TEST_F(Defining, AWaitingInsertNamesTheUniqueKeyThatCameMeanwhile) {
+    run("LOCK TABLES t WRITE");
+    auto inserted = waitingIn("INSERT INTO t VALUES (2, 1)");
+    run("CREATE UNIQUE INDEX u ON t (v); UNLOCK TABLES");
+    EXPECT_EQ(errorOf(inserted.get()), "Duplicate entry '1' for key 'u'");
+}
+
 TEST_F(Defining, LockTablesHoldsThroughTheSessionsOwnDefinitions) {
     run("CREATE TABLE unlocked (a INT); LOCK TABLES t WRITE");
     run("TRUNCATE t; CREATE INDEX i ON t (v); ALTER TABLE t MODIFY v BIGINT");
