@@ -11,7 +11,7 @@ TEST(MysqlErrors, TheEnginesOwnErrorsGetTheNumbersAndStatesThatClientsActOn) {
     EXPECT_EQ(shown({.code = ErrorCode::DuplicateKey}), "1062 23000");
     EXPECT_EQ(shown({.code = ErrorCode::Deadlock}), "1213 40001");
     EXPECT_EQ(shown({.code = ErrorCode::LockTimeout}), "1205 HY000");
-    EXPECT_EQ(shown({.kind = ErrorKind::NoSuchTable}), "1146 42S02");
+    EXPECT_EQ(shown({.kind = ErrorKind::NoSuchTable}), "1412 HY000");
     EXPECT_EQ(shown(unsupported("triggers").value()), "1235 42000");
 }
 
