@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import statistics
 import sys
 import tempfile
@@ -131,7 +132,9 @@ def print_table(name: str, about: str, heads: Row, parts: Mapping[str, Part], ro
         parser.error("the rounds and the seconds must be at least 1")
 
     failed = []
-    with tempfile.TemporaryDirectory(prefix="fernbench-benchmark-") as folder:
+    # The servers of sysbench get the disk that trials have by default.
+    scratch = os.environ.get("FERNBENCH_SCRATCH") or os.environ.get("TMPDIR") or "/var/tmp"
+    with tempfile.TemporaryDirectory(prefix="fernbench-benchmark-", dir=scratch) as folder:
         program = Program(arguments.program.absolute(), Path(folder))
         track = Track(program, arguments.rounds, arguments.rows, arguments.seconds)
         print_row(heads)
