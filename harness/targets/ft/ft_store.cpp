@@ -35,8 +35,7 @@ std::string storeFolderOf(const TargetSetup& setup) {
 }
 
 FtStore::FtStore(const Settings& settings)
-    : options_(ftOptionsFrom(settings)), upsertsRead_(settings.ftUpsertsRead),
-      checksUniqueness_(settings.uniqueChecks) {
+    : options_(ftOptionsFrom(settings)), upsertsRead_(settings.ftUpsertsRead) {
     options_.mayOpenReadOnly = false;
     options_.beforeCheckpointEnds = [this](TimePoint start) { gate_.pass(start); };
 }
@@ -87,10 +86,6 @@ void FtStore::describe(results::TrialSummary& summary) const {
     if (counts.conflicts > 0) {
         summary.notes.push_back(fmt::format(
             "Transactions were tried again {} times, after deadlocks.", counts.conflicts));
-    }
-    if (!checksUniqueness_) {
-        summary.notes.emplace_back("Its inserts checked no key for duplicates, not even the "
-                                   "primary key; if there were any, its indexes are wrong.");
     }
 }
 

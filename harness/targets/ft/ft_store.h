@@ -8,6 +8,10 @@
 
 namespace fernbench::targets {
 
+constexpr const char* noKeyWasChecked =
+    "Its inserts checked no key for duplicates, not even the primary key; if there were any, its "
+    "indexes are wrong.";
+
 std::string storeFolderOf(const TargetSetup& setup);
 
 /// The methods that `Target` has too keep its contracts.
@@ -40,7 +44,6 @@ private:
 
     ft::Options options_;
     const bool upsertsRead_;
-    const bool checksUniqueness_;
     CheckpointGate gate_;
     std::unique_ptr<table::Database> database_;
     std::uint64_t writtenAtStart_ = 0;

@@ -29,6 +29,9 @@ public:
         summary.notes = {"It is called within the client's process, with no socket, and with SQL "
                          "only for a profile's statements."};
         store_->describe(summary);
+        if (!shared_.options.uniqueChecks) {
+            summary.notes.emplace_back(noKeyWasChecked);
+        }
         if (usedLoader_) {
             summary.notes.emplace_back(
                 "It used its bulk loader, which commits once and has no log; the rows are counted "

@@ -56,6 +56,13 @@ public:
         summary.settingsInEffect = told_.settingsInEffect;
         summary.settingsInEffect[std::string(settingOf(&Settings::ftLoaderThreads).name)] = "";
         summary.notes = told_.notes;
+        if (!setup_.settings.uniqueChecks) {
+            summary.notes.emplace_back(
+                setup_.settings.ftUpsertsRead
+                    ? "Its inserts checked only the primary key for duplicates; if another key had "
+                      "any, its indexes are wrong."
+                    : noKeyWasChecked);
+        }
         if (tookLoad_) {
             summary.notes.emplace_back(
                 "It took the bulk load as batched inserts, since it has no LOAD DATA.");
