@@ -77,7 +77,10 @@ void paintEventKey(QPainter& painter, const FigureFrame& frame) {
         box.adjust(0, 0, -12, 0);
     };
     const bool inLanes = frame.figure.drawsLanes;
-    const QColor checkpoint = checkpointColor({{std::string(keyLook().target)}}, theme);
+    const auto sharp = std::ranges::find(frame.figure.lanes, false, &Lane::isFuzzy);
+    const std::string keyTarget(sharp != frame.figure.lanes.end() ? sharp->identity.target
+                                                                  : keyLook().target);
+    const QColor checkpoint = checkpointColor({{keyTarget}}, theme);
     add(any([](const Lane& lane) { return results::isKnown(lane.outgrown); }), "outgrows memory",
         theme.mutedText, {8, 0});
     add(any([](const Lane& lane) { return lane.drain.length() > 0; }), "drain",

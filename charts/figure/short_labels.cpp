@@ -16,6 +16,19 @@ struct LabelParts {
     QStringList parts;
 };
 
+/// "Fractal tree via SQL" becomes "FT via SQL", since it is the end that tells it apart.
+QString briefTarget(const QString& target) {
+    const qsizetype via = target.indexOf(" via ");
+    if (via < 0) {
+        return target;
+    }
+    QString initials;
+    for (const QString& word : target.left(via).split(' ', Qt::SkipEmptyParts)) {
+        initials += word.front().toUpper();
+    }
+    return initials + target.mid(via);
+}
+
 LabelParts partsOfLabel(const QString& label) {
     QStringList parts = label.split(", ");
     QString target = parts.takeFirst();
@@ -23,7 +36,7 @@ LabelParts partsOfLabel(const QString& label) {
         parts.prepend(target.mid(run + 1));
         target.truncate(run);
     }
-    return {target, parts};
+    return {briefTarget(target), parts};
 }
 
 /// From the longest to the shortest.

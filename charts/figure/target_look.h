@@ -22,7 +22,7 @@ struct TargetLook {
 
 /// A target without a row is grey in every theme.
 const TargetLook& lookOf(std::string_view target);
-/// The first row, whose colour stands for all targets in a chart's key.
+/// The first row, whose colour a chart's key has if no lane has checkpoints with a length.
 const TargetLook& keyLook();
 
 } // namespace fernbench::charts

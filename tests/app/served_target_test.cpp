@@ -13,8 +13,8 @@ class ServedTarget : public CommandLine {
 protected:
     results::Run recorded(Words words) const {
         words.emplace_back("--history=history");
-        const std::int64_t id = json(words)["id"];
-        return must(must(results::History::open(box / "history")).load(id));
+        json(words);
+        return must(must(results::History::open(box / "history")).load(1));
     }
 };
 
