@@ -29,9 +29,11 @@ def figures_of(race: Race) -> Iterator[Figure]:
                 yield Figure(
                     f"{name}: {group['name']}, a second", partial(rate_of_group, name, group["name"])
                 )
-        tables = sorted({part["table"] for part in phase["sizes"] if part["bytes"]})
-        for table in tables if len(tables) > 1 else []:
-            yield Figure(f"{name}: bytes of {table}", partial(size_of_table, name, table), is_cost=True)
+    for phase in race.phases():  # Each table, as soon as there are several.
+        if len(tables := sorted({part["table"] for part in phase["sizes"] if part["bytes"]})) > 1:
+            for table in tables:
+                yield Figure(f"bytes of {table}", partial(size_of_table, phase["name"], table), is_cost=True)
+            break
     yield Figure("bytes on disk", lambda trial: trial["disk_bytes"], is_cost=True)
 
 
