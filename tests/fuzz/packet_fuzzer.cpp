@@ -3,7 +3,6 @@
 //
 // If the first byte is `R`, the rest is sent as it is, in answer to the greeting. Otherwise the
 // client logs in, and sends each line as a command's packet.
-#include "engine/base/text.h"
 #include "engine/mysql/wire/connection.h"
 #include "engine/mysql/wire/protocol.h"
 #include "engine/table/check.h"
@@ -12,6 +11,9 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+
+#include <array>
+#include <ranges>
 
 using namespace fernbench;
 using namespace std::literals;
@@ -38,8 +40,8 @@ std::string bytesFor(std::string_view input) {
         framed(login, 1) + framed("\3CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, "
                                   "n DECIMAL(9, 2), at DATETIME(3), s VARCHAR(20), UNIQUE (s))",
                                   0);
-    for (const std::string& line : split(input, '\n')) {
-        bytes += framed(line, 0);
+    for (const auto line : std::views::split(input, '\n')) {
+        bytes += framed({line.begin(), line.end()}, 0);
     }
     return bytes;
 }

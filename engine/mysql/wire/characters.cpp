@@ -98,7 +98,7 @@ void appendEncoded(std::string& out, CharacterSet to, std::string_view text) {
     }
     for (std::size_t at = 0; at < text.size();) {
         UChar32 code = 0;
-        U8_NEXT(text, at, text.size(), code);
+        U8_NEXT(text, at, text.size(), code); // NOLINT(bugprone-inc-dec-in-conditions)
         out.push_back(latin1Of(code));
     }
 }
