@@ -25,8 +25,25 @@ std::string declaredTypeOf(const schema::ColumnType& type) {
     return lowered(text.substr(0, wordsEnd)) + text.substr(wordsEnd);
 }
 
+} // namespace
+
+TableInfo::Column describeColumn(const schema::Column& column, const schema::ColumnTraits& traits) {
+    TableInfo::Column described{typeOf(column.type), traits.defaultsToNow, traits.updatesToNow,
+                                declaredTypeOf(column.type), traits.comment};
+    if (const unsigned scale = column.type.scale;
+        traits.meaning == schema::ColumnTraits::Meaning::Time) {
+        described.type = scaledType(Kind::Time, scale);
+        described.type.column = &column.type;
+        described.declaredType = scale > 0 ? fmt::format("time({})", scale) : "time";
+    } else if (traits.meaning == schema::ColumnTraits::Meaning::Year) {
+        described.type = typeOf(yearColumn);
+        described.declaredType = "year";
+    }
+    return described;
+}
+
 /// Orders names of tables, each after its database's, whatever their letter case.
-struct NameOrder {
+struct TableNameOrder {
     using is_transparent = void;
     using Name = std::pair<std::string_view, std::string_view>;
 
@@ -45,29 +62,12 @@ struct NameOrder {
     }
 };
 
-} // namespace
-
-TableInfo::Column describeColumn(const schema::Column& column, const schema::ColumnTraits& traits) {
-    TableInfo::Column described{typeOf(column.type), traits.defaultsToNow, traits.updatesToNow,
-                                declaredTypeOf(column.type), traits.comment};
-    if (const unsigned scale = column.type.scale;
-        traits.meaning == schema::ColumnTraits::Meaning::Time) {
-        described.type = scaledType(Kind::Time, scale);
-        described.type.column = &column.type;
-        described.declaredType = scale > 0 ? fmt::format("time({})", scale) : "time";
-    } else if (traits.meaning == schema::ColumnTraits::Meaning::Year) {
-        described.type = typeOf(yearColumn);
-        described.declaredType = "year";
-    }
-    return described;
-}
-
 /// The tables that have been asked for since the definitions last changed.
 struct Catalog::Known {
     std::shared_mutex mutex;
     std::uint64_t version = 0;
     /// A key refers to its value.
-    std::map<NameOrder::Name, TableInfoPtr, NameOrder> tables;
+    std::map<TableNameOrder::Name, TableInfoPtr, TableNameOrder> tables;
 };
 
 Catalog::Catalog(table::Database& database)
@@ -100,7 +100,7 @@ Result<TableInfoPtr> Catalog::find(const syntax::TableName& name, std::string_vi
     const std::uint64_t now = version();
     {
         const std::shared_lock lock(known_->mutex);
-        const auto found = known_->tables.find(NameOrder::Name{databaseName, name.name});
+        const auto found = known_->tables.find(TableNameOrder::Name{databaseName, name.name});
         if (found != known_->tables.end() && known_->version >= now) {
             return found->second;
         }
@@ -117,7 +117,7 @@ Result<TableInfoPtr> Catalog::find(const syntax::TableName& name, std::string_vi
         known_->version = now;
     }
     if (known_->version == now) {
-        known_->tables.emplace(NameOrder::Name{info->database, info->schema().name}, info);
+        known_->tables.emplace(TableNameOrder::Name{info->database, info->schema().name}, info);
     }
     return info;
 }
