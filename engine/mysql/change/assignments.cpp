@@ -28,6 +28,14 @@ Result<Assignments> Assignments::bindAll(std::span<const syntax::Assignment> wri
     return assignments;
 }
 
+bool Assignments::setsPrimaryKey() const {
+    const auto isKey = [this](std::size_t column) {
+        return target_.table->schema().isKeyColumn(column);
+    };
+    return std::ranges::any_of(all_, isKey, &One::column) ||
+           std::ranges::any_of(timestamps_, isKey);
+}
+
 Assignments::Effect Assignments::apply(std::uint64_t rowNumber, bool ignores) {
     Row& row = target_.row;
     writer_.rowNumber = rowNumber;

@@ -17,6 +17,8 @@ public:
     /// `ignores`, a duplicate key is a warning.
     Effect apply(std::uint64_t rowNumber, bool ignores);
 
+    bool setsPrimaryKey() const;
+
 private:
     struct One {
         std::size_t column = 0;

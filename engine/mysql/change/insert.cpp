@@ -4,6 +4,7 @@
 #include "engine/mysql/query/planning/from_clause.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace fernbench::mysql {
@@ -36,6 +37,7 @@ public:
     }
 
     bool isInUpdate = false;
+    bool hasQuery = false;
     std::map<const Expr*, std::pair<Type, Slot>> ofQuery;
 
 private:
@@ -46,6 +48,11 @@ private:
         ExpressionPtr own = FB_TRY(NameScope::column(name));
         if (own && !isInUpdate) {
             return unsupported("naming the column '{}' in VALUES", name.name);
+        }
+        if (!own && isInSubquery && hasQuery) {
+            return unsupported(
+                "naming '{}', which is not the table's, in a subquery of ON DUPLICATE KEY UPDATE",
+                name.name);
         }
         const auto found = ofQuery.find(&name);
         if (found == ofQuery.end()) {
@@ -99,6 +106,11 @@ public:
     }
 
     Result<Outcome> run(ResultSink& /*sink*/) override {
+        writer_->rowNumber = 1;
+        for (auto& [column, value] : omitted_) {
+            writer_->putDefault(column, value);
+        }
+        FB_TRY(environment_.context.diagnostics.status());
         inserter_->begin();
         if (query_) {
             query_->run([this](RowView values) { return insertSelected(values); });
@@ -117,6 +129,7 @@ private:
         }
         query_ = FB_TRY(scope.planner.plan(*statement_.query, {.extraColumns = &extras}));
         const std::size_t width = query_->columns.size() - extras.size();
+        scope.hasQuery = true;
         extras_.resize(extras.size());
         for (std::size_t i = 0; i < extras.size(); ++i) {
             scope.ofQuery[extras[i]] = {query_->columns[width + i].type, {&extras_, i}};
@@ -156,7 +169,7 @@ private:
         }
         for (std::size_t column = 0; column < row_.size(); ++column) {
             if (!isGiven[column]) {
-                omitted_.push_back(column);
+                omitted_.emplace_back(column, Value());
             }
         }
         return {};
@@ -175,8 +188,8 @@ private:
     }
 
     bool finishRow() {
-        for (const std::size_t column : omitted_) {
-            writer_->putDefault(column, row_[column]);
+        for (const auto& [column, value] : omitted_) {
+            row_[column] = value;
         }
         return environment_.goesOn() && inserter_->insert(row_);
     }
@@ -196,8 +209,7 @@ private:
         const std::span<const Typed> parameters = environment_.context.parameters;
         const syntax::Cell* cell = statement_.cells.data();
         const ExpressionPtr* computed = computed_.data();
-        for (writer_->rowNumber = 1; writer_->rowNumber <= statement_.rowCount;
-             ++writer_->rowNumber) {
+        for (; writer_->rowNumber <= statement_.rowCount; ++writer_->rowNumber) {
             for (const std::size_t column : given_) {
                 const auto* parameter = std::get_if<syntax::ParameterCell>(cell);
                 const Typed* typed = parameter != nullptr ? &parameters[parameter->position]
@@ -221,7 +233,7 @@ private:
     const syntax::Insert& statement_;
     FromClause from_;
     schema::ColumnList given_;
-    schema::ColumnList omitted_;
+    std::vector<std::pair<std::size_t, Value>> omitted_; ///< With their defaults in this run.
     Expressions computed_; ///< For the cells that are expressions, in order. Null for DEFAULT.
     QueryPtr query_;
     Row row_;

@@ -43,12 +43,14 @@ protected:
         }
         std::uint64_t left = limit->given;
         const auto take = [&] { return act() && --left > 0; };
-        order_.empty() ? rows_->run(take) : inOrder(limit->given, take);
+        order_.empty() && !movesRows ? rows_->run(take) : inOrder(limit->given, take);
         return environment.isWell();
     }
 
     Environment& environment;
     Source* target = nullptr;
+    /// Then all are picked before any is changed, or the search could meet one under its new key.
+    bool movesRows = false;
 
 private:
     Status bindOrder(const std::vector<syntax::OrderTerm>& terms, NameScope& scope,
@@ -68,6 +70,7 @@ private:
         }
         if (wishes.order.size() < order_.size()) {
             wishes.order.clear();
+            wishes.mayStopEarly = false;
         }
         return {};
     }
@@ -75,14 +78,14 @@ private:
     bool inOrder(std::uint64_t wanted, Visit<> act) {
         Sorter keys(environment, wanted);
         std::string key;
+        std::uint64_t count = 0;
         const auto add = [&] {
             key.clear();
             appendSortKey(key, order_);
-            return !keys.wants(key) || keys.add(key, target->rowKey);
+            return (!keys.wants(key) || keys.add(key, target->rowKey)) &&
+                   (!order_.empty() || ++count < wanted);
         };
-        if (!rows_->run(add)) {
-            return false;
-        }
+        rows_->run(add);
         for (Sorter::Reader reader = keys.read(); reader.next();) {
             target->rowKey = reader.payload();
             auto isThere = environment.transaction.writer().readAt(*target->table->table,
@@ -91,7 +94,7 @@ private:
                 return false;
             }
         }
-        return true;
+        return environment.isWell();
     }
 
     FromClause from_;
@@ -110,6 +113,7 @@ public:
         schema::ColumnList searched = target->wanted;
         assignments_.emplace(FB_TRY(Assignments::bindAll(written, *target, scope)));
         target->wanted = std::move(searched);
+        movesRows = assignments_->setsPrimaryKey();
         return {};
     }
 

@@ -25,6 +25,8 @@ public:
     /// False if `visit` ended it, or it failed. A row may have further values after the columns'.
     virtual bool run(Visit<RowView> visit) = 0;
     virtual void explain(Explanation& explanation) const = 0;
+    /// Those that the OFFSET of its last stage passed over in the last run.
+    virtual std::uint64_t skippedRows() const { return 0; }
 
     std::vector<ResultColumn> columns;
 };

@@ -27,7 +27,7 @@ public:
             FB_TRY(sink.columns(columns()));
         }
         if (setsFoundRows_) {
-            environment_.context.foundRows = count;
+            environment_.context.foundRows = query_->skippedRows() + count;
         }
         return Outcome();
     }
@@ -43,8 +43,10 @@ private:
 
 class SelectInto final : public Action {
 public:
-    SelectInto(Environment& environment, QueryPtr query, std::span<const std::string> variables)
-        : environment_(environment), query_(std::move(query)), variables_(variables) {}
+    SelectInto(Environment& environment, QueryPtr query, std::span<const std::string> variables,
+               bool setsFoundRows)
+        : environment_(environment), query_(std::move(query)), variables_(variables),
+          setsFoundRows_(setsFoundRows) {}
 
     Result<Outcome> run(ResultSink& /*sink*/) override {
         Context& context = environment_.context;
@@ -60,6 +62,9 @@ public:
             }
             return true;
         });
+        if (setsFoundRows_) {
+            context.foundRows = query_->skippedRows() + outcome.affectedRows;
+        }
         if (outcome.affectedRows == 0 && environment_.isWell()) {
             context.diagnostics.warn(
                 errorOf(Errno::NoData, "No data - zero rows fetched, selected, or processed"));
@@ -72,6 +77,7 @@ private:
     Environment& environment_;
     QueryPtr query_;
     std::span<const std::string> variables_;
+    bool setsFoundRows_;
 };
 
 } // namespace
@@ -84,17 +90,19 @@ Result<ActionPtr> planRetrieval(Planner& planner, const syntax::Retrieval& state
     Environment& environment = planner.environment;
     const syntax::Query& written = statement.query;
     QueryPtr query = FB_TRY(planner.plan(written));
+    const bool setsFoundRows = !written.select || !written.select->countsFoundRows;
     if (statement.into.empty()) {
         return std::make_unique<Sending>(
             environment, std::move(query),
             written.limit.count ? UINT64_MAX : environment.context.variables.selectLimit,
-            !written.select || !written.select->countsFoundRows);
+            setsFoundRows);
     }
     if (statement.into.size() != query->columns.size()) {
         return refuse(Errno::UnequalColumnCounts,
                       "The used SELECT statements have a different number of columns");
     }
-    return std::make_unique<SelectInto>(environment, std::move(query), statement.into);
+    return std::make_unique<SelectInto>(environment, std::move(query), statement.into,
+                                        setsFoundRows);
 }
 
 Result<ActionPtr> planShow(Planner& planner, const syntax::Show& statement) {

@@ -30,7 +30,7 @@ bool readsDiagnostics(const syntax::Statement& statement) {
 struct Nature {
     std::optional<Counter> counter;
     bool changesRows = false;
-    bool ignores = false;
+    bool isLenient = false; ///< Its complaints are warnings in strict mode too.
 };
 
 Nature natureOf(const syntax::Statement& statement) {
@@ -43,8 +43,8 @@ Nature natureOf(const syntax::Statement& statement) {
     if (const auto* update = std::get_if<syntax::Update>(&statement.body)) {
         return {Counter::Updates, true, update->ignores};
     }
-    if (const auto* erase = std::get_if<syntax::Delete>(&statement.body)) {
-        return {Counter::Deletes, true, erase->ignores};
+    if (std::holds_alternative<syntax::Delete>(statement.body)) {
+        return {Counter::Deletes, true, true};
     }
     if (const auto* control = std::get_if<syntax::TransactionControl>(&statement.body)) {
         using enum syntax::TransactionControl::Action;
@@ -72,6 +72,28 @@ Status checkDefinitions(const Plan& plan, const Catalog& catalog) {
     return refuse(Errno::DefinitionChanged,
                   "Table definition has changed, please retry transaction");
 }
+
+/// While it lasts, the session is in the database in which the statement was prepared.
+class PreparedDatabase {
+public:
+    PreparedDatabase(Context& context, const Runnable& runnable) : context_(context) {
+        if (runnable.database && *runnable.database != context.database &&
+            !std::holds_alternative<syntax::Use>(runnable.statement.body)) {
+            former_ = std::exchange(context.database, *runnable.database);
+        }
+    }
+    PreparedDatabase(const PreparedDatabase&) = delete;
+    PreparedDatabase& operator=(const PreparedDatabase&) = delete;
+    ~PreparedDatabase() {
+        if (former_) {
+            context_.database = std::move(*former_);
+        }
+    }
+
+private:
+    Context& context_;
+    std::optional<std::string> former_;
+};
 
 /// Tells whether anything was sent.
 class WatchedSink final : public ResultSink {
@@ -124,7 +146,7 @@ void StatementRunner::begin(const Runnable& runnable) {
         context.diagnostics.resume();
     } else {
         context.diagnostics.begin(context.changesRows && context.variables.mode.isStrict &&
-                                  !nature.ignores);
+                                  !nature.isLenient);
     }
     Presence& presence = environment_.presence;
     const std::lock_guard lock(presence.mutex);
@@ -147,14 +169,7 @@ Status StatementRunner::plan(Runnable& runnable) {
     made = {.catalogVersion = environment_.instance.catalog().version(),
             .settingsVersion = settingsVersion_};
     Planner planner(environment_, made.premises);
-    const auto swapDatabases = [&] {
-        if (runnable.database) {
-            environment_.context.database.swap(*runnable.database);
-        }
-    };
-    swapDatabases();
     auto action = planStatement(planner, runnable.statement, wantsFoundRows);
-    swapDatabases();
     if (std::exchange(environment_.context.wasParameterAssumed, false)) {
         made.premises.isReusable = false;
     }
@@ -196,6 +211,7 @@ Result<Outcome> StatementRunner::run(Runnable& runnable, std::span<const Typed> 
     Result<Outcome> outcome;
     // A definition may come between the planning and the first write.
     do {
+        const PreparedDatabase database(context, runnable);
         begin(runnable);
         Status planned = context.mayGoOn();
         if (planned && !holds(runnable.plan)) {

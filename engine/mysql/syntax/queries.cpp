@@ -230,6 +230,7 @@ private:
         }
         in_.lackIfAt("procedure", "PROCEDURE after a query");
         into();
+        const bool isShared = in_.at("lock") || in_.nextIs("share");
         if (const Locking locking = readLocking(in_);
             !in_.hasFailed() && locking != Locking::None) {
             Query* last = &query;
@@ -237,6 +238,7 @@ private:
                 last = &last->parts.back();
             }
             last->select->locking = locking;
+            last->select->sharesLocks = isShared;
             into();
         }
     }

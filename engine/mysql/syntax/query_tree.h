@@ -184,6 +184,7 @@ struct Select {
     bool withRollup = false;
     std::optional<Expr> having;
     Locking locking = Locking::None; ///< FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE.
+    bool sharesLocks = false;        ///< It is one of the last two.
 };
 
 struct CommonTable {

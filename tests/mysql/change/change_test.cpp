@@ -127,5 +127,24 @@ TEST_F(Changing, ABlindUpsertReportsOneRowAndStopsAtItsTypesEnd) {
     EXPECT_EQ(database->statistics().blindUpserts, 1);
 }
 
+TEST_F(Changing, AMissingDefaultIsNotedOnceHoweverManyRowsThereAre) {
+    run("CREATE TABLE s (a INT NOT NULL, b INT)");
+    EXPECT_EQ(errorNumber("INSERT INTO s (b) SELECT 1 FROM t WHERE id > 3"), 1364);
+    EXPECT_EQ(run("INSERT IGNORE INTO s (b) VALUES (1), (2)").info,
+              "Records: 2  Duplicates: 0  Warnings: 1");
+}
+
+TEST_F(Changing, ADeleteOnlyWarnsOfWhatFailsAnUpdate) {
+    run("CREATE TABLE s (v VARCHAR(3)); INSERT INTO s VALUES ('x'), ('5')");
+    EXPECT_EQ(errorNumber("UPDATE s SET v = 6 WHERE v = 5"), 1292);
+    EXPECT_EQ(affected("DELETE FROM s WHERE v = 5"), 1);
+    EXPECT_EQ(valueOf("@@warning_count"), "1");
+}
+
+TEST_F(Changing, AnUpdateOfPrimaryKeysKeepsToItsOrderAndItsLimit) {
+    EXPECT_EQ(affected("UPDATE t SET id = id + 1 ORDER BY id DESC LIMIT 2"), 2);
+    EXPECT_THAT(all(), ElementsAre("1 10 1", "3 20 2", "4 30 3"));
+}
+
 } // namespace
 } // namespace fernbench::test

@@ -169,5 +169,42 @@ TEST_F(Searching, ExplainNamesEachTablesKey) {
     EXPECT_THAT(rows("SELECT COUNT(*) FROM t"), ElementsAre("1"));
 }
 
+TEST_F(Searching, OneOfSeveralForcedIndexesGivesTheOrder) {
+    run("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, x INT, KEY a (a), KEY ab (a, b));"
+        "INSERT INTO t VALUES (1, 2, 0, 20), (2, 1, 0, 10)");
+    EXPECT_THAT(rows("SELECT x FROM t FORCE INDEX (a, ab) ORDER BY a"), ElementsAre("10", "20"));
+}
+
+TEST_F(Searching, AListOfKeysIsNotReadAgainForEachJoinedRow) {
+    makeNumbers();
+    const std::string query =
+        "SELECT COUNT(b.n) FROM numbers a LEFT JOIN numbers b ON b.n + 1 = a.n"
+        " AND b.n IN (SELECT n FROM numbers WHERE n <= 100)";
+    EXPECT_THAT(rows(query), ElementsAre("100"));
+    EXPECT_LE(rowsReadBy(query), 3000);
+}
+
+TEST_F(Searching, AnIndexIsNotMeasuredWhereItsFirstRowsWillDo) {
+    run("CREATE TABLE t (id INT PRIMARY KEY, k INT, x INT, KEY (k))");
+    const auto measures = [this](const std::string& query) {
+        return rows("EXPLAIN " + query).at(0).find("Key chosen when it runs") != std::string::npos;
+    };
+    EXPECT_FALSE(measures("SELECT x FROM t WHERE k > 5 LIMIT 1"));
+    EXPECT_TRUE(measures("SELECT x FROM t WHERE k > 5 ORDER BY -x LIMIT 1"));
+}
+
+TEST_F(Searching, TheMostTablesAreJoinedAlongTheirConditions) {
+    run("CREATE TABLE t (id INT PRIMARY KEY, x INT); INSERT INTO t VALUES (1, 1), (2, 2)");
+    for (const char* column : {"id", "x"}) {
+        std::string query = "SELECT SUM(t60.id) FROM t t0";
+        for (int table = 1; table <= 60; ++table) {
+            query += fmt::format(" JOIN t t{0} ON t{0}.{2} = t{1}.{2} AND t{0}.{2} < 9", table,
+                                 table - 1, column);
+        }
+        session->context().variables.statementTime = 20s; // Their product would never end.
+        EXPECT_THAT(rows(query), ElementsAre("3"));
+    }
+}
+
 } // namespace
 } // namespace fernbench::test

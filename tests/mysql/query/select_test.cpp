@@ -155,5 +155,68 @@ TEST_F(Selecting, QueriesThatNameEachOtherWithoutEndAreRefused) {
     EXPECT_EQ(errorNumber(doubling + " SELECT * FROM c40"), 1473);
 }
 
+TEST_F(Selecting, SubqueriesAndWindowsSeeTheNamesOfItems) {
+    expect({
+        {"SELECT id x, (SELECT x + 1) FROM t WHERE id < 3 ORDER BY id", "1 2|2 3"},
+        {"SELECT EXISTS (SELECT 7 x, (SELECT x) y HAVING y = 7) FROM (SELECT 5 x) o", "1"},
+        {"SELECT (SELECT x + 1), id x FROM t", "error 1235"},
+        {"SELECT -id x, ROW_NUMBER() OVER (ORDER BY x) FROM t ORDER BY id", "-1 4|-2 3|-3 2|-4 1"},
+        {"SELECT -id id, RANK() OVER (ORDER BY id), RANK() OVER (ORDER BY id + 0) FROM t"
+         " ORDER BY 1 LIMIT 1",
+         "-4 1 4"},
+        {"SELECT id % 2 x, SUM(id) OVER (PARTITION BY x + 0) y FROM t ORDER BY -y LIMIT 1", "0 6"},
+        {"SELECT g, SUM(id) id, RANK() OVER (ORDER BY id) FROM t GROUP BY g ORDER BY g",
+         "NULL 4 3|1 3 1|2 3 1"},
+        {"SELECT id % 2 g, COUNT(*) OVER (PARTITION BY g) FROM t ORDER BY id", "1 2|0 2|1 1|0 1"},
+        {"SELECT RANK() OVER (ORDER BY g) g FROM t ORDER BY id", "2|2|4|1"},
+        {"SELECT id x, SUM(x) OVER () FROM t", "error 1054"},
+    });
+}
+
+TEST_F(Selecting, ClausesAfterBracketsActOnWhatIsInside) {
+    expect({
+        {"(SELECT id FROM t) ORDER BY t.s LIMIT 3", "3|2|1"},
+        {"(SELECT id FROM t LIMIT 3) ORDER BY s", "error 1054"},
+        {"SELECT (SELECT id * 10 k UNION SELECT 99 ORDER BY k + g LIMIT 1) FROM t WHERE id < 4"
+         " ORDER BY id",
+         "10|20|30"},
+        {"SELECT 1 UNION SELECT 2 ORDER BY COUNT(*)", "error 1235"},
+    });
+}
+
+TEST_F(Selecting, FoundRowsIncludeThoseBeforeTheOffset) {
+    expect({
+        {"SELECT id FROM t LIMIT 1, 2; SELECT FOUND_ROWS()", "3"},
+        {"SELECT id FROM t LIMIT 10, 1; SELECT FOUND_ROWS()", "4"},
+        {"SELECT id FROM t; SELECT id FROM t LIMIT 1 INTO @id; SELECT FOUND_ROWS()", "1"},
+    });
+}
+
+TEST_F(Selecting, WhatOnlyMysqlCanDoIsRefusedAsUnsupported) {
+    expect({
+        {"SELECT (SELECT 1, 2) = (SELECT 1, 2)", "error 1235"},
+        {"SELECT (SELECT 1, 2) IN (SELECT 1, 2)", "error 1235"},
+        {"SELECT (1, 2) IN ((SELECT 1, 2), (3, 4))", "error 1235"},
+        {"SELECT (SELECT 1) = (SELECT 1), (SELECT 1) IN (SELECT 2)", "1 0"},
+        {"SELECT (SELECT 1, 2) = 1", "error 1241"},
+        {"SELECT g FROM t GROUP BY g HAVING EXISTS (SELECT 1 FROM u HAVING SUM(t.d) > 1)",
+         "error 1235"},
+        {"INSERT INTO u SELECT DISTINCT id, g, s FROM t ON DUPLICATE KEY UPDATE n = d",
+         "error 1235"},
+        {"INSERT INTO u SELECT id, g, s FROM t ON DUPLICATE KEY UPDATE n = (SELECT d)",
+         "error 1235"},
+    });
+}
+
+TEST_F(Selecting, ARecursiveTextIsNoLongerThanItsFirstPartAllows) {
+    const auto growingFrom = [](const char* first) {
+        return fmt::format("WITH RECURSIVE c (s) AS (SELECT {} UNION ALL SELECT CONCAT(s, 'é')"
+                           " FROM c WHERE CHAR_LENGTH(s) < 3) SELECT s FROM c",
+                           first);
+    };
+    EXPECT_EQ(answer(growingFrom("CAST('a' AS CHAR(3))")), "a|aé|aéé");
+    EXPECT_EQ(answer(growingFrom("CAST('a' AS CHAR(2))")), "error 1235");
+}
+
 } // namespace
 } // namespace fernbench::test

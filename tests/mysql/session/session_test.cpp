@@ -96,5 +96,13 @@ TEST_F(Sessions, AnInterruptionBetweenStatementsEndsNone) {
     EXPECT_EQ(valueOf("1"), "1");
 }
 
+TEST_F(Sessions, APreparedStatementRunsInTheDatabaseThatItWasPreparedIn) {
+    const std::uint32_t creation = prepare("CREATE TABLE made (id INT)");
+    run("CREATE DATABASE other; USE other");
+    execute(creation);
+    EXPECT_THAT(rows("SHOW TABLES FROM main"), ElementsAre("made", "t"));
+    EXPECT_EQ(valueOf("DATABASE()"), "other");
+}
+
 } // namespace
 } // namespace fernbench::test

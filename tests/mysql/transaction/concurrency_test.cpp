@@ -147,5 +147,24 @@ TEST_F(SessionConcurrency, SkipLockedGivesEachJobToOneWorker) {
     EXPECT_EQ(rows("SELECT * FROM s"), Lines());
 }
 
+TEST_F(SessionConcurrency, AnUpdateMovesARowOnceEvenToAKeyThatWasFreedMeanwhile) {
+    run("INSERT INTO s VALUES (1), (2); BEGIN; DELETE FROM s WHERE id = 2");
+    auto reply = waiting(*other, "UPDATE s SET id = id + 1; SELECT id FROM s");
+    run("COMMIT");
+    EXPECT_EQ(reply.get(), "2");
+}
+
+TEST_F(SessionConcurrency, ALockForSharingIsNoWrite) {
+    play({
+        {'a', "START TRANSACTION READ ONLY; SELECT n FROM t WHERE id = 1 FOR SHARE", "100"},
+        {'a', "SELECT n FROM t WHERE id = 1 FOR UPDATE", "error 1792"},
+        {'b', "DELETE FROM t WHERE id = 1", "error 1205"},
+        {'a', "COMMIT; LOCK TABLES t READ"},
+        {'b', "LOCK TABLES t READ"},
+        {'a', "SELECT n FROM t WHERE id = 1 LOCK IN SHARE MODE", "100"},
+        {'a', "SELECT n FROM t WHERE id = 1 FOR UPDATE", "error 1099"},
+    });
+}
+
 } // namespace
 } // namespace fernbench::test

@@ -40,11 +40,12 @@ struct Wishes {
     /// Empty if any order will do, or if it is not one of plain columns in one direction.
     std::vector<SourceColumn> order;
     bool isDescending = false;
-    bool mayStopEarly = false;
-    bool skipsNulls = false; ///< Of the first column of the order.
+    bool mayStopEarly = false; ///< Once it has enough rows in that order.
+    bool skipsNulls = false;   ///< Of the first column of the order.
     bool readsLatest = false;
     /// A locked row is read as it is now, with all its columns.
     syntax::Locking locking = syntax::Locking::None;
+    bool sharesLocks = false;
     bool isStraight = false;
 };
 

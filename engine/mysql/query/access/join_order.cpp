@@ -3,7 +3,12 @@
 #include "engine/mysql/query/access/key_path.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <map>
+#include <tuple>
+#include <utility>
 
 namespace fernbench::mysql {
 namespace {
@@ -24,24 +29,43 @@ struct Estimate {
     double rows = 1; ///< For each row before it.
     double cost = 0; ///< Likewise.
     double oneOffCost = 0;
+    /// It may have several rows, and no condition ties them to the rows before.
+    bool multiplies = false;
 };
 
 class Estimator {
 public:
     Estimator(Environment& environment, const Nest& nest)
-        : nest_(nest), view_(environment.instance.catalog().database().store().snapshot()) {}
+        : nest_(nest), view_(environment.instance.catalog().database().store().snapshot()) {
+        for (const Condition& condition : nest.conditions) {
+            for (SourceSet rest = condition.needs; rest != 0; rest &= rest - 1) {
+                related_[std::countr_zero(rest)] |= condition.needs;
+            }
+        }
+    }
 
     Estimate estimate(const Nest::Member& member, SourceSet available) {
         if (member.optional) {
             return {1, searchCost, 0};
         }
-        Source& source = *member.source;
+        available &= related_[std::countr_zero(member.sources)];
+        const auto [known, isNew] = estimates_.try_emplace({member.sources, available});
+        if (isNew) {
+            known->second = guess(*member.source, available);
+        }
+        return known->second;
+    }
+
+private:
+    /// `available` has only related sources.
+    Estimate guess(Source& source, SourceSet available) {
         const double size = sizeOf(source);
         const KeyPath path = source.table ? bestPath(source, nest_, available) : KeyPath();
         double read = size * (path.hasRange ? shareThatPasses : 1);
         if (path.equalParts > 0) {
             read = path.isUnique ? 1 : std::pow(size, 0.2 / static_cast<double>(path.equalParts));
         }
+        read = path.isUnique ? read : std::max(read, 2.0); // No guess beats a unique key.
         const bool isFiltered = !path.isRestricted() &&
                                 std::ranges::any_of(nest_.conditions, [&](const Condition& term) {
                                     return term.needs == source.bit;
@@ -52,10 +76,10 @@ public:
             !matchesOf(source, nest_, available).empty()) {
             return {std::pow(rows, 0.2), storedRowCost, cost + rows * storedRowCost};
         }
-        return {rows, cost, 0};
+        const bool isTied = (available & ~enclosingSources) != 0;
+        return {rows, cost, 0, !isTied && (!path.isUnique || path.hasLists)};
     }
 
-private:
     double sizeOf(const Source& source) {
         if (!source.table) {
             return source.isRecursive ? 1 : rowsOfAQuery;
@@ -70,6 +94,9 @@ private:
     const Nest& nest_;
     ft::Snapshot view_;
     std::map<const Source*, std::uint64_t> sizes_;
+    /// For each source, those that it shares a condition with. No other changes its estimate.
+    std::array<SourceSet, 64> related_{};
+    std::map<std::pair<SourceSet, SourceSet>, Estimate> estimates_;
 };
 
 /// From the first, it takes the cheapest next member each time. It gives the cost of all.
@@ -86,16 +113,17 @@ double extend(std::vector<const Nest::Member*>& order, const Nest::Member& first
         rows = std::min(rows * step.rows, 1e30);
         available |= next->sources;
         order.push_back(std::exchange(next, nullptr));
-        double least = HUGE_VAL;
+        std::tuple<bool, bool, double> least;
         for (const Nest::Member& member : nest.members) {
             if ((member.sources & available) != 0 || (member.needs & ~available) != 0) {
                 continue;
             }
-            // Inner joins may drop rows, so they come first.
-            const double cost =
-                member.optional ? 1e300 : costOf(estimator.estimate(member, available));
-            if (cost < least) {
-                least = cost;
+            // Inner joins may drop rows, so they come first. Of those, products come last, since
+            // guesses that are a little low make a row of them far too cheap.
+            const Estimate own = estimator.estimate(member, available);
+            const std::tuple burden(member.optional != nullptr, own.multiplies, costOf(own));
+            if (next == nullptr || burden < least) {
+                least = burden;
                 next = &member;
             }
         }
@@ -124,7 +152,8 @@ bool isSearchedByKey(Source& source, const Nest& nest, SourceSet available) {
         return false;
     }
     const KeyPath path = bestPath(source, nest, available);
-    return path.isUnique || path.equalParts > bestPath(source, nest, 0).equalParts;
+    return (path.isUnique && !path.hasLists) ||
+           path.equalParts > bestPath(source, nest, 0).equalParts;
 }
 
 std::vector<const Nest::Member*> joinOrder(Environment& environment, const Nest& nest,

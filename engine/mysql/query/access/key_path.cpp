@@ -114,9 +114,11 @@ Strength Restrictions::strengthOn(std::size_t column) const {
 }
 
 Spans Restrictions::spansOn(const KeyPart& part) const {
+    // Beside one value, a long list would cost much in each search and narrow nothing.
+    const bool isFixed = strengthOn(part.column) == Strength::OneValue;
     std::optional<Spans> spans;
     for (const Found& found : found_) {
-        if (found.column == part.column) {
+        if (found.column == part.column && !(isFixed && found.strength == Strength::Values)) {
             Spans own = spansOf(*found.restriction, part, available_);
             spans = spans ? intersection(*spans, own) : std::move(own);
         }
@@ -154,9 +156,13 @@ std::vector<KeyPath> choosePaths(const Source& source, const Restrictions& restr
                                                  std::pair(entryBytes(table, right), right.index);
     });
     KeyPath& best = paths[0];
+    // A range may hold so many rows that their look-ups cost more than a scan and a sort.
     best.isOrdered = best.isOrdered && (!best.needsLookUp || wishes.mayStopEarly ||
-                                        best.equalParts > 0 || paths.size() == 1);
-    if (best.isOrdered || best.isUnique || !best.needsLookUp) {
+                                        best.equalParts > 0 || !best.hasRange || paths.size() == 1);
+    // Counting all of an index's matches is too dear where the first few will do.
+    const bool needsFew = wishes.mayStopEarly && wishes.order.empty() &&
+                          std::ranges::count_if(paths, &KeyPath::isRestricted) == 1;
+    if (best.isOrdered || best.isUnique || !best.needsLookUp || needsFew) {
         return {best};
     }
     // Of the paths through all rows, only the cheapest is a rival.

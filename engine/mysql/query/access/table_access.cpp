@@ -67,7 +67,8 @@ bool TableAccess::run(Visit<> next) {
             return offerLocked(choice.spans[0].from, false, next);
         }
     }
-    const ft::Snapshot* view = environment_.view(wishes_.readsLatest || locks());
+    const ft::Snapshot* view =
+        environment_.view(wishes_.readsLatest || wishes_.locking != syntax::Locking::None);
     if (view == nullptr) {
         return false;
     }

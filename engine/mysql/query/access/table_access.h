@@ -21,7 +21,11 @@ private:
         Spans spans;
     };
 
-    bool locks() const { return wishes_.locking != syntax::Locking::None; }
+    /// LOCK TABLES keeps other writers out, so a reader then needs no lock of a row.
+    bool locks() const {
+        return wishes_.locking != syntax::Locking::None &&
+               !(wishes_.sharesLocks && environment_.transaction.hasLockedTables());
+    }
     Result<Choice> race(const ft::Snapshot& view);
     bool fetch(const ft::Snapshot& view, Bytes key, Visit<> next);
     bool scan(const ft::Snapshot& view, const KeyPath& path, Span span, Visit<> next);

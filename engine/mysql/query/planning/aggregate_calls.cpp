@@ -202,11 +202,7 @@ Result<Aggregate> bindAggregate(const syntax::Expr& call, NameScope& scope) {
 }
 
 Result<WindowPlan> bindWindow(const syntax::Expr& call, NameScope& scope) {
-    const syntax::Window& window = *call.clauses->window;
-    WindowPlan plan{.order = FB_TRY(bindTerms(window.order, scope)), .frame = window.frame};
-    for (const syntax::Expr& key : window.partition) {
-        plan.partition.push_back({asShown(FB_TRY(bind(key, scope)), scope.context())});
-    }
+    WindowPlan plan{.frame = call.clauses->window->frame};
     if (isAggregate(call.name)) {
         plan.aggregate = FB_TRY(bindAggregate(call, scope));
         if (plan.aggregate.isDeferred()) {

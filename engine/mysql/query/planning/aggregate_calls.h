@@ -10,6 +10,7 @@ bool isAggregate(std::string_view name);
 
 // These leave the place of the result unset.
 Result<Aggregate> bindAggregate(const syntax::Expr& call, NameScope& scope);
+/// It also leaves out the partition and the order.
 Result<WindowPlan> bindWindow(const syntax::Expr& call, NameScope& scope);
 
 /// The call's value, from what its aggregate leaves in its place.

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace fernbench::mysql {
 namespace {
@@ -121,14 +122,14 @@ Result<ExpressionPtr> NameScope::resolve(const syntax::Expr& expression) {
         return call(expression);
     case Form::Subquery:
     case Form::Exists:
+        return subquery(expression);
     case Form::CompareAny:
     case Form::CompareAll:
+        FB_TRY(refuseRowsOfSubqueries(expression));
         return subquery(expression);
     case Form::Compare:
-        if (std::ranges::count(expression.operands, Form::Row, &syntax::Expr::form) == 1 &&
-            std::ranges::count(expression.operands, Form::Subquery, &syntax::Expr::form) == 1) {
-            return unsupported("comparing a row with a subquery, other than by IN");
-        }
+    case Form::In:
+        FB_TRY(refuseRowsOfSubqueries(expression));
         return nullptr;
     default:
         return nullptr;
@@ -255,7 +256,10 @@ Result<ExpressionPtr> NameScope::subquery(const syntax::Expr& expression) {
     }
     const std::size_t dependencesBefore = dependences;
     const std::size_t callsBefore = planner.volatileCalls;
-    plan.query = FB_TRY(planner.plan(*expression.query, {.outer = this}));
+    const bool wasInSubquery = std::exchange(isInSubquery, true);
+    plan.query = FB_TRY(
+        planner.plan(*expression.query, {.outer = this, .needsOneRow = plan.form == Form::Exists}));
+    isInSubquery = wasInSubquery;
     if (planner.volatileCalls != callsBefore) {
         plan.varies = Varies::EachTime;
     } else if (dependences != dependencesBefore) {
@@ -267,6 +271,23 @@ Result<ExpressionPtr> NameScope::subquery(const syntax::Expr& expression) {
     subqueries_[expression.query.get()] = {
         value, {uses.begin() + static_cast<std::ptrdiff_t>(firstUse), uses.end()}};
     return std::make_unique<SharedValue>(std::move(value));
+}
+
+// Among rows and subqueries, MySQL lets a subquery have several columns.
+Status NameScope::refuseRowsOfSubqueries(const syntax::Expr& comparison) {
+    if (!std::ranges::all_of(comparison.operands, [](const syntax::Expr& operand) {
+            return operand.form == Form::Row || operand.form == Form::Subquery;
+        })) {
+        return {};
+    }
+    for (const syntax::Expr& operand : comparison.operands) {
+        auto value = operand.form == Form::Subquery ? subquery(operand) : nullptr;
+        if (!value && numberOf(value.error()) == Errno::OperandColumns) {
+            return unsupported("comparing a row with a subquery, other than by IN");
+        }
+        FB_TRY(std::move(value));
+    }
+    return {};
 }
 
 ListedValues* NameScope::listedBy(const syntax::Expr& subquery) const {

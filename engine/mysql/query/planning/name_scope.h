@@ -57,6 +57,8 @@ protected:
     std::vector<SourceColumn> uses;
     /// It grows whenever an expression comes to depend on something of this scope's row.
     std::size_t dependences = 0;
+    /// While one of its subqueries is being planned.
+    bool isInSubquery = false;
 
 private:
     struct Subquery {
@@ -70,6 +72,7 @@ private:
     Result<ExpressionPtr> defaultOf(const syntax::Expr& expression);
     Result<ExpressionPtr> call(const syntax::Expr& expression);
     Result<ExpressionPtr> subquery(const syntax::Expr& expression);
+    Status refuseRowsOfSubqueries(const syntax::Expr& comparison);
 
     NameScope* outer_;
     bool isCorrelated_ = false;

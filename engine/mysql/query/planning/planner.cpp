@@ -15,6 +15,21 @@ constexpr std::size_t stepLimit = 8 * syntax::nodeLimit;
 /// A query takes about the memory of so many operands.
 constexpr std::size_t stepsOfAQuery = 64;
 
+bool isOrderedOrLimited(const syntax::Query& query) {
+    return !query.order.empty() || query.limit.count || query.limit.offset;
+}
+
+/// The SELECT that its ORDER BY and LIMIT belong to, even if that is in brackets; or null.
+const syntax::Select* ownSelectOf(const syntax::Query& query) {
+    if (query.select) {
+        return &*query.select;
+    }
+    const syntax::Query& part = query.parts[0];
+    const bool isBare = query.parts.size() == 1 && part.select && !part.select->countsFoundRows &&
+                        part.with.empty() && !isOrderedOrLimited(part);
+    return isBare ? &*part.select : nullptr;
+}
+
 } // namespace
 
 Status nameColumns(std::vector<ResultColumn>& columns, const std::vector<std::string>& names) {
@@ -58,15 +73,14 @@ Result<QueryPtr> Planner::plan(const syntax::Query& query, const Surroundings& s
         commonTables_.push_back({&table, query.isRecursive});
     }
     QueryPtr planned;
-    if (query.select) {
-        planned =
-            FB_TRY(planSelect(*this, {*query.select, query.order, query.limit}, surroundings));
+    if (const syntax::Select* select = ownSelectOf(query)) {
+        planned = FB_TRY(planSelect(*this, {*select, query.order, query.limit}, surroundings));
     } else {
         if (surroundings.extraColumns != nullptr) {
             surroundings.extraColumns->clear();
         }
         planned = FB_TRY(planParts(query, surroundings.outer));
-        if (!query.order.empty() || query.limit.count || query.limit.offset) {
+        if (isOrderedOrLimited(query)) {
             planned = FB_TRY(
                 planOver(std::move(planned), {}, query.order, query.limit, surroundings.outer));
         }
@@ -101,7 +115,7 @@ Result<QueryPtr> Planner::planParts(const syntax::Query& query, NameScope* outer
 }
 
 Result<QueryPtr> Planner::planRecursion(const syntax::Query& query, Recursion& recursion) {
-    std::vector<QueryPtr> starts;
+    std::vector<QueryPtr>& starts = recursion.starts;
     std::vector<QueryPtr> steps;
     recursion.partDepth = depth_ + 1;
     for (const syntax::Query& part : query.parts) {
@@ -116,8 +130,6 @@ Result<QueryPtr> Planner::planRecursion(const syntax::Query& query, Recursion& r
                 "a part of a recursive query that is not recursive, after one that is");
         }
         starts.push_back(std::move(planned));
-        recursion.columns = FB_TRY(commonColumns(starts));
-        FB_TRY(nameColumns(recursion.columns, *recursion.columnNames));
     }
     const std::span<const syntax::Query> parts = query.parts;
     const std::size_t startCount = starts.size();
@@ -139,11 +151,15 @@ Result<Planner::Named> Planner::planCommonTable(std::string_view name) {
         return Named();
     }
     if (Recursion* recursion = found->recursion) {
-        if (recursion->columns.empty() || depth_ != recursion->partDepth ||
+        if (recursion->starts.empty() || depth_ != recursion->partDepth ||
             ++recursion->references > 1) {
             return unsupported("this use of the recursive table '{}'. It may stand once in the "
                                "FROM of a UNION's later part",
                                name);
+        }
+        if (recursion->columns.empty()) {
+            recursion->columns = FB_TRY(commonColumns(recursion->starts));
+            FB_TRY(nameColumns(recursion->columns, *recursion->columnNames));
         }
         return Named{rowsOfRound(recursion->round, recursion->columns), true};
     }

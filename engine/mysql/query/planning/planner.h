@@ -26,7 +26,8 @@ struct Premises {
 /// Where a query stands.
 struct Surroundings {
     NameScope* outer = nullptr;
-    bool isTable = false; ///< In FROM.
+    bool isTable = false;     ///< In FROM.
+    bool needsOneRow = false; ///< After EXISTS.
     /// Columns that an INSERT's ON DUPLICATE KEY UPDATE names. Those that the query's sources have
     /// are added to its result, and the others are taken off this list.
     std::vector<const syntax::Expr*>* extraColumns = nullptr;
@@ -75,7 +76,8 @@ private:
         const syntax::Query* query = nullptr;
         const std::vector<std::string>* columnNames = nullptr;
         LastRound round;
-        std::vector<ResultColumn> columns; ///< Of the parts so far that do not name it.
+        std::vector<QueryPtr> starts;      ///< The parts that do not name it.
+        std::vector<ResultColumn> columns; ///< Of those, once a part names it.
         int partDepth = 0;
         int references = 0; ///< In the part under way.
     };

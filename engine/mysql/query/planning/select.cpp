@@ -71,7 +71,7 @@ class SelectPlanner {
 public:
     SelectPlanner(Planner& planner, SelectClauses& clauses, const Surroundings& surroundings)
         : planner_(planner), environment_(planner.environment), clauses_(clauses),
-          select_(clauses.select), surroundings_(surroundings),
+          select_(clauses.select), surroundings_(surroundings), hasInput_(clauses.input != nullptr),
           projection_(std::make_unique<Projection>(environment_)),
           scope_(planner, surroundings.outer, projection_->computed) {}
 
@@ -102,7 +102,7 @@ public:
 private:
     Status bindRows() {
         FromClause& from = projection_->from;
-        if (clauses_.input) {
+        if (hasInput_) {
             from.bindQuery(std::move(clauses_.input), scope_);
         } else if (select_.from) {
             FB_TRY(from.bindTo(*select_.from, scope_));
@@ -112,7 +112,7 @@ private:
                 if (!source->table) {
                     return unsupported("locking the rows of a query in FROM");
                 }
-                planner_.premises.tables.push_back({source->table, true});
+                planner_.premises.tables.push_back({source->table, !select_.sharesLocks});
             }
         }
         scope_.enter(Part::Rows, "where clause");
@@ -121,16 +121,18 @@ private:
 
     Status bindItems() {
         scope_.enter(Part::Items, "field list");
-        for (const Output& output : scope_.outputs) {
-            projection_->values.push_back(FB_TRY(scope_.bindOutput(output)));
-        }
+        projection_->values = FB_TRY(scope_.bindItems());
         if (surroundings_.extraColumns == nullptr) {
             return {};
         }
-        const bool hasOwnRows = !scope_.isGrouped() && !select_.isDistinct;
         for (const syntax::Expr* name : std::exchange(*surroundings_.extraColumns, {})) {
             const auto place = FB_TRY(scope_.names.find(*name, "field list"));
-            if (place && hasOwnRows) {
+            if (place && !scope_.isGrouped()) {
+                if (select_.isDistinct) {
+                    return unsupported("naming the column '{}' of a SELECT DISTINCT in ON "
+                                       "DUPLICATE KEY UPDATE",
+                                       name->name);
+                }
                 surroundings_.extraColumns->push_back(name);
                 scope_.outputs.push_back({.column = place});
                 projection_->values.push_back(scope_.read(*place));
@@ -166,14 +168,16 @@ private:
     Wishes wishesOfRows() const {
         Wishes wishes{.readsLatest = planner_.readsLatest,
                       .locking = select_.locking,
+                      .sharesLocks = select_.sharesLocks,
                       .isStraight = select_.isStraight || projection_->from.isStraight};
         if (scope_.isGrouped() || !scope_.windows.empty() || select_.isDistinct) {
             return wishes;
         }
-        wishes.mayStopEarly = clauses_.limit.count.has_value();
+        wishes.mayStopEarly = clauses_.limit.count || surroundings_.needsOneRow;
         for (std::size_t i = 0; i < order_.size(); ++i) {
             if (!orderColumns_[i] || order_[i].isDescending != order_[0].isDescending) {
                 wishes.order.clear();
+                wishes.mayStopEarly = false;
                 break;
             }
             wishes.order.push_back(*orderColumns_[i]);
@@ -183,8 +187,10 @@ private:
     }
 
     AccessPtr join(const Wishes& wishes) {
-        JoinPlan plan = planJoin(environment_, projection_->from.nest, wishes,
-                                 scope_.isCorrelated() || projection_->from.isRecursive);
+        // An input may name outer columns too, so its rows cannot be stored for later runs.
+        const bool isRepeated =
+            !hasInput_ && (scope_.isCorrelated() || projection_->from.isRecursive);
+        JoinPlan plan = planJoin(environment_, projection_->from.nest, wishes, isRepeated);
         planner_.premises.isReusable = planner_.premises.isReusable && !plan.storesRows;
         return std::move(plan.access);
     }
@@ -220,6 +226,9 @@ private:
         if (scope_.isGrouped() || !scope_.windows.empty()) {
             if (projection_->from.isRecursive) {
                 return unsupported("aggregates in the recursive part of a query");
+            }
+            if (hasInput_) {
+                return unsupported("aggregates in the ORDER BY of a UNION");
             }
             computed.grouping.carried = carried = FB_TRY(scope_.carriedColumns());
         }
@@ -268,6 +277,7 @@ private:
     SelectClauses& clauses_;
     const syntax::Select& select_;
     const Surroundings& surroundings_;
+    bool hasInput_;
     std::unique_ptr<Projection> projection_;
     SelectScope scope_;
     std::vector<SortColumn> order_;

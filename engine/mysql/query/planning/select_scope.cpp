@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace fernbench::mysql {
 namespace {
@@ -30,6 +31,11 @@ std::string nameOfItem(const Expr& expression) {
         --end;
     }
     return std::string(name.substr(0, end));
+}
+
+bool hasWindow(const Expr& expression) {
+    return (expression.clauses && expression.clauses->window) ||
+           std::ranges::any_of(expression.operands, hasWindow);
 }
 
 /// Two places: for the result and for the count.
@@ -108,6 +114,15 @@ Status SelectScope::bindGroups(const syntax::Select& select) {
     return {};
 }
 
+Result<Expressions> SelectScope::bindItems() {
+    Expressions values;
+    for (const Output& output : outputs) {
+        currentItem_ = &output;
+        values.push_back(FB_TRY(bindOutput(output)));
+    }
+    return values;
+}
+
 Result<ExpressionPtr> SelectScope::bindOutput(const Output& output) {
     return output.column ? readGrouped(*output.column) : bind(*output.expression, *this);
 }
@@ -120,6 +135,19 @@ Result<ExpressionPtr> SelectScope::bindAlias(const Output& output) {
         return unsupported("naming '{}' again, as it has another value each time", output.name);
     }
     return value;
+}
+
+// A bare name in its ORDER BY means an item first. Any other means a column first.
+Result<ExpressionPtr> SelectScope::bindWindowTerm(const Expr& term, bool isOfOrder) {
+    const Output* item =
+        isOfOrder && term.form == Form::Column ? FB_TRY(outputNamed(term)) : nullptr;
+    const bool isUsable = item != nullptr && (item->column || !hasWindow(*item->expression));
+    const bool wasInAlias = std::exchange(isInAlias_, false);
+    isInWindowTerm_ = true;
+    ExpressionPtr value = FB_TRY(isUsable ? bindAlias(*item) : bind(term, *this));
+    isInWindowTerm_ = false;
+    isInAlias_ = wasInAlias;
+    return asShown(std::move(value), context());
 }
 
 Result<const Output*> SelectScope::outputNamed(const Expr& name) const {
@@ -194,8 +222,12 @@ Result<ExpressionPtr> SelectScope::column(const Expr& name) {
     if (const auto found = FB_TRY(names.find(name, clause))) {
         return readGrouped(*found);
     }
-    const bool seesAliases = part_ != Part::Rows && part_ != Part::Items && !isInAlias_;
-    const Output* output = seesAliases ? FB_TRY(outputNamed(name)) : nullptr;
+    const bool seesAliases =
+        part_ == Part::Items ? isInSubquery || isInWindowTerm_ : part_ != Part::Rows;
+    const Output* output = seesAliases && !isInAlias_ ? FB_TRY(outputNamed(name)) : nullptr;
+    if (output != nullptr && part_ == Part::Items && isInSubquery && output >= currentItem_) {
+        return unsupported("naming the item '{}' in a subquery before it", name.name);
+    }
     return output != nullptr ? bindAlias(*output) : nullptr;
 }
 
@@ -213,7 +245,15 @@ Result<ExpressionPtr> SelectScope::columnInHaving(const Expr& name) {
         return bindAlias(*output);
     }
     const auto item = std::ranges::find_if(outputs, isMeant);
-    return item != outputs.end() ? readGrouped(*item->column) : nullptr;
+    if (item != outputs.end()) {
+        return readGrouped(*item->column);
+    }
+    if (isInSubquery && FB_TRY(names.find(name, clause))) {
+        return unsupported(
+            "a subquery in HAVING that names '{}', which is neither selected nor grouped on",
+            name.name);
+    }
+    return nullptr;
 }
 
 Result<ExpressionPtr> SelectScope::aggregate(const Expr& call) {
@@ -257,6 +297,12 @@ Result<ExpressionPtr> SelectScope::window(const Expr& call) {
     }
     isInWindow_ = true;
     WindowPlan& plan = windows.emplace_back(FB_TRY(bindWindow(call, *this)));
+    for (const Expr& term : call.clauses->window->partition) {
+        plan.partition.push_back({FB_TRY(bindWindowTerm(term, false))});
+    }
+    for (const syntax::OrderTerm& term : call.clauses->window->order) {
+        plan.order.push_back({FB_TRY(bindWindowTerm(term.expression, true)), term.isDescending});
+    }
     isInWindow_ = false;
     plan.aggregate.result = newResultIn(computed_.windows);
     return resultOf(call, plan.aggregate, *this);
@@ -267,7 +313,8 @@ bool SelectScope::isSame(const Expr& left, const Expr& right) const {
         return true;
     }
     if (left.form == Form::Column && right.form == Form::Column) {
-        const auto place = outputOf(left).column;
+        const auto place =
+            equalIgnoringCase(left.name, right.name) ? outputOf(left).column : std::nullopt;
         return place && place == outputOf(right).column;
     }
     const auto isPlain = [](const Expr& each) { return !each.clauses && !each.query; };

@@ -35,7 +35,7 @@ public:
     void enter(Part part, std::string_view clauseName);
     Status listOutputs(const std::vector<syntax::Item>& items);
     Status bindGroups(const syntax::Select& select);
-    Result<ExpressionPtr> bindOutput(const Output& output);
+    Result<Expressions> bindItems();
     /// The item that a term of GROUP BY or ORDER BY means by its number or its name, or null.
     Result<const Output*> outputMeantBy(const syntax::Expr& term) const;
 
@@ -57,7 +57,9 @@ private:
 
     Output outputOf(const syntax::Expr& expression) const;
     Result<const Output*> outputNamed(const syntax::Expr& name) const;
+    Result<ExpressionPtr> bindOutput(const Output& output);
     Result<ExpressionPtr> bindAlias(const Output& output);
+    Result<ExpressionPtr> bindWindowTerm(const syntax::Expr& term, bool isOfOrder);
     Result<ExpressionPtr> columnInHaving(const syntax::Expr& name);
     ExpressionPtr readGrouped(SourceColumn place);
     ExpressionPtr keyValue(std::size_t key);
@@ -68,7 +70,9 @@ private:
     Part part_ = Part::Rows;
     bool isInAggregate_ = false;
     bool isInWindow_ = false;
+    bool isInWindowTerm_ = false;
     bool isInAlias_ = false;
+    const Output* currentItem_ = nullptr;
     std::size_t firstCarriedUse_ = 0;
     std::vector<Output> groups_;
     std::vector<const syntax::Expr*> aggregateCalls_;

@@ -71,6 +71,7 @@ public:
     }
 
     bool run(Visit<RowView> visit) override {
+        skipped_ = 0;
         const auto rows = limits_.evaluate(environment_);
         if (!rows || (rows->given == 0 && !countsAll_)) {
             return rows.has_value();
@@ -85,6 +86,7 @@ public:
             return !wasEnded && (count < needed || countsAll_);
         };
         order_.empty() ? input_->run(take) : sort(countsAll_ ? UINT64_MAX : needed, take);
+        skipped_ = std::min(count, rows->skipped);
         if (countsAll_) {
             environment_.context.foundRows = count;
         }
@@ -98,6 +100,8 @@ public:
             explanation[first].extras.emplace_back("Using filesort");
         }
     }
+
+    std::uint64_t skippedRows() const override { return skipped_; }
 
 private:
     bool sort(std::uint64_t needed, Visit<RowView> visit) {
@@ -131,6 +135,7 @@ private:
     std::vector<SortColumn> order_;
     Limits limits_;
     bool countsAll_;
+    std::uint64_t skipped_ = 0;
     Row row_;
     std::vector<const Value*> view_;
     std::string key_;

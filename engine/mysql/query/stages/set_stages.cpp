@@ -2,6 +2,7 @@
 
 #include "engine/mysql/query/sorting/key_set.h"
 #include "engine/mysql/query/sorting/records.h"
+#include "engine/mysql/values/characters.h"
 #include "engine/mysql/values/conversion.h"
 
 #include <algorithm>
@@ -161,7 +162,7 @@ public:
             Sorter made(environment_);
             bool isEmpty = true;
             const auto take = [&](RowView values) {
-                if (!keepsDuplicates_ && !isNew(seen, values, record)) {
+                if (!fits(values) || (!keepsDuplicates_ && !isNew(seen, values, record))) {
                     return environment_.isWell();
                 }
                 isEmpty = false;
@@ -180,6 +181,22 @@ public:
     }
 
 private:
+    /// MySQL would cut a longer text, or fail, as the mode says.
+    bool fits(RowView values) const {
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            const Type& type = columns[i].type;
+            const auto* text = std::get_if<std::string>(values[i]);
+            if (text != nullptr && type.length > 0 && text->size() > type.length &&
+                (type.kind == Kind::Binary || firstCharacters(*text, type.length) != *text)) {
+                return environment_.fail(
+                    unsupported("a recursive query whose column '{}' grows longer than its first "
+                                "part allows. CAST that to a longer type",
+                                columns[i].name));
+            }
+        }
+        return true;
+    }
+
     bool isNew(KeySet& seen, RowView values, std::string& key) {
         makeRowKey(key, columns, values);
         if (seen.find(key)) {
