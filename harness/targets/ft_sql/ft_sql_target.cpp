@@ -177,7 +177,8 @@ std::string serveCommandWith(const Settings& settings) {
                     &settingOf(&Settings::ftLeafBytes), &settingOf(&Settings::ftBlockBytes),
                     &settingOf(&Settings::ftFanout)});
     std::ranges::sort(ofStore); // Into the order of their table.
-    std::string command = "fernbench serve STORE --socket PATH";
+    std::string command = "fernbench serve STORE";
+    command += " --socket PATH";
     for (const workload::SettingInfo* setting : ofStore) {
         if (const std::string value = setting->spell(settings); value != setting->spell({})) {
             command += fmt::format(" --set {}={}", setting->name, value);
