@@ -17,8 +17,9 @@ public:
         std::uint64_t count = 0;
         if (rowLimit_ > 0) {
             query_->run([&](RowView values) {
+                ++count;
                 return environment_.isWell() &&
-                       (count++ > 0 || environment_.succeeded(sink.columns(columns()))) &&
+                       (count > 1 || environment_.succeeded(sink.columns(columns()))) &&
                        environment_.succeeded(sink.row(values.first(query_->columns.size()))) &&
                        count < rowLimit_;
             });

@@ -159,6 +159,7 @@ bool isSearchedByKey(Source& source, const Nest& nest, SourceSet available) {
 std::vector<const Nest::Member*> joinOrder(Environment& environment, const Nest& nest,
                                            SourceSet available, const Wishes& wishes) {
     std::vector<const Nest::Member*> best;
+    best.reserve(nest.members.size());
     for (const Nest::Member& member : nest.members) {
         best.push_back(&member);
     }

@@ -42,9 +42,10 @@ bool givesOrder(const Source& source, std::optional<std::size_t> index,
             ++part;
         }
         if (part == ordering.size() || ordering[part] != term.column ||
-            keyPartOf(*source.table, index, part++).prefix > 0) {
+            keyPartOf(*source.table, index, part).prefix > 0) {
             return false;
         }
+        ++part;
     }
     return !wishes.order.empty();
 }

@@ -156,8 +156,10 @@ Spans intersection(const Spans& left, const Spans& right) {
     for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
         const bool leftEndsFirst = !a->to.empty() && b->endsAfter(a->to);
         Span span{{std::max(a->from, b->from), leftEndsFirst ? a->to : b->to}};
-        if (!span.empty()) {
-            common.push_back(a->isPoint ? *a : (b->isPoint ? *b : std::move(span)));
+        if (!span.empty() && (a->isPoint || b->isPoint)) {
+            common.push_back(a->isPoint ? *a : *b);
+        } else if (!span.empty()) {
+            common.push_back(std::move(span));
         }
         ++(leftEndsFirst ? a : b);
     }

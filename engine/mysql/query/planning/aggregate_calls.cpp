@@ -105,6 +105,7 @@ Type typeOfAggregate(const Aggregate& aggregate) {
 Result<std::vector<SortTerm>> bindTerms(const std::vector<syntax::OrderTerm>& terms,
                                         NameScope& scope) {
     std::vector<SortTerm> bound;
+    bound.reserve(terms.size());
     for (const syntax::OrderTerm& term : terms) {
         bound.push_back(
             {asShown(FB_TRY(bind(term.expression, scope)), scope.context()), term.isDescending});

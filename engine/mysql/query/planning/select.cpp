@@ -19,12 +19,13 @@ public:
 
     bool run(Visit<RowView> visit) override {
         view_.resize(values.size());
-        return rows->run([&] {
+        const auto project = [&] {
             for (std::size_t i = 0; i < values.size(); ++i) {
                 view_[i] = &values[i]->evaluate();
             }
             return environment_.isWell() && visit(view_);
-        }) && environment_.isWell();
+        };
+        return rows->run(project) && environment_.isWell();
     }
     void explain(Explanation& explanation) const override { rows->explain(explanation); }
 

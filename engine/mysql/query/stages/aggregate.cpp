@@ -17,7 +17,11 @@ void addToSum(Value& sum, const Value& value, Diagnostics& diagnostics) {
             *exact <= -sumLimit) [[unlikely]] {
             diagnostics.fail(unsupported("a sum of over 38 digits"));
         }
-    } else if (!std::isfinite(std::get<double>(sum) += std::get<double>(value))) {
+        return;
+    }
+    auto& real = std::get<double>(sum);
+    real += std::get<double>(value);
+    if (!std::isfinite(real)) {
         diagnostics.fail(refuse(Errno::NumberOverflow, "DOUBLE value is out of range in a sum"));
     }
 }

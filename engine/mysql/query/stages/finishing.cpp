@@ -80,7 +80,8 @@ public:
         std::uint64_t count = 0;
         bool wasEnded = false;
         const auto take = [&](RowView values) {
-            if (++count > rows->skipped && count <= needed) {
+            ++count;
+            if (count > rows->skipped && count <= needed) {
                 wasEnded = !visit(values);
             }
             return !wasEnded && (count < needed || countsAll_);
