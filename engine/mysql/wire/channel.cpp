@@ -1,5 +1,6 @@
 #include "engine/mysql/wire/channel.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 
@@ -47,9 +48,7 @@ Failure clientGone() {
 Channel::Channel(int socket, Session& session)
     : socket_(socket), session_(session), variables_(session.context().variables),
       presence_(session.presence()), in_(firstInputBytes) {
-    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
-        isLost_ |= ::setsockopt(socket, SOL_SOCKET, option, &waitSlice, sizeof waitSlice) != 0;
-    }
+    isLost_ = ::setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &waitSlice, sizeof waitSlice) != 0;
 }
 
 Result<Bytes> Channel::receive(std::size_t limitBytes) {
@@ -113,7 +112,11 @@ bool Channel::receiveMore(Duration patience) {
         makeRoom();
     }
     for (Wait wait;;) {
-        const ssize_t size = ::recv(socket_, in_.data() + unreadEnd_, in_.size() - unreadEnd_, 0);
+        // A thread that waits in `recv` is also woken when the client takes the last reply.
+        pollfd readable{.fd = socket_, .events = POLLIN};
+        ::poll(&readable, 1, waitSlice.tv_usec / 1000);
+        const ssize_t size =
+            ::recv(socket_, in_.data() + unreadEnd_, in_.size() - unreadEnd_, MSG_DONTWAIT);
         if (size > 0) {
             unreadEnd_ += size;
             presence_.count(Counter::BytesReceived, size);
