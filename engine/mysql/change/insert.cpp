@@ -169,7 +169,7 @@ private:
         }
         for (std::size_t column = 0; column < row_.size(); ++column) {
             if (!isGiven[column]) {
-                omitted_.emplace_back(column, Value());
+                omitted_.emplace_back().first = column;
             }
         }
         return {};

@@ -128,6 +128,8 @@ TEST_F(Selecting, QueriesAreCombined) {
         {"WITH RECURSIVE c AS (SELECT 1 n UNION ALL SELECT n FROM c) SELECT COUNT(*) FROM c",
          "error 3636"},
         {"SELECT 1 UNION SELECT 1, 2", "error 1222"},
+        {"CREATE TABLE b (x BINARY(1), y BINARY(2)); SELECT x FROM b UNION SELECT y FROM b",
+         "error 1235"},
     });
 }
 

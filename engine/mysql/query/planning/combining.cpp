@@ -15,6 +15,16 @@ Failure unequalCounts() {
                   "The used SELECT statements have a different number of columns");
 }
 
+/// MySQL pads them all to the longest.
+bool needsPadding(std::span<const Type> types) {
+    const auto isPadded = [](const Type& type) {
+        return type.column != nullptr && type.column->kind == schema::TypeKind::Binary;
+    };
+    return std::ranges::all_of(types, isPadded) &&
+           std::ranges::any_of(types,
+                               [&](const Type& type) { return type.length != types[0].length; });
+}
+
 } // namespace
 
 Result<std::vector<ResultColumn>> commonColumns(std::span<const QueryPtr> parts) {
@@ -29,6 +39,9 @@ Result<std::vector<ResultColumn>> commonColumns(std::span<const QueryPtr> parts)
         for (const QueryPtr& part : parts) {
             Type& type = types.emplace_back(part->columns[i].type);
             type.scale = type.kind == Kind::Decimal ? type.shownScale : type.scale;
+        }
+        if (needsPadding(types)) {
+            return unsupported("combining BINARY columns of different lengths");
         }
         columns.push_back({first[i].name, FB_TRY(commonType(types))});
     }
