@@ -34,6 +34,24 @@ bool isInNewStore(const std::filesystem::path& socket, const std::filesystem::pa
                (absolute(store, ignored) / "").lexically_normal().parent_path();
 }
 
+/// Another server's data directory, for one, would be served as an empty store.
+Status refuseOthersFolder(const std::filesystem::path& store) {
+    std::error_code ignored;
+    if (exists(store, ignored) && !is_directory(store, ignored)) {
+        return invalid("{} is a file, and a store is a folder", store.string());
+    }
+    if (is_regular_file(store / "data", ignored) || exists(store / "lock", ignored)) {
+        return {};
+    }
+    for (const auto& entry : std::filesystem::directory_iterator(store, ignored)) {
+        if (entry.path().filename() != "lost+found") {
+            return invalid("{} is not a store, and a new one needs an empty folder",
+                           store.string());
+        }
+    }
+    return {};
+}
+
 Status serveUntilStopped(mysql::Instance& instance, const mysql::ServerOptions& options,
                          const run::Control& control) {
     const auto server = FB_TRY(mysql::Server::start(instance, options));
@@ -49,6 +67,7 @@ Result<ExitStatus> serveStore(const ServeOptions& options, const Invocation& /*i
     const run::Control& control = stopOnSignals();
     const mysql::ServerOptions server = FB_TRY(withPassword(options.server));
     FB_TRY(isInNewStore(server.socketPath, options.store) ? Status() : server.check());
+    FB_TRY(refuseOthersFolder(options.store));
     const auto database = FB_TRY(options.open(StoreOptions::IfMissing::Make));
     const std::optional<Error> whyReadOnly = database->store().recovery().whyReadOnly;
     if (whyReadOnly) {

@@ -49,6 +49,18 @@ TEST_F(Serve, BadOptionsAreRefusedBeforeAStoreIsMade) {
     }
 }
 
+TEST_F(Serve, AFolderOfOtherFilesIsLeftAlone) {
+    std::filesystem::create_directory(box / "theirs");
+    box.write("theirs/ibdata1", "pages");
+    for (const auto& [path, cause] : TextPairs{{"theirs", "needs an empty folder"},
+                                               {"theirs/ibdata1", "a store is a folder"}}) {
+        const Outcome outcome = fernbench({"serve", path, "--socket=k"});
+        EXPECT_EQ(outcome.end, status(2));
+        EXPECT_THAT(outcome.errors, HasSubstr(cause));
+    }
+    EXPECT_FALSE(std::filesystem::exists(box / "theirs/lock"));
+}
+
 TEST_F(Serve, ASecondServerTakesNeitherTheStoreNorTheSocket) {
     serve();
     EXPECT_EQ(fernbench({"serve", store, "--socket=other"}).end, status(1));

@@ -76,7 +76,7 @@ private:
     Result<std::uint64_t> carryOut() {
         const table::Table& table = *before_->table;
         const table::Definition& definition = after_.definition;
-        const bool rowsStay = keepsRows(*before_, after_);
+        const bool rowsStay = !after_.options.forcesRebuild && keepsRows(*before_, after_);
         const bool restStays = rowsStay && definition.database == table.database() &&
                                !after_.options.lastNumber &&
                                hasSameTraits(table, definition.traits);

@@ -78,7 +78,9 @@ Result<TableOptions> settleOptions(const std::vector<schema::TableOption>& optio
     for (const auto& [name, value] : options) {
         if (value) {
             FB_TRY(settleOption(name, *value, settled, diagnostics));
-        } else if (name != "force") {
+        } else if (name == "force") {
+            settled.forcesRebuild = true;
+        } else {
             return invalid(ErrorKind::Syntax, "'{}' is no option or clause", excerpt(name));
         }
     }

@@ -14,6 +14,7 @@ struct TableOptions {
     /// In lower case; empty if they are not given.
     std::string algorithm;
     std::string lock;
+    bool forcesRebuild = false;
 };
 
 /// Those that only tune another engine are passed over.

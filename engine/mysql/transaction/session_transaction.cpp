@@ -9,13 +9,11 @@
 namespace fernbench::mysql {
 namespace {
 
-/// InnoDB checks the primary key whatever `unique_checks` says. Only a session that has also asked
-/// for blind writes is spared that read.
+/// Every dump turns `unique_checks` off, and InnoDB then still finds most duplicates. So only a
+/// session that has also asked for blind writes is spared the reads.
 table::InsertChecks insertChecksOf(const Variables& variables) {
-    if (variables.uniqueChecks) {
-        return table::InsertChecks::All;
-    }
-    return variables.blindUpserts ? table::InsertChecks::None : table::InsertChecks::PrimaryKey;
+    return !variables.uniqueChecks && variables.blindUpserts ? table::InsertChecks::None
+                                                             : table::InsertChecks::All;
 }
 
 /// Some clients know these two errors by their text.

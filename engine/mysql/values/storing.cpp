@@ -63,13 +63,14 @@ public:
         const auto reading = from_.isTemporal() ? MomentReading{.moment = momentOf(from_, value_)}
                                                 : momentIn(from_, value_, to.kind);
         if (reading && reading->hasZeroPart()) {
-            diagnostics_.fail(zeroDateRefusal());
+            diagnostics_.fail(placed(zeroDateRefusal()));
             return std::nullopt;
         }
         const auto units = reading ? unitsOf(to, reading->moment) : std::nullopt;
         if (!units ||
             (column_.isTimestamp && (*units < column_.least() || *units > column_.most()))) {
-            diagnostics_.fail(diagnostics_.isStrict() ? Failure(badMoment()) : zeroDateRefusal());
+            diagnostics_.fail(diagnostics_.isStrict() ? Failure(badMoment())
+                                                      : placed(zeroDateRefusal()));
             return std::nullopt;
         }
         const Moment& time = reading->moment;
@@ -107,9 +108,10 @@ public:
                                            std::get<std::string>(value_).size() == 4);
         const Int128 full = given >= 0 && given < 100 ? given + (given < 70 ? 2000 : 1900) : given;
         if (full < 1901 || full > 2155) {
-            diagnostics_.fail(diagnostics_.isStrict() ? Failure(outOfRange()) : zeroDateRefusal());
+            diagnostics_.fail(diagnostics_.isStrict() ? Failure(outOfRange())
+                                                      : placed(zeroDateRefusal()));
         } else if (isZero) {
-            diagnostics_.fail(zeroDateRefusal());
+            diagnostics_.fail(placed(zeroDateRefusal()));
         }
         return full;
     }
@@ -121,7 +123,8 @@ public:
         }
         diagnostics_.fail(diagnostics_.isStrict()
                               ? Failure(truncated())
-                              : unsupported("an ENUM's empty value, which stands for a wrong one"));
+                              : placed(unsupported(
+                                    "a value that is none of an ENUM's, in the same letter case")));
         return std::nullopt;
     }
 
@@ -149,6 +152,12 @@ public:
     }
 
 private:
+    Failure placed(Failure refusal) const {
+        refusal.value().message += fmt::format(" (column '{}' at row {})", destination_.column.name,
+                                               destination_.rowNumber);
+        return refusal;
+    }
+
     const std::string& name() const { return destination_.column.name; }
 
     Error about(Errno number, std::string_view what) const {

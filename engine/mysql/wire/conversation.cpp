@@ -99,7 +99,8 @@ Status Conversation::answer(Command command, ByteReader packet) {
     case Command::Ping:
         break;
     default:
-        return refuse(Errno::UnknownCommand, "Unknown command {}", static_cast<int>(command));
+        return refuse(Errno::UnknownCommand, "Unknown command {}{}", static_cast<int>(command),
+                      command == Command::Shutdown ? ": send the server SIGTERM to stop it" : "");
     }
     replies_.ok();
     return {};

@@ -53,6 +53,7 @@ enum class Command : std::uint8_t {
     UseDatabase = 0x02,
     Query = 0x03,
     ListFields = 0x04,
+    Shutdown = 0x08,
     Statistics = 0x09,
     Kill = 0x0c,
     Ping = 0x0e,

@@ -57,11 +57,10 @@ public:
         summary.settingsInEffect[std::string(settingOf(&Settings::ftLoaderThreads).name)] = "";
         summary.notes = told_.notes;
         if (!setup_.settings.uniqueChecks) {
-            summary.notes.emplace_back(
-                setup_.settings.ftUpsertsRead
-                    ? "Its inserts checked only the primary key for duplicates; if another key had "
-                      "any, its indexes are wrong."
-                    : noKeyWasChecked);
+            summary.notes.emplace_back(setup_.settings.ftUpsertsRead
+                                           ? "Its inserts checked every key for duplicates, since "
+                                             "its upserts were to read."
+                                           : noKeyWasChecked);
         }
         if (tookLoad_) {
             summary.notes.emplace_back(

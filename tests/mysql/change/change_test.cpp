@@ -101,6 +101,24 @@ TEST_F(Changing, AnUpdateAssignsFromLeftToRightAndMeetsEachRowOnce) {
     EXPECT_THAT(problems(), ElementsAre());
 }
 
+TEST_F(Changing, ARebuildMendsTheIndexesThatAnUncheckedDuplicateSpoiled) {
+    run("SET unique_checks = 0, fernbench_blind_upserts = 1; INSERT INTO t VALUES (1, 11, 0)");
+    EXPECT_THAT(problems(), Not(ElementsAre()));
+    run("ALTER TABLE t FORCE");
+    EXPECT_THAT(problems(), ElementsAre());
+}
+
+TEST_F(Changing, AValueThatCannotBeHeldIsRefusedWithItsPlace) {
+    run("CREATE TABLE s (e ENUM('new'), d DATE); SET sql_mode = ''");
+    for (const auto& [values, place] :
+         TextPairs{{"('NEW', NULL)", "column 'e' at row 2"},
+                   {"('new', '0000-00-00')", "column 'd' at row 2"}}) {
+        const auto answer = answerOf(*session, "INSERT INTO s VALUES (NULL, NULL), " + values);
+        EXPECT_EQ(errorNumberOf(answer), 1235);
+        EXPECT_THAT(errorOf(answer), HasSubstr(place));
+    }
+}
+
 TEST_F(Changing, ATimestampFollowsOnlyARealChange) {
     run("CREATE TABLE s (id INT PRIMARY KEY, n INT,"
         "  at TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP);"

@@ -77,8 +77,10 @@ TEST_F(TransactionControl, ASessionThatEndsOrIsResetLosesItsWritesAndLocks) {
     play({{'a', "SELECT * FROM s", "2"}});
 }
 
-TEST_F(TransactionControl, ThePrimaryKeyIsCheckedUnlessWritesAreAlsoBlind) {
-    play({{'a', "INSERT INTO s VALUES (1); BEGIN; SET unique_checks = 0"},
+TEST_F(TransactionControl, KeysAreCheckedUnlessWritesAreAlsoBlind) {
+    play({{'a', "CREATE TABLE named (id INT PRIMARY KEY, name CHAR(1) UNIQUE)"},
+          {'a', "INSERT INTO s VALUES (1); BEGIN; SET unique_checks = 0"},
+          {'a', "INSERT INTO named VALUES (1, 'a'), (2, 'a')", "error 1062"},
           {'a', "INSERT INTO s VALUES (1)", "error 1062"},
           {'a', "SET fernbench_blind_upserts = 1; INSERT INTO s VALUES (1)"},
           {'a', "SET unique_checks = 1; INSERT INTO s VALUES (1)", "error 1062"}});
