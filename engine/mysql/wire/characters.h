@@ -4,6 +4,8 @@
 #include "engine/base/result.h"
 #include "engine/mysql/expression/variables.h"
 
+#include <optional>
+
 namespace fernbench::mysql::wire {
 
 /// That of the collation that a client names as it logs in. Error 1235 for any other.
