@@ -35,8 +35,9 @@ std::uint32_t Instance::enter(Presence& presence) {
     const std::lock_guard lock(shared_->mutex);
     std::uint32_t& id = shared_->lastConnection;
     // The numbers wrap around, past zero and those in use.
-    while (++id == 0 || !shared_->sessions.emplace(id, &presence).second) {
-    }
+    do {
+        ++id;
+    } while (id == 0 || !shared_->sessions.emplace(id, &presence).second);
     shared_->mostSessions = std::max(shared_->mostSessions, shared_->sessions.size());
     ++shared_->counts[static_cast<std::size_t>(Counter::Connections)];
     return id;
