@@ -42,7 +42,10 @@ TEST_F(StoreCommands, SqlPrintsCsvOrJsonAndKeepsItsChanges) {
 TEST_F(StoreCommands, CheckNamesDamageAndSqlRefusesToReadIt) {
     keepFile();
     std::string data = contentsOf(box / "s/data");
-    data[data.find("Zürich")] = 'z';
+    // The index has it too, and either of the two may come first in the file.
+    for (std::size_t at = 0; (at = data.find("Zürich")) != std::string::npos;) {
+        data[at] = 'z';
+    }
     box.write("s/data", data);
     const Outcome checked = fernbench({"check", "s"});
     EXPECT_EQ(checked.end, status(1));
