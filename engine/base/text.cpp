@@ -12,10 +12,6 @@ char lower(char c) {
     return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
 
-bool isContinuation(char c) {
-    return (static_cast<unsigned char>(c) & 0xc0) == 0x80;
-}
-
 std::size_t editDistance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
@@ -100,7 +96,7 @@ std::optional<std::size_t> utf8Length(std::string_view text) {
         const int extra = lead < 0xe0 ? 1 : (lead < 0xf0 ? 2 : 3);
         char32_t code = lead & (0x3f >> extra);
         for (int k = 0; k < extra; ++k, ++i) {
-            if (i == text.size() || !isContinuation(text[i])) {
+            if (i == text.size() || !continuesCharacter(text[i])) {
                 return std::nullopt;
             }
             code = code << 6 | (text[i] & 0x3f);
@@ -115,7 +111,7 @@ std::optional<std::size_t> utf8Length(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
     std::size_t length = std::min({text.size(), std::size_t{40}, text.find_first_of("\r\n")});
-    while (length > 0 && length < text.size() && isContinuation(text[length])) {
+    while (length > 0 && length < text.size() && continuesCharacter(text[length])) {
         --length;
     }
     return std::string(text.substr(0, length)) + (length < text.size() ? "..." : "");

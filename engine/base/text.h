@@ -19,6 +19,11 @@ constexpr bool isSpace(char c) {
     return c == ' ' || c == '\t' || c == '\n' || c == '\r';
 }
 
+/// Whether it is a byte of a UTF-8 character, but not the first.
+constexpr bool continuesCharacter(char c) {
+    return (c & 0xc0) == 0x80;
+}
+
 /// Whether it can be in a name that SQL takes without quotes.
 constexpr bool isWordCharacter(char c) {
     return isLetter(c) || isDigit(c) || c == '_' || c == '$' || (c & 0x80) != 0;

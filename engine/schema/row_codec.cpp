@@ -1,5 +1,7 @@
 #include "engine/schema/row_codec.h"
 
+#include "engine/base/text.h"
+
 #include <algorithm>
 #include <array>
 
@@ -22,7 +24,7 @@ void putKeyString(Appender& out, Bytes text) {
 Bytes startOf(Bytes text, std::size_t characters, bool isBinary) {
     std::size_t end = 0;
     for (; end < text.size(); ++end) {
-        if ((isBinary || (text[end] & 0xc0) != 0x80) && characters-- == 0) {
+        if ((isBinary || !continuesCharacter(text[end])) && characters-- == 0) {
             break;
         }
     }

@@ -32,8 +32,7 @@ Failure refusalOfUnknownKey(const HeldTable& held, const Conflict& conflict) {
 struct Transaction::Work {
     Work(DatabaseParts& parts, TransactionOptions options)
         : writes(parts, options.lockTimeout), writer(writes, options.uniqueChecks),
-          checksChangedKeys(options.uniqueChecks),
-          insertChecks(options.uniqueChecks ? InsertChecks::All : InsertChecks::None) {}
+          checksChangedKeys(options.uniqueChecks), checksInserts(options.uniqueChecks) {}
     Work(DatabaseParts& parts, LockTable::Owner& owner)
         : writes(parts, owner), writer(writes, true) {}
 
@@ -95,7 +94,7 @@ struct Transaction::Work {
     WriteSet writes;
     RowWriter writer;
     bool checksChangedKeys = true;
-    InsertChecks insertChecks = InsertChecks::All;
+    bool checksInserts = true;
     std::string key;
     Row old;
 };
@@ -107,15 +106,15 @@ Transaction::Transaction(LockHolder& holder)
 Transaction::Transaction(Transaction&&) noexcept = default;
 Transaction::~Transaction() = default;
 
-void Transaction::setInsertChecks(InsertChecks checks) {
-    work_->insertChecks = checks;
+void Transaction::setUniqueChecks(bool isOn) {
+    work_->checksInserts = isOn;
 }
 
 Status Transaction::insert(const Table& table, Row& row) {
     const HeldTable& held = *FB_TRY(work_->hold(table, row));
     FB_TRY(RowWriter::prepareRow(held, row, work_->key));
-    FB_TRY(work_->claimKey(held, work_->insertChecks != InsertChecks::None));
-    return work_->writer.insert(held, {work_->key, &row}, work_->insertChecks == InsertChecks::All);
+    FB_TRY(work_->claimKey(held, work_->checksInserts));
+    return work_->writer.insert(held, {work_->key, &row}, work_->checksInserts);
 }
 
 Result<std::optional<Conflict>> Transaction::insertUnlessDuplicate(const Table& table, Row& row,

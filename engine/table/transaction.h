@@ -19,9 +19,6 @@ struct TransactionOptions {
     bool uniqueChecks = true;
 };
 
-/// The keys that `insert` checks.
-enum class InsertChecks : std::uint8_t { None, PrimaryKey, All };
-
 /// A moment in a transaction. Later ones are greater.
 enum class Savepoint : std::uint64_t {};
 
@@ -53,8 +50,8 @@ public:
     Transaction(Transaction&&) noexcept;
     ~Transaction();
 
-    /// For later inserts, in place of `uniqueChecks` and with its risks.
-    void setInsertChecks(InsertChecks checks);
+    /// Changes that option, for later inserts.
+    void setUniqueChecks(bool isOn);
 
     /// Fails with `DuplicateKey` if a key exists. A null AUTO_INCREMENT column is filled in.
     Status insert(const Table& table, schema::Row& row);

@@ -145,7 +145,7 @@ std::string fatalMessageIn(std::string_view line) {
     constexpr std::size_t longest = 300;
     line.remove_prefix(line.find("FATAL:"));
     std::size_t end = std::min(line.size(), longest);
-    while (end < line.size() && (line[end] & 0xC0) == 0x80) {
+    while (end < line.size() && continuesCharacter(line[end])) {
         --end;
     }
     return std::string(line.substr(0, end)) + (end < line.size() ? "…" : "");

@@ -1,6 +1,7 @@
 // A string counted in characters: those of UTF-8 in a text, and bytes in a binary one.
 #pragma once
 
+#include "engine/base/text.h"
 #include "engine/mysql/functions/call.h"
 
 #include <algorithm>
@@ -29,7 +30,7 @@ public:
 private:
     Characters(std::string_view bytes, bool isBinary) : bytes_(bytes), isBinary_(isBinary) {}
 
-    static bool startsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
+    static bool startsCharacter(char byte) { return !continuesCharacter(byte); }
 
     std::size_t offsetOf(std::int64_t number) const {
         if (isBinary_ || number <= 0 || number >= std::ssize(bytes_)) {

@@ -69,8 +69,7 @@ Status checkDefinitions(const Plan& plan, const Catalog& catalog) {
         std::ranges::all_of(plan.premises.tables, isCurrent)) {
         return {};
     }
-    return refuse(Errno::DefinitionChanged,
-                  "Table definition has changed, please retry transaction");
+    return definitionChanged();
 }
 
 /// While it lasts, the session is in the database in which the statement was prepared.

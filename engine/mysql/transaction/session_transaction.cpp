@@ -11,9 +11,8 @@ namespace {
 
 /// Every dump turns `unique_checks` off, and InnoDB then still finds most duplicates. So only a
 /// session that has also asked for blind writes is spared the reads.
-table::InsertChecks insertChecksOf(const Variables& variables) {
-    return !variables.uniqueChecks && variables.blindUpserts ? table::InsertChecks::None
-                                                             : table::InsertChecks::All;
+bool checksInserts(const Variables& variables) {
+    return variables.uniqueChecks || !variables.blindUpserts;
 }
 
 /// Some clients know these two errors by their text.
@@ -290,7 +289,7 @@ table::Transaction& SessionTransaction::writer(Duration longestWait) {
         state.statementStart = changes.setSavepoint();
     }
     state.holder.setTimeout(std::min(state.context.variables.lockWait, longestWait));
-    changes.setInsertChecks(insertChecksOf(state.context.variables));
+    changes.setUniqueChecks(checksInserts(state.context.variables));
     return changes;
 }
 

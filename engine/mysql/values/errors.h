@@ -162,6 +162,11 @@ Failure unsupported(fmt::format_string<Args...> format, Args&&... args) {
                   fmt::format(format, std::forward<Args>(args)...));
 }
 
+inline Failure definitionChanged() {
+    return refuse(Errno::DefinitionChanged,
+                  "Table definition has changed, please retry transaction");
+}
+
 /// Its own number, or else the one for its code and kind.
 Errno numberOf(const Error& error);
 /// The five characters of its SQLSTATE.

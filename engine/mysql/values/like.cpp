@@ -41,10 +41,6 @@ std::size_t LikePattern::widthOf(char lead) const {
     return isBinary_ ? 1 : characterBytes(lead);
 }
 
-std::string_view LikePattern::prefix() const {
-    return std::string_view(pieces_.front().bytes).substr(0, pieces_.front().plainBytes);
-}
-
 std::size_t LikePattern::matchAt(const Piece& piece, std::string_view text, std::size_t at) const {
     if (text.compare(at, piece.plainBytes, piece.bytes.data(), piece.plainBytes) != 0) {
         return noMatch;
@@ -82,7 +78,7 @@ bool LikePattern::matchesEnd(const Piece& piece, std::string_view text) const {
     std::size_t wanted = piece.characters;
     while (wanted > 0 && at > 0) {
         --at;
-        wanted -= isBinary_ || (text[at] & 0xc0) != 0x80 ? 1 : 0;
+        wanted -= isBinary_ || !continuesCharacter(text[at]) ? 1 : 0;
     }
     return matchAt(piece, text, at) == text.size();
 }

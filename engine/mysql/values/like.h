@@ -19,8 +19,6 @@ public:
 
     /// It never goes back past a `%`, so it takes at most the text's length times the pattern's.
     bool matches(std::string_view text) const;
-    /// What every match starts with, unless case is ignored.
-    std::string_view prefix() const;
 
 private:
     /// What lies between two `%`.

@@ -114,10 +114,9 @@ TEST_F(HeldLocks, InsertChecksChangeFromOneInsertToTheNext) {
     must(insert("t", {Int128{5}, Int128{5}}));
     table::Transaction changes(first);
     EXPECT_FALSE(add(changes, 1, 5));
-    changes.setInsertChecks(table::InsertChecks::PrimaryKey);
     EXPECT_FALSE(add(changes, 5, 6));
+    changes.setUniqueChecks(false);
     must(add(changes, 1, 5));
-    changes.setInsertChecks(table::InsertChecks::None);
     must(add(changes, 5, 6));
 }
 

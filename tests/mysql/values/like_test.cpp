@@ -9,11 +9,6 @@ TEST(MysqlLike, CaseIsIgnoredOnlyWhenAskedFor) {
     EXPECT_FALSE(matchesLike("Max_Connections", "max\\_c%S", false));
 }
 
-TEST(MysqlLike, ThePrefixEndsAtTheFirstWildcard) {
-    EXPECT_EQ(LikePattern("a\\%b_c%", {}).prefix(), "a%b");
-    EXPECT_EQ(LikePattern("%a", {}).prefix(), "");
-}
-
 TEST(MysqlLike, APatternThatWouldBacktrackForEverIsAnswered) {
     std::string pattern;
     for (int i = 0; i < 1000; ++i) {

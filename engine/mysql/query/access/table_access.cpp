@@ -74,9 +74,7 @@ bool TableAccess::run(Visit<> next) {
     }
     for (const KeyPath& path : paths_) {
         if (!table_.isWholeIn(*view, path.index)) {
-            return environment_.fail(
-                refuse(Errno::DefinitionChanged,
-                       "Table definition has changed, please retry transaction"));
+            return environment_.fail(definitionChanged());
         }
     }
     if (races) {

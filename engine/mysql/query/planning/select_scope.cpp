@@ -27,7 +27,7 @@ std::string nameOfItem(const Expr& expression) {
         name = "NULL";
     }
     std::size_t end = std::min(name.size(), outputNameBytes);
-    while (end > 0 && end < name.size() && (name[end] & 0xc0) == 0x80) {
+    while (end > 0 && end < name.size() && continuesCharacter(name[end])) {
         --end;
     }
     return std::string(name.substr(0, end));

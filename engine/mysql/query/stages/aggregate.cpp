@@ -1,20 +1,19 @@
 #include "engine/mysql/query/stages/aggregate.h"
 
+#include "engine/base/text.h"
 #include "engine/mysql/query/sorting/records.h"
 #include "engine/mysql/values/conversion.h"
+#include "engine/mysql/values/numbers.h"
 
 #include <cmath>
 
 namespace fernbench::mysql {
 namespace {
 
-constexpr Int128 tenTo19 = 10'000'000'000'000'000'000U;
-constexpr Int128 sumLimit = tenTo19 * tenTo19;
-
 void addToSum(Value& sum, const Value& value, Diagnostics& diagnostics) {
     if (auto* exact = std::get_if<Int128>(&sum)) {
-        if (__builtin_add_overflow(*exact, std::get<Int128>(value), exact) || *exact >= sumLimit ||
-            *exact <= -sumLimit) [[unlikely]] {
+        if (__builtin_add_overflow(*exact, std::get<Int128>(value), exact) || !fitsDecimal(*exact))
+            [[unlikely]] {
             diagnostics.fail(unsupported("a sum of over 38 digits"));
         }
         return;
@@ -41,7 +40,7 @@ void cutToLimit(Tally& tally, const Type& type, Context& context) {
     auto& text = std::get<std::string>(tally.value);
     std::size_t end = std::min<std::uint64_t>(context.variables.groupConcatBytes, packetLimitBytes);
     if (text.size() > end) {
-        while (type.kind == Kind::Text && (text[end] & 0xc0) == 0x80) {
+        while (type.kind == Kind::Text && continuesCharacter(text[end])) {
             --end;
         }
         text.resize(end);
