@@ -58,22 +58,33 @@ void Cache::erase(std::uint64_t run, std::uint64_t parts) {
     }
 }
 
-void Cache::shrinkTo(std::uint64_t capacityBytes) {
-    Entries dropped;
-    const std::lock_guard lock(mutex_);
+Cache::Entries& Cache::nextToShrink(bool hasRoomForAll) {
     // A disk read takes about as long as this many unpackings.
     constexpr double readToUnpacking = 4;
     const auto waste = [this](const Entry& entry) {
         return static_cast<double>(uses_ - entry.lastUse) * static_cast<double>(entry.bytes);
     };
     Entries& cheap = entriesOf(Worth::Unpacking);
-    Entries& dear = entriesOf(Worth::DiskRead);
+    Entries& packed = entriesOf(Worth::PackedBlock);
+    Entries& others = entriesOf(Worth::DiskRead);
+    if (hasRoomForAll && !packed.empty()) {
+        return packed;
+    }
+    const bool isPackedOlder =
+        others.empty() || (!packed.empty() && packed.back().lastUse < others.back().lastUse);
+    Entries& dear = isPackedOlder ? packed : others;
+    FB_CHECK(!cheap.empty() || !dear.empty());
+    const bool dropsCheap =
+        dear.empty() ||
+        (!cheap.empty() && waste(cheap.back()) * readToUnpacking > waste(dear.back()));
+    return dropsCheap ? cheap : dear;
+}
+
+void Cache::shrinkTo(std::uint64_t capacityBytes, bool hasRoomForAll) {
+    Entries dropped;
+    const std::lock_guard lock(mutex_);
     while (figures_.bytes > capacityBytes) {
-        FB_CHECK(!cheap.empty() || !dear.empty());
-        const bool dropsCheap =
-            dear.empty() ||
-            (!cheap.empty() && waste(cheap.back()) * readToUnpacking > waste(dear.back()));
-        drop(std::prev((dropsCheap ? cheap : dear).end()), dropped);
+        drop(std::prev(nextToShrink(hasRoomForAll).end()), dropped);
     }
 }
 

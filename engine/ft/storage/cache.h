@@ -25,8 +25,9 @@ public:
         std::uint64_t misses = 0;
     };
 
-    /// What it costs to get an item back.
-    enum class Worth { Unpacking, DiskRead };
+    /// What it costs to get an item back. A packed block costs a disk read too, unless it is also
+    /// there unpacked.
+    enum class Worth { Unpacking, DiskRead, PackedBlock };
     struct Found {
         std::shared_ptr<const void> item;
         bool isFallback = false;
@@ -37,7 +38,8 @@ public:
     void insert(Key key, std::shared_ptr<const void> item, std::size_t bytes, Worth worth);
     void erase(std::uint64_t run, std::uint64_t parts);
     /// Drops the items that have lain unused longest for their size and worth, until the rest fit.
-    void shrinkTo(std::uint64_t capacityBytes);
+    /// If there is room for all blocks unpacked, the packed ones go first.
+    void shrinkTo(std::uint64_t capacityBytes, bool hasRoomForAll);
     Figures figures() const;
     std::uint64_t bytesOf(std::uint64_t run) const;
 
@@ -55,11 +57,12 @@ private:
     using Entries = std::list<Entry>;
 
     Entries& entriesOf(Worth worth) { return entries_[static_cast<std::size_t>(worth)]; }
+    Entries& nextToShrink(bool hasRoomForAll);
     /// Moves an entry to `dropped`, so that its memory can be freed outside the lock.
     void drop(Entries::iterator entry, Entries& dropped);
 
     mutable std::mutex mutex_;
-    std::array<Entries, 2> entries_; ///< By worth; most recently used first.
+    std::array<Entries, 3> entries_; ///< By worth; most recently used first.
     std::uint64_t uses_ = 0;
     std::unordered_map<Key, Entries::iterator, Hash> byKey_;
     std::unordered_map<std::uint64_t, std::uint64_t> bytesByRun_;

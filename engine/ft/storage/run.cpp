@@ -16,6 +16,13 @@ bool blocksRise(const Blocks& blocks) {
     return std::ranges::adjacent_find(blocks, overlap) == blocks.end();
 }
 
+std::int64_t unpackedBytesOf(const Run::Summary& summary) {
+    constexpr std::uint64_t offsetBytes = 8;
+    constexpr std::uint64_t blockOverheadBytes = 256;
+    return static_cast<std::int64_t>(summary.rawBytes + offsetBytes * summary.messages +
+                                     blockOverheadBytes * summary.blocks);
+}
+
 BloomFilter filterOf(const Blocks& blocks, std::size_t keys) {
     BloomFilter filter(keys);
     for (const BlockPtr& block : blocks) {
@@ -31,10 +38,12 @@ BloomFilter filterOf(const Blocks& blocks, std::size_t keys) {
 Run::Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level)
     : pool_(pool), summary_(std::move(summary)), layout_(layout), rank_(level, pool.newRunId()) {
     pool_.chargeResident(residentBytes());
+    pool_.countUnpacked(unpackedBytesOf(summary_));
 }
 
 Run::~Run() {
     pool_.chargeResident(-residentBytes());
+    pool_.countUnpacked(-unpackedBytesOf(summary_));
     if (written_) {
         pool_.cache().erase(rank_.second, 2 * summary_.blocks + 2);
     } else {
@@ -208,7 +217,7 @@ void Run::rememberPacked(std::uint64_t number, Bytes packed) const {
     // One that has hardly shrunk would only take the room of its unpacked self.
     if (packed.size() < summary_.rawBytes / summary_.blocks * 3 / 4) {
         pool_.remember(packedCacheKey(number), std::make_shared<const std::string>(packed),
-                       packed.size() + packed.size() / 8, Cache::Worth::DiskRead);
+                       packed.size() + packed.size() / 8, Cache::Worth::PackedBlock);
     }
 }
 

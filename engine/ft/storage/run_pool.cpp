@@ -36,7 +36,11 @@ void RunPool::remember(Cache::Key key, std::shared_ptr<const void> item, std::si
 void RunPool::shrinkCache() {
     const std::uint64_t budget = options_.memoryBytes + exemptBytes_;
     const std::uint64_t taken = dirtyBytes_ + residentBytes_ + options_.scratchBytes;
-    cache_.shrinkTo(budget - std::min(taken, budget));
+    cache_.shrinkTo(budget - std::min(taken, budget), hasRoomForAll());
+}
+
+bool RunPool::hasRoomForAll() const {
+    return unpackedBytes_ + residentBytes_ + options_.scratchBytes <= options_.memoryBytes;
 }
 
 std::uint64_t RunPool::memoryBytes() const {

@@ -33,6 +33,10 @@ public:
 
     /// Counts memory that is neither dirty nor cached: arenas and metadata. Negative gives it back.
     void chargeResident(std::int64_t bytes) { residentBytes_ += bytes; }
+    /// Counts what a run's blocks take unpacked, wherever they are. Negative gives it back.
+    void countUnpacked(std::int64_t bytes) { unpackedBytes_ += bytes; }
+    /// Whether the budget could hold all the runs' blocks unpacked.
+    bool hasRoomForAll() const;
     /// Keeps what is dirty now out of the budget, since it can never be written.
     void exemptDirty() { exemptBytes_ = dirtyBytes_.load(); }
     /// Caches an item in the memory that is left.
@@ -57,6 +61,7 @@ private:
     std::atomic<std::uint64_t> dirtyBytes_ = 0;
     std::atomic<std::uint64_t> exemptBytes_ = 0;
     std::atomic<std::int64_t> residentBytes_ = 0;
+    std::atomic<std::int64_t> unpackedBytes_ = 0;
     std::atomic<Duration::rep> readWaitTicks_ = 0;
 
     std::mutex mutex_;

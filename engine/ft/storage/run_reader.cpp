@@ -7,7 +7,8 @@
 namespace fernbench::ft {
 namespace {
 
-/// A query that loads more blocks of a run than this is a scan, which would only churn the cache.
+/// A query that loads more blocks of a run than this is a scan, which would only churn a cache that
+/// cannot hold all.
 constexpr std::size_t cachedPerQuery = 2;
 
 } // namespace
@@ -66,7 +67,8 @@ Result<BlockPtr> RunReader::load(std::size_t block) {
                                      : FB_TRY(readPacked(block));
     BlockPtr unpacked = FB_TRY(unpack(packed));
     if (purpose_ == ReadPurpose::Preload ||
-        (purpose_ == ReadPurpose::Query && ++loaded_ <= cachedPerQuery)) {
+        (purpose_ == ReadPurpose::Query &&
+         (++loaded_ <= cachedPerQuery || run_.pool().hasRoomForAll()))) {
         run_.remember(block, unpacked);
         if (!cached.item) {
             run_.rememberPacked(block, packed);

@@ -13,7 +13,7 @@ public:
 };
 
 enum class ReadPurpose {
-    Query,   ///< Caches the first blocks, and reads further ahead the longer it goes on.
+    Query,   ///< Reads further ahead the longer it goes on. It may cache only its first blocks.
     Flush,   ///< Reads far ahead and caches nothing, since the run is about to be replaced.
     Verify,  ///< Likewise, but takes nothing from the cache.
     Preload, ///< Reads far ahead, and caches all.
