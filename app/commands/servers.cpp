@@ -27,6 +27,19 @@ std::string serverTable(const std::map<std::string, targets::ServerAddress>& ser
                          : aligned(lines);
 }
 
+Result<std::string> testReport(const targets::ServerAddress& address, const run::Control& control) {
+    const Result<targets::ServerReport> tested = inspected(address, control);
+    if (!tested && targets::isForbidden(tested.error())) {
+        return fmt::format("Connected, but only for watching: {}.\n", tested.error().message);
+    }
+    const targets::ServerReport report = FB_TRY(tested);
+    std::string out = fmt::format("Connected to {}.\n", report.summary);
+    for (const std::string& note : report.notes) {
+        out += note + "\n";
+    }
+    return out;
+}
+
 Result<ExitStatus> manageServers(const ServersOptions& options, const Invocation& /*invocation*/) {
     if (options.server.empty()) {
         return print(serverTable(FB_TRY(run::Preferences::load()).servers));
@@ -37,11 +50,7 @@ Result<ExitStatus> manageServers(const ServersOptions& options, const Invocation
     }
     const run::Control& control = stopOnSignals();
     const targets::ServerAddress address = FB_TRY(serverFrom(options.server, control));
-    const targets::ServerReport report = FB_TRY(inspected(address, control));
-    std::string out = fmt::format("Connected to {}.\n", report.summary);
-    for (const std::string& note : report.notes) {
-        out += note + "\n";
-    }
+    std::string out = FB_TRY(testReport(address, control));
     if (!options.name.empty()) {
         FB_TRY(run::Preferences::saveServer(options.name, address));
         const bool keeps = options.keepsPassword && !address.password.empty();

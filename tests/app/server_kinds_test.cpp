@@ -2,7 +2,7 @@
 #include "engine/schema/create_table.h"
 #include "harness/targets/mysql/my_cnf.h"
 #include "harness/targets/target_list.h"
-#include "tests/app/command_line.h"
+#include "tests/app/each_server.h"
 #include "tests/app/relay.h"
 #include "tests/support/users_server.h"
 
@@ -14,32 +14,8 @@
 namespace fernbench::test {
 namespace {
 
-class ServerKind : public testing::TestWithParam<std::string>, protected CommandRunner {
+class ServerKind : public OnEachServer {
 protected:
-    void SetUp() override {
-        if (const char* chosen = std::getenv("FERNBENCH_MYSQLD")) {
-            chosen_ = chosen;
-        }
-        if (GetParam() == "Installed") {
-            return;
-        }
-        const char* mySql = std::getenv("FERNBENCH_TEST_MYSQLD");
-        if (mySql == nullptr) {
-            ASSERT_EQ(std::getenv("FERNBENCH_ALL_ENGINES"), nullptr)
-                << "FERNBENCH_TEST_MYSQLD must name MySQL's mysqld";
-            GTEST_SKIP() << "FERNBENCH_TEST_MYSQLD names no mysqld of MySQL";
-        }
-        ::setenv("FERNBENCH_MYSQLD", mySql, 1);
-    }
-
-    void TearDown() override {
-        if (chosen_) {
-            ::setenv("FERNBENCH_MYSQLD", chosen_->c_str(), 1);
-        } else {
-            ::unsetenv("FERNBENCH_MYSQLD");
-        }
-    }
-
     Outcome asDba(Words words) const {
         words.insert(words.begin(), {"MYSQL_PWD=top secret", program});
         return box.run(words);
@@ -52,9 +28,6 @@ protected:
         EXPECT_EQ(outcome.end, status(0)) << outcome.errors;
         return Json::parse(outcome.output)["trials"][0];
     }
-
-private:
-    std::optional<std::string> chosen_;
 };
 
 TEST_P(ServerKind, APrivateOneHoldsOurEnginesRowsAndTellsItsFigures) {

@@ -55,7 +55,17 @@ UsersServer::UsersServer(const std::string& certifiedHost) {
         words.insert(words.end(),
                      {"--ssl-cert=" + box_ / "server.pem", "--ssl-key=" + box_ / "server.key"});
     }
-    process_ = box_.start(words);
+    command_ = std::move(words);
+    start();
+}
+
+void UsersServer::startAgain() {
+    FB_CHECK(process_->waitFor(2min));
+    start();
+}
+
+void UsersServer::start() {
+    process_ = box_.start(command_);
     FB_CHECK(eventually(
         [&] { return targets::Connection::open({.socket = box_ / "socket"}).has_value(); }));
 }

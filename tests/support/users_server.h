@@ -31,12 +31,16 @@ public:
     targets::Connection admin() const;
     std::vector<std::string> schemas() const;
     void signal(int number) const;
+    /// Starts it on the same data and port, once the process before has ended.
+    void startAgain();
 
 private:
     void makeCertificates(const std::string& host) const;
+    void start();
 
     Sandbox box_;
     int port_;
+    Sandbox::Words command_;
     std::unique_ptr<targets::ChildProcess> process_;
 };
 

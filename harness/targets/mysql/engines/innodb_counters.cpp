@@ -18,9 +18,9 @@ constexpr auto flushCounters = std::to_array<std::pair<Metric, std::string_view>
      {Metric::FlushedLru, "buffer_lru_batch_flush_total_pages"}});
 constexpr std::string_view historyCounter = "trx_rseg_history_len";
 
-double counterIn(const InnodbCounters& counters, std::string_view name) {
-    const auto found = counters.find(std::string(name));
-    return found != counters.end() ? found->second : results::absent;
+void addCounter(InnodbCounters& counters, const Connection::TextRow& row, std::size_t column) {
+    counters[lowered(row.at(0).value_or(""))] =
+        numberIn<double>(row.at(column).value_or("")).value_or(results::absent);
 }
 
 std::string joinedFlushCounters(std::string_view separator) {
@@ -51,6 +51,19 @@ void addFlushedPages(Totals& totals, const InnodbCounters& counters) {
 
 } // namespace
 
+InnodbCounters statusCounters(const std::vector<Connection::TextRow>& rows) {
+    InnodbCounters counters;
+    for (const Connection::TextRow& row : rows) {
+        addCounter(counters, row, 1);
+    }
+    return counters;
+}
+
+double counterIn(const InnodbCounters& counters, std::string_view name) {
+    const auto found = counters.find(std::string(name));
+    return found != counters.end() ? found->second : results::absent;
+}
+
 std::string flushCounterNames() {
     return joinedFlushCounters(",");
 }
@@ -59,6 +72,23 @@ std::string innodbMetricsQuery() {
     return fmt::format(
         "SELECT * FROM information_schema.INNODB_METRICS WHERE LOWER(NAME) IN ('{}', '{}')",
         joinedFlushCounters("', '"), historyCounter);
+}
+
+std::optional<std::string> addEnabledMetrics(InnodbCounters& counters,
+                                             const std::vector<Connection::TextRow>& rows) {
+    constexpr std::size_t countColumn = 2;
+    constexpr std::size_t statusColumn = 14;
+    std::optional<std::string> note;
+    for (const Connection::TextRow& row : rows) {
+        if (row.size() > statusColumn &&
+            (row[statusColumn] == "enabled" || row[statusColumn] == "1")) {
+            addCounter(counters, row, countColumn);
+        } else if (row[0].value_or("").starts_with("buffer_")) {
+            note = "Not all kinds of flushing are told apart, since their rows in INNODB_METRICS "
+                   "are disabled. innodb_monitor_enable='module_buffer' enables them.";
+        }
+    }
+    return note;
 }
 
 Totals innodbTotals(const InnodbCounters& counters, const ServerFlavour& flavour,
@@ -93,6 +123,16 @@ Totals innodbTotals(const InnodbCounters& counters, const ServerFlavour& flavour
 double historyListLength(const InnodbCounters& counters) {
     const double length = counterIn(counters, "innodb_history_list_length");
     return results::isKnown(length) ? length : counterIn(counters, historyCounter);
+}
+
+results::Readings innodbReadings(const InnodbCounters& counters, const CheckpointAge& age) {
+    results::Readings readings;
+    readings[Metric::LogBytes] = age.bytes;
+    readings[Metric::CheckpointAge] = 100 * age.bytes / age.limitBytes;
+    readings[Metric::DirtyPages] = 100 * counterIn(counters, "innodb_buffer_pool_pages_dirty") /
+                                   counterIn(counters, "innodb_buffer_pool_pages_total");
+    readings[Metric::HistoryLength] = historyListLength(counters);
+    return readings;
 }
 
 } // namespace fernbench::targets

@@ -133,39 +133,21 @@ CheckpointAge InnodbProbe::checkpointAge(const std::map<std::string, double>& st
 }
 
 InnodbCounters InnodbProbe::counters() {
-    InnodbCounters all;
-    for (const auto& row : ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "Its counters")) {
-        all[lowered(row[0].value_or(""))] = numberIn(row[1]);
-    }
-    constexpr std::size_t countColumn = 2;
-    constexpr std::size_t statusColumn = 14;
-    bool hasDisabled = false;
-    for (const auto& row : ask(innodbMetricsQuery(), "The table of its metrics")) {
-        if (row.size() > statusColumn &&
-            (row[statusColumn] == "enabled" || row[statusColumn] == "1")) {
-            all[lowered(row[0].value_or(""))] = numberIn(row[countColumn]);
-        } else {
-            hasDisabled = hasDisabled || row[0].value_or("").starts_with("buffer_");
-        }
-    }
-    if (hasDisabled) {
-        note("Not all kinds of flushing are told apart, since their rows in INNODB_METRICS are "
-             "disabled. innodb_monitor_enable='module_buffer' enables them.");
+    InnodbCounters all = statusCounters(ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "Its counters"));
+    if (const auto lack =
+            addEnabledMetrics(all, ask(innodbMetricsQuery(), "The table of its metrics"))) {
+        note(*lack);
     }
     return all;
 }
 
 results::Readings InnodbProbe::read() {
-    results::Readings readings;
-    readings[Metric::DiskBytes] = diskBytes();
+    const double bytesOnDisk = diskBytes();
     const InnodbCounters status = counters();
     const CheckpointAge age = checkpointAge(status);
     checkpointLsn_ = age.checkpointLsn;
-    readings[Metric::LogBytes] = age.bytes;
-    readings[Metric::CheckpointAge] = 100 * age.bytes / age.limitBytes;
-    readings[Metric::DirtyPages] = 100 * figureIn(status, "innodb_buffer_pool_pages_dirty") /
-                                   figureIn(status, "innodb_buffer_pool_pages_total");
-    readings[Metric::HistoryLength] = historyListLength(status);
+    results::Readings readings = innodbReadings(status, age);
+    readings[Metric::DiskBytes] = bytesOnDisk;
     totals_ = innodbTotals(status, setup().flavour,
                            layout_ == InnodbLayout::Plain ? pageBytes() : absent);
     if (layout_ != InnodbLayout::Plain && !setup().dataDirectory.empty() &&
