@@ -13,6 +13,15 @@ public:
     Status addIndexes(std::size_t /*table*/) override { return {}; }
 };
 
+class NullSession final : public SqlSession {
+public:
+    Result<SqlReply> read(std::string_view /*statement*/, const Reader& /*reader*/) override {
+        return SqlReply();
+    }
+    Result<std::string> plan(std::string_view /*statement*/) override { return std::string(); }
+    void cancel() override {}
+};
+
 class NullTarget final : public Target {
 public:
     void describe(results::TrialSummary& summary) override {
@@ -20,6 +29,9 @@ public:
     }
     Status createTables(const std::vector<TablePlan>& /*tables*/) override { return {}; }
     Result<std::unique_ptr<Client>> connect() override { return std::make_unique<NullClient>(); }
+    Result<std::unique_ptr<SqlSession>> openSession(const SessionOptions& /*options*/) override {
+        return std::make_unique<NullSession>();
+    }
 };
 
 } // namespace

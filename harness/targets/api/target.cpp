@@ -10,6 +10,10 @@ Result<Clients> Target::connectForLoad(std::size_t /*table*/, std::size_t count)
     return clients;
 }
 
+Result<std::unique_ptr<SqlSession>> Target::openSession(const SessionOptions& /*options*/) {
+    return fail(ErrorCode::Unavailable, "{}", hasNoSql);
+}
+
 Status Target::change(const workload::Settings& /*settings*/, const workload::SettingInfo& which) {
     return fail(ErrorCode::Unsupported, "this target cannot change {} while it runs", which.name);
 }

@@ -6,6 +6,7 @@
 #include "harness/targets/api/checkpoint_hold.h"
 #include "harness/targets/api/client.h"
 #include "harness/targets/api/observation.h"
+#include "harness/targets/api/sql_session.h"
 
 namespace fernbench::targets {
 
@@ -28,7 +29,8 @@ public:
     virtual void describe(results::TrialSummary& summary) = 0;
     /// Steps refer to tables by their position here. `Unavailable` if the target cannot have them.
     /// One that is killed `OnItsOwn` may be asked again, and then drops those that it has. One
-    /// whose setup `isPrepared` has them already, and opens them.
+    /// whose setup `isPrepared` has them already, and opens them. With no tables it makes an empty
+    /// schema, for sessions to fill. Its figures, shapes, sizes and drain then cover their tables.
     virtual Status createTables(const std::vector<TablePlan>& tables) = 0;
     /// After opening prepared files: fills its cache as writing them would have, until that time at
     /// most. True if reads would add nothing to that.
@@ -38,6 +40,8 @@ public:
     virtual Result<std::unique_ptr<Client>> connect() = 0;
     /// Up to `count` clients for a phase that only inserts into this table, which is empty.
     virtual Result<Clients> connectForLoad(std::size_t table, std::size_t count);
+    /// After `createTables`, from any thread. `Unavailable` unless the target `runsSql`.
+    virtual Result<std::unique_ptr<SqlSession>> openSession(const SessionOptions& options);
 
     /// What cannot be read stays absent.
     virtual Observation observe() { return {}; }

@@ -40,7 +40,9 @@ struct TargetInfo {
     std::vector<std::string_view> settingGroups{""};
 
     bool storesRows = true;
-    bool runsSql = true;        ///< Without it, a phase that only queries is skipped.
+    bool runsSql = true; ///< Without it, it has no sessions, and skips what is in SQL.
+    /// Its SQL is that of engine/mysql, so a `StatementJudge` knows what it can run.
+    bool hasOurDialect = false;
     bool isDefault = false;     ///< It runs when the user names no target.
     bool keepsStore = false;    ///< It can leave its files for the user to query.
     bool usesServer = false;    ///< It runs on the user's server, if one is named.

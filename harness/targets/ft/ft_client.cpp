@@ -3,6 +3,7 @@
 #include "engine/sql/session.h"
 #include "engine/table/bulk_load.h"
 #include "harness/targets/api/range_reading.h"
+#include "harness/targets/ft/ft_session.h"
 
 namespace fernbench::targets {
 namespace {
@@ -27,9 +28,14 @@ class FtClient : public Client {
 public:
     explicit FtClient(const FtTables& shared)
         : shared_(shared), tables_(shared.database->tables()),
-          session_(*shared.database, sql::Locking::Rows) {}
+          session_(*shared.database, sql::Locking::Rows),
+          port_(*shared.instance, shared.options.uniqueChecks,
+                shared.upsertMode == table::UpsertMode::Blind) {}
 
     Result<std::uint64_t> execute(workload::Transaction& transaction) override {
+        if (transaction.isOwnSql()) {
+            return executeSql(port_, transaction);
+        }
         for (int attempts = 1;; ++attempts) {
             Result<std::uint64_t> outcome = attempt(transaction);
             if (outcome || !outcome.error().isRetryable() || !pauseToRetry(attempts)) {
@@ -78,7 +84,10 @@ public:
         return {};
     }
 
-    void cancel() override { cancelled_ = true; }
+    void cancel() override {
+        cancelled_ = true;
+        port_.cancel();
+    }
 
 private:
     Result<std::uint64_t> attempt(workload::Transaction& transaction) const {
@@ -148,6 +157,7 @@ private:
     const FtTables& shared_;
     std::vector<table::TablePtr> tables_;
     sql::Session session_;
+    FtPort port_;
     std::atomic<bool> cancelled_ = false;
 };
 

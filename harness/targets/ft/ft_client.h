@@ -1,6 +1,7 @@
 // Runs a workload's transactions on our engine's tables.
 #pragma once
 
+#include "engine/mysql/system/instance.h"
 #include "engine/table/transaction.h"
 #include "harness/targets/api/target.h"
 
@@ -9,6 +10,7 @@ namespace fernbench::targets {
 /// What the clients share. It must outlive them.
 struct FtTables {
     table::Database* database = nullptr;
+    mysql::Instance* instance = nullptr;
     /// With all their indexes, built or not.
     std::vector<schema::TableSchema> definitions;
     table::UpsertMode upsertMode = table::UpsertMode::Blind;

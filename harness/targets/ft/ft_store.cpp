@@ -85,7 +85,7 @@ void FtStore::describe(results::TrialSummary& summary) const {
     }
     if (counts.conflicts > 0) {
         summary.notes.push_back(fmt::format(
-            "Transactions were tried again {} times, after deadlocks.", counts.conflicts));
+            "Transactions gave way {} times, in deadlocks or lock waits.", counts.conflicts));
     }
 }
 
@@ -181,7 +181,8 @@ CheckpointHold& FtStore::checkpointHold() {
 results::IndexShape FtStore::shapeOf(std::string name, ft::TreeId tree,
                                      std::size_t cellLimit) const {
     results::IndexShape picture{std::move(name), true};
-    const ft::TreeShape shape = *database_->store().shape(tree);
+    // A session may have dropped it meanwhile.
+    const ft::TreeShape shape = database_->store().shape(tree).value_or(ft::TreeShape());
     const TimePoint now = options_.clock->now();
     const auto real = [](std::uint64_t bytes) { return static_cast<double>(bytes); };
     for (const auto& level : shape.levels) {

@@ -1,6 +1,7 @@
 #include "harness/targets/ft/ft_target.h"
 
 #include "harness/targets/ft/ft_client.h"
+#include "harness/targets/ft/ft_session.h"
 #include "harness/targets/ft/ft_store.h"
 
 #include <filesystem>
@@ -15,9 +16,10 @@ class FtTarget final : public Target {
 public:
     FtTarget(std::unique_ptr<FtStore> store, const TargetSetup& setup,
              std::vector<schema::TableSchema> tables)
-        : store_(std::move(store)), isPrepared_(setup.isPrepared),
-          loadedMark_(setup.scratch + "/bulk-loaded"),
+        : store_(std::move(store)), instance_(store_->database(), setup.scratch),
+          isPrepared_(setup.isPrepared), loadedMark_(setup.scratch + "/bulk-loaded"),
           shared_{.database = &store_->database(),
+                  .instance = &instance_,
                   .definitions = std::move(tables),
                   .upsertMode = setup.settings.ftUpsertsRead ? table::UpsertMode::Read
                                                              : table::UpsertMode::Blind,
@@ -27,7 +29,7 @@ public:
     void describe(results::TrialSummary& summary) override {
         summary.isEmbedded = true;
         summary.notes = {"It is called within the client's process, with no socket, and with SQL "
-                         "only for a profile's statements."};
+                         "only for a workload's own statements."};
         store_->describe(summary);
         if (!shared_.options.uniqueChecks) {
             summary.notes.emplace_back(noKeyWasChecked);
@@ -60,6 +62,9 @@ public:
     bool hasDirectIo() const override { return store_->hasDirectIo(); }
 
     Result<std::unique_ptr<Client>> connect() override { return makeFtClient(shared_); }
+    Result<std::unique_ptr<SqlSession>> openSession(const SessionOptions& options) override {
+        return std::make_unique<FtSession>(instance_, options);
+    }
 
     // The loader has threads of its own.
     Result<Clients> connectForLoad(std::size_t table, std::size_t /*count*/) override {
@@ -91,6 +96,7 @@ public:
 
 private:
     const std::unique_ptr<FtStore> store_;
+    mysql::Instance instance_;
     const bool isPrepared_;
     const std::string loadedMark_; ///< A file in a prepared state whose rows the loader wrote.
     FtTables shared_;
@@ -116,13 +122,20 @@ Status checkFractalTree(const TargetSetup& setup) {
     return within("the fractal tree's settings", ft::validate(ftOptionsFrom(setup.settings)));
 }
 
-/// With no tables, it makes the store, unless that is prepared.
-Result<std::unique_ptr<Target>> openFractalTree(const TargetSetup& setup,
+Result<std::unique_ptr<Target>> openFractalTree(const TargetSetup& setup, FtStore::Opening opening,
                                                 const std::vector<schema::TableSchema>& tables) {
-    const FtStore::Opening opening =
-        tables.empty() && !setup.isPrepared ? FtStore::Opening::Create : FtStore::Opening::Reopen;
     return std::make_unique<FtTarget>(
         FB_TRY(FtStore::open(storeFolderOf(setup), setup.settings, opening)), setup, tables);
+}
+
+Result<std::unique_ptr<Target>> startFractalTree(const TargetSetup& setup) {
+    return openFractalTree(
+        setup, setup.isPrepared ? FtStore::Opening::Reopen : FtStore::Opening::Create, {});
+}
+
+Result<std::unique_ptr<Target>> reopenFractalTree(const TargetSetup& setup,
+                                                  const std::vector<schema::TableSchema>& tables) {
+    return openFractalTree(setup, FtStore::Opening::Reopen, tables);
 }
 
 } // namespace
@@ -145,6 +158,7 @@ TargetInfo fractalTreeTarget() {
             .title = "Fractal tree",
             .twin = "ft-sql",
             .settingGroups = {"", "ft"},
+            .hasOurDialect = true,
             .isDefault = true,
             .keepsStore = true,
             .timesRecovery = true,
@@ -157,8 +171,8 @@ TargetInfo fractalTreeTarget() {
                            {"ft.block_size", "4KiB..128KiB"},
                            {"ft.fanout", "4..64"}},
             .check = checkFractalTree,
-            .start = [](const TargetSetup& setup) { return openFractalTree(setup, {}); },
-            .reopen = openFractalTree};
+            .start = startFractalTree,
+            .reopen = reopenFractalTree};
 }
 
 } // namespace fernbench::targets

@@ -5,6 +5,7 @@
 #include "harness/targets/ft/ft_store.h"
 #include "harness/targets/ft/ft_target.h"
 #include "harness/targets/ft_sql/private_serve.h"
+#include "harness/targets/mysql/client/server_session.h"
 #include "harness/targets/mysql/client/sql_client.h"
 #include "harness/targets/mysql/client/watchdog.h"
 #include "harness/targets/mysql/table_maker.h"
@@ -71,9 +72,13 @@ public:
     Status createTables(const std::vector<TablePlan>& tables) override {
         Connection connection = FB_TRY(Connection::open(server_->address()));
         FB_TRY(connection.execute(fmt::format("USE {}", servedDatabase)));
-        for (const schema::TableSchema& earlier : std::exchange(tables_, {})) {
-            FB_TRY(connection.execute("DROP TABLE " + schema::quotedName(earlier.name)));
+        if (std::exchange(hasTables_, true)) {
+            for (const auto earlier = FB_TRY(connection.query("SHOW TABLES"));
+                 const auto& row : earlier) {
+                FB_TRY(connection.execute("DROP TABLE " + schema::quotedName(row[0].value_or(""))));
+            }
         }
+        tables_.clear();
         const ServedEngine engine;
         const ServerFlavour flavour;
         std::vector<std::string> notes; // They tell how a table was changed to fit, and none is.
@@ -92,13 +97,17 @@ public:
     bool hasDirectIo() const override { return server_->hasDirectIo(); }
 
     Result<std::unique_ptr<Client>> connect() override {
-        SqlSession session = FB_TRY(
-            SqlSession::open(server_->address(), servedDatabase, setup_.settings.uniqueChecks));
+        ClientConnection session = FB_TRY(ClientConnection::open(server_->address(), servedDatabase,
+                                                                 setup_.settings.uniqueChecks));
         session.hasClusteringIndexes = true;
         if (!setup_.settings.ftUpsertsRead) {
             FB_TRY(session.connection.execute("SET SESSION fernbench_blind_upserts = 1"));
         }
         return std::make_unique<SqlClient>(std::move(session), tables_);
+    }
+
+    Result<std::unique_ptr<SqlSession>> openSession(const SessionOptions& options) override {
+        return openServerSession(server_->address(), servedDatabase, options);
     }
 
     Result<Clients> connectForLoad(std::size_t table, std::size_t count) override {
@@ -160,6 +169,7 @@ private:
     ServersHold hold_;
     std::vector<schema::TableSchema> tables_;
     results::TrialSummary told_; ///< The server's last description, which outlives it.
+    bool hasTables_ = false;
     bool tookLoad_ = false;
     std::jthread watchdog_;
 };

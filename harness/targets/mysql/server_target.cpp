@@ -7,10 +7,13 @@
 #include "harness/targets/mysql/fairness.h"
 #include "harness/targets/mysql/private_server.h"
 #include "harness/targets/mysql/server_restart.h"
+#include "harness/targets/mysql/session_schema.h"
 #include "harness/targets/mysql/settings_in_effect.h"
 #include "harness/targets/mysql/table_maker.h"
 #include "harness/targets/mysql/user_server.h"
 #include "harness/targets/process/process_figures.h"
+
+#include <shared_mutex>
 
 namespace fernbench::targets {
 
@@ -35,7 +38,8 @@ public:
           connection_(std::move(connection)), variables_(std::move(variables)),
           flavour_(flavourOf(variables_.at("version"))),
           notes_(fairnessNotes(*engine_, variables_, setup.settings)),
-          thresholds_(engine_->thresholds(variables_)) {
+          thresholds_(engine_->thresholds(variables_)),
+          sessionSchema_(address_, *engine_, setup_, flavour_) {
         if (!server_) {
             notes_.push_back(
                 fmt::format("It ran on {}, with that server's own settings.", address_.url()));
@@ -59,7 +63,7 @@ public:
         summary.settingsInEffect = settingsInEffect(*engine_, variables_, setup_.settings);
         summary.thresholds = thresholds_;
         summary.notes = notes_;
-
+        std::ranges::copy(sessionSchema_.notes(), std::back_inserter(summary.notes));
         if (!loadNote_.empty()) {
             summary.notes.push_back(loadNote_);
         }
@@ -75,7 +79,7 @@ public:
         TableMaker maker(connection_, *engine_, setup_, flavour_, notes_);
         FB_TRY(maker.checkEngine());
         FB_TRY(claimSchema(connection_, setup_.schemaName));
-        FB_TRY(maker.createSchema());
+        FB_TRY(maker.createSchema(!tables.empty()));
         hasSchema_ = true;
         tables_.clear();
         FB_TRY(connection_.execute("USE " + setup_.schemaName));
@@ -102,7 +106,11 @@ public:
     }
 
     Result<std::unique_ptr<Client>> connect() override {
-        return std::make_unique<SqlClient>(FB_TRY(openSession()), tables_);
+        return std::make_unique<SqlClient>(FB_TRY(connectClient()), tables_);
+    }
+
+    Result<std::unique_ptr<SqlSession>> openSession(const SessionOptions& options) override {
+        return sessionSchema_.open(options);
     }
 
     Result<Clients> connectForLoad(std::size_t table, std::size_t count) override {
@@ -131,7 +139,7 @@ public:
         Clients clients;
         while (clients.size() < count) {
             plan.pipe = fmt::format("{}/{}-{}", server_->loadDirectory(), table, clients.size());
-            clients.push_back(std::make_unique<LoadClient>(FB_TRY(openSession()), tables_, plan));
+            clients.push_back(std::make_unique<LoadClient>(FB_TRY(connectClient()), tables_, plan));
         }
         return clients;
     }
@@ -152,6 +160,10 @@ public:
     }
 
     std::vector<results::IndexShape> shapes(std::size_t cellLimit) override {
+        if (const std::unique_lock writing(probesTables_, std::try_to_lock); writing) {
+            static_cast<void>(followSessionsTables()); // The next picture tries again.
+        }
+        const std::shared_lock reading(probesTables_);
         std::vector<results::IndexShape> all = probe_->shapes();
         for (results::IndexShape& shape : all) {
             for (std::vector<results::ShapeCell>& level : shape.levels) {
@@ -211,13 +223,21 @@ public:
     }
 
     Status drain() override {
+        if (const std::unique_lock writing(probesTables_); !FB_TRY(followSessionsTables())) {
+            return {};
+        }
+        const std::shared_lock reading(probesTables_);
         Status drained = probe_->drain(connection_);
         return drained || server_ || drained.error().kind == ErrorKind::ServerLost
                    ? drained
                    : fail(ErrorCode::Unsupported, "{}", drained.error().message);
     }
 
-    std::vector<results::PartSize> inspect() override { return probe_->inspect(); }
+    std::vector<results::PartSize> inspect() override {
+        const std::unique_lock writing(probesTables_);
+        return followSessionsTables().value_or(false) ? probe_->inspect()
+                                                      : std::vector<results::PartSize>();
+    }
     Status closeAsPrepared() override {
         FB_CHECK(server_ != nullptr);
         FB_TRY(readyForRestart(connection_, setup_.schemaName));
@@ -246,6 +266,15 @@ private:
         }
     }
 
+    /// Where the profile has no tables, gives the probe those that sessions have made. Tells
+    /// whether it has any.
+    Result<bool> followSessionsTables() {
+        if (tables_.empty() && (sessionSchema_.hasNewTables() || !probe_->hasTables())) {
+            probe_->follow(FB_TRY(sessionSchema_.findTables()));
+        }
+        return probe_->hasTables();
+    }
+
     Status makeProbe() {
         Connection connection = FB_TRY(Connection::open(address_));
         FB_TRY(connection.execute("USE " + setup_.schemaName));
@@ -255,8 +284,8 @@ private:
         return {};
     }
 
-    Result<SqlSession> openSession() const {
-        return SqlSession::open(address_, setup_.schemaName, setup_.settings.uniqueChecks);
+    Result<ClientConnection> connectClient() const {
+        return ClientConnection::open(address_, setup_.schemaName, setup_.settings.uniqueChecks);
     }
     ProcessFigures serverFigures() const {
         return server_ ? figuresOfProcess(server_->processId()) : ProcessFigures();
@@ -277,10 +306,13 @@ private:
     const ServerFlavour& flavour_;
     std::vector<std::string> notes_;
     std::vector<results::Threshold> thresholds_;
+    SessionSchema sessionSchema_;
     std::string loadNote_;
     bool hasSchema_ = false;
     std::vector<schema::TableSchema> tables_;
     std::unique_ptr<Probe> probe_;
+    /// A drain and a picture of the shapes may read them at once.
+    std::shared_mutex probesTables_;
     CheckpointWatch checkpoints_;
     bool countsItsWrites_ = false;
     double writtenAtStart_ = 0;

@@ -25,16 +25,17 @@ Status TableMaker::checkEngine() {
                     : "it has " + join(present, ", "));
 }
 
-Status TableMaker::createSchema() {
+Status TableMaker::createSchema(bool isForProfilesTables) {
     if (setup_.isPrepared) {
         return {};
     }
     // An earlier trial of this run may have failed to drop it.
     FB_TRY(connection_.execute("DROP DATABASE IF EXISTS " + setup_.schemaName));
-    return within(
-        "cannot make the schema " + setup_.schemaName,
-        connection_.execute(fmt::format("CREATE DATABASE {} CHARACTER SET utf8mb4 COLLATE {}",
-                                        setup_.schemaName, engine_.collation(flavour_))));
+    std::string statement = "CREATE DATABASE " + setup_.schemaName + " CHARACTER SET utf8mb4";
+    if (isForProfilesTables) {
+        statement += fmt::format(" COLLATE {}", engine_.collation(flavour_));
+    }
+    return within("cannot make the schema " + setup_.schemaName, connection_.execute(statement));
 }
 
 /// InnoDB refuses a table whose widest row would not fit a page, though the real rows may.

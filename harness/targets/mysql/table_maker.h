@@ -17,8 +17,9 @@ public:
           notes_(notes) {}
 
     Status checkEngine();
-    /// Makes the setup's schema anew, unless that is prepared.
-    Status createSchema();
+    /// Makes the setup's schema anew, unless that is prepared. For a profile's tables, its text
+    /// compares as our engine's does. Otherwise it has the server's usual collation.
+    Status createSchema(bool isForProfilesTables);
     /// In the connection's schema. For one that is prepared, it only adds the notes.
     Status createTable(const TablePlan& plan);
 

@@ -54,9 +54,11 @@ Result<std::vector<std::string>> unclaimedSchemas(Connection& connection) {
 Status checkMayWork(Connection& connection, const ServerAddress& address) {
     if (const Status used = connection.execute("USE " + newSchemaName());
         !used && isForbidden(used.error())) {
-        return invalid(
+        Failure refusal = invalid(
             "the account {} may not make its schema; it needs GRANT ALL ON `fernbench\\_%`.*",
             address.user);
+        refusal.value().serverNumber = used.error().serverNumber;
+        return refusal;
     }
     return {};
 }

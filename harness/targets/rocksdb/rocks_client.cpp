@@ -21,6 +21,9 @@ public:
     ~RocksClient() override { --shared_.clients; }
 
     Result<std::uint64_t> execute(workload::Transaction& transaction) override {
+        if (transaction.isOwnSql()) {
+            return fail(ErrorCode::Unavailable, "{}", hasNoSql);
+        }
         FB_TRY(prepare(transaction));
         // The clients of a phase all connect before any of them starts.
         const bool locks = !hashes_.empty() && shared_.clients > 1;

@@ -11,6 +11,8 @@
 #include <cppconn/statement.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <mutex>
 #include <utility>
@@ -29,8 +31,6 @@ constexpr int loginFailedWithoutPassword = 1698;
 constexpr int tlsFailed = 2026;
 constexpr int tlsIsRequired = 3159;
 constexpr int rowTooLarge = 1118;
-/// A row changed after the snapshot, a lock wait, a deadlock, and a conflict in Group Replication.
-constexpr std::array conflicts{1020, 1205, 1213, 3101};
 /// Shutting down, killed, not reached, gone away, or lost.
 constexpr std::array serverGone{1053, 1927, 2002, 2003, 2005, 2006, 2013};
 /// The engine lacks an operation. ARCHIVE gives the first for any key that does not rise.
@@ -161,13 +161,33 @@ private:
     std::vector<Spelling> spellings_;
 };
 
+Status visitRows(::sql::ResultSet& result, const Connection::NameVisitor& takeNames,
+                 const Connection::TextVisitor& visit) {
+    Connection::TextRow row(result.getMetaData()->getColumnCount());
+    if (takeNames) {
+        std::vector<std::string> names;
+        while (names.size() < row.size()) {
+            names.push_back(result.getMetaData()->getColumnLabel(names.size() + 1).asStdString());
+        }
+        takeNames(names);
+    }
+    for (bool more = true; more && result.next(); more = FB_TRY(visit(row))) {
+        for (unsigned column = 1; column <= row.size(); ++column) {
+            if (result.isNull(column)) {
+                row[column - 1].reset();
+            } else {
+                row[column - 1] = result.getString(column).asStdString();
+            }
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 struct Connection::State {
     std::unique_ptr<::sql::Connection> connection;
     std::vector<std::unique_ptr<::sql::PreparedStatement>> statements;
-    /// MariaDB lists an error until a statement uses a table.
-    bool mayListError = false;
 
     template <typename Work>
     auto guarded(Work work) -> decltype(work()) {
@@ -175,7 +195,6 @@ struct Connection::State {
             enterThread();
             return work();
         } catch (const ::sql::SQLException& error) {
-            mayListError = true;
             const int number = error.getErrorCode();
             return Failure(
                 Error{codeOf(number),
@@ -213,32 +232,6 @@ struct Connection::State {
                 return connected;
             }
         }
-    }
-
-    Result<std::vector<std::string>> read(const std::string& sql, bool streamed,
-                                          const TextVisitor& visit) {
-        return guarded([&]() -> Result<std::vector<std::string>> {
-            const std::unique_ptr<::sql::Statement> statement(connection->createStatement());
-            statement->setResultSetType(streamed ? ::sql::ResultSet::TYPE_FORWARD_ONLY
-                                                 : ::sql::ResultSet::TYPE_SCROLL_INSENSITIVE);
-            const std::unique_ptr<::sql::ResultSet> result(statement->executeQuery(sql));
-            TextRow row(result->getMetaData()->getColumnCount());
-            std::vector<std::string> names;
-            while (names.size() < row.size()) {
-                names.push_back(
-                    result->getMetaData()->getColumnLabel(names.size() + 1).asStdString());
-            }
-            for (bool more = true; more && result->next(); more = FB_TRY(visit(row))) {
-                for (unsigned column = 1; column <= row.size(); ++column) {
-                    if (result->isNull(column)) {
-                        row[column - 1].reset();
-                    } else {
-                        row[column - 1] = result->getString(column).asStdString();
-                    }
-                }
-            }
-            return names;
-        });
     }
 };
 
@@ -289,7 +282,7 @@ Status Connection::execute(const std::string& sql) {
 
 Result<std::vector<Connection::TextRow>> Connection::query(const std::string& sql) {
     std::vector<TextRow> rows;
-    FB_TRY(state_->read(sql, false, [&](const TextRow& row) {
+    FB_TRY(run(sql, nullptr, [&](const TextRow& row) {
         rows.push_back(row);
         return true;
     }));
@@ -306,25 +299,39 @@ Result<std::uint64_t> Connection::change(const std::string& sql) {
 
 Result<std::vector<std::string>> Connection::stream(const std::string& sql,
                                                     const TextVisitor& visit) {
-    if (std::exchange(state_->mayListError, false)) {
-        FB_TRY(query("SELECT 1 FROM (SELECT 1) AS one"));
-    }
-    std::vector<std::string> names = FB_TRY(state_->read(sql, true, visit));
-    // The library ends a streamed result quietly when the server fails in the middle of it.
-    // The count is right even where `max_error_count` keeps no message.
-    if (FB_TRY(query("SHOW COUNT(*) ERRORS")).at(0).at(0) == "0") {
-        return names;
-    }
-    state_->mayListError = true;
-    const auto errors = FB_TRY(query("SHOW ERRORS"));
-    return fail(ErrorCode::Io, "{}",
-                errors.empty() ? "the query failed" : errors.front().back().value_or(""));
+    std::vector<std::string> names;
+    FB_TRY(run(sql, [&](const std::vector<std::string>& all) { names = all; }, visit));
+    return names;
+}
+
+Result<std::optional<std::uint64_t>>
+Connection::run(std::string_view sql, const NameVisitor& takeNames, const TextVisitor& visit) {
+    return state_->guarded([&]() -> Result<std::optional<std::uint64_t>> {
+        const std::unique_ptr<::sql::Statement> statement(state_->connection->createStatement());
+        statement->setResultSetType(::sql::ResultSet::TYPE_FORWARD_ONLY);
+        if (!statement->execute(::sql::SQLString(sql.data(), sql.size()))) {
+            return std::optional(statement->getUpdateCount());
+        }
+        // The library ends a streamed result quietly when the server fails in the middle of it.
+        // Asked for the result once more, it throws that error, or else gives null.
+        do {
+            while (const std::unique_ptr<::sql::ResultSet> result{statement->getResultSet()}) {
+                FB_TRY(visitRows(*result, takeNames, visit));
+            }
+        } while (statement->getMoreResults());
+        return std::optional<std::uint64_t>();
+    });
 }
 
 Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
     return state_->guarded([&]() -> Result<StatementId> {
-        state_->statements.emplace_back(state_->connection->prepareStatement(sql));
-        return StatementId{state_->statements.size() - 1};
+        auto& statements = state_->statements;
+        auto place = std::ranges::find_if(statements, [](const auto& held) { return !held; });
+        if (place == statements.end()) {
+            place = statements.emplace(place);
+        }
+        place->reset(state_->connection->prepareStatement(sql));
+        return static_cast<StatementId>(place - statements.begin());
     });
 }
 
@@ -343,17 +350,13 @@ Result<std::uint64_t> Connection::execute(StatementId statement,
     });
 }
 
-void Connection::forgetStatements() {
-    state_->statements.clear();
+void Connection::forget(StatementId statement) {
+    state_->statements[static_cast<std::size_t>(statement)].reset();
 }
 
 Result<std::string> Connection::cipher() {
     const auto rows = FB_TRY(query("SHOW SESSION STATUS LIKE 'Ssl_cipher'"));
     return rows.empty() ? "" : rows.front().back().value_or("");
-}
-
-bool isConflict(const Error& error) {
-    return std::ranges::count(conflicts, error.serverNumber) > 0;
 }
 
 bool isRefusedDefinition(const Error& error) {

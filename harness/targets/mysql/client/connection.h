@@ -18,6 +18,7 @@ public:
     /// The values as the server writes them; empty for NULL.
     using TextRow = std::vector<std::optional<std::string>>;
     using TextVisitor = std::function<Result<bool>(const TextRow&)>;
+    using NameVisitor = std::function<void(const std::vector<std::string>&)>;
 
     struct Parameter {
         const schema::ColumnType* type;
@@ -40,14 +41,18 @@ public:
     Result<std::vector<TextRow>> query(const std::string& sql);
     /// For a result of any size. It goes on until `visit` returns false. Gives the columns' names.
     Result<std::vector<std::string>> stream(const std::string& sql, const TextVisitor& visit);
+    /// Any statement. A result is streamed, after its columns' names unless `takeNames` is null.
+    /// Without a result, it gives what `change` does.
+    Result<std::optional<std::uint64_t>> run(std::string_view sql, const NameVisitor& takeNames,
+                                             const TextVisitor& visit);
     /// Returns the number of rows that the statement found to change.
     Result<std::uint64_t> change(const std::string& sql);
     Result<StatementId> prepare(const std::string& sql);
     /// Returns the number of rows in its result, all of which are received. As in sysbench, they
     /// are not decoded, which would count the library's time against the server.
     Result<std::uint64_t> execute(StatementId statement, std::span<const Parameter> parameters);
-    /// Frees all prepared statements.
-    void forgetStatements();
+    /// Frees it. Its id may then be given to another.
+    void forget(StatementId statement);
 
     /// Empty if it is not encrypted.
     Result<std::string> cipher();
@@ -61,8 +66,6 @@ private:
 
 // What a server's error means, by its number.
 
-/// A deadlock, a lock wait or a row that changed after the snapshot, after which to try again.
-bool isConflict(const Error& error);
 /// The refusal of a table's definition, by the server or by an engine.
 bool isRefusedDefinition(const Error& error);
 bool isRowTooLarge(const Error& error);

@@ -18,7 +18,7 @@ public:
         std::string after;
     };
 
-    LoadClient(SqlSession session, const std::vector<schema::TableSchema>& tables, Plan plan)
+    LoadClient(ClientConnection session, const std::vector<schema::TableSchema>& tables, Plan plan)
         : SqlClient(std::move(session), tables), plan_(std::move(plan)),
           table_(tables[plan_.table]) {}
 

@@ -89,10 +89,10 @@ Result<std::vector<Departure>> departuresIn(Connection& connection, std::string_
 
 Status setUpSession(Connection& connection) {
     // A connection may be idle all night, and a result be read slowly.
-    FB_TRY(connection.execute(
+    FB_TRY(connection.execute(fmt::format(
         "SET NAMES utf8mb4, SESSION wait_timeout = 2000000, SESSION net_write_timeout = 3600, "
-        "SESSION autocommit = 1, SESSION time_zone = '+00:00', SESSION sql_mode = "
-        "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"));
+        "SESSION autocommit = 1, SESSION time_zone = '+00:00', SESSION sql_mode = '{}'",
+        storingModes)));
     // Older servers have it only as a global setting.
     static_cast<void>(connection.execute("SET SESSION explicit_defaults_for_timestamp = 1"));
     return {};

@@ -11,6 +11,10 @@ constexpr std::string_view liftStatementLimits =
     "SET SESSION sql_select_limit = 18446744073709551615, max_join_size = 18446744073709551615 "
     "/*M!100101 , max_statement_time = 0 */";
 
+/// Under these a server stores each value as it is given, or refuses it.
+constexpr std::string_view storingModes =
+    "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION";
+
 /// What every session needs, to store and read values as our engine does.
 Status setUpSession(Connection& connection);
 /// Whether each session sets this variable, so that a private server's value has no effect.

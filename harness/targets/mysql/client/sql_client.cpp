@@ -1,6 +1,7 @@
 #include "harness/targets/mysql/client/sql_client.h"
 
 #include "engine/base/text.h"
+#include "harness/targets/mysql/client/session_settings.h"
 #include "harness/targets/mysql/client/step_sql.h"
 
 #include <algorithm>
@@ -18,22 +19,58 @@ constexpr std::size_t placeholderLimit = 65535;
 constexpr std::size_t statementBytesLimit = 3 * mebibyte;
 constexpr std::size_t preparedLimit = 48;
 
+/// So that a profile's one-off statements mean what they do to SQLite.
+std::string sqliteLikeSettings() {
+    return fmt::format("div_precision_increment = 12, sql_mode = "
+                       "'{},ANSI_QUOTES,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES'",
+                       storingModes);
+}
+
+/// What the defaults of MySQL, MariaDB and our engine have in common.
+constexpr std::string_view mySqlSettings =
+    "div_precision_increment = 4, sql_mode = "
+    "'STRICT_TRANS_TABLES,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION'";
+
 } // namespace
 
-Result<SqlSession> SqlSession::open(const ServerAddress& address, const std::string& schemaName,
-                                    bool uniqueChecks) {
+Result<ClientConnection> ClientConnection::open(const ServerAddress& address,
+                                                const std::string& schemaName, bool uniqueChecks) {
     Connection connection = FB_TRY(Connection::open(address));
     FB_TRY(connection.execute("USE " + schemaName));
-    // So that a profile's statements mean what they do to SQLite.
     FB_TRY(connection.execute(
-        fmt::format("SET SESSION unique_checks = {:d}, div_precision_increment = 12, sql_mode = "
-                    "CONCAT(@@sql_mode, ',ANSI_QUOTES,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES')",
-                    uniqueChecks)));
+        fmt::format("SET SESSION unique_checks = {:d}, {}", uniqueChecks, sqliteLikeSettings())));
     std::string id = FB_TRY(connection.query("SELECT CONNECTION_ID()")).at(0).at(0).value_or("");
-    return SqlSession{std::move(connection), address, std::move(id)};
+    return ClientConnection{std::move(connection), address, std::move(id)};
+}
+
+Status SqlClient::speak(Dialect dialect) {
+    if (dialect != dialect_) {
+        FB_TRY(connection().execute("SET SESSION " + (dialect == Dialect::MySql
+                                                          ? std::string(mySqlSettings)
+                                                          : sqliteLikeSettings())));
+        dialect_ = dialect;
+    }
+    return {};
+}
+
+bool SqlClient::insertsZeroKey(const workload::Transaction& transaction) const {
+    return std::ranges::any_of(transaction.statements, [&](const workload::Statement& statement) {
+        const Step& step = *statement.step;
+        const std::vector<schema::Column>& columns = tables_[step.table].columns;
+        const auto counted = static_cast<std::size_t>(
+            std::ranges::find_if(columns, &schema::Column::autoIncrement) - columns.begin());
+        return (step.action == Action::Insert || step.action == Action::Upsert) &&
+               counted < columns.size() &&
+               std::ranges::any_of(
+                   statement.rows,
+                   [&](const schema::Row& row) {
+                       return row[counted] == schema::Value(Int128{0});
+                   });
+    });
 }
 
 Result<results::Answer> SqlClient::runSql(const std::string& statement, bool writes) {
+    FB_TRY(speak(Dialect::LikeSqlite));
     results::Answer answer{statement};
     if (!writes) {
         answer.columns = FB_TRY(connection().stream(statement, [&](const Connection::TextRow& row) {
@@ -113,8 +150,9 @@ Result<std::uint64_t> SqlClient::send(const workload::Statement& statement, Rows
     const std::pair key(&step, parameters_.size());
     if (!prepared_.contains(key)) {
         if (prepared_.size() == preparedLimit) {
-            prepared_.clear();
-            connection().forgetStatements();
+            for (const auto& entry : std::exchange(prepared_, {})) {
+                connection().forget(entry.second);
+            }
         }
         prepared_.emplace(key,
                           FB_TRY(connection().prepare(sqlFor(table, step, parameters_.size()))));
@@ -145,6 +183,13 @@ Result<std::uint64_t> SqlClient::attempt(const workload::Transaction& transactio
 }
 
 Result<std::uint64_t> SqlClient::execute(workload::Transaction& transaction) {
+    if (transaction.isOwnSql()) {
+        FB_TRY(speak(Dialect::MySql));
+        return executeSql(port_, transaction);
+    }
+    if (dialect_ == Dialect::MySql && insertsZeroKey(transaction)) {
+        FB_TRY(speak(Dialect::LikeSqlite));
+    }
     for (int attempts = 1;; ++attempts) {
         Result<std::uint64_t> outcome = attempt(transaction);
         if (outcome) {

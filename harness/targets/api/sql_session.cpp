@@ -1,0 +1,186 @@
+#include "harness/targets/api/sql_session.h"
+
+#include "engine/base/bytes.h"
+#include "engine/schema/table_schema.h"
+#include "harness/targets/api/client.h"
+#include "harness/targets/api/sql_words.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace fernbench::targets {
+namespace {
+
+constexpr auto errorWords = std::to_array<std::pair<int, std::string_view>>({
+    {1020, "a row that changed after the snapshot"},
+    {1031, "an operation that the engine lacks"},
+    {1044, "no right to that schema"},
+    {1048, "NULL for a column that takes none"},
+    {1050, "a table that exists already"},
+    {1054, "an unknown column"},
+    {1055, "a column that is not grouped on"},
+    {1062, "a duplicate key"},
+    {1064, "a syntax error"},
+    {1067, "an invalid default"},
+    {1071, "a key that is too long"},
+    {1118, "a row that is too large"},
+    {1142, "no right to that table"},
+    {1146, "an unknown table"},
+    {1193, "an unknown variable"},
+    {1205, "a lock wait that ran out"},
+    {1213, "a deadlock"},
+    {1227, "a missing privilege"},
+    {1235, "something that the server does not support"},
+    {1264, "a number out of range"},
+    {1267, "collations that do not mix"},
+    {1273, "an unknown collation"},
+    {1292, "an invalid value"},
+    {1305, "an unknown function or savepoint"},
+    {1364, "no value for a column without a default"},
+    {1365, "a division by zero"},
+    {1366, "a value of the wrong type"},
+    {1406, "a text too long for its column"},
+    {1451, "a row that a foreign key refers to"},
+    {1452, "a foreign key without its row"},
+    {1690, "a result out of range"},
+});
+
+/// Our engine puts in quotes all that it takes from a statement but keywords and names.
+std::string withoutQuotations(std::string text) {
+    constexpr std::string_view quotes = "'\"";
+    if (const std::size_t first = text.find_first_of(quotes); first != std::string::npos) {
+        const std::size_t last = text.find_last_of(quotes);
+        text.replace(first, last > first ? last + 1 - first : std::string::npos, "?");
+    }
+    return text;
+}
+
+std::uint64_t withExactCell(std::uint64_t hash, const std::optional<std::string>& cell) {
+    return cell ? checksum(*cell, hash + 1) : checksum("", hash + 2);
+}
+
+/// A sum of doubles differs in its last digits with the order of the rows.
+std::uint64_t withRoundedCell(std::uint64_t hash, const std::optional<std::string>& cell) {
+    constexpr std::size_t longestNumber = 80;
+    const bool mayBeFraction =
+        cell && cell->size() <= longestNumber && cell->find('.') != std::string::npos;
+    const std::optional<double> number = mayBeFraction ? numberIn<double>(*cell) : std::nullopt;
+    if (!number) {
+        return withExactCell(hash, cell);
+    }
+    fmt::memory_buffer digits;
+    fmt::format_to(std::back_inserter(digits), "{:.10g}", *number + 0.0);
+    return checksum({digits.data(), digits.size()}, hash + 1);
+}
+
+/// It adds each row's hash to the digest.
+template <std::uint64_t (*WithCell)(std::uint64_t, const std::optional<std::string>&)>
+SqlSession::Reader digesting(std::uint64_t& digest) {
+    return {.row = [&digest](SqlSession::Cells cells) {
+        std::uint64_t hash = 0;
+        for (const std::optional<std::string>& cell : cells) {
+            hash = WithCell(hash, cell);
+        }
+        digest += hash;
+    }};
+}
+
+/// From a row of EXPLAIN, whose columns differ between servers.
+std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells cells) {
+    const auto cell = [&](std::string_view name) {
+        const auto found = std::ranges::find(names, name);
+        return found != names.end()
+                   ? cells[static_cast<std::size_t>(found - names.begin())].value_or("")
+                   : std::string();
+    };
+    if (cell("table").empty()) {
+        return "no table is read";
+    }
+    std::string step = cell("table") + (cell("type").empty() ? "" : ": " + cell("type"));
+    step += cell("key").empty() ? "" : " by " + cell("key");
+    const std::string extra = cell("Extra");
+    step += extra.find("Using temporary") != std::string::npos ? ", temporary table" : "";
+    step += extra.find("Using filesort") != std::string::npos ? ", filesort" : "";
+    return step;
+}
+
+Status neededReply(const SqlReply& reply) {
+    return reply.errorNumber == 0 ? Status() : fail(ErrorCode::Io, "{}", reply.reason());
+}
+
+} // namespace
+
+std::string SqlReply::reason() const {
+    if (errorNumber == 0) {
+        return {};
+    }
+    if (message.starts_with("Fernbench does not support ")) {
+        const std::string ending = fmt::format(" (error {})", errorNumber);
+        return withoutQuotations(message) + (message.ends_with(ending) ? "" : ending);
+    }
+    const auto* known =
+        std::ranges::find(errorWords, errorNumber, &std::pair<int, std::string_view>::first);
+    return known != errorWords.end() ? fmt::format("{} (error {})", known->second, errorNumber)
+                                     : fmt::format("error {}", errorNumber);
+}
+
+Result<SqlReply> SqlSession::replyFor(Error error, bool isCancelled) {
+    if (isCancelled) {
+        return fail(ErrorCode::Cancelled, "the session was cancelled");
+    }
+    if (!isStatementError(error)) {
+        return Failure(std::move(error));
+    }
+    return SqlReply{.errorNumber = error.serverNumber, .message = std::move(error.message)};
+}
+
+Result<SqlReply> SqlSession::send(std::string_view statement) {
+    std::uint64_t digest = 0;
+    SqlReply reply = FB_TRY(read(statement, digesting<withRoundedCell>(digest)));
+    reply.digest = reply.hasResult ? digest : checksum("", reply.rows);
+    return reply;
+}
+
+Result<std::string> SqlSession::plan(std::string_view statement) {
+    const schema::Lexeme first = scannerOf(statement).next();
+    if (!isOneOf(first, {"select", "with", "(", "update", "delete"})) {
+        return std::string();
+    }
+    // Nothing may stand between, where a comment could hide ANALYZE, which runs the statement.
+    statement.remove_prefix(static_cast<std::size_t>(first.text.data() - statement.data()));
+    constexpr std::size_t stepLimit = 8;
+    std::vector<std::string> names;
+    std::vector<std::string> steps;
+    const Reader reader{[&](const std::vector<std::string>& all) { names = all; },
+                        [&](Cells cells) {
+                            if (steps.size() <= stepLimit) {
+                                steps.push_back(steps.size() < stepLimit ? planStepIn(names, cells)
+                                                                         : "and more");
+                            }
+                        }};
+    if (FB_TRY(read(fmt::format("EXPLAIN {}", statement), reader)).errorNumber != 0) {
+        return std::string();
+    }
+    return steps.empty() ? planStepIn({}, {}) : join(steps, "; ");
+}
+
+Result<std::vector<results::TableContents>> SqlSession::readTables() {
+    std::vector<results::TableContents> tables;
+    const Reader lister{.row = [&](Cells cells) {
+        if (cells[1] != "VIEW") {
+            tables.push_back({cells[0].value_or("")});
+        }
+    }};
+    FB_TRY(within("cannot list its tables", neededReply(FB_TRY(read("SHOW FULL TABLES", lister)))));
+    std::ranges::sort(tables, {}, &results::TableContents::table);
+    for (results::TableContents& table : tables) {
+        const SqlReply reply = FB_TRY(read("SELECT * FROM " + schema::quotedName(table.table),
+                                           digesting<withExactCell>(table.digest)));
+        FB_TRY(within("cannot read table " + table.table, neededReply(reply)));
+        table.rows = reply.rows;
+    }
+    return tables;
+}
+
+} // namespace fernbench::targets
