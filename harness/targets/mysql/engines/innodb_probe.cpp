@@ -165,9 +165,10 @@ InnodbProbe::Statistics InnodbProbe::statistics() {
                          "mysql.innodb_index_stats WHERE database_name = '{}'",
                          setup().schemaName),
              "The shape of its indexes")) {
-
-        all[shapeName(row[0].value_or(""), row[1].value_or(""))][row[2].value_or("")] =
-            numberIn(row[3]);
+        // The figures of a table's partitions add up.
+        const std::string table = row[0].value_or("");
+        all[shapeName(table.substr(0, lowered(table).find("#p#")), row[1].value_or(""))]
+           [row[2].value_or("")] += numberIn(row[3]);
     }
     for (const schema::TableSchema& table : setup().tables) {
         const schema::Index* key = standInKeyOf(table);
@@ -271,7 +272,8 @@ std::vector<results::PartSize> InnodbProbe::inspect() {
 }
 
 void InnodbProbe::takeCensus(Statistics all) {
-    // These are file names, with special characters encoded, so tables are known by their order.
+    // These are file names, with special characters encoded, so tables are known by their order
+    // where that is ours.
     std::map<std::string, PageCensus> files;
     for (const auto& row :
          ask(fmt::format("SELECT t.NAME, i.NAME, i.INDEX_ID FROM {} t JOIN {} i USING (TABLE_ID) "
@@ -285,11 +287,18 @@ void InnodbProbe::takeCensus(Statistics all) {
         }
         const auto index =
             file->second.find(static_cast<std::uint64_t>(std::fmax(numberIn(row[2]), 0)));
+        const auto& tables = setup().tables;
+        const auto table =
+            setup().hasOwnOrder
+                ? tables.begin() +
+                      static_cast<std::ptrdiff_t>(std::min(files.size() - 1, tables.size()))
+                : std::ranges::find(tables, file->first.substr(setup().schemaName.size() + 1),
+                                    &schema::TableSchema::name);
         if (index != file->second.end() && index->second.back().size() == 1 &&
-            files.size() <= setup().tables.size()) {
+            table != tables.end()) {
             // A table's first index holds its rows, whatever its name.
-            const std::string name = shapeName(setup().tables[files.size() - 1].name,
-                                               isNew ? "PRIMARY" : row[1].value_or(""));
+            const std::string name =
+                shapeName(table->name, isNew ? "PRIMARY" : row[1].value_or(""));
             censuses_[name] = {figureIn(all[name], "n_leaf_pages"), index->second};
         }
     }

@@ -15,6 +15,7 @@ struct ProbeSetup {
     std::string dataDirectory; ///< Empty unless the server is ours.
     std::vector<schema::TableSchema> tables;
     Variables variables;
+    bool hasOwnOrder = true; ///< Its tables were made in this order.
 };
 
 /// One thread at a time may use it, and another `drain`. What the account may not read stays
@@ -38,6 +39,13 @@ public:
     /// After a drain, takes the measurements that would disturb a phase.
     virtual std::vector<results::PartSize> inspect();
     const std::vector<std::string>& notes() const { return notes_; }
+    /// In place of the setup's tables: those that sessions have made. Nothing else may use it
+    /// meanwhile, not even `drain`.
+    void follow(std::vector<schema::TableSchema> tables) {
+        setup_.tables = std::move(tables);
+        setup_.hasOwnOrder = false;
+    }
+    bool hasTables() const { return !setup_.tables.empty(); }
 
 protected:
     const ProbeSetup& setup() const { return setup_; }
