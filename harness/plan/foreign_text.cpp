@@ -1,6 +1,7 @@
 #include "harness/plan/foreign_text.h"
 
 #include "engine/base/text.h"
+#include "harness/plan/own_sql_check.h"
 #include "harness/plan/preflight.h"
 
 #include <algorithm>
@@ -38,7 +39,19 @@ Result<ForeignText> foreignTextOf(const Request& request, const workload::Profil
         }
     }
     const bool setsVariables = !lines.empty();
+    bool readsFiles = false;
     if (isForeignText) {
+        for (const workload::Phase& phase : profile.phases) {
+            if (phase.readsSqlFile() && request.origin != Request::Origin::Own) {
+                readsFiles = true;
+                lines.push_back(fmt::format("phase {}: reads and runs {}", phase.name,
+                                            (phase.restores ? phase.restores : phase.plays)->path));
+            }
+        }
+        for (const PlacedStatement& own : ownSqlOf(profile)) {
+            lines.push_back(fmt::format("{} {}: {}", own.isCondition ? "condition" : "operation",
+                                        own.owner, own.statement->written));
+        }
         for (const auto& [place, statement] : statementsOf(profile)) {
             lines.push_back(fmt::format("{}: {}", place, statement));
         }
@@ -47,7 +60,8 @@ Result<ForeignText> foreignTextOf(const Request& request, const workload::Profil
     for (std::string& line : lines) {
         std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
     }
-    return ForeignText{lines, !lines.empty() && (isBundle || setsVariables || reachesUsersServer)};
+    return ForeignText{lines, !lines.empty() &&
+                                  (isBundle || setsVariables || readsFiles || reachesUsersServer)};
 }
 
 } // namespace fernbench::run

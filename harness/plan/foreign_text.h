@@ -7,7 +7,8 @@ namespace fernbench::run {
 
 struct ForeignText {
     std::vector<std::string> lines;
-    /// They are from a bundle, set a server's variables, or go to the user's server.
+    /// They are from a bundle, set a server's variables, run a file's statements, or go to the
+    /// user's server.
     bool needsConsent = false;
 };
 

@@ -5,17 +5,32 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace fernbench::run {
 namespace {
 
 using results::Contents;
 using results::TrialSummary;
 
+const results::TableContents* tableOf(const TrialSummary& trial, const std::string& name) {
+    const auto found = std::ranges::find(trial.contents, name, &results::TableContents::table);
+    return found != trial.contents.end() ? &*found : nullptr;
+}
+
 /// Empty if they are equal.
 std::string difference(const TrialSummary& a, const TrialSummary& b) {
-    for (std::size_t i = 0; i < a.contents.size(); ++i) {
-        const results::TableContents& ours = a.contents[i];
-        const results::TableContents& theirs = b.contents.at(i);
+    // Of the tables that a dump or a log makes, a target may have refused some.
+    for (const auto& [has, lacks] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+        for (const results::TableContents& one : has->contents) {
+            if (tableOf(*lacks, one.table) == nullptr) {
+                return fmt::format("table {} is in {} and not in {}", one.table, labelOf(*has),
+                                   labelOf(*lacks));
+            }
+        }
+    }
+    for (const results::TableContents& ours : a.contents) {
+        const results::TableContents& theirs = *tableOf(b, ours.table);
         if (ours.rows != theirs.rows) {
             return fmt::format("table {} has {} in {} and {} in {}", ours.table,
                                results::counted(ours.rows, "row"), labelOf(a),

@@ -18,21 +18,23 @@ bool revisitsRows(const workload::Profile& profile, const workload::Step& step) 
             !profile.tables[step.table].primaryKey.empty());
 }
 
-/// Reads the rows that a phase has read or changed.
+/// Reads the rows that a phase has read or changed. Of its own SQL, only the queries are run.
 Status reread(targets::Target& target, const PhaseClients::Shared& shared, std::size_t index,
               TimePoint deadline, const Control& control) {
     const workload::Profile& profile = shared.workload.profile;
     const auto revisits = [&](const workload::Step* step) { return revisitsRows(profile, *step); };
     if (const workload::Group& first = profile.phases[index];
-        std::ranges::none_of(stepsOf(profile, first), revisits)) {
+        std::ranges::none_of(stepsOf(profile, first), revisits) &&
+        (first.mix.empty() || std::ranges::all_of(ownStatementsOf(profile, profile.phases[index]),
+                                                  &workload::OwnStatement::writes))) {
         return {};
     }
     std::vector<workload::Step> gets;
     workload::RowNumbering numbering(profile.tables.size());
     for (std::size_t table = 0; table < profile.tables.size(); ++table) {
         gets.push_back({.action = workload::Action::Get, .table = table});
-        numbering.byTable[table] = shared.numbering.byTable[table];
     }
+    numbering.byTable = shared.numbering.byTable;
     const auto stream = FB_TRY(workload::PhaseStream::open(shared.workload, index, numbering));
     const auto client = FB_TRY(target.connect());
     for (workload::Transaction transaction;
@@ -44,8 +46,15 @@ Status reread(targets::Target& target, const PhaseClients::Shared& shared, std::
                 statement.step = &gets[statement.step->table];
             }
         }
-        if (!transaction.statements.empty()) {
-            FB_TRY(client->execute(transaction));
+        std::erase_if(transaction.sql, [](const workload::BoundStatement& bound) {
+            return bound.statement->writes;
+        });
+        if (transaction.statements.empty() && transaction.sql.empty()) {
+            continue;
+        }
+        if (auto read = client->execute(transaction);
+            !read && !(transaction.isOwnSql() && targets::isStatementError(read.error()))) {
+            return Failure(std::move(read.error()));
         }
     }
     return {};

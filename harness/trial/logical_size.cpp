@@ -96,10 +96,19 @@ LogicalSize::LogicalSize(const workload::Workload& workload) {
             tables_[step->table].onlyInserts &=
                 step->action == Action::Insert || !writes(step->action);
         }
+        hasOwnWrites_ |= std::ranges::any_of(ownStatementsOf(workload.profile, phase),
+                                             &workload::OwnStatement::writes);
     }
 }
 
 void LogicalSize::add(const workload::Transaction& committed) {
+    const auto changesRowCount = [](const workload::BoundStatement& bound) {
+        const workload::OwnStatement& own = *bound.statement;
+        return own.writes && (!own.addsTo.empty() || own.mentions("delete"));
+    };
+    if (!committed.rollsBack && std::ranges::any_of(committed.sql, changesRowCount)) {
+        loseTrack();
+    }
     const std::vector<workload::Statement>& statements = committed.statements;
     for (std::size_t i = 0; i < statements.size(); ++i) {
         const workload::Statement& statement = statements[i];
@@ -145,7 +154,7 @@ double LogicalSize::bytes() const {
 }
 
 bool LogicalSize::isEstimate() const {
-    return !std::ranges::all_of(tables_, &TableCount::onlyInserts);
+    return hasOwnWrites_ || !std::ranges::all_of(tables_, &TableCount::onlyInserts);
 }
 
 void LogicalSize::addIndexes(std::size_t table) {

@@ -19,8 +19,8 @@ private:
 };
 
 /// Follows the committed transactions, without asking the target. It is exact for inserts. Whether
-/// an upsert or a delete met a row is not known, so there it counts distinct keys. Any thread may
-/// use it.
+/// an upsert or a delete met a row is not known, so there it counts distinct keys. It loses track
+/// when a profile's own SQL adds or deletes rows. Any thread may use it.
 class LogicalSize {
 public:
     explicit LogicalSize(const workload::Workload& workload);
@@ -56,6 +56,7 @@ private:
 
     mutable std::mutex mutex_;
     std::vector<TableCount> tables_;
+    bool hasOwnWrites_ = false;
     bool hasLostTrack_ = false;
 };
 

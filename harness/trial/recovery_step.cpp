@@ -1,5 +1,6 @@
 #include "harness/trial/recovery_step.h"
 
+#include "harness/trial/conditions.h"
 #include "harness/trial/fresh_start.h"
 #include "harness/trial/row_ledger.h"
 
@@ -28,6 +29,11 @@ std::string whyNoRecovery(const RecoveryStep& step) {
     return !writes(profile, main) || !canGoOn(profile)
                ? "the main phase is not a mix of writes that can go on"
                : "";
+}
+
+/// A profile that restores a dump has no tables whose rows could be followed.
+bool checksRecoveredRows(const workload::Profile& profile, bool isBrief) {
+    return !isBrief && !profile.tables.empty();
 }
 
 const results::PhaseSummary& mainPhaseOf(const RecoveryStep& step) {
@@ -78,7 +84,7 @@ public:
         if (step_.isBrief && clients_) {
             clients_->stop();
         }
-        if (!step_.isBrief && step_.target.howToKill() == Kill::WithWorker) {
+        if (checksRows() && step_.target.howToKill() == Kill::WithWorker) {
             FB_TRY(saveExpectedRows(ledger_.expected(), step_.setup.scratch));
         }
         recovery.logBytes = logBytes();
@@ -106,8 +112,16 @@ public:
             notes.emplace_back("Its log did not come back to its peak, so for the kill its phases "
                                "were run again on new tables.");
         }
-        if (step_.isBrief) {
+        const workload::Profile& profile = step_.shared.workload.profile;
+        if (!step_.isBrief && !profile.conditions.empty()) {
+            notes.emplace_back("The conditions were checked again after the recovery.");
+        }
+        if (!checksRows()) {
             notes.emplace_back("Its rows were not checked after the recovery.");
+        } else if (std::ranges::any_of(ownStatementsOf(profile, profile.phases[profile.mainPhase]),
+                                       &workload::OwnStatement::writes)) {
+            notes.emplace_back("After the recovery, only the rows that the profile's SQL cannot "
+                               "have written were checked.");
         } else if (!keepsCommits_) {
             notes.emplace_back("At this durability a kill may lose its last commits, so only the "
                                "rows from before the writing on were checked.");
@@ -115,18 +129,25 @@ public:
     }
 
     /// After a kill that this process has outlived.
-    Result<std::uint64_t> checkRecovered() {
+    Status checkRecovered() {
         clients_.reset();
-        return checkRows(ledger_.expected(), *FB_TRY(step_.target.connect()),
-                         step_.shared.workload.profile.tables, step_.control);
+        if (checksRows()) {
+            step_.trial.recovery.rowsChecked = static_cast<double>(
+                FB_TRY(checkRows(ledger_.expected(), *FB_TRY(step_.target.connect()),
+                                 step_.shared.workload.profile.tables, step_.control)));
+        }
+        return checkConditionsAgain(step_.shared.workload, step_.target, step_.control);
     }
 
 private:
+    bool checksRows() const {
+        return checksRecoveredRows(step_.shared.workload.profile, step_.isBrief);
+    }
     bool isAfresh() const { return &shared_ != &step_.shared; }
 
     Status begin() {
         step_.announce("writing on, to be killed");
-        if (!step_.isBrief) {
+        if (checksRows()) {
             FB_TRY(ledger_.read(*FB_TRY(step_.target.connect()), step_.control));
             shared_.ledger = &ledger_;
         }
@@ -184,8 +205,9 @@ Status measureRecovery(const RecoveryStep& step) {
         // InnoDB's log is longest before its data outgrows the pool, and stays short afterwards.
         // If a fresh start falls short too, the next aims at the peak that this one had.
         for (int starts = 0;
-             starts < 2 && !step.isBrief && step.target.howToKill() == Kill::OnItsOwn &&
-             step.target.checkpointHold() == nullptr && recovery.logBytes < notedShare * peak;
+             starts < 2 && !step.isBrief && step.shared.workload.profile.dump() == nullptr &&
+             step.target.howToKill() == Kill::OnItsOwn && step.target.checkpointHold() == nullptr &&
+             recovery.logBytes < notedShare * peak;
              ++starts) {
             writing.reset();
             step.announce("starting afresh, to be killed");
@@ -220,7 +242,7 @@ Status measureRecovery(const RecoveryStep& step) {
     const double seconds = FB_TRY(step.target.killAndRecover());
     if (!step.isBrief) {
         step.announce("checking the recovered rows");
-        recovery.rowsChecked = static_cast<double>(FB_TRY(writing->checkRecovered()));
+        FB_TRY(writing->checkRecovered());
     }
     recovery.seconds = seconds;
     return {};
@@ -230,16 +252,18 @@ Result<results::Recovery> recoverKilledTrial(const workload::Workload& workload,
                                              const targets::TargetInfo& info,
                                              const targets::TargetSetup& setup,
                                              const Control& control, bool isBrief) {
+    const bool checksRows = checksRecoveredRows(workload.profile, isBrief);
     const ExpectedRows expected =
-        isBrief ? ExpectedRows() : FB_TRY(loadExpectedRows(setup.scratch));
+        checksRows ? FB_TRY(loadExpectedRows(setup.scratch)) : ExpectedRows();
     const TimePoint start = systemClock().now();
     const auto target =
         FB_TRY(within("the store did not recover", info.reopen(setup, workload.profile.tables)));
     results::Recovery recovery{.seconds = toSeconds(systemClock().now() - start)};
-    if (!isBrief) {
+    if (checksRows) {
         recovery.rowsChecked = static_cast<double>(FB_TRY(
             checkRows(expected, *FB_TRY(target->connect()), workload.profile.tables, control)));
     }
+    FB_TRY(isBrief ? Status() : checkConditionsAgain(workload, *target, control));
     return recovery;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/trial/row_ledger.h"
 
+#include "engine/base/text.h"
 #include "harness/trial/read_back.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ bool leavesNumberOpen(const schema::TableSchema& table, const workload::Step& st
 
 RowLedger::RowLedger(const std::vector<schema::TableSchema>& tables, bool keepsCommits,
                      std::uint64_t bytes)
-    : keepsCommits_(keepsCommits), bytesPerTable_(bytes / tables.size()) {
+    : keepsCommits_(keepsCommits), bytesPerTable_(bytes / std::max<std::size_t>(tables.size(), 1)) {
     for (const schema::TableSchema& table : tables) {
         pages_.emplace_back(table);
     }
@@ -90,7 +91,33 @@ void RowLedger::forEachWrite(const workload::Transaction& transaction, Visit vis
     }
 }
 
+void RowLedger::allowFor(const workload::OwnStatement& statement) {
+    const std::lock_guard lock(mutex_);
+    if (!allowedFor_.insert(&statement).second) {
+        return;
+    }
+    const bool onlyAdds = !statement.addsTo.empty() && !statement.mentions("replace") &&
+                          !statement.mentions("duplicate");
+    for (Page& page : pages_) {
+        if (statement.addsTo.empty() ? statement.mentions(page.table.name)
+                                     : equalIgnoringCase(statement.addsTo, page.table.name)) {
+            page.hasUnlistedRows = true;
+            // An added row may be the copy of one that has no key, or take the key of one that a
+            // step deletes.
+            for (auto& [identity, entry] : page.entries) {
+                entry.isCertain &= onlyAdds && !page.table.primaryKey.empty() && entry.copies > 0 &&
+                                   entry.openWrites == 0;
+            }
+        }
+    }
+}
+
 bool RowLedger::begin(const workload::Transaction& transaction) {
+    for (const workload::BoundStatement& bound : transaction.sql) {
+        if (bound.statement->writes) {
+            allowFor(*bound.statement);
+        }
+    }
     forEachWrite(transaction, [&](const Page& page, const workload::Step& step,
                                   const schema::Row& row, Entry& entry) {
         const bool isContested = entry.openWrites > 0 && entry.writer != &transaction;

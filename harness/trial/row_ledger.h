@@ -6,11 +6,13 @@
 #include "harness/workload/row_size.h"
 
 #include <deque>
+#include <set>
 
 namespace fernbench::run {
 
 /// It follows every row at first, and halves a table's sample whenever that outgrows its share of
-/// the memory. A row that two clients write at once is not known afterwards. Any thread may use it.
+/// the memory. A row that two clients write at once is not known afterwards, nor are those of a
+/// table that a profile's own SQL changes or deletes from. Any thread may use it.
 class RowLedger {
 public:
     static constexpr std::uint64_t usualBytes = 32 * mebibyte;
@@ -54,6 +56,8 @@ private:
     /// Calls `visit` for each row of the sample that is written, with the mutex held.
     template <typename Visit>
     void forEachWrite(const workload::Transaction& transaction, Visit visit);
+    /// Gives up what the statement may change.
+    void allowFor(const workload::OwnStatement& statement);
     static void apply(const schema::TableSchema& table, const workload::Step& step,
                       const schema::Row& row, Entry& entry);
     /// May remove the entry.
@@ -64,6 +68,7 @@ private:
     std::atomic<bool> isClosed_ = false;
     mutable std::mutex mutex_;
     std::deque<Page> pages_;
+    std::set<const workload::OwnStatement*> allowedFor_;
 };
 
 } // namespace fernbench::run

@@ -4,6 +4,7 @@
 #include "harness/import/csv/csv_columns.h"
 #include "harness/settings/setting_table.h"
 #include "harness/workload/index_plan.h"
+#include "harness/workload/phase_counts.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,7 +31,7 @@ Status applyChange(Profile& profile, const std::string& name, const std::string&
         known.push_back(parameter);
     }
     Phase& main = profile.phases[profile.mainPhase];
-    for (std::size_t i = 0; i < profile.operations.size() && !main.loadsFile && !main.isOneOff();
+    for (std::size_t i = 0; i < profile.operations.size() && !main.loadsFile && !main.mix.empty();
          ++i) {
         known.push_back("mix." + profile.operations[i].name);
         if (known.back() == name) {
@@ -91,14 +92,15 @@ Status applySize(Profile& profile, const Experiment& experiment) {
     }
     const PhaseSize size = FB_TRY(PhaseSize::parse(experiment.rows, experiment.duration));
     // A statement has no size, so then it is that of the first phase that has one.
-    const auto sized = std::ranges::find_if_not(profile.phases, &Phase::isOneOff);
+    const auto hasSize = [](const Phase& phase) { return !phase.isOneOff() && !phase.restores; };
+    const auto sized = std::ranges::find_if(profile.phases, hasSize);
     if (sized == profile.phases.end()) {
         return invalid("the profile has no phase with a size to change");
     }
     Phase& main =
-        profile.phases[profile.mainPhase].isOneOff() ? *sized : profile.phases[profile.mainPhase];
+        hasSize(profile.phases[profile.mainPhase]) ? profile.phases[profile.mainPhase] : *sized;
     // Beside a time limit, a count may be any huge one.
-    if (size.rows && main.rows && !main.duration) {
+    if (size.rows && main.rows && !main.duration && !main.plays) {
         scalePhases(profile, static_cast<double>(*size.rows) / static_cast<double>(*main.rows));
     }
     size.applyTo(main);
@@ -140,7 +142,8 @@ Status applySlice(Profile& profile, const Experiment& experiment) {
 
 Status checkBulk(const Profile& profile, const Phase& phase) {
     const std::vector<const Step*> steps = stepsOf(profile, phase);
-    if (steps.size() != 1 || steps.front()->action != Action::Insert) {
+    if (steps.size() != 1 || steps.front()->action != Action::Insert ||
+        !ownStatementsOf(profile, phase).empty()) {
         return invalid("phase '{}' is a bulk load, so it can only insert into one table",
                        phase.name);
     }
@@ -148,7 +151,10 @@ Status checkBulk(const Profile& profile, const Phase& phase) {
         const auto fillsIt = [&](const Step* step) {
             return step->table == steps.front()->table && step->action <= Action::Upsert;
         };
-        if (std::ranges::any_of(stepsOf(profile, *earlier), fillsIt)) {
+        if (std::ranges::any_of(stepsOf(profile, *earlier), fillsIt) ||
+            std::ranges::count(ownStatementsOf(profile, *earlier),
+                               lowered(profile.tables[steps.front()->table].name),
+                               &OwnStatement::addsTo) > 0) {
             return invalid(
                 "phase '{}' is a bulk load, and needs an empty table, but phase '{}' fills it",
                 phase.name, earlier->name);
@@ -186,7 +192,7 @@ Status settleGroup(const Profile& profile, const Phase& phase, Group& group) {
     group.threads = group.threads.value_or(group.mix.empty() ? 1 : profile.settings.threads);
     group.batch = group.batch.value_or(profile.settings.batch);
 
-    if (group.mix.empty() && !group.sql && !phase.builds) {
+    if (group.mix.empty() && !group.sql && !phase.builds && !phase.readsSqlFile()) {
         return invalid("the mix of phase '{}' needs an operation with a weight above zero",
                        phase.name);
     }
@@ -220,6 +226,7 @@ Result<Workload> prepare(const Experiment& experiment) {
     for (const auto& [name, value] : experiment.changes) {
         FB_TRY(applyChange(profile, name, value));
     }
+    FB_TRY(settleCounts(profile));
     FB_TRY(settleDataFile(profile, experiment));
     FB_TRY(applySize(profile, experiment));
     for (Phase& phase : profile.phases) {
@@ -241,10 +248,12 @@ Result<Workload> prepare(const Experiment& experiment) {
     profile.settings.threads = *main.threads;
     profile.settings.batch = *main.batch;
     RowMaker rowMaker = FB_TRY(RowMaker::compile(profile));
+    SqlBinder sqlBinder = FB_TRY(SqlBinder::compile(profile, rowMaker));
     // Only now, since a generator may use the phases' sizes, and every slice is of the same rows.
     FB_TRY(applySlice(profile, experiment));
     Workload workload{std::move(profile), std::move(rowMaker), experiment.seed, experiment.dataFile,
                       experiment.profile.notations};
+    workload.sqlBinder = std::move(sqlBinder);
     if (const schema::TableSchema* table = workload.loadedTable()) {
         const CsvOptions& options = workload.profile.file;
         const CsvLayout layout =

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/workload/generators/row_maker.h"
+#include "harness/workload/generators/sql_binder.h"
 #include "harness/workload/profile_source.h"
 
 namespace fernbench::workload {
@@ -40,6 +41,7 @@ struct Workload {
     /// Other than zero, it gives the main phase other picks and other values to update with. A new
     /// row depends on the seed alone.
     std::uint64_t draw = 0;
+    SqlBinder sqlBinder;
 
     /// The table that the data file goes into; null if there is no file.
     const schema::TableSchema* loadedTable() const;

@@ -49,6 +49,9 @@ Status checkRanges(const Profile& profile, bool hasNone) {
 
 Status planIndexes(Profile& profile) {
     const IndexTiming when = profile.settings.indexes;
+    if (when != IndexTiming::During && profile.dump() != nullptr) {
+        return invalid("a dump makes its own indexes, so the setting 'indexes' cannot be changed");
+    }
     for (std::size_t table = 0; when == IndexTiming::After && table < profile.tables.size();
          ++table) {
         if (!profile.tables[table].indexes.empty() &&

@@ -79,6 +79,22 @@ std::uint64_t seedOfGroup(const Workload& workload, std::size_t phase, std::size
 
 } // namespace
 
+std::uint64_t RowNumbering::take(const Workload& workload, std::size_t operation) {
+    const std::vector<std::size_t>& tables = workload.sqlBinder.tablesAddedTo(operation);
+    const std::uint64_t count = workload.profile.operations[operation].sql.newRows;
+    if (tables.empty()) {
+        return (byTable.back().next += count) - count;
+    }
+    std::uint64_t row = 0;
+    for (const std::size_t table : tables) {
+        row = std::max(row, byTable[table].next);
+    }
+    for (const std::size_t table : tables) {
+        byTable[table].next = row + count;
+    }
+    return row;
+}
+
 PhaseStream::PhaseStream(const Workload& workload, std::size_t phase, RowNumbering& numbering,
                          std::size_t group)
     : workload_(workload), phase_(workload.profile.phases[phase]), group_(*phase_.groups()[group]),
@@ -107,10 +123,11 @@ std::optional<double> PhaseStream::progress() const {
 }
 
 // The operation that is furthest behind its share goes next, so the mix holds over any stretch.
-const Operation& PhaseStream::chooseOperation(std::uint64_t& count) {
+std::size_t PhaseStream::chooseOperation(std::uint64_t& count) {
     const auto& operations = workload_.profile.operations;
     const auto sizeOf = [&](std::size_t share) {
-        return operations[group_.mix[share].operation].writes() ? *group_.batch : 1;
+        const Operation& operation = operations[group_.mix[share].operation];
+        return operation.sql.empty() && operation.writes() ? *group_.batch : 1;
     };
     const auto lead = [&](std::size_t share) {
         return static_cast<double>(2 * doneByShare_[share] + sizeOf(share)) /
@@ -122,7 +139,7 @@ const Operation& PhaseStream::chooseOperation(std::uint64_t& count) {
     }
     count = std::min(sizeOf(chosen), limit_.value_or(UINT64_MAX) - done_);
     doneByShare_[chosen] += count;
-    return operations[group_.mix[chosen].operation];
+    return group_.mix[chosen].operation;
 }
 
 Result<bool> PhaseStream::nextFromFile(Transaction& transaction, std::uint64_t count) {
@@ -141,7 +158,8 @@ Result<bool> PhaseStream::nextFromFile(Transaction& transaction, std::uint64_t c
 Result<bool> PhaseStream::next(Transaction& transaction) {
     std::unique_lock lock(numbering_.mutex);
     std::uint64_t count = 0;
-    const Operation& operation = chooseOperation(count);
+    transaction.operation = chooseOperation(count);
+    const Operation& operation = workload_.profile.operations[transaction.operation];
     const std::uint64_t serial = firstSerial_ + std::exchange(done_, done_ + count);
     if (limit_) {
         progress_ = static_cast<double>(done_) / static_cast<double>(*limit_);
@@ -152,8 +170,18 @@ Result<bool> PhaseStream::next(Transaction& transaction) {
         transaction.statements[i].step = &operation.steps[i];
         transaction.statements[i].rows.resize(count);
     }
+    transaction.sql.clear();
+    transaction.rollsBack = false;
     if (file_) {
         return nextFromFile(transaction, count);
+    }
+    if (!operation.sql.empty() && count > 0) {
+        const SqlBinder::Occasion occasion{workload_.seed, combineSeeds(phaseSeed_, serial),
+                                           numbering_.take(workload_, transaction.operation)};
+        lock.unlock();
+        transaction.rollsBack = FB_TRY(workload_.sqlBinder.bind(
+            workload_.profile, transaction.operation, occasion, transaction.sql));
+        return true;
     }
     thread_local std::vector<RowNumbers> before;
     before.clear();

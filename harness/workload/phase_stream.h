@@ -28,10 +28,18 @@ inline schema::Value endOfSpan(const Step& step, const schema::TableSchema& tabl
                     std::get<Int128>(start[column]) + step.span - 1);
 }
 
-/// Up to a batch of one operation; an operation that only reads comes singly.
+/// Up to a batch of one operation. An operation that only reads, or is in SQL, comes singly.
 struct Transaction {
     std::vector<Statement> statements;
     std::uint64_t operations = 0;
+    /// Its place among the profile's operations.
+    std::size_t operation = 0;
+    /// In place of `statements`. There may be none, if each was to be repeated zero times.
+    std::vector<BoundStatement> sql;
+    /// After those it is rolled back on purpose, which is no error.
+    bool rollsBack = false;
+
+    bool isOwnSql() const { return statements.empty(); }
 };
 
 /// The row numbers of a table that are in use. They carry over from phase to phase.
@@ -42,9 +50,14 @@ struct RowNumbers {
 
 /// Those of all tables, which the groups of a phase share.
 struct RowNumbering {
-    explicit RowNumbering(std::size_t tables) : byTable(tables) {}
+    explicit RowNumbering(std::size_t tables) : byTable(tables + 1) {}
+
+    /// The `row` of an operation in SQL. It is new in each table that the operation inserts into,
+    /// whatever else has inserted there. The caller holds the mutex.
+    std::uint64_t take(const Workload& workload, std::size_t operation);
 
     std::mutex mutex;
+    /// The last is for the operations in SQL that insert into none of them.
     std::vector<RowNumbers> byTable;
 };
 
@@ -69,7 +82,7 @@ private:
     PhaseStream(const Workload& workload, std::size_t phase, RowNumbering& numbering,
                 std::size_t group);
 
-    const Operation& chooseOperation(std::uint64_t& count);
+    std::size_t chooseOperation(std::uint64_t& count);
     Result<bool> nextFromFile(Transaction& transaction, std::uint64_t count);
     /// `picked` has the numbers of the rows of the step before, and then those of this one.
     Status fill(Statement& statement, RowNumbers numbers, std::uint64_t serial, std::uint64_t salt,

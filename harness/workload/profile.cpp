@@ -25,19 +25,37 @@ std::vector<const Step*> stepsOf(const Profile& profile, const Phase& phase) {
 
 bool writes(const Profile& profile, const Group& group) {
     return (group.sql && group.sql->writes()) ||
-           std::ranges::any_of(stepsOf(profile, group),
-                               [](const Step* step) { return writes(step->action); });
+           std::ranges::any_of(group.mix, [&](const Share& share) {
+               return profile.operations[share.operation].writes();
+           });
 }
 
 bool writes(const Profile& profile, const Phase& phase) {
-    return phase.builds || std::ranges::any_of(phase.groups(), [&](const Group* group) {
-               return writes(profile, *group);
-           });
+    return phase.builds || phase.readsSqlFile() ||
+           std::ranges::any_of(phase.groups(),
+                               [&](const Group* group) { return writes(profile, *group); });
+}
+
+std::vector<const OwnStatement*> ownStatementsOf(const Profile& profile, const Phase& phase) {
+    std::vector<const OwnStatement*> statements;
+    for (const Group* group : phase.groups()) {
+        for (const Share& share : group->mix) {
+            std::ranges::copy(profile.operations[share.operation].sql.statements(),
+                              std::back_inserter(statements));
+        }
+    }
+    return statements;
+}
+
+bool needsMySqlDialect(const Profile& profile) {
+    return std::ranges::any_of(profile.phases, [&](const Phase& phase) {
+        return phase.readsSqlFile() || !ownStatementsOf(profile, phase).empty();
+    });
 }
 
 bool canGoOn(const Profile& profile) {
     const Phase& main = profile.phases[profile.mainPhase];
-    return !main.isOneOff() && !main.isBulk && !main.loadsFile &&
+    return !main.isOneOff() && !main.isBulk && !main.loadsFile && !main.readsSqlFile() &&
            std::ranges::none_of(main.groups(),
                                 [](const Group* group) { return group->sql.has_value(); });
 }

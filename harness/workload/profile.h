@@ -4,10 +4,12 @@
 
 #include "engine/schema/table_schema.h"
 #include "harness/import/csv/csv_options.h"
+#include "harness/results/operation_figures.h"
 #include "harness/results/published.h"
 #include "harness/settings/settings.h"
 #include "harness/settings/sweep.h"
 #include "harness/settings/units.h"
+#include "harness/workload/own_sql.h"
 #include "harness/workload/sql_text.h"
 
 #include <optional>
@@ -64,10 +66,11 @@ struct Step {
     std::vector<Step> variants;
 };
 
-/// Steps that happen in one transaction.
+/// One transaction: steps, or else statements of the profile's own.
 struct Operation {
     std::string name;
     std::vector<Step> steps;
+    OwnSql sql;
 
     bool writes() const;
 };
@@ -86,6 +89,13 @@ struct Group {
     std::optional<std::uint64_t> batch;
 };
 
+/// A dump or a query log. A profile names it, and never holds its contents.
+struct NamedFile {
+    std::string path;
+    std::string database; ///< The one in the file that stands for the run's schema; may be empty.
+    std::string mark;     ///< By which a change of the file is noticed; may be empty.
+};
+
 /// It is its own first group, which sets its length and gives its figures. With a mix, its size is
 /// one of `rows`, `duration` and `times`, or else the length of the data file. With both a count
 /// and a duration, it ends at whichever it reaches first.
@@ -102,19 +112,19 @@ struct Phase : Group {
     std::optional<std::size_t> builds;
     /// The profile vouches that its groups leave the same rows and answers in any order.
     bool isIndependent = false;
+    /// The formula of `rows` or `times`, if the profile's parameters decide that.
+    std::optional<GeneratorText> countFormula;
+    std::optional<NamedFile> restores; ///< A dump, whose tables and rows it makes.
+    std::optional<NamedFile> plays;    ///< A query log. `rows` then counts statements.
 
     /// This one and those beside it.
     std::vector<const Group*> groups() const;
     /// It is one piece of work, where a mix is many.
     bool isOneOff() const { return sql || builds; }
+    /// Its statements come from a dump or a log, so it has no mix.
+    bool readsSqlFile() const { return restores || plays; }
     /// It has a count, and may be cut short by its duration.
     bool hasTimeLimit() const { return duration && (rows || times); }
-};
-
-/// A column's generator, and where the profile has it.
-struct GeneratorText {
-    std::string text;
-    std::string place;
 };
 
 using results::Published;
@@ -125,6 +135,7 @@ struct Profile {
     std::string description;
     /// What a reader of its results should know, such as what was left out of a schema.
     std::vector<std::string> notes;
+    /// None if its first phase restores a dump, which then has them.
     std::vector<schema::TableSchema> tables;
     /// By table and column. Where the text is empty, the column's name and type decide.
     std::vector<std::vector<GeneratorText>> generators;
@@ -135,6 +146,7 @@ struct Profile {
     /// The settings that it sets poorly on purpose, in order to study them.
     std::vector<std::string> subjects;
     std::vector<Operation> operations;
+    std::vector<Condition> conditions;
     std::vector<Phase> phases;
     std::size_t mainPhase = 0;
     /// The rows of the phase before the main one, if that is the main one's head start.
@@ -142,12 +154,23 @@ struct Profile {
     /// How the data file is read.
     CsvOptions file;
     Published published;
+    /// What the log that it was inferred from said of each class of statement.
+    std::vector<results::ReferenceClass> referenceClasses;
     /// What `sweep` varies unless it is told otherwise.
     Sweep sweep;
     /// A timed main phase of a sweep is made long enough for so many of the longest checkpoint
     /// interval.
     std::uint64_t sweepCycles = 0;
     bool sweepTimesRecovery = true; ///< Unless it is told otherwise.
+
+    /// Null unless the first phase restores one.
+    const NamedFile* dump() const {
+        return !phases.empty() && phases.front().restores ? &*phases.front().restores : nullptr;
+    }
+    /// Null unless the main phase plays one.
+    const NamedFile* log() const {
+        return !phases.empty() && phases[mainPhase].plays ? &*phases[mainPhase].plays : nullptr;
+    }
 };
 
 /// Errors start with `origin` and the line.
@@ -159,6 +182,11 @@ bool writes(const Profile& profile, const Group& group);
 /// The same for all of a phase's groups.
 std::vector<const Step*> stepsOf(const Profile& profile, const Phase& phase);
 bool writes(const Profile& profile, const Phase& phase);
+
+/// The statements of the profile's own that a phase's mixes can run.
+std::vector<const OwnStatement*> ownStatementsOf(const Profile& profile, const Phase& phase);
+/// Whether a target must understand MySQL's dialect to run it.
+bool needsMySqlDialect(const Profile& profile);
 
 /// Whether the main phase is a mix that can be cut short and taken up again, as a statement, a bulk
 /// load or a file cannot.

@@ -19,11 +19,17 @@ class ShippedExperiment : public CommandLine, public testing::WithParamInterface
 TEST_P(ShippedExperiment, EndsWithEqualContentsAndAnswers) {
     EXPECT_THAT(fernbench({"profiles"}).output, HasSubstr(GetParam() + " "));
     const bool isSlow = GetParam().starts_with("ycsb") || GetParam().starts_with("oltp");
-    const int rows = isSlow ? 500 : 5000;
-    const Json run = json({"run", GetParam(), "--rows", std::to_string(rows),
-                           "--target=ft,innodb,ft-sql", smallRedoLog});
+    const bool isTpcc = GetParam() == "tpcc-like";
+    const int rows = isTpcc ? 100 : (isSlow ? 500 : 5000);
+    Words words{
+        "run",       GetParam(), "--rows", std::to_string(rows), "--target=ft,innodb,ft-sql",
+        smallRedoLog};
+    if (isTpcc) {
+        words.insert(words.end(), {"--set=items=100", "--set=customers=10", "--set=threads=1"});
+    }
+    const Json run = json(words);
     const bool hasSql =
-        must(workload::findProfile(GetParam())).text.find("sql = ") != std::string::npos;
+        !isTpcc && must(workload::findProfile(GetParam())).text.find("sql = ") != std::string::npos;
     EXPECT_EQ(run["equal_contents"], true);
     EXPECT_EQ(run["equal_answers"], hasSql ? Json(true) : Json());
     ASSERT_EQ(run["trials"].size(), 3U);

@@ -70,6 +70,41 @@ Result<Expression> pareto(const Arguments& arguments) {
     return skewed(arguments, Random::paretoPower, &Random::pareto);
 }
 
+/// The bits of two uniform numbers together favour the places that have many of them set.
+Result<Expression> nonUniform(const Arguments& arguments) {
+    const WholeExpression bits =
+        FB_TRY(uniformBetween(WholeExpression(Constant<Int128>{0}), arguments[0]));
+    const WholeExpression low = FB_TRY(asWhole(arguments[1]));
+    return between({arguments[1], arguments[2]}, [bits, low](Draw& draw, UInt128 count) {
+        const Int128 least = low(draw);
+        const Int128 plain = least + draw.random.uniform(count);
+        return static_cast<std::uint64_t>(static_cast<UInt128>(bits(draw) | plain) % count);
+    });
+}
+
+Result<Expression> byChance(const Arguments& arguments) {
+    const RealExpression share = FB_TRY(asReal(arguments[0]));
+    return WholeExpression([share](Draw& draw) {
+        const double likelihood = share(draw);
+        return draw.random.fraction() < likelihood ? 1 : 0;
+    });
+}
+
+/// Its stream is that of no column, so it gives the same wherever it stands.
+Result<Expression> ofRow(const Arguments& arguments) {
+    const WholeExpression number = FB_TRY(asWhole(arguments[0]));
+    return std::visit(
+        [&number]<typename Kind>(const Kind& inner) -> Expression {
+            return Kind([number, inner](Draw& draw, auto&... out) {
+                const Int128 row = number(draw);
+                draw.error = row < 0 ? "rows are numbered from 0" : draw.error;
+                const Detour detour(draw, 0, static_cast<std::uint64_t>(row));
+                return inner(draw, out...);
+            });
+        },
+        arguments[1]);
+}
+
 Result<Expression> sequential(const Arguments& arguments) {
     const Expression first =
         arguments.empty() ? WholeExpression(Constant<Int128>{1}) : arguments[0];
@@ -189,6 +224,18 @@ Result<Expression> moment(const Arguments& arguments) {
     return WholeExpression(Constant<Int128>{number});
 }
 
+template <schema::TypeKind kind>
+Result<Expression> momentAsText(const Arguments& arguments) {
+    const WholeExpression number = FB_TRY(asWhole(arguments[0]));
+    return TextExpression([number](Draw& draw, std::string& out) {
+        if (schema::Value value = number(draw); schema::conform({kind}, value)) {
+            out += schema::formatValue({kind}, value);
+        } else {
+            draw.error = "the number is outside the calendar";
+        }
+    });
+}
+
 } // namespace
 
 Result<WholeExpression> asWhole(const Expression& expression) {
@@ -209,6 +256,9 @@ std::span<const Function> numberFunctions() {
         {"zipfian", "least, most[, skew]", 2, 3, zipfian},
         {"pareto", "least, most[, power]", 2, 3, pareto},
         {"special", "least, most", 2, 2, special},
+        {"nurand", "bits, least, most", 3, 3, nonUniform},
+        {"chance", "share", 1, 1, byChance},
+        {"of_row", "row, value", 2, 2, ofRow},
         {"real", "least, most", 2, 2, real},
         {"round", "number[, decimals]", 1, 2, rounded, true},
         {"floor", "number", 1, 1, floored, true},
@@ -220,6 +270,8 @@ std::span<const Function> numberFunctions() {
         {"nulls", "share, value", 2, 2, nulls},
         {"date", "'2026-01-31'", 1, 1, moment<schema::TypeKind::Date>},
         {"datetime", "'2026-01-31 12:00:00'", 1, 1, moment<schema::TypeKind::DateTime>},
+        {"date_text", "days", 1, 1, momentAsText<schema::TypeKind::Date>},
+        {"datetime_text", "seconds", 1, 1, momentAsText<schema::TypeKind::DateTime>},
         {"yyyymmdd", "date", 1, 1, dayAsDigits},
         {"from_yyyymmdd", "number", 1, 1, digitsAsDay},
     });

@@ -16,6 +16,15 @@ constexpr std::size_t referenceDepthLimit = 8;
 
 } // namespace
 
+Expression expressionOfParameter(const std::string& text) {
+    if (const auto count = parseCount(text)) {
+        return WholeExpression(Constant<Int128>{*count});
+    }
+    auto number = compileExpression(text, [](const std::string&) { return invalid("a name"); });
+    return std::move(number).value_or(
+        TextExpression([text](Draw&, std::string& out) { out += text; }));
+}
+
 class RowMaker::Compiler {
 public:
     explicit Compiler(const Profile& profile) : profile_(profile) {}
@@ -72,20 +81,11 @@ private:
             expression);
     }
 
-    static Expression parameter(const std::string& text) {
-        if (const auto count = parseCount(text)) {
-            return WholeExpression(Constant<Int128>{*count});
-        }
-        auto number = compileExpression(text, [](const std::string&) { return invalid("a name"); });
-        return std::move(number).value_or(
-            TextExpression([text](Draw&, std::string& out) { out += text; }));
-    }
-
     Result<Expression> resolve(std::size_t ownTable, const std::string& word) {
         std::vector<std::string> known;
         for (const auto& [name, value] : profile_.parameters) {
             if (name == word) {
-                return parameter(value);
+                return expressionOfParameter(value);
             }
             known.push_back(name);
         }

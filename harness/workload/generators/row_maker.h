@@ -8,6 +8,9 @@
 
 namespace fernbench::workload {
 
+/// What a profile's parameter with this value is in a generator: a count, an expression, or a text.
+Expression expressionOfParameter(const std::string& text);
+
 /// Any thread may use it.
 class RowMaker {
 public:

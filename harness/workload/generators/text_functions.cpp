@@ -164,6 +164,53 @@ Result<Expression> choice(const Arguments& arguments) {
                    arguments);
 }
 
+Result<Expression> weighted(const Arguments& arguments) {
+    if (arguments.size() % 2 != 0) {
+        return invalid("it needs a value after each weight");
+    }
+    std::vector<double> sums;
+    Arguments values;
+    for (std::size_t i = 0; i < arguments.size(); i += 2) {
+        Draw unused;
+        const double weight = FB_TRY(asReal(arguments[i]))(unused);
+        if (!(weight > 0)) {
+            return invalid("a weight must be above zero");
+        }
+        sums.push_back(weight + (sums.empty() ? 0 : sums.back()));
+        values.push_back(arguments[i + 1]);
+    }
+    return valueAt(
+        [sums](Draw& draw) {
+            const double point = draw.random.fraction() * sums.back();
+            return std::upper_bound(sums.begin(), sums.end() - 1, point) - sums.begin();
+        },
+        values);
+}
+
+Result<Expression> codeText(const Arguments& arguments) {
+    const WholeExpression number = FB_TRY(asWhole(arguments[0]));
+    const WholeExpression length = FB_TRY(asWhole(arguments[1]));
+    return TextExpression([number, length](Draw& draw, std::string& out) {
+        constexpr unsigned base = 62;
+        auto rest = static_cast<UInt128>(number(draw));
+        const auto places = static_cast<std::size_t>(std::clamp<Int128>(length(draw), 0, 255));
+        out.append(places, '0');
+        for (std::size_t place = 1; place <= places; ++place, rest /= base) {
+            out[out.size() - place] = alphabet[static_cast<std::size_t>(rest % base)];
+        }
+    });
+}
+
+Result<Expression> leftPart(const Arguments& arguments) {
+    const WholeExpression length = FB_TRY(asWhole(arguments[1]));
+    return TextExpression([text = asText(arguments[0]), length](Draw& draw, std::string& out) {
+        std::string given;
+        text(draw, given);
+        out.append(given, 0,
+                   static_cast<std::size_t>(std::clamp<Int128>(length(draw), 0, textLimit)));
+    });
+}
+
 Result<Expression> nth(const Arguments& arguments) {
     const WholeExpression place = FB_TRY(asWhole(arguments[0]));
     return valueAt(place, {arguments.begin() + 1, arguments.end()});
@@ -182,6 +229,9 @@ std::span<const Function> textFunctions() {
         {"lower", "text", 1, 1, inLowerCase},
         {"concat", "part, ...", 1, SIZE_MAX, concat},
         {"choice", "value, ...", 1, SIZE_MAX, choice},
+        {"weighted", "weight, value, ...", 2, SIZE_MAX, weighted},
+        {"code", "number, length", 2, 2, codeText},
+        {"left", "text, length", 2, 2, leftPart},
         {"nth", "place, value, ...", 2, SIZE_MAX, nth},
     });
     return all;

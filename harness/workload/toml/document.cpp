@@ -75,6 +75,28 @@ std::string sectionText(const std::string& heading, const Document& table) {
     return text;
 }
 
+/// Each statement and each parameter has a line of its own, which an error can name.
+std::string operationText(const std::string& name, const Document& operation) {
+    std::string text = fmt::format("\n[operations.{}]\n", keyText(name));
+    for (const auto& entry : operation.items()) {
+        if (entry.key() == "sql" && entry.value().is_array()) {
+            text += "sql = [\n";
+            for (const Document& statement : entry.value()) {
+                text += "  " + valueText(statement) + ",\n";
+            }
+            text += "]\n";
+        } else if (entry.key() == "with" && entry.value().is_object()) {
+            for (const auto& parameter : entry.value().items()) {
+                text += fmt::format("with.{} = {}\n", keyText(parameter.key()),
+                                    valueText(parameter.value()));
+            }
+        } else {
+            text += keyText(entry.key()) + " = " + valueText(entry.value()) + "\n";
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 Result<Document> documentOf(std::string_view toml, const std::string& origin) {
@@ -91,7 +113,13 @@ std::string tomlOf(const Document& document) {
         const bool holdsTables = value.is_structured() && !value.empty() &&
                                  std::all_of(value.begin(), value.end(),
                                              [](const Document& one) { return one.is_object(); });
-        if (holdsTables && (value.is_array() || key == "columns")) {
+        if (holdsTables && key == "operations" && value.is_object() &&
+            std::any_of(value.begin(), value.end(),
+                        [](const Document& one) { return one.contains("sql"); })) {
+            for (const auto& part : value.items()) {
+                sections += operationText(part.key(), part.value());
+            }
+        } else if (holdsTables && (value.is_array() || key == "columns")) {
             for (const auto& part : value.items()) {
                 sections +=
                     sectionText(value.is_array() ? "[[" + key + "]]"

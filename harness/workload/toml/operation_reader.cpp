@@ -157,8 +157,8 @@ Status readRange(const Item& item, const schema::TableSchema& table, Step& step)
 Result<Step> readStep(const Item& item, const Profile& profile) {
     Step step;
     FB_TRY(item.find("type") ? Status()
-                             : item.allowKeys({"type", "table", "steps", "pick", "index", "limit",
-                                               "set", "add"}));
+                             : item.allowKeys({"type", "table", "steps", "sql", "pick", "index",
+                                               "limit", "set", "add"}));
     step.action = static_cast<Action>(
         FB_TRY(chooseFrom({"insert", "upsert", "update", "delete", "get", "range", "scan"}, "type",
                           FB_TRY(item.require("type")))));
@@ -189,11 +189,19 @@ Result<Step> readStep(const Item& item, const Profile& profile) {
 
 bool Operation::writes() const {
     return std::ranges::any_of(steps,
-                               [](const Step& step) { return workload::writes(step.action); });
+                               [](const Step& step) { return workload::writes(step.action); }) ||
+           std::ranges::any_of(sql.statements(), &OwnStatement::writes);
 }
 
 Result<Operation> readOperation(const Item& item, const Profile& profile) {
     Operation operation{item.key()};
+    if (item.find("sql")) {
+        operation.sql = FB_TRY(readOwnSql(item));
+        return operation;
+    }
+    if (profile.tables.empty()) {
+        return item.error("without a 'schema', an operation must be given as 'sql'");
+    }
     const auto steps = item.find("steps");
     FB_TRY(steps ? item.allowKeys({"steps"}) : Status());
     for (const Item& entry : steps.value_or(item).elements()) {

@@ -1,5 +1,7 @@
 // Reads [[phases]].
 
+#include "engine/base/text.h"
+#include "harness/workload/phase_counts.h"
 #include "harness/workload/toml/profile_parts.h"
 
 namespace fernbench::workload {
@@ -22,6 +24,9 @@ Status readClients(const Item& item, Group& group) {
 
 Status readWork(const Item& item, const Profile& profile, Group& group) {
     if (const auto sql = item.find("sql")) {
+        if (profile.dump() != nullptr) {
+            return sql->error("on a dump's tables, give a statement as an operation");
+        }
         group.sql = FB_TRY(readSql(*sql, profile));
         if (item.find("mix") || item.find("threads") || item.find("batch")) {
             return item.error("one client runs a statement once, so 'sql' goes without 'mix', "
@@ -55,12 +60,55 @@ Status readGroups(const Item& item, const Profile& profile, Phase& phase) {
     return {};
 }
 
-Status readSize(const Item& item, Phase& phase) {
+Result<std::uint64_t> readCount(const Item& item, const Profile& profile, Phase& phase) {
+    const std::string text = FB_TRY(item.text());
+    if (profile.parameters.empty() || text.empty() ||
+        (!isLetter(text[0]) && text.find_first_of("*/(+") == std::string::npos) ||
+        parseCount(text)) {
+        return item.as(parsePositive);
+    }
+    phase.countFormula = {text, fmt::format("{}: {}", item.place(), item.key())};
+    return countOf(*phase.countFormula, profile);
+}
+
+Result<NamedFile> readNamedFile(const Item& item) {
+    NamedFile file;
+    if (!item.isTable()) {
+        file.path = FB_TRY(item.text());
+        return file;
+    }
+    FB_TRY(item.allowKeys({"file", "database", "mark"}));
+    file.path = FB_TRY(FB_TRY(item.require("file")).text());
+    for (const auto& [key, field] :
+         {std::pair("database", &file.database), std::pair("mark", &file.mark)}) {
+        if (const auto given = item.find(key)) {
+            *field = FB_TRY(given->text());
+        }
+    }
+    return file;
+}
+
+Status readSqlFiles(const Item& item, const Profile& profile, Phase& phase) {
+    if (const auto dump = item.find("restore")) {
+        FB_TRY(item.allowKeys({"name", "main", "restore"}));
+        phase.restores = FB_TRY(readNamedFile(*dump));
+        return profile.phases.empty() ? Status()
+                                      : dump->error("only the first phase can restore a dump");
+    }
+    FB_TRY(item.allowKeys({"name", "main", "play", "rows", "duration", "time_limit"}));
+    phase.plays = FB_TRY(readNamedFile(FB_TRY(item.require("play"))));
+    return profile.dump() != nullptr && profile.mainPhase == profile.phases.size()
+               ? Status()
+               : item.error("only the main phase can play a log, and the first must then restore "
+                            "a dump");
+}
+
+Status readSize(const Item& item, const Profile& profile, Phase& phase) {
     int sizes = 0;
     for (const auto& [key, size] :
          {std::pair("rows", &phase.rows), std::pair("times", &phase.times)}) {
         if (const auto count = item.find(key)) {
-            *size = FB_TRY(count->as(parsePositive));
+            *size = FB_TRY(readCount(*count, profile, phase));
             ++sizes;
         }
     }
@@ -68,7 +116,8 @@ Status readSize(const Item& item, Phase& phase) {
         phase.duration = FB_TRY(duration->as(parseDuration));
         ++sizes;
     }
-    if (!phase.loadsFile && sizes != (phase.isOneOff() ? 0 : 1)) {
+    const bool endsWithFile = phase.loadsFile || (phase.readsSqlFile() && sizes == 0);
+    if (!endsWithFile && sizes != (phase.isOneOff() ? 0 : 1)) {
         return item.error(phase.isOneOff() ? "a statement runs once, so its phase has no size"
                                            : "a phase needs one size: rows, duration or times");
     }
@@ -84,7 +133,8 @@ Status readSize(const Item& item, Phase& phase) {
 
 Result<Phase> readPhase(const Item& item, Profile& profile) {
     FB_TRY(item.allowKeys({"name", "main", "mix", "load", "sql", "build", "groups", "independent",
-                           "bulk", "rows", "duration", "times", "time_limit", "threads", "batch"}));
+                           "bulk", "rows", "duration", "times", "time_limit", "threads", "batch",
+                           "restore", "play"}));
     Phase phase;
     phase.name = FB_TRY(FB_TRY(item.require("name")).text());
     if (phase.name.empty() || phase.name == "drain" ||
@@ -105,11 +155,13 @@ Result<Phase> readPhase(const Item& item, Profile& profile) {
             std::ranges::count(profile.phases, phase.builds, &Phase::builds) > 0) {
             return build->error("the table has no secondary index left to build");
         }
+    } else if (item.find("restore") || item.find("play")) {
+        FB_TRY(readSqlFiles(item, profile, phase));
     } else {
         FB_TRY(item.find("groups") ? readGroups(item, profile, phase)
                                    : readWork(item, profile, phase));
     }
-    FB_TRY(readSize(item, phase));
+    FB_TRY(readSize(item, profile, phase));
     for (const auto& [key, flag] :
          {std::pair("bulk", &phase.isBulk), std::pair("independent", &phase.isIndependent)}) {
         if (const auto given = item.find(key)) {

@@ -11,9 +11,12 @@
 namespace fernbench::workload {
 
 Result<Operation> readOperation(const Item& item, const Profile& profile);
+Result<OwnSql> readOwnSql(const Item& operation);
+Result<Condition> readCondition(const Item& item);
 /// Adds the phases to the profile.
 Status readPhases(const Item& item, Profile& profile);
 Result<Published> readPublished(const Item& item, const Profile& profile);
+Result<std::vector<results::ReferenceClass>> readLogged(const Item& root);
 
 using Names = std::vector<std::string>;
 

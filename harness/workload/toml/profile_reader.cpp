@@ -11,6 +11,8 @@ namespace fernbench::workload {
 
 namespace {
 
+constexpr std::size_t conditionLimit = 100;
+
 class ProfileReader {
 public:
     explicit ProfileReader(const std::string& origin) : origin_(origin) {}
@@ -23,7 +25,7 @@ public:
         }
         FB_TRY(root.allowKeys({"format", "title", "description", "notes", "schema", "parameters",
                                "settings", "file", "aliases", "columns", "operations", "phases",
-                               "published", "sweep", "subject"}));
+                               "published", "sweep", "subject", "conditions", "logged"}));
         if (const auto title = root.find("title")) {
             profile_.title = FB_TRY(title->text());
         }
@@ -33,7 +35,13 @@ public:
         for (const Item& note : root.elementsOf("notes")) {
             profile_.notes.push_back(FB_TRY(note.text()));
         }
-        FB_TRY(readTables(FB_TRY(root.require("schema"))));
+        if (const std::vector<Item> phases = root.elementsOf("phases");
+            phases.empty() || !phases.front().find("restore")) {
+            FB_TRY(readTables(FB_TRY(root.require("schema"))));
+        } else if (const auto tables = root.find("schema")) {
+            return tables->error("a profile that restores a dump has that dump's tables, and no "
+                                 "'schema'");
+        }
         FB_TRY(readEach(root, "parameters", &ProfileReader::readParameter));
         FB_TRY(readEach(root, "settings", &ProfileReader::readSetting));
         for (const Item& subject : root.elementsOf("subject")) {
@@ -43,6 +51,7 @@ public:
         FB_TRY(readEach(root, "aliases", &ProfileReader::readAliases));
         FB_TRY(readEach(root, "columns", &ProfileReader::readGenerators));
         FB_TRY(readEach(root, "operations", &ProfileReader::addOperation));
+        FB_TRY(readEach(root, "conditions", &ProfileReader::addCondition));
         FB_TRY(readPhases(FB_TRY(root.require("phases")), profile_));
         if (const auto sweep = root.find("sweep")) {
             FB_TRY(readSweep(*sweep));
@@ -50,6 +59,7 @@ public:
         if (const auto published = root.find("published")) {
             profile_.published = FB_TRY(readPublished(*published, profile_));
         }
+        profile_.referenceClasses = FB_TRY(readLogged(root));
         return std::move(profile_);
     }
 
@@ -178,6 +188,15 @@ private:
     Status addOperation(const Item& item) {
         Operation operation = FB_TRY(readOperation(item, profile_));
         profile_.operations.push_back(std::move(operation));
+        return {};
+    }
+
+    Status addCondition(const Item& item) {
+        if (profile_.conditions.size() == conditionLimit) {
+            return item.error(fmt::format("a profile can have {} conditions", conditionLimit));
+        }
+        Condition condition = FB_TRY(readCondition(item));
+        profile_.conditions.push_back(std::move(condition));
         return {};
     }
 

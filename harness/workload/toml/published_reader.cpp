@@ -1,8 +1,9 @@
-// Reads [published].
+// Reads the figures that a run is set beside: [published] and [[logged]].
 
 #include "engine/base/text.h"
 #include "harness/workload/toml/profile_parts.h"
 
+#include <cmath>
 #include <limits>
 
 namespace fernbench::workload {
@@ -69,6 +70,31 @@ Result<Published> readPublished(const Item& item, const Profile& profile) {
         published.figures.push_back(std::move(figure));
     }
     return published;
+}
+
+Result<std::vector<results::ReferenceClass>> readLogged(const Item& root) {
+    std::vector<results::ReferenceClass> classes;
+    for (const Item& item : root.elementsOf("logged")) {
+        if (classes.size() == results::operationLimit) {
+            return item.error(
+                fmt::format("a profile can have {} logged classes", results::operationLimit));
+        }
+        FB_TRY(item.allowKeys({"fingerprint", "count", "seconds", "sent_as"}));
+        results::ReferenceClass& added = classes.emplace_back();
+        added.fingerprint =
+            results::keptFingerprint(FB_TRY(FB_TRY(item.require("fingerprint")).text()));
+        added.logged.count = FB_TRY(FB_TRY(item.require("count")).as(parseCount));
+        if (const auto seconds = item.find("seconds")) {
+            added.logged.seconds = seconds->node().value_or(-1.0);
+            if (!std::isfinite(added.logged.seconds) || added.logged.seconds < 0) {
+                return seconds->error("'seconds' is a number from 0 up, without quotes");
+            }
+        }
+        if (const auto sent = item.find("sent_as")) {
+            added.sentAs = results::keptFingerprint(FB_TRY(sent->text()));
+        }
+    }
+    return classes;
 }
 
 } // namespace fernbench::workload

@@ -68,6 +68,18 @@ protected:
     std::optional<run::RowLedger> ledger;
 };
 
+TEST_F(Ledger, GivesUpOnlyTheRowsThatOwnSqlMayChange) {
+    start(keyed, {{1, 10}, {2, 20}});
+    const auto adding = must(workload::OwnStatement::read("INSERT INTO t VALUES (3, 30)"));
+    const auto changing = must(workload::OwnStatement::read("UPDATE t SET n = 0 WHERE id = 1"));
+    for (const auto& [statement, certain] : {std::pair(&adding, 2U), std::pair(&changing, 0U)}) {
+        workload::Transaction transaction{.sql = {{statement}}};
+        ledger->begin(transaction);
+        send(transaction);
+        EXPECT_EQ(must(check()), certain);
+    }
+}
+
 TEST_F(Ledger, FollowsEveryKindOfWrite) {
     start(keyed, {{1, 10}, {2, 20}, {3, 30}});
     acknowledge(Action::Insert, {{4, 40}});
