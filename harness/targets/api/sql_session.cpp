@@ -2,49 +2,14 @@
 
 #include "engine/base/bytes.h"
 #include "engine/schema/table_schema.h"
+#include "harness/results/analysis/operation_findings.h"
 #include "harness/targets/api/client.h"
 #include "harness/targets/api/sql_words.h"
 
 #include <fmt/format.h>
 
-#include <array>
-
 namespace fernbench::targets {
 namespace {
-
-constexpr auto errorWords = std::to_array<std::pair<int, std::string_view>>({
-    {1020, "a row that changed after the snapshot"},
-    {1031, "an operation that the engine lacks"},
-    {1044, "no right to that schema"},
-    {1048, "NULL for a column that takes none"},
-    {1050, "a table that exists already"},
-    {1054, "an unknown column"},
-    {1055, "a column that is not grouped on"},
-    {1062, "a duplicate key"},
-    {1064, "a syntax error"},
-    {1067, "an invalid default"},
-    {1071, "a key that is too long"},
-    {1118, "a row that is too large"},
-    {1142, "no right to that table"},
-    {1146, "an unknown table"},
-    {1193, "an unknown variable"},
-    {1205, "a lock wait that ran out"},
-    {1213, "a deadlock"},
-    {1227, "a missing privilege"},
-    {1235, "something that the server does not support"},
-    {1264, "a number out of range"},
-    {1267, "collations that do not mix"},
-    {1273, "an unknown collation"},
-    {1292, "an invalid value"},
-    {1305, "an unknown function or savepoint"},
-    {1364, "no value for a column without a default"},
-    {1365, "a division by zero"},
-    {1366, "a value of the wrong type"},
-    {1406, "a text too long for its column"},
-    {1451, "a row that a foreign key refers to"},
-    {1452, "a foreign key without its row"},
-    {1690, "a result out of range"},
-});
 
 /// Our engine puts in quotes all that it takes from a statement but keywords and names.
 std::string withoutQuotations(std::string text) {
@@ -119,10 +84,7 @@ std::string SqlReply::reason() const {
         const std::string ending = fmt::format(" (error {})", errorNumber);
         return withoutQuotations(message) + (message.ends_with(ending) ? "" : ending);
     }
-    const auto* known =
-        std::ranges::find(errorWords, errorNumber, &std::pair<int, std::string_view>::first);
-    return known != errorWords.end() ? fmt::format("{} (error {})", known->second, errorNumber)
-                                     : fmt::format("error {}", errorNumber);
+    return results::nameOfError(errorNumber);
 }
 
 Result<SqlReply> SqlSession::replyFor(Error error, bool isCancelled) {

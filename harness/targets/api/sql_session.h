@@ -29,7 +29,7 @@ struct SqlReply {
     /// targets for equal answers. Fractions count with ten digits, and columns' names not at all.
     std::uint64_t digest = 0;
 
-    /// The error in a few words with no literal, such as "a duplicate key (error 1062)" or
+    /// The error in a few words with no literal, such as "duplicate key (1062)" or
     /// "Fernbench does not support views (error 1235)". Empty if the statement ran.
     std::string reason() const;
 };

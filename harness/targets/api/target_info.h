@@ -43,11 +43,12 @@ struct TargetInfo {
     bool runsSql = true; ///< Without it, it has no sessions, and skips what is in SQL.
     /// Its SQL is that of engine/mysql, so a `StatementJudge` knows what it can run.
     bool hasOurDialect = false;
-    bool isDefault = false;     ///< It runs when the user names no target.
-    bool keepsStore = false;    ///< It can leave its files for the user to query.
-    bool usesServer = false;    ///< It runs on the user's server, if one is named.
-    bool isServed = false;      ///< Its clients send SQL over a socket.
-    bool timesRecovery = false; ///< On a user's server it never does.
+    bool hasTransactions = true; ///< Without them, a ROLLBACK undoes nothing.
+    bool isDefault = false;      ///< It runs when the user names no target.
+    bool keepsStore = false;     ///< It can leave its files for the user to query.
+    bool usesServer = false;     ///< It runs on the user's server, if one is named.
+    bool isServed = false;       ///< Its clients send SQL over a socket.
+    bool timesRecovery = false;  ///< On a user's server it never does.
     /// The setting that times its checkpoints; null if none does.
     Duration workload::Settings::* checkpointInterval = nullptr;
     std::optional<FixedLog> fixedLog;

@@ -13,6 +13,7 @@
 #include "harness/targets/mysql/user_server.h"
 #include "harness/targets/process/process_figures.h"
 
+#include <array>
 #include <shared_mutex>
 
 namespace fernbench::targets {
@@ -319,6 +320,12 @@ private:
     std::jthread watchdog_;
 };
 
+/// One that is not known to lack them is taken to have them.
+bool hasTransactions(const ServerEngine& engine) {
+    constexpr std::array without{"archive", "aria", "blackhole", "csv", "memory", "myisam"};
+    return std::ranges::count(without, lowered(engine.name())) == 0;
+}
+
 Status checkServer(const ServerEnginePtr& engine, const TargetSetup& setup) {
     if (!setup.server) {
         FB_TRY(engine->check(setup.settings));
@@ -355,6 +362,7 @@ TargetInfo serverTarget(const ListedEngine& listed) {
     TargetInfo target{.name = listed.target,
                       .title = listed.title,
                       .settingGroups = {"", workload::Settings::serverGroup},
+                      .hasTransactions = hasTransactions(*listed.engine),
                       .isDefault = listed.isDefault,
                       .usesServer = true,
                       .isServed = true,

@@ -39,7 +39,7 @@ void expectUsualDialectAndUnharmedBytes(const SqlTarget& on) {
 
 void expectRefusalsWithoutLiterals(const SqlTarget& on) {
     const SqlReply twice = must(on.session->send("INSERT INTO orders (id) VALUES (2)"));
-    EXPECT_EQ(twice.reason(), "a duplicate key (error 1062)");
+    EXPECT_EQ(twice.reason(), "duplicate key (1062)");
     EXPECT_EQ(must(on.session->send("SELECT 1; SELECT 2")).errorNumber, 1064);
     // The first row is sent before the second fails.
     EXPECT_EQ(must(on.session->send("SELECT 9223372036854775806 + id FROM orders ORDER BY id"))
@@ -181,7 +181,7 @@ TEST(StatementJudge, NamesWhatOurEngineLacksAndRunsNoQuery) {
     }
     EXPECT_EQ(reasonFor("INSERT INTO orders (id) VALUES (1), (1)"), "");
     EXPECT_EQ(reasonFor("SELECT SLEEP(100000)"), "");
-    EXPECT_EQ(reasonFor("SELECT * FROM absent"), "an unknown table (error 1146)");
+    EXPECT_EQ(reasonFor("SELECT * FROM absent"), "no such table (1146)");
     EXPECT_THAT(reasonFor("SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE"),
                 HasSubstr("the isolation level"));
     EXPECT_EQ(reasonFor("SELECT FORMAT(4711, 2, 'de_DE') FROM orders"),
