@@ -1,7 +1,7 @@
 # With clang's libFuzzer these are programs and tests. Other builds only compile them.
 set(readers)
 if(TARGET fernbench_workload)
-    set(readers bundle csv option_file sysbench)
+    set(readers bundle csv option_file query_log sysbench)
 endif()
 foreach(name block create_table log packet statement ${readers})
     set(fuzzer fernbench_${name}_fuzzer)

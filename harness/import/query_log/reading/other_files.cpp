@@ -1,0 +1,62 @@
+#include "harness/import/query_log/reading/other_files.h"
+
+#include "engine/base/text.h"
+#include "harness/import/query_log/reading/entry_head.h"
+
+#include <algorithm>
+
+namespace fernbench::workload {
+
+std::string_view kindOfOtherFile(std::string_view start) {
+    const auto startsAny = [&](std::initializer_list<std::string_view> marks) {
+        return std::ranges::any_of(marks, [&](std::string_view m) { return start.starts_with(m); });
+    };
+    if (startsAny({"\376bin", "\375bin"})) {
+        return "a binary log";
+    }
+    if (startsAny({"\3757zXZ", "BZh", "\004\"M\030", "7z\274\257"})) {
+        return "packed with something other than gzip or zstd; unpack it";
+    }
+    if (start.size() > 262 && start.substr(257, 5) == "ustar") {
+        return "a tar archive; unpack it";
+    }
+    if (startsAny({"-- MySQL dump", "-- MariaDB dump", "/*M!999999", "/*!999999"})) {
+        return "an SQL dump";
+    }
+    return {};
+}
+
+std::string_view guessAtOtherFile(std::string_view start) {
+    const std::string text = lowered(start.substr(0, std::size_t{16} << 10));
+    const auto hasAny = [&](std::initializer_list<std::string_view> parts) {
+        return std::ranges::any_of(
+            parts, [&](std::string_view part) { return text.find(part) != std::string::npos; });
+    };
+    if (trimmed(text).empty()) {
+        return "empty";
+    }
+    if (text.find('\0') != std::string::npos) {
+        return "binary data";
+    }
+    if (hasAny({"\r# user@host: ", " query\t"})) {
+        return "perhaps one whose lines were changed; use the file as the server wrote it";
+    }
+    if (hasAny({"\n# at 4\n", "end_log_pos"})) {
+        return "a binary log as mysqlbinlog prints it";
+    }
+    if (hasAny({" [note] ", " [warning] ", " [error] ", " [system] "})) {
+        return "a server's error log";
+    }
+    if (hasAny({"# profile\n", "# overall: "})) {
+        return "a report of pt-query-digest";
+    }
+    if (hasAny({"create table", "insert into", "select "}) && hasAny({";\n", ";\r"})) {
+        return "an SQL dump or script";
+    }
+    if (std::ranges::count(firstLineOf(text), ',') > 1) {
+        return "perhaps a CSV file; a server writes a query log with log_output=FILE";
+    }
+    return "text with no log entry in its first MiB";
+}
+
+} // namespace fernbench::workload
