@@ -21,10 +21,14 @@ std::string verbOf(std::string_view statement) {
     return lowered({statement.begin(), std::ranges::find_if_not(statement, isLetter)});
 }
 
-bool writesRows(std::string_view statement) {
+/// The server cuts a statement short, so after a long comment only its state tells.
+bool writesRows(std::string_view statement, std::string_view state) {
+    constexpr auto states = std::to_array<std::string_view>(
+        {"update", "updating", "query end", "commit", "waiting for handler commit"});
     constexpr auto verbs = std::to_array<std::string_view>(
         {"insert", "replace", "update", "delete", "load", "commit", "xa"});
-    return std::ranges::count(verbs, verbOf(statement)) > 0;
+    return std::ranges::count(verbs, verbOf(statement)) > 0 ||
+           std::ranges::count(states, lowered(state)) > 0;
 }
 
 /// A wait for a row lock has no state of its own.
@@ -47,11 +51,12 @@ Holdup holdupAmong(const std::vector<targets::Connection::TextRow>& sessions, do
             numberIn<double>(session[secondsColumn].value_or("")).value_or(0) < 1) {
             continue;
         }
-        if (isWaitForTableLock(session[stateColumn].value_or(""))) {
+        if (const std::string state = session[stateColumn].value_or("");
+            isWaitForTableLock(state)) {
             hasTableLockWait = true;
         } else {
             ++running;
-            writing += writesRows(*session[statementColumn]) ? 1 : 0;
+            writing += writesRows(*session[statementColumn], state) ? 1 : 0;
         }
     }
     // Those that wait for a row are not told apart, and may be readers.

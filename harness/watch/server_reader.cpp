@@ -4,6 +4,8 @@
 #include "harness/targets/mysql/engines/innodb.h"
 #include "harness/watch/holdup.h"
 
+#include <utility>
+
 namespace fernbench::watch {
 namespace {
 
@@ -17,10 +19,24 @@ constexpr std::size_t readingsPerVariables = 60;
 /// The report of `SHOW ENGINE` describes each open transaction.
 constexpr std::size_t readingsPerReport = 5;
 
+/// A writer that is held up has run for a second by then, even if the readings are uneven.
+constexpr std::size_t quietReadingLimit = 3;
+
 constexpr auto statusQuery =
-    "SHOW GLOBAL STATUS WHERE Variable_name LIKE 'Innodb%' OR Variable_name IN ('Handler_delete', "
-    "'Handler_tmp_write', 'Handler_update', 'Handler_write', 'Questions', 'Threads_running', "
-    "'Uptime')";
+    "SHOW GLOBAL STATUS WHERE Variable_name LIKE 'Innodb%' OR Variable_name IN ("
+    "'Com_delete', 'Com_delete_multi', 'Com_insert', 'Com_insert_select', 'Com_load', "
+    "'Com_replace', 'Com_replace_select', 'Com_update', 'Com_update_multi', "
+    "'Created_tmp_disk_tables', 'Handler_delete', 'Handler_tmp_write', 'Handler_update', "
+    "'Handler_write', 'Questions', 'Threads_running', 'Uptime')";
+
+/// A server counts these as they begin.
+double writingStatementsIn(const InnodbCounters& counters) {
+    double sum = 0;
+    for (const auto& [name, count] : counters) {
+        sum += name.starts_with("com_") ? count : 0;
+    }
+    return sum;
+}
 
 } // namespace
 
@@ -77,13 +93,19 @@ Result<double> ServerReader::rowsWrittenIn(const InnodbCounters& counters) {
             sumOf("innodb_rows_inserted", "innodb_rows_updated", "innodb_rows_deleted");
         isKnown(rows)) {
         addOnce(notes_, "Its rows are those that InnoDB inserted, updated and deleted.");
+        const double spills = counterIn(counters, "created_tmp_disk_tables");
+        if (spills > std::exchange(spillsBefore_, spills)) {
+            addOnce(notes_, "Its queries put temporary tables on disk, and InnoDB may count their "
+                            "rows too, so the rows written may be too many.");
+        }
         return rows;
     }
     // Only a server that counts its queries' temporary tables apart has them out of these.
     if (const double rows = sumOf("handler_write", "handler_update", "handler_delete");
         isKnown(rows) && counters.contains("handler_tmp_write")) {
         addOnce(notes_, "Its rows are the inserts, updates and deletes that it asked of any "
-                        "engine, so an insert that meets a duplicate counts too.");
+                        "engine. An insert that meets a duplicate counts too, and a row of a "
+                        "partitioned table counts twice.");
         return rows;
     }
     return fail(ErrorCode::Unsupported,
@@ -112,13 +134,17 @@ Result<std::optional<Holdup>> ServerReader::holdupAt(const InnodbCounters& count
     const bool countsScheduler =
         targets::flavourOf(variables_.at("version")).schedulerCountsAsRunning &&
         scheduler != variables_.end() && scheduler->second == "ON";
-    if (rows != rowsBefore_ ||
+    // The list has a row for each connection, so a server that only reads is spared it.
+    const double writes = rows + writingStatementsIn(counters);
+    quietReadings_ = writes == std::exchange(writesBefore_, writes) ? quietReadings_ + 1 : 0;
+    if (rows != rowsBefore_ || quietReadings_ >= quietReadingLimit ||
         counterIn(counters, "threads_running") <= (countsScheduler ? 2 : 1)) {
         return std::optional(Holdup::None);
     }
-    const Rows sessions = FB_TRY(ask("SHOW PROCESSLIST"));
-    return std::optional(
-        holdupAmong(sessions, counterIn(counters, "innodb_row_lock_current_waits")));
+    const Holdup holdup = holdupAmong(FB_TRY(ask("SHOW PROCESSLIST")),
+                                      counterIn(counters, "innodb_row_lock_current_waits"));
+    quietReadings_ = holdup == Holdup::None ? quietReadings_ : 0;
+    return std::optional(holdup);
 }
 
 Result<targets::CheckpointAge> ServerReader::checkpointAge(const InnodbCounters& counters,

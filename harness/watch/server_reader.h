@@ -35,6 +35,10 @@ private:
     std::size_t readings_ = 0; ///< On this connection.
     double ownStatements_ = 0;
     double rowsBefore_ = results::absent;
+    double writesBefore_ = results::absent; ///< Rows and writing statements together.
+    double spillsBefore_ = results::absent;
+    /// Since the last that showed a row written, a write begun or a client held up.
+    std::size_t quietReadings_ = 0;
     targets::Variables variables_;
     std::set<std::string> refused_;
     std::vector<std::string> notes_;

@@ -132,6 +132,7 @@ TEST(WatchHoldup, OnlyAWriteOrAWaitForALockThatHasLastedASecondCounts) {
     EXPECT_EQ(of("900", "altering table", "ALTER TABLE t FORCE"), None);
     EXPECT_EQ(of("0", "Update", "INSERT INTO t VALUES (1)"), None);
     EXPECT_EQ(of("1", "Update", " /* cart */ -- x\n insert into t VALUES (1)"), Other);
+    EXPECT_EQ(of("1", "updating", "/* a label that is cut sh"), Other);
     EXPECT_EQ(of("1", "Commit", "COMMIT"), Other);
     EXPECT_EQ(of("1", "Updating", "UPDATE t SET n = 1", 1), Locks);
     EXPECT_EQ(of("1", "Statistics", "SELECT n FROM t FOR UPDATE", 1), Locks);
