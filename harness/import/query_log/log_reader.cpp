@@ -78,8 +78,7 @@ private:
         if (facts_.server.empty()) {
             facts_.server = version;
         }
-        stampsStart_ = version.find("MariaDB") == std::string_view::npos &&
-                       numberIn<int>(version.substr(0, version.find('.'))).value_or(0) >= 8;
+        stampsStart_ = numberIn<int>(version.substr(0, version.find('.'))).value_or(0) >= 8;
         const bool isFlush =
             isSlow() ? startsWithLogFlush(text_.unread()) : facts_.entries < flushedUntil_;
         flushedUntil_ = 0;
@@ -149,7 +148,7 @@ private:
             return;
         }
         if (results::isKnown(stamp)) {
-            lastEnd_ = stamp + (stampsStart_ ? std::round(seconds) : 0);
+            lastEnd_ = stamp + (stampsStart_ || head.isMariaDbs ? std::round(seconds) : 0);
             zoneOffset_ = head.time.length > 0 ? lastEnd_ - head.time.seconds : zoneOffset_;
         } else if (head.time.length > 0) {
             lastEnd_ = head.time.seconds + zoneOffset_;
@@ -199,7 +198,8 @@ private:
     std::string schema_;
     std::uint64_t entriesAtRestart_ = 0;
 
-    bool stampsStart_ = false; ///< `SET timestamp` is a statement's start, and not its end.
+    /// `SET timestamp` is a statement's start in MariaDB and from MySQL 8 on, and its end before.
+    bool stampsStart_ = false;
     double lastEnd_ = results::absent;
     double zoneOffset_ = 0; ///< From `# Time` to `SET timestamp`.
 

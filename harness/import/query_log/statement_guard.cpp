@@ -29,8 +29,9 @@ LeftOut checkEachReading(std::string_view statement, std::string_view ownSchema,
 }
 
 void applyEdits(guard::Survey& survey, std::string& out) {
-    std::ranges::stable_sort(survey.edits, {},
-                             [](const guard::Edit& edit) { return edit.place.data(); });
+    std::ranges::sort(survey.edits, {}, [](const guard::Edit& edit) {
+        return std::pair(edit.place.data(), edit.place.size());
+    });
     out.clear();
     const char* done = survey.text.data();
     for (const auto& [place, replacement] : survey.edits) {

@@ -102,14 +102,14 @@ TEST_F(QueryLog, AnEntryOfMySqlHasAllThatAReplayNeeds) {
     EXPECT_THAT(facts.notes(), ElementsAre());
 }
 
-TEST_F(QueryLog, MariaDbsStampIsTheEndAndItsPlanIsNoAttribute) {
+TEST_F(QueryLog, MariaDbsStampIsTheStartAndItsPlanIsNoAttribute) {
     const auto kept =
         read(banner("10.11.6-MariaDB-log") +
              "# Time: 240131 10:05:03\n# User@Host: app[app] @ localhost []\n"
              "# Thread_id: 31  Schema: my shop  QC_hit: No\n"
              "# Query_time: 3.000100  Lock_time: 0.000000  Rows_sent: 0  Rows_examined: 2\n"
              "# Rows_affected: 2  Bytes_sent: 52\n#\n# explain: 1\tSIMPLE\tSchema: no\n#\n"
-             "SET timestamp=1706691903;\nUPDATE t SET a = 1;\n"
+             "SET timestamp=1706691900;\nUPDATE t SET a = 1;\n"
              "# User@Host: app[app] @ localhost []\n# Thread_id: 32  Schema:   QC_hit: No\n"
              "# Query_time: 0.000010  Lock_time: 0.000000\nSET timestamp=1706691903;\nSELECT ?;\n");
     ASSERT_EQ(kept.size(), 2);
@@ -120,6 +120,17 @@ TEST_F(QueryLog, MariaDbsStampIsTheEndAndItsPlanIsNoAttribute) {
     EXPECT_EQ(kept[1].schema, "");
     EXPECT_EQ(kept[1].entry.kind, LogEntry::Kind::Command);
     EXPECT_EQ(facts.unbound, 1);
+}
+
+TEST_F(QueryLog, BeforeMySql8TheStampIsTheEnd) {
+    const auto kept =
+        read(banner("5.6.51-log") + "# Time: 240131 10:05:03\n# Query_time: 3.0001\n"
+                                    "SET timestamp=1706691903;\nDO 1;\n# Time: 240131 10:05:09\n"
+                                    "# Query_time: 18446744073709.5\nDO 2;\n");
+    ASSERT_EQ(kept.size(), 2);
+    EXPECT_EQ(kept[0].entry.timestamp, moment);
+    EXPECT_EQ(kept[1].entry.start, moment + 9);
+    EXPECT_FALSE(results::isKnown(kept[1].entry.seconds));
 }
 
 TEST_F(QueryLog, AGeneralLogFollowsEachConnectionsSchemaAndHasNoTimes) {
@@ -295,7 +306,37 @@ using QueryLogSample = SampleDataTest;
 
 // From pt-query-digest 3.2.1: the count of each class, the largest first.
 TEST_F(QueryLogSample, CountsAndClassesAgreeWithPtQueryDigest) {
-    for (const auto& [name, expected] : TextPairs{/*COUNTS*/}) {
+    for (const auto& [name, expected] : TextPairs{{"genlog001", "2 2 1 1 1"},
+                                                  {"genlog003", "2 2 1 1 1"},
+                                                  {"genlog005", "2 1 1 1 1 1 1 1 1 1 1 1"},
+                                                  {"slow001", "1 1"},
+                                                  {"slow003", "1"},
+                                                  {"slow005", "1"},
+                                                  {"slow007", "1"},
+                                                  {"slow011", "2 2"},
+                                                  {"slow013", "2 1 1 1"},
+                                                  {"slow015", ""},
+                                                  {"slow017", ""},
+                                                  {"slow019", "2 1"},
+                                                  {"slow021", "1 1"},
+                                                  {"slow023", "1"},
+                                                  {"slow025", "1"},
+                                                  {"slow029", "1 1 1"},
+                                                  {"slow031", "1"},
+                                                  {"slow033", "4 2"},
+                                                  {"slow035", "1 1"},
+                                                  {"slow037", "1"},
+                                                  {"slow041", "2 1"},
+                                                  {"slow043", "1"},
+                                                  {"slow045", "1 1"},
+                                                  {"slow047", "1"},
+                                                  {"slow049", "5 2 1 1 1"},
+                                                  {"slow051", "2"},
+                                                  {"slow053", "5 3 2"},
+                                                  {"slow055", "1 1 1"},
+                                                  {"slow057", "2 2"},
+                                                  {"slow059", "2 1"},
+                                                  {"slow061", "1"}}) {
         std::vector<std::uint64_t> counts;
         for (const auto& each :
              must(workload::digestLog(sample("query-logs/" + name + ".txt"))).classes) {

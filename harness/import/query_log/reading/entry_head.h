@@ -20,6 +20,7 @@ LogTime logTimeAt(std::string_view text);
 struct EntryHead {
     std::size_t length = 0;
     bool isWhole = true;
+    bool isMariaDbs = false;
     const LogCommand* command = nullptr; ///< Null for a slow log's statement.
     std::optional<std::uint64_t> connection;
     std::optional<std::string_view> schema;

@@ -29,7 +29,7 @@ double loggedSeconds(std::string_view text) {
 void readAttribute(std::string_view key, std::string_view value, EntryHead& head) {
     if (key == "Query_time") {
         head.figures.seconds = loggedSeconds(value);
-        head.isWhole = true;
+        head.isWhole = numberIn<double>(value).has_value();
     } else if (key == "Rows_sent") {
         head.figures.rowsSent = numberIn<std::uint64_t>(value);
     } else if (key == "Rows_affected") {
@@ -44,6 +44,8 @@ void readAttribute(std::string_view key, std::string_view value, EntryHead& head
         head.start = logTimeAt(value);
     } else if (key == "Errno" || key == "Last_errno") {
         head.figures.error = numberIn<int>(value);
+    } else if (key == "QC_hit") {
+        head.isMariaDbs = true;
     } else if (key == "Log_slow_rate_limit") {
         head.rateLimit = numberIn<std::uint64_t>(value).value_or(1);
     }
