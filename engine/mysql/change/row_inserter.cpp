@@ -1,6 +1,7 @@
 #include "engine/mysql/change/row_inserter.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fernbench::mysql {
 namespace {
@@ -30,6 +31,7 @@ RowInserter::RowInserter(Environment& environment, const syntax::Insert& stateme
 
 void RowInserter::begin() {
     counts_ = {};
+    forcedNumber_ = autoIncrement_ ? std::exchange(environment_.context.variables.insertId, 0) : 0;
     writer_ = &environment_.transaction.writer();
     isBlind_ = blindly && writer_->upsertsBlindly(table_, blindly->assignments);
 }
@@ -37,6 +39,9 @@ void RowInserter::begin() {
 bool RowInserter::insert(Row& row) {
     ++counts_.rows;
     const bool generates = autoIncrement_ && isNull(row[*autoIncrement_]);
+    if (generates && forcedNumber_ != 0) {
+        row[*autoIncrement_] = forcedNumber_;
+    }
     if (isBlind_ && !generates && blindly->fitsRow()) {
         return environment_.succeeded(writer_->upsert(table_, row, blindly->assignments)) &&
                noteInserted(row, false);
@@ -119,6 +124,9 @@ bool RowInserter::noteInserted(const Row& row, bool generates) {
     noteNumber(row);
     if (generates && counts_.firstGenerated == 0) {
         counts_.firstGenerated = counts_.lastNumber;
+    }
+    if (forcedNumber_ != 0) {
+        forcedNumber_ = std::max(forcedNumber_, std::get<Int128>(row[*autoIncrement_]) + 1);
     }
     return true;
 }

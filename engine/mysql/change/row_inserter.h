@@ -48,6 +48,8 @@ private:
     std::optional<std::size_t> autoIncrement_;
     table::Transaction* writer_ = nullptr;
     bool isBlind_ = false;
+    /// After `SET insert_id`, the number for the next row that needs one. Otherwise zero.
+    Int128 forcedNumber_ = 0;
     Counts counts_;
 };
 

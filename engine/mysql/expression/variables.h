@@ -42,6 +42,10 @@ struct Variables {
     Duration idleTime = std::chrono::hours(8);
     Duration readTime = std::chrono::seconds(30);
     Duration writeTime = std::chrono::seconds(60);
+    /// What NOW() gives, in microseconds since 1970; zero for the clock's time.
+    std::int64_t timestamp = 0;
+    /// The first AUTO_INCREMENT number of the next insert that may need one; zero for the table's.
+    std::uint64_t insertId = 0;
     CharacterSet clientCharacters = CharacterSet::Utf8;
     CharacterSet resultCharacters = CharacterSet::Utf8;
 

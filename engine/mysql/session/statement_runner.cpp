@@ -131,9 +131,11 @@ void StatementRunner::begin(const Runnable& runnable) {
         }
     }
     ++context.runNumber;
-    context.startMicroseconds = std::chrono::duration_cast<std::chrono::microseconds>(
-                                    std::chrono::system_clock::now().time_since_epoch())
-                                    .count();
+    context.startMicroseconds = context.variables.timestamp != 0
+                                    ? context.variables.timestamp
+                                    : std::chrono::duration_cast<std::chrono::microseconds>(
+                                          std::chrono::system_clock::now().time_since_epoch())
+                                          .count();
     context.changesRows = nature.changesRows && !runnable.statement.isExplained;
     context.wasInsertIdSet = false;
     const bool isTimedSelect = context.variables.selectTime > Duration() &&

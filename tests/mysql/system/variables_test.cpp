@@ -42,6 +42,28 @@ TEST_F(SystemVariables, EachOneTakesItsOwnValueAndItsDefaultOrSaysWhyNot) {
     }
 }
 
+TEST_F(SystemVariables, ASetTimestampIsTheTimeOfStatementsAndDefaultsUntilItIsTakenBack) {
+    run("CREATE TABLE seen (id INT PRIMARY KEY, n INT, made DATETIME(6) DEFAULT NOW(6), "
+        "changed DATETIME NULL ON UPDATE CURRENT_TIMESTAMP)");
+    run("SET timestamp = 1700000000.123456; INSERT INTO seen (id, n) VALUES (1, 1);"
+        "SET timestamp = 1700000060; UPDATE seen SET n = 2");
+    EXPECT_THAT(rows("SELECT made, changed FROM seen"),
+                ElementsAre("2023-11-14 22:13:20.123456 2023-11-14 22:14:20"));
+    EXPECT_EQ(valueOf("UNIX_TIMESTAMP(), SYSDATE() > NOW()"), "1700000060 1");
+    run("SET timestamp = DEFAULT");
+    EXPECT_EQ(valueOf("UNIX_TIMESTAMP() > 1700000060"), "1");
+}
+
+TEST_F(SystemVariables, ASetInsertIdNumbersTheRowsOfTheNextInsertOnly) {
+    run("CREATE TABLE numbered (id INT AUTO_INCREMENT PRIMARY KEY, name CHAR(1) UNIQUE)");
+    run("SET insert_id = 40; INSERT IGNORE INTO numbered (name) VALUES ('a'), ('a'), ('b')");
+    EXPECT_EQ(valueOf("LAST_INSERT_ID(), @@insert_id"), "40 0");
+    run("SET insert_id = 7; INSERT INTO numbered (name) VALUES ('c');"
+        "INSERT INTO numbered (name) VALUES ('d')");
+    EXPECT_THAT(rows("SELECT id, name FROM numbered ORDER BY id"),
+                ElementsAre("7 c", "40 a", "41 b", "42 d"));
+}
+
 TEST_F(SystemVariables, AWrongSettingHasMysqlsNumberAndChangesNothing) {
     for (const auto& [setting, number] : std::vector<std::pair<std::string, int>>{
              {"no_such_thing = 1", 1193},
@@ -61,7 +83,7 @@ TEST_F(SystemVariables, AWrongSettingHasMysqlsNumberAndChangesNothing) {
              {"sql_mode = 'ANSI_QUOTES,ORACLE'", 1235},
              {"auto_increment_increment = 2", 1235},
              {"sql_safe_updates = 1", 1235},
-             {"timestamp = 1000", 1235},
+             {"GLOBAL timestamp = 1000", 1228},
              {"NAMES koi8r", 1235},
          }) {
         EXPECT_EQ(errorNumber("SET unique_checks = 0, @@global.foreign_key_checks = 0, " + setting),

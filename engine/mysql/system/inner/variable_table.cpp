@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fernbench::mysql::system {
 namespace {
@@ -97,12 +98,25 @@ Variable lastInsertIdVariable(std::string_view name) {
     return variable;
 }
 
-/// Zero asks for the clock's time, which is the only time there is.
+/// Zero asks for the clock's time.
 Variable timestampVariable() {
-    Variable variable = fixed("timestamp", 0.0, Variable::Reach::Session);
-    variable.read = [](const VariableSource& from) -> Value {
-        return static_cast<double>(from.asker.context.startMicroseconds) / 1e6;
-    };
+    return {.name = "timestamp",
+            .shape = Variable::Shape::Real,
+            .reach = Variable::Reach::Session,
+            .read = [](const VariableSource& from) -> Value {
+                return static_cast<double>(from.asker.context.startMicroseconds) / 1e6;
+            },
+            .set =
+                [](const Value& value, VariableDraft& draft) {
+                    draft.variables.timestamp = std::llround(std::get<double>(value) * 1e6);
+                    return Status();
+                },
+            .most = INT32_MAX};
+}
+
+Variable insertIdVariable() {
+    Variable variable = numberField("insert_id", &Variables::insertId, 0, UINT64_MAX);
+    variable.reach = Variable::Reach::Session;
     return variable;
 }
 
@@ -142,6 +156,7 @@ std::vector<Variable> sessionBehaviour() {
         lastInsertIdVariable("identity"),
         inTransactionVariable(),
         timeField("innodb_lock_wait_timeout", &Variables::lockWait, second, 0, 100'000'000),
+        insertIdVariable(),
         lastInsertIdVariable("last_insert_id"),
         timeField("lock_wait_timeout", &Variables::tableLockWait, second, 0, yearSeconds),
         timeField("max_execution_time", &Variables::selectTime, milliseconds(1), 0, UINT32_MAX),
@@ -183,7 +198,6 @@ std::vector<Variable> fixedBehaviour() {
         fixed("general_log", false, Global),
         fixed("gtid_mode", "OFF", Global),
         fixed("init_connect", "", Global),
-        fixed("insert_id", 0, Session),
         fixed("lc_messages", "en_US"),
         fixed("lc_time_names", "en_US"),
         fixed("local_infile", false, Global),
