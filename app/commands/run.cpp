@@ -11,7 +11,7 @@ Result<ExitStatus> runProfile(const ProfileOptions& options, const Invocation& i
     run::Control& control = stopOnSignals();
     run::Request request =
         FB_TRY(options.namesBundle() ? options.pastRequest(invocation.historyPath)
-                                     : options.profileRequest());
+                                     : options.profileRequest(control));
     FB_TRY(options.applyTo(request, control));
     return runHeadless(request, options.shared, invocation, control);
 }

@@ -11,7 +11,7 @@ Result<ExitStatus> sweepProfile(const ProfileOptions& options, const Invocation&
     run::Control& control = stopOnSignals();
     run::Request request =
         FB_TRY(options.namesBundle() ? options.pastRequest(invocation.historyPath)
-                                     : options.profileRequest());
+                                     : options.profileRequest(control));
     request.tuning.reset(); // Of a tuning run, the baseline is swept.
     workload::Sweep& sweep = request.experiment.sweep;
     if (!options.namesBundle()) {

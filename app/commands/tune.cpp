@@ -43,7 +43,7 @@ Result<run::Request> newTuningRequest(const TuneOptions& options, const Invocati
     }
     run::Request request =
         FB_TRY(profile.namesBundle() ? profile.pastRequest(invocation.historyPath)
-                                     : profile.profileRequest());
+                                     : profile.profileRequest(control));
     if (!profile.namesBundle()) {
         request.targets = {std::string(run::TuningRequest::usualTarget)};
     }

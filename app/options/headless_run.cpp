@@ -19,6 +19,9 @@ Status approve(const run::Briefing& briefing, bool isTrusted, const run::Control
     if (!briefing.schemaNotice.empty()) {
         say(briefing.schemaNotice);
     }
+    for (const std::string& line : briefing.coverage) {
+        say(line);
+    }
     for (const auto* lines : {&briefing.serverNotes, &briefing.warnings}) {
         for (const std::string& line : *lines) {
             say("Warning: " + line);

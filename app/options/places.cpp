@@ -4,6 +4,7 @@
 #include "harness/plan/stoppable.h"
 #include "harness/results/storage/user_folders.h"
 #include "harness/targets/mysql/client/client_file.h"
+#include "harness/targets/mysql/client/connection.h"
 #include "harness/workspace/preferences.h"
 #include "harness/workspace/scratch_folder.h"
 
@@ -58,7 +59,10 @@ Result<targets::ServerAddress> serverFrom(const std::string& word, const run::Co
         return Result<targets::ServerAddress>(withStoredPassword(address));
     }));
     if (canAsk()) {
-        if (const auto tried = inspected(address, control);
+        const auto logIn = [address] {
+            return targets::Connection::open(address, std::chrono::seconds(10));
+        };
+        if (const auto tried = unlessStopped(control, logIn);
             !tried && tried.error().kind == ErrorKind::LoginFailed) {
             address.password =
                 FB_TRY(askSecret(fmt::format("Password for {}: ", address.url()), control));

@@ -61,7 +61,12 @@ Status addDisk(Briefing& briefing, const workload::Workload& workload, const Tri
 Result<Briefing> brief(const Plan& plan, results::History& history, const Control& control) {
     Briefing briefing{.foreignLines = plan.foreign.lines,
                       .needsConsent = plan.foreign.needsConsent,
-                      .shortSweep = checkSweepLength(plan)};
+                      .shortSweep = checkSweepLength(plan),
+                      .coverage = plan.coverage.lines()};
+    if (plan.workload.profile.log() != nullptr) {
+        std::ranges::copy(plan.workload.profile.notes, std::back_inserter(briefing.coverage));
+    }
+    std::ranges::copy(plan.coverage.notes, std::back_inserter(briefing.coverage));
     briefing.warnings = FB_TRY(checkMemory(plan, totalMemoryBytes(), availableMemoryBytes()));
     if (const double cores = processorQuota().cores; cores < std::thread::hardware_concurrency()) {
         briefing.notes.push_back(fmt::format(
@@ -80,7 +85,7 @@ Result<Briefing> brief(const Plan& plan, results::History& history, const Contro
         }
     }
     for (const auto runs = FB_TRY(history.list()); const results::Run& other : runs) {
-        if (other.summary.state == results::State::Running) {
+        if (other.summary.state == results::State::Running && !other.summary.isWatch) {
             briefing.warnings.push_back(
                 fmt::format("Run {} is under way, and the two will disturb each other's figures.",
                             other.summary.id));

@@ -25,6 +25,9 @@ struct Briefing {
     /// Those lines are from a bundle, set a server's variables, or go to the user's server.
     bool needsConsent = false;
     std::optional<ShortSweep> shortSweep;
+    /// Of a replay: the share of the log that each target can run, and what else to know of its
+    /// files.
+    std::vector<std::string> coverage;
 };
 
 /// Fails if the user's server cannot be used, the disk is full already, or the batches cannot fit

@@ -1,9 +1,11 @@
 #include "harness/plan/plan.h"
 
 #include "engine/base/text.h"
+#include "harness/plan/own_sql_check.h"
 #include "harness/plan/preflight.h"
 #include "harness/plan/run_heading.h"
 #include "harness/plan/sweep_points.h"
+#include "harness/replay/play_options.h"
 #include "harness/results/analysis/entries.h"
 
 #include <algorithm>
@@ -167,9 +169,11 @@ Choices subjectsOf(const TrialPlan& trial, const workload::Profile& profile,
 }
 
 /// One round of trials. It adds the plan's groups.
-Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& all, Plan& plan) {
+Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& all, Plan& plan,
+                                         const Control& control) {
     const workload::Sweep& sweep = request.experiment.sweep;
     const auto scratch = FB_TRY(ScratchFolder::create(request.scratchRoot));
+    const std::string lacking = FB_TRY(checkOwnSqlForRun(plan.workload, scratch.path(), control));
     std::vector<TrialPlan> round;
     for (const targets::TargetInfo& target : all) {
         for (const std::vector<Choices> points = FB_TRY(pointsOf(request, target));
@@ -182,7 +186,13 @@ Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& 
             trial.setup.settings = profile.settings;
             trial.subjects = subjectsOf(trial, profile, request);
             FB_TRY(checkNotOverridden(point, profile.settings, target));
-            if (const Status checked = target.check(trial.setup); !checked) {
+            if (profile.log() != nullptr) {
+                FB_TRY(replay::PlayOptions::of(profile));
+            }
+            const std::string whyNot = whyTargetCannotRun(profile, target, lacking);
+            if (const Status checked = whyNot.empty() ? target.check(trial.setup)
+                                                      : fail(ErrorCode::Unavailable, "{}", whyNot);
+                !checked) {
                 if (checked.error().code != ErrorCode::Unavailable || all.size() == 1) {
                     return Failure(checked.error());
                 }
@@ -221,10 +231,15 @@ Result<Plan> makePlan(Request request, const Control& control) {
 
     workload::Workload workload = FB_TRY(prepare(request.experiment));
     Plan plan{.workload = std::move(workload)};
-    std::vector<TrialPlan> round = FB_TRY(planRound(request, all, plan));
+    std::vector<TrialPlan> round = FB_TRY(planRound(request, all, plan, control));
     FB_TRY(checkMixesDiffer(plan.groups));
     // The slowest check comes last.
     FB_TRY(checkDataFile(plan.workload, control));
+    if (plan.workload.profile.dump() != nullptr) {
+        plan.coverage =
+            FB_TRY(coverageOf(plan.workload.profile, request.targets, request.scratchRoot,
+                              [&](double /*share*/) { return !control.stop; }));
+    }
     for (TrialPlan& trial : round) {
         trial.experiment.profile.notations = plan.workload.notations;
     }
@@ -238,6 +253,10 @@ Result<Plan> makePlan(Request request, const Control& control) {
     plan.heading.name = name;
     plan.heading.recipe = recipe;
     plan.heading.review.limits = request.limits;
+    if (plan.workload.profile.log() != nullptr) {
+        plan.heading.replay = plan.coverage.facts();
+    }
+    std::ranges::copy(plan.coverage.notes, std::back_inserter(plan.heading.notes));
     std::ranges::copy(sweepNotes, std::back_inserter(plan.heading.notes));
     return plan;
 }

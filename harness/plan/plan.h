@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/plan/control.h"
+#include "harness/plan/coverage.h"
 #include "harness/plan/foreign_text.h"
 #include "harness/plan/trial_plan.h"
 
@@ -22,9 +23,10 @@ struct Plan {
     std::vector<TrialPlan> trials;
     std::vector<EqualWork> groups;
     ForeignText foreign;
+    Coverage coverage; ///< If it restores a dump.
 };
 
-/// Checks each trial's settings and statements, and reads the data file through, so that no trial
+/// Checks each trial's settings and statements, and reads its files through, so that no trial
 /// fails on them later.
 Result<Plan> makePlan(Request request, const Control& control);
 

@@ -84,6 +84,11 @@ Result<Request> Request::decode(std::string_view bytes) {
 }
 
 Result<Request> Request::of(const results::RunSummary& run, const std::string& dataFile) {
+    if (run.isWatch) {
+        return invalid("run {} watched a server under someone else's load, which Fernbench cannot "
+                       "make again; watch that server anew",
+                       run.id);
+    }
     if (run.recipe.empty()) {
         return invalid("Fernbench did not measure run {}, so it cannot run it again", run.id);
     }

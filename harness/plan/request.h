@@ -29,8 +29,8 @@ struct Request {
     /// Each trial on a server makes it and drops it.
     std::string schemaName = targets::newSchemaName();
 
-    /// The shell command that runs it again. It has no password. Empty for the tuning of a
-    /// load, which only the window and `repeat` can ask for.
+    /// The shell command that runs it again. It has no password. Empty for what only the window
+    /// and `repeat` can ask for: the tuning of a load, and an inferred profile that has no file.
     std::string command() const;
     /// What is to be measured, without the server, the folders and the names, which belong to one
     /// run.

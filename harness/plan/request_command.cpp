@@ -38,7 +38,8 @@ std::vector<std::string> tuningOptions(const TuningRequest& asked) {
 std::string Request::command() const {
     std::vector<std::string> words = experiment.profile.command;
     const bool namesItsFile = !words.empty() && words.front() == "load";
-    if (tuning && (words.empty() || words.front() != "run")) {
+    const bool isTunable = !words.empty() && (words.front() == "run" || words.front() == "replay");
+    if ((tuning && !isTunable) || (!words.empty() && words.front() == "profiles")) {
         return {};
     }
     const auto add = [&](const char* option, const std::string& value) {

@@ -37,6 +37,7 @@ results::RunSummary headingOf(const Request& request, const workload::Profile& p
                                 .workload = profile.parameters,
                                 .timesRecovery = request.steering.measuresRecovery,
                                 .namedServer = request.server.has_value()};
+    summary.reference.classes = profile.referenceClasses;
     const workload::Phase& main = profile.phases[profile.mainPhase];
     for (const workload::Share& share :
          main.mix.size() > 1 ? main.mix : std::vector<workload::Share>()) {

@@ -71,7 +71,7 @@ std::optional<ShortSweep> checkSweepLength(const Plan& plan) {
             : fmt::format("These trials are not timed, and may be too short for {}. If so, no "
                           "finding will be drawn about those. {}",
                           about, advice),
-        main.isOneOff() || main.loadsFile ? "" : length};
+        main.isOneOff() || main.loadsFile || main.readsSqlFile() ? "" : length};
 }
 
 } // namespace fernbench::run

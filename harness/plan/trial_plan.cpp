@@ -14,6 +14,11 @@ DiskRoom TrialPlan::diskRoom() const {
 
 double TrialPlan::expectedBytes(const workload::Workload& workload) const {
     double logical = 0;
+    if (const workload::NamedFile* dump = workload.profile.dump()) {
+        std::error_code error;
+        const std::uintmax_t size = std::filesystem::file_size(dump->path, error);
+        logical = error ? 0 : static_cast<double>(size);
+    }
     for (std::size_t table = 0; table < workload.profile.tables.size(); ++table) {
         if (&workload.profile.tables[table] == workload.loadedTable()) {
             std::error_code error;

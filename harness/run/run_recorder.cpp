@@ -7,9 +7,7 @@ namespace fernbench::run {
 void RunRecorder::adopt(const results::Run& stored) {
     tell({.summary = stored.summary});
     for (std::size_t i = 0; const results::Trial& trial : stored.trials) {
-        tell({.trial = i++,
-              .news = results::TrialUpdate{trial.summary, trial.samples, trial.spans, trial.shapes,
-                                           trial.replay}});
+        tell({.trial = i++, .news = trial.asUpdate()});
     }
 }
 
@@ -59,7 +57,7 @@ Status RunRecorder::save() {
     }
     for (auto& [trial, update] : unsaved_) {
         if (update.samples.size() > results::liveRecordLimit) {
-            update = {update.summary};
+            update = {.summary = update.summary, .operations = update.operations};
             lost_ = saved;
         }
     }

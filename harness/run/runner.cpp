@@ -1,6 +1,7 @@
 #include "harness/run/runner.h"
 
 #include "harness/run/contents.h"
+#include "harness/run/replay_answers.h"
 #include "harness/run/run_recorder.h"
 #include "harness/run/varied_settings.h"
 #include "harness/trial/trial_notes.h"
@@ -87,20 +88,37 @@ workload::Profile withoutUnreachedTimeLimits(workload::Profile profile, const Pe
     return profile;
 }
 
-void compare(results::Run& run, const std::vector<EqualWork>& groups) {
+/// Returns whether the targets differ where they must not. A log was not written to get the same
+/// answers from all, so there it is a finding, unless the rows differ for no known cause.
+bool compare(results::Run& run, const std::vector<EqualWork>& groups) {
+    using results::Contents;
+    std::string cause;
     for (const EqualWork& group : groups) {
         Peers peers;
         for (const std::size_t trial : group.trials) {
             peers.push_back(&run.trials[trial]);
         }
         const workload::Profile profile = withoutUnreachedTimeLimits(group.profile, peers);
+        const bool differed = run.summary.contents == Contents::Different;
         compareContents(run.summary, peers, whyContentsMayDiffer(profile));
-        compareAnswers(run.summary, peers, profile);
+        if (profile.log() == nullptr) {
+            compareAnswers(run.summary, peers, profile);
+            continue;
+        }
+        compareReplayedAnswers(run.summary, peers, whyContentsMayDiffer(profile));
+        if (!differed && run.summary.contents == Contents::Different) {
+            cause = whyReplayedRowsDiffer(peers, profile.mainPhase);
+        }
     }
     if (groups.size() > 1 && run.summary.contents == results::Contents::Equal) {
         run.summary.contentsNote =
             "The contents are equal among the trials that did the same work.";
     }
+    if (!cause.empty()) {
+        run.summary.contentsNote += fmt::format(" A likely cause: {}.", cause);
+    }
+    return (run.summary.contents == Contents::Different && cause.empty()) ||
+           (run.summary.answers == Contents::Different && !run.summary.replay);
 }
 
 State stateOf(const results::Run& run) {
@@ -108,8 +126,7 @@ State stateOf(const results::Run& run) {
         return std::ranges::any_of(
             run.trials, [&](const results::Trial& trial) { return trial.summary.state == state; });
     };
-    if (any(State::Failed) || run.summary.contents == results::Contents::Different ||
-        run.summary.answers == results::Contents::Different) {
+    if (any(State::Failed)) {
         return State::Failed;
     }
     if (any(State::Interrupted)) {
@@ -123,25 +140,22 @@ State stateOf(const results::Run& run) {
 
 } // namespace
 
-Result<results::Run> execute(Request request, const std::string& program, results::History& history,
-                             Control& control, const RunListener& listener,
-                             const Approver& approve) {
-    const Plan plan = FB_TRY(makePlan(std::move(request), control));
-    const Briefing briefing = FB_TRY(brief(plan, history, control));
-    FB_TRY(approve(briefing));
+Result<results::Run> execute(const Request& request, const std::string& program,
+                             results::History& history, Control& control,
+                             const RunListener& listener, const Approver& approve) {
+    const Plan plan = FB_TRY(approvedPlan(request, history, control, approve));
 
     results::RunSummary summary = plan.heading;
     summary.startedAt = std::time(nullptr);
-    summary.notes.insert(summary.notes.end(), briefing.notes.begin(), briefing.notes.end());
     summary.id = FB_TRY(history.add(summary));
     RunRecorder recorder(history, listener);
     recorder.record(summary);
     runTrials(plan.trials, program, control, recorder);
 
     results::Run& run = recorder.run();
-    compare(run, plan.groups);
+    const bool isWrong = compare(run, plan.groups);
     summary = run.summary;
-    summary.state = stateOf(run);
+    summary.state = isWrong ? State::Failed : stateOf(run);
     return recorder.finish(std::move(summary));
 }
 

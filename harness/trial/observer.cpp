@@ -12,8 +12,8 @@ constexpr int periodsPerShape = 3;
 /// Enough to draw any level at the width of a panel.
 constexpr std::size_t cellsPerLevel = 512;
 constexpr std::size_t cellsPerFullLevel = 250'000;
+} // namespace
 
-/// Turns the growth of the totals since `earlier` into readings and waits.
 void addDifferences(targets::Observation& seen, const targets::Observation& earlier) {
     using results::FromTotal;
     using results::Metric;
@@ -44,7 +44,6 @@ void addDifferences(targets::Observation& seen, const targets::Observation& earl
         }
     }
 }
-} // namespace
 
 Observer::Observer(targets::Target& target, Control& control, workload::Settings settings,
                    workload::SettingList live)

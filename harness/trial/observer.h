@@ -9,6 +9,9 @@
 
 namespace fernbench::run {
 
+/// Turns the growth of the totals since `earlier` into readings and waits.
+void addDifferences(targets::Observation& seen, const targets::Observation& earlier);
+
 class Observer {
 public:
     /// What became of a request to change a setting.

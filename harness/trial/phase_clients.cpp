@@ -21,7 +21,8 @@ struct PhaseClients::Member {
 };
 
 PhaseClients::PhaseClients(Shared& shared, std::size_t phase)
-    : shared_(shared), index_(phase), phase_(shared.workload.profile.phases[phase]) {}
+    : shared_(shared), index_(phase), phase_(shared.workload.profile.phases[phase]),
+      operations_(mixOperationsOf(shared.workload.profile, phase_)) {}
 
 PhaseClients::~PhaseClients() {
     cancel();
@@ -78,11 +79,13 @@ void PhaseClients::start(TimePoint time) {
     constexpr std::chrono::milliseconds stagger{5};
     start_ = time;
     const workload::Profile& profile = shared_.workload.profile;
-    for (const std::unique_ptr<Member>& member : members_) {
+    for (std::size_t position = 0; position < members_.size(); ++position) {
+        const std::unique_ptr<Member>& member = members_[position];
         if (member->stream) {
-            const bool hasRate = member == members_.front() && index_ == profile.mainPhase;
+            const bool hasRate = position == 0 && index_ == profile.mainPhase;
             member->mix.emplace(std::move(member->clients), *member->stream, shared_.size,
-                                hasRate ? shared_.rate : 0, shared_.ledger);
+                                hasRate ? shared_.rate : 0, shared_.ledger,
+                                operations_.places[position]);
             continue;
         }
         if (member->group.sql && member->group.sql->writes()) {
@@ -145,6 +148,7 @@ void PhaseClients::cancel() {
 
 Tally PhaseClients::takeTally() {
     Tally first;
+    std::map<std::size_t, OperationTally> ofAllGroups;
     for (const std::unique_ptr<Member>& member : members_) {
         if (!member->mix) {
             continue;
@@ -152,10 +156,12 @@ Tally PhaseClients::takeTally() {
         Tally tally = member->mix->takeTally();
         member->summary.rows += static_cast<double>(tally.rows);
         member->latencies.merge(tally.latencies);
+        ofAllGroups.merge(tally.operations);
         if (member == members_.front()) {
             first = std::move(tally);
         }
     }
+    first.operations = std::move(ofAllGroups);
     return first;
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "harness/trial/client_group.h"
+#include "harness/trial/mix_operations.h"
 #include "harness/trial/parameters.h"
+#include "harness/trial/phase_work.h"
 
 namespace fernbench::run {
 
-class PhaseClients {
+class PhaseClients final : public PhaseWork {
 public:
     /// What carries over from phase to phase. It must outlive the clients.
     struct Shared {
@@ -25,29 +27,26 @@ public:
     /// Does all that is not to be timed.
     static Result<std::unique_ptr<PhaseClients>> connect(Shared& shared, std::size_t phase,
                                                          targets::Target& target);
-    ~PhaseClients();
+    ~PhaseClients() override;
+
+    std::vector<results::OperationFigures> operations() const override { return operations_.list; }
 
     /// Statements begin in their order, a few milliseconds apart.
-    void start(TimePoint time);
-    /// Whether the phase has ended, after waiting until this time at most. It ends with its first
-    /// group if that is a mix, and else with its last statement. The other mixes end with it.
-    bool waitUntil(TimePoint time);
-    /// The same for all groups, since a statement may outlast the phase.
-    bool waitForAll(TimePoint time);
+    void start(TimePoint time) override;
+    /// The phase ends with its first group if that is a mix, and else with its last statement. The
+    /// other mixes end with it.
+    bool waitUntil(TimePoint time) override;
+    bool waitForAll(TimePoint time) override;
     /// Makes each mix end after its current transaction.
-    void stop();
-    /// Ends the phase as if its size were the transactions that have been handed out.
-    void finish();
-    /// Takes on a change of the shared rate.
-    void followRate();
-    /// Also interrupts the statements.
-    void cancel();
+    void stop() override;
+    void finish() override;
+    void followRate() override;
+    void cancel() override;
 
-    /// The first group's, since the last call.
-    Tally takeTally();
-    std::optional<double> progress() const;
-    /// When all have ended: what each did, or the first error.
-    Result<std::vector<results::GroupSummary>> outcome();
+    /// The first group's, with the operations of all.
+    Tally takeTally() override;
+    std::optional<double> progress() const override;
+    Result<std::vector<results::GroupSummary>> outcome() override;
 
 private:
     struct Member;
@@ -58,6 +57,7 @@ private:
     Shared& shared_;
     std::size_t index_;
     const workload::Phase& phase_;
+    const MixOperations operations_;
     TimePoint start_;
     std::vector<std::unique_ptr<Member>> members_;
 };

@@ -25,6 +25,7 @@ std::uint64_t fingerprintOf(const StateUser& user) {
     for (const schema::TableSchema& table : profile.tables) {
         appendSized(all, table.toSql());
     }
+    appendSized(all, profile.dump() != nullptr ? profile.dump()->path : "");
     for (const auto& [name, value] : profile.parameters) {
         appendSized(all, value);
     }

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <future>
+
 namespace fernbench::run {
 
 namespace {
@@ -53,6 +55,18 @@ Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::Tab
         all.tables.push_back(std::move(found));
     }
     return all;
+}
+
+Result<std::vector<results::TableContents>> readBackSchema(targets::Target& target,
+                                                           const Control& control) {
+    const auto session = FB_TRY(target.openSession({.lockWait = std::chrono::minutes(1)}));
+    auto reading = std::async(std::launch::async, [&] { return session->readTables(); });
+    while (reading.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+        if (control.stop) {
+            session->cancel();
+        }
+    }
+    return reading.get();
 }
 
 } // namespace fernbench::run

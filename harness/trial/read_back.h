@@ -20,5 +20,8 @@ Status scanUnlessStopped(targets::Client& client, std::size_t table, const Contr
                          const std::function<void(const schema::Row&)>& visit);
 Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::TableSchema>& tables,
                           const Control& control);
+/// The tables that SQL has made, by name.
+Result<std::vector<results::TableContents>> readBackSchema(targets::Target& target,
+                                                           const Control& control);
 
 } // namespace fernbench::run

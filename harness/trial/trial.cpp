@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/plan/trial_plan.h"
 #include "harness/results/storage/packing.h"
+#include "harness/trial/conditions.h"
 #include "harness/trial/interference_meter.h"
 #include "harness/trial/mark_keeper.h"
 #include "harness/trial/observer.h"
@@ -10,6 +11,8 @@
 #include "harness/trial/phase_recorder.h"
 #include "harness/trial/read_back.h"
 #include "harness/trial/recovery_step.h"
+#include "harness/trial/replay_work.h"
+#include "harness/trial/restore_work.h"
 #include "harness/trial/staged_phases.h"
 #include "harness/trial/trial_notes.h"
 #include "harness/trial/trial_target.h"
@@ -132,7 +135,9 @@ private:
         describe();
         publish(); // The parent reads the settings back.
         workload::SettingList live = target_->liveSettings();
-        live.push_back(&settingOf(&workload::Settings::rate));
+        if (workload_.profile.log() == nullptr) {
+            live.push_back(&settingOf(&workload::Settings::rate));
+        }
         summary().liveSettings = namesOf(staging_.isWhole() ? live : workload::SettingList());
         observer_.emplace(*target_, control_, target_.setup().settings, std::move(live));
         for (std::size_t phase = 0; phase < phaseCount(workload_.profile, staging_); ++phase) {
@@ -143,7 +148,15 @@ private:
             }
         }
         summary().liveSettings.clear();
-        return info_.storesRows && staging_.isWhole() ? compareRows() : Status();
+        if (!info_.storesRows || !staging_.isWhole()) {
+            return {};
+        }
+        FB_TRY(compareRows());
+        if (workload_.profile.conditions.empty()) {
+            return {};
+        }
+        announce("checking the conditions");
+        return checkConditions(workload_, *target_, control_, summary());
     }
 
     void sample(PhaseRecorder& recorder, TimePoint time, const Tally& tally) {
@@ -169,6 +182,31 @@ private:
         publish();
     }
 
+    /// For work that is not sampled. It tells of its progress as often as a phase does.
+    Progress progressOfUntimedWork() {
+        return [this, next = now()](double share) mutable {
+            if (now() >= next) {
+                next = now() + samplePeriod;
+                summary().progress = share;
+                publish();
+            }
+            return !control_.stop;
+        };
+    }
+
+    Result<std::unique_ptr<PhaseWork>> prepareWork(std::size_t index) {
+        const workload::Phase& phase = workload_.profile.phases[index];
+        if (!phase.readsSqlFile()) {
+            return FB_TRY(PhaseClients::connect(shared_, index, *target_));
+        }
+        shared_.size.loseTrack();
+        if (phase.restores) {
+            return restoreWork(phase, *target_);
+        }
+        announce("reading the log");
+        return replayWork(workload_.profile, *target_, progressOfUntimedWork());
+    }
+
     Status runPhase(std::size_t index) {
         const workload::Phase& phase = workload_.profile.phases[index];
         if (std::string why = whyPhaseIsSkipped(workload_, info_, staging_, index); !why.empty()) {
@@ -180,7 +218,8 @@ private:
             return {};
         }
         const std::string place = "phase " + phase.name;
-        auto clients = FB_TRY(within(place, PhaseClients::connect(shared_, index, *target_)));
+        auto clients = FB_TRY(within(place, prepareWork(index)));
+        std::vector<results::OperationFigures> operations = clients->operations();
         summary().message = phase.name;
         summary().isInPhase = true;
         machine_->findOwnProcesses();
@@ -190,6 +229,7 @@ private:
         PhaseRecorder recorder(
             update_, phase.name, origin_, start, phase.isOneOff(),
             index == workload_.profile.mainPhase ? workload_.profile.settings.warmup : Duration());
+        recorder.listOperations(std::move(operations));
         shared_.rate = marks_.settings().rate;
         clients->start(start);
         follow(*clients, recorder, start, endOfPhase(workload_.profile, staging_, index, start));
@@ -198,8 +238,13 @@ private:
                 clients->cancel();
             }
         }
+        const Tally rest = clients->takeTally();
         auto groups = clients->outcome();
-        clients.reset();
+        clients->addFindings(summary(), recorder.operations());
+        recorder.endOperations(rest);
+        if (!clients->hasPlans() || !staging_.isWhole()) {
+            clients.reset();
+        }
         FB_TRY(unlessStopped());
         results::PhaseSummary& done = summary().phases.back();
         done.groups = FB_TRY(within(place, std::move(groups)));
@@ -208,12 +253,17 @@ private:
             done.seconds = std::ranges::max(done.groups, {}, &results::GroupSummary::end).end -
                            done.groups.front().start;
         }
-        return writes(workload_.profile, phase) ? drain(recorder) : Status();
+        FB_TRY(writes(workload_.profile, phase) ? drain(recorder) : Status());
+        if (clients) {
+            announce("taking the plans");
+            FB_TRY(within("taking the plans", clients->addPlans(recorder.operations())));
+            recorder.endOperations();
+        }
+        return {};
     }
 
     /// Samples the clients until they have ended.
-    void follow(PhaseClients& clients, PhaseRecorder& recorder, TimePoint start,
-                TimePoint deadline) {
+    void follow(PhaseWork& clients, PhaseRecorder& recorder, TimePoint start, TimePoint deadline) {
         for (bool ended = false, stopping = false; !ended;) {
             const TimePoint tick = nextTick(start);
             ended = clients.waitUntil(now() < deadline ? std::min(tick, deadline) : tick);
@@ -273,6 +323,10 @@ private:
 
     Status compareRows() {
         announce("reading the rows back");
+        if (workload_.profile.dump() != nullptr) {
+            summary().contents = FB_TRY(readBackSchema(*target_, control_));
+            return {};
+        }
         ReadBack found =
             FB_TRY(readBack(*FB_TRY(target_->connect()), workload_.profile.tables, control_));
         summary().contents = std::move(found.tables);

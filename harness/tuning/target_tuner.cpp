@@ -92,7 +92,7 @@ std::optional<Pilot> TargetTuner::runPilot() {
     const bool variesShape = std::ranges::any_of(settings, &results::SearchedSetting::shapesFiles);
     const Result<Pilot> pilot =
         bench_.runPilot(pilotLimit(sizing_, variesShape, ledger_.secondsLeft(target_)),
-                        sizing_.canGoOn && !variesShape);
+                        sizing_.canGoOn && !sizing_.hasHeadStart && !variesShape);
     if (!pilot) {
         giveUp(pilot.error());
         return std::nullopt;

@@ -23,10 +23,13 @@ Sizing sizingOf(const run::Request& request, const workload::Profile& profile,
                 const results::Tuning& tuning) {
     using Figure = results::Limit::Figure;
     const workload::Experiment& asked = request.experiment;
-    return {.canGoOn = canGoOn(profile),
+    // A log can be cut short, but has no more to give, and always begins at its dump.
+    const bool playsLog = profile.log() != nullptr;
+    return {.canGoOn = canGoOn(profile) || playsLog,
             .isUsersSize =
+                playsLog ||
                 !(asked.rows + asked.duration + asked.mainRows + asked.mainDuration).empty(),
-            .hasHeadStart = !asked.headStart.empty(),
+            .hasHeadStart = playsLog || !asked.headStart.empty(),
             .isTimed = profile.phases[profile.mainPhase].duration.has_value(),
             .timesRecovery = request.steering.measuresRecovery,
             .needsEqualRows = judges(tuning, Figure::Size) || judges(tuning, Figure::Written),
@@ -160,11 +163,10 @@ Result<results::Tuning> resumable(const results::Run& run) {
 
 /// The record of a new run, or of the one that goes on.
 Result<results::RunSummary> open(const run::Request& request, const run::TuningRequest& asked,
-                                 const run::Plan& plan, const run::Briefing& briefing,
-                                 results::History& history, run::RunRecorder& recorder) {
+                                 const run::Plan& plan, results::History& history,
+                                 run::RunRecorder& recorder) {
     if (!asked.resumedRun) {
         results::RunSummary summary = newSummary(plan, request, asked);
-        std::ranges::copy(briefing.notes, std::back_inserter(summary.notes));
         summary.id = FB_TRY(history.add(summary));
         return summary;
     }
@@ -193,7 +195,7 @@ Result<results::Run> runOrTune(run::Request request, const std::string& program,
                                results::History& history, run::Control& control,
                                const run::RunListener& listener, const run::Approver& approve) {
     if (!request.tuning) {
-        return run::execute(std::move(request), program, history, control, listener, approve);
+        return run::execute(request, program, history, control, listener, approve);
     }
     const run::TuningRequest asked = *request.tuning;
     if (asked.goal.figure == results::Limit::Figure::Recovery || limitsRecovery(request.limits)) {
@@ -202,14 +204,16 @@ Result<results::Run> runOrTune(run::Request request, const std::string& program,
     TimePoint start = systemClock().now();
     FB_TRY(checkTuning(request));
     FB_TRY(checkWithServer(request));
-    const run::Plan plan = FB_TRY(makePlan(request, control));
-    const run::Briefing briefing = FB_TRY(brief(plan, history, control));
-    const TimePoint asking = systemClock().now();
-    FB_TRY(approve(briefing));
-    start += systemClock().now() - asking;
+    const auto approveOffTheClock = [&](const run::Briefing& briefing) {
+        const TimePoint asking = systemClock().now();
+        Status approved = approve(briefing);
+        start += systemClock().now() - asking;
+        return approved;
+    };
+    const run::Plan plan = FB_TRY(approvedPlan(request, history, control, approveOffTheClock));
 
     run::RunRecorder recorder(history, listener);
-    Ledger ledger(recorder, FB_TRY(open(request, asked, plan, briefing, history, recorder)), start);
+    Ledger ledger(recorder, FB_TRY(open(request, asked, plan, history, recorder)), start);
     ledger.charge(nullptr);
     const results::State state = tuneAll(request, plan, {program, control, ledger});
     ledger.charge(nullptr);

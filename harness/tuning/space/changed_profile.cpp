@@ -100,8 +100,14 @@ Result<ChangedProfile> changedProfile(const workload::Experiment& experiment) {
         workload::Experiment whole = experiment;
         whole.headStart.clear();
         const std::vector<workload::Phase> sized = FB_TRY(prepare(whole)).profile.phases;
+        // A size that follows from the changed parameters stays a formula.
+        workload::Experiment unsized{.profile = source, .dataFile = experiment.dataFile};
+        unsized.profile.text = workload::tomlOf(root);
+        const std::vector<workload::Phase> own = FB_TRY(prepare(unsized)).profile.phases;
         for (std::size_t i = 0; i < written.phases.size(); ++i) {
-            const workload::Phase& was = written.phases[i];
+            const auto same =
+                std::ranges::find(own, written.phases[i].name, &workload::Phase::name);
+            const workload::Phase& was = same != own.end() ? *same : written.phases[i];
             const auto is = std::ranges::find(sized, was.name, &workload::Phase::name);
             if (is != sized.end() && std::tie(is->rows, is->duration, is->times) !=
                                          std::tie(was.rows, was.duration, was.times)) {

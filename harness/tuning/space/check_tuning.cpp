@@ -94,6 +94,9 @@ std::string whyUnmeasured(Figure figure, const workload::Profile& profile,
     if (figure != Figure::Recovery) {
         return "";
     }
+    if (main.plays) {
+        return "a log cannot be played on until the worst moment";
+    }
     if (!writes(profile, main) || main.isOneOff() || hasStatement || main.isBulk ||
         main.loadsFile) {
         return "the main phase is not a mix of writes that can go on";

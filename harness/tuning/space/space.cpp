@@ -24,9 +24,10 @@ public:
         : maker_(maker), target_(maker.target()), circumstances_(circumstances) {
         const workload::Phase& main = profile.phases[profile.mainPhase];
         writes_ = writes(profile, main);
-        reads_ = !writes_ || std::ranges::any_of(stepsOf(profile, main), [](const auto* step) {
-            return step->action != workload::Action::Insert;
-        });
+        reads_ = !writes_ || main.plays || !ownStatementsOf(profile, main).empty() ||
+                 std::ranges::any_of(stepsOf(profile, main), [](const auto* step) {
+                     return step->action != workload::Action::Insert;
+                 });
     }
 
     Result<Space> make(const results::Choices& asked) {
