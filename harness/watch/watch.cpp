@@ -102,6 +102,7 @@ Result<results::Run> execute(const WatchRequest& request, results::History& hist
         request.duration && systemClock().now() < end ? State::Stopped : State::Finished;
     last.summary.message.clear();
     last.summary.isInPhase = false;
+    last.summary.phases.front().drainSeconds = 0; // A limit on the throughput counts the drain.
     recorder.record(0, last);
     return recorder.finish(std::move(summary));
 }

@@ -20,10 +20,14 @@ public:
 
     /// Whether the history came to hold a trial of which that is true.
     bool awaits(const std::function<bool(const results::Trial&)>& condition) {
-        return eventually([&] {
+        bool holds = false;
+        eventually([&] {
             const Result<results::Run> run = history_.load(1);
-            return run && !run->trials.empty() && condition(run->trials[0]);
+            holds = run && !run->trials.empty() && condition(run->trials[0]);
+            return holds || process_->waitFor(0s);
         });
+        EXPECT_TRUE(holds) << contentsOf(home_ / "errors");
+        return holds;
     }
     bool awaitsStart() {
         return awaits([](const results::Trial&) { return true; });
