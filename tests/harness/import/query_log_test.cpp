@@ -258,6 +258,7 @@ TEST_F(QueryLog, AFileThatIsNoLogIsNamedForWhatItIs) {
              {"-- MySQL dump 10.13\n" + slow("SELECT 1"), "an SQL dump"},
              {"CREATE TABLE t (a INT);\n", "an SQL dump or script"},
              {"id,name,city\n1,a,b\n", "CSV"},
+             {"# Time: 240131  9:05:00\r# Query_time: 1\rDO 1;\r", "line ends"},
              {"Dear all\n", "no log entry"}}) {
         EXPECT_THAT(
             errorOf(digest(text)),

@@ -110,7 +110,8 @@ Status LogText::recognise() {
         if (isGeneral || (startsSlowEntry(rest, true) && slowHeadAt(rest).isWhole) ||
             (line.starts_with("# Time: ") && logTimeAt(line.substr(8)).length > 0)) {
             format_ = isGeneral ? LogFacts::Format::General : LogFacts::Format::Slow;
-            hasCarriageReturns_ = line.ends_with("\r\n");
+            const auto isBareEnd = [](char a, char b) { return a != '\r' && b == '\n'; };
+            hasCarriageReturns_ = std::ranges::adjacent_find(rest, isBareEnd) == rest.end();
             dropCarriageReturns(taken_);
             return {};
         }
@@ -123,7 +124,7 @@ Status LogText::recognise() {
     return invalid("it is not a slow or general query log, but {}", guessAtOtherFile(start));
 }
 
-/// Where the log's own lines end in CRLF, so do those of its statements.
+/// If all of a log's lines end in CRLF, its statements' line ends were changed too.
 void LogText::dropCarriageReturns(std::size_t from) {
     if (!hasCarriageReturns_) {
         return;

@@ -6,6 +6,12 @@
 #include <algorithm>
 
 namespace fernbench::workload {
+namespace {
+
+constexpr std::string_view changedLog =
+    "perhaps one whose line ends were changed; use the file as the server wrote it";
+
+} // namespace
 
 std::string_view kindOfOtherFile(std::string_view start) {
     const auto startsAny = [&](std::initializer_list<std::string_view> marks) {
@@ -19,6 +25,9 @@ std::string_view kindOfOtherFile(std::string_view start) {
     }
     if (start.size() > 262 && start.substr(257, 5) == "ustar") {
         return "a tar archive; unpack it";
+    }
+    if (firstLineOf(start).find("\r# Query_time: ") != std::string_view::npos) {
+        return changedLog;
     }
     if (startsAny({"-- MySQL dump", "-- MariaDB dump", "/*M!999999", "/*!999999"})) {
         return "an SQL dump";
@@ -38,8 +47,8 @@ std::string_view guessAtOtherFile(std::string_view start) {
     if (text.find('\0') != std::string::npos) {
         return "binary data";
     }
-    if (hasAny({"\r# user@host: ", " query\t"})) {
-        return "perhaps one whose lines were changed; use the file as the server wrote it";
+    if (hasAny({" query\t"})) {
+        return changedLog;
     }
     if (hasAny({"\n# at 4\n", "end_log_pos"})) {
         return "a binary log as mysqlbinlog prints it";
