@@ -58,7 +58,8 @@ Result<std::uint64_t> Client::attemptSql(SqlPort& port, const workload::Transact
                                                 : asTrialsEnd(prepared.error(), *bound.statement);
         }
         const TimePoint start = systemClock().now();
-        const Result<std::uint64_t> rows = port.run(bound);
+        // Only what is no measured operation, such as a condition, is asked for its count.
+        const Result<std::uint64_t> rows = port.run(bound, transaction.operations == 0);
         statementTimes_.push_back(systemClock().now() - start);
         if (!rows) {
             return rows.error().code == ErrorCode::Unavailable

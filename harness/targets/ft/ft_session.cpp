@@ -146,7 +146,7 @@ Status FtPort::prepare(const workload::OwnStatement& statement) {
     return {};
 }
 
-Result<std::uint64_t> FtPort::run(const workload::BoundStatement& bound) {
+Result<std::uint64_t> FtPort::run(const workload::BoundStatement& bound, bool /*mustCount*/) {
     parameters_.resize(bound.values.size());
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
         parameters_[i].type = parameterTypeOf(bound.values[i]);

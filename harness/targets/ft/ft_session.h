@@ -38,7 +38,7 @@ public:
     FtPort(mysql::Instance& instance, bool uniqueChecks, bool blindUpserts);
 
     Status prepare(const workload::OwnStatement& statement) override;
-    Result<std::uint64_t> run(const workload::BoundStatement& bound) override;
+    Result<std::uint64_t> run(const workload::BoundStatement& bound, bool mustCount) override;
     Status control(const char* statement) override;
     /// From any thread, and for good.
     void cancel();

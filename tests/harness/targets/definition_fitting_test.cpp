@@ -38,9 +38,8 @@ TEST(DefinitionFitting, GivesANewTableTheTargetsEngineAndKeepsTheRest) {
 
 TEST(DefinitionFitting, PutsTheTargetsPartitionsLastUnlessTheTableHasItsOwn) {
     constexpr std::string_view options = " OURS PARTITION BY KEY()";
-    EXPECT_EQ(withSingleSpaces(
-                  targets::withTableOptions("CREATE TABLE t (a INT) CHARSET=ascii -- x", options)),
-              "CREATE TABLE t (a INT) OURS CHARSET=ascii -- x\n PARTITION BY KEY()");
+    EXPECT_EQ(targets::withTableOptions("CREATE TABLE t (a INT) CHARSET=ascii -- x", options),
+              "CREATE TABLE t (a INT) OURS  CHARSET=ascii -- x\n PARTITION BY KEY()");
     EXPECT_EQ(withSingleSpaces(targets::withTableOptions(
                   "CREATE TABLE t (a INT) PARTITION BY HASH(a)", options)),
               "CREATE TABLE t (a INT) OURS PARTITION BY HASH(a)");

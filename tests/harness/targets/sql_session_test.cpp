@@ -95,11 +95,14 @@ void expectLockWaitsToEnd(const SqlTarget& on) {
     const auto patient = on.open();
     auto waiting = std::async(std::launch::async,
                               [&] { return patient->send("DELETE FROM orders WHERE id = 1"); });
-    EXPECT_TRUE(eventually(
-        [&] { return join(on.ask("SHOW PROCESSLIST"), "").find("DELETE") != std::string::npos; }));
+    const auto isDeleting = [&] {
+        return join(on.ask("SHOW PROCESSLIST"), "").find("DELETE") != std::string::npos;
+    };
+    EXPECT_TRUE(eventually(isDeleting));
     patient->cancel();
     EXPECT_EQ(errorOf(waiting.get()), "the session was cancelled");
     EXPECT_EQ(errorOf(patient->send("SELECT 1")), "the session was cancelled");
+    EXPECT_TRUE(eventually([&] { return !isDeleting(); }));
     on.run({"ROLLBACK"});
 }
 

@@ -1,5 +1,6 @@
 #include "harness/targets/mysql/client/connection.h"
 
+#include "engine/base/text.h"
 #include "harness/targets/mysql/client/certificate_pin.h"
 #include "harness/targets/mysql/client/session_settings.h"
 
@@ -336,7 +337,7 @@ Result<Connection::StatementId> Connection::prepare(const std::string& sql) {
 }
 
 Result<std::uint64_t> Connection::execute(StatementId statement,
-                                          std::span<const Parameter> parameters) {
+                                          std::span<const Parameter> parameters, bool mustCount) {
     return state_->guarded([&]() -> Result<std::uint64_t> {
         ::sql::PreparedStatement& prepared =
             *state_->statements[static_cast<std::size_t>(statement)];
@@ -344,9 +345,19 @@ Result<std::uint64_t> Connection::execute(StatementId statement,
         for (unsigned i = 0; i < parameters.size(); ++i) {
             binder.bind(i + 1, parameters[i]);
         }
-        return prepared.execute()
-                   ? std::unique_ptr<::sql::ResultSet>(prepared.getResultSet())->rowsCount()
-                   : 0;
+        if (!prepared.execute()) {
+            return 0;
+        }
+        try {
+            return std::unique_ptr<::sql::ResultSet>(prepared.getResultSet())->rowsCount();
+        } catch (const ::sql::InvalidArgumentException&) {
+            // The library has received the rows, but has no buffer for that type.
+            if (!mustCount) {
+                return 0;
+            }
+            const auto found = FB_TRY(query("SELECT FOUND_ROWS()"));
+            return numberIn<std::uint64_t>(found.at(0).at(0).value_or("")).value_or(0);
+        }
     });
 }
 

@@ -49,8 +49,10 @@ public:
     Result<std::uint64_t> change(const std::string& sql);
     Result<StatementId> prepare(const std::string& sql);
     /// Returns the number of rows in its result, all of which are received. As in sysbench, they
-    /// are not decoded, which would count the library's time against the server.
-    Result<std::uint64_t> execute(StatementId statement, std::span<const Parameter> parameters);
+    /// are not decoded, which would count the library's time against the server. Counting rows
+    /// with MySQL's JSON takes another round trip; unless `mustCount`, they count as none.
+    Result<std::uint64_t> execute(StatementId statement, std::span<const Parameter> parameters,
+                                  bool mustCount = true);
     /// Frees it. Its id may then be given to another.
     void forget(StatementId statement);
 

@@ -9,7 +9,7 @@ Status ServerPort::prepare(const workload::OwnStatement& statement) {
     return {};
 }
 
-Result<std::uint64_t> ServerPort::run(const workload::BoundStatement& bound) {
+Result<std::uint64_t> ServerPort::run(const workload::BoundStatement& bound, bool mustCount) {
     // A type matters only to a whole number.
     static const schema::ColumnType signedType{.length = 8};
     static const schema::ColumnType unsignedType{.length = 8, .isUnsigned = true};
@@ -19,7 +19,7 @@ Result<std::uint64_t> ServerPort::run(const workload::BoundStatement& bound) {
         parameters_.push_back(
             {whole != nullptr && *whole > INT64_MAX ? &unsignedType : &signedType, &value});
     }
-    return connection_.execute(prepared_.at(bound.statement), parameters_);
+    return connection_.execute(prepared_.at(bound.statement), parameters_, mustCount);
 }
 
 } // namespace fernbench::targets

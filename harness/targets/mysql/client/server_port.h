@@ -14,7 +14,7 @@ public:
     explicit ServerPort(Connection& connection) : connection_(connection) {}
 
     Status prepare(const workload::OwnStatement& statement) override;
-    Result<std::uint64_t> run(const workload::BoundStatement& bound) override;
+    Result<std::uint64_t> run(const workload::BoundStatement& bound, bool mustCount) override;
     Status control(const char* statement) override { return connection_.execute(statement); }
 
 private:
