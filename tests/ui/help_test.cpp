@@ -55,6 +55,12 @@ TEST_F(Help, F1OpensTheSectionForWhatIsOnScreen) {
 
     trigger("load");
     EXPECT_EQ(pressF1(shown<QDialog>()), "loading.md#options");
+    for (const auto& [command, section] : {std::pair("queryLog", "window.md#your-query-log"),
+                                           std::pair("watch", "window.md#watching-a-server")}) {
+        shown<QDialog>().reject();
+        trigger(command);
+        EXPECT_EQ(pressF1(shown<QDialog>()), section);
+    }
 }
 
 TEST_F(Help, SearchCoversEveryPageAndMarksTheWords) {

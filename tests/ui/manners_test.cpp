@@ -9,13 +9,9 @@
 #include "tests/ui/window_fixture.h"
 
 #include <QAbstractSpinBox>
-#include <QAccessible>
 #include <QApplication>
-#include <QDropEvent>
 #include <QFile>
-#include <QInputDialog>
 #include <QMenu>
-#include <QMimeData>
 #include <QRegularExpression>
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -34,36 +30,6 @@ protected:
                  .adopt(std::vector{exampleRun(), exampleSweep()}));
         trigger("refresh");
         await([this] { return model("history")->rowCount() == 2; });
-    }
-
-    void drop(const std::string& path) const {
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(window.get(), &enter);
-        ASSERT_TRUE(enter.isAccepted());
-        QDropEvent event({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(window.get(), &event);
-    }
-
-    void answer(const QString& words) const {
-        auto& dialog = shown<QInputDialog>();
-        dialog.setTextValue(words);
-        dialog.accept();
-    }
-
-    /// The controls on show that a screen reader would have no name for.
-    static std::vector<std::string> namelessIn(QWidget& root) {
-        std::vector<std::string> found;
-        for (QWidget* widget : root.findChildren<QWidget*>()) {
-            if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
-                widget->focusProxy() == nullptr &&
-                QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty()) {
-                found.push_back(fmt::format("{} {}", widget->metaObject()->className(),
-                                            widget->objectName().toStdString()));
-            }
-        }
-        return found;
     }
 };
 
@@ -108,7 +74,7 @@ TEST_F(Manners, ADroppedProfileRunsOnlyWithConsentAndIsRemembered) {
     const std::string path =
         box.write("a & b.toml", "format = 1\nschema = 'CREATE TABLE t (id INT PRIMARY "
                                 "KEY)'\n[[phases]]\nname = 'ask'\nsql = \"SELECT '<b>' FROM t\"\n");
-    drop(path);
+    drop({path});
     find<QCheckBox>("innodb").setChecked(false);
     pressRun();
     auto& briefing = shown<QDialog>();
@@ -131,9 +97,9 @@ TEST_F(Manners, ADroppedProfileRunsOnlyWithConsentAndIsRemembered) {
 }
 
 TEST_F(Manners, ADroppedBundleIsImportedAndADroppedTableIsPreviewed) {
-    drop(box.write("night.fernrun", results::toBundle(std::vector{exampleRun()})));
+    drop({box.write("night.fernrun", results::toBundle(std::vector{exampleRun()}))});
     await([&] { return view("compare").runs().size() == 1; });
-    drop(box.write("rows.CSV", "a,b\n1,fern\n"));
+    drop({box.write("rows.CSV", "a,b\n1,fern\n")});
     await([&] { return model("rows")->rowCount() == 1; });
     EXPECT_THAT(namelessIn(shown<QDialog>()), testing::IsEmpty());
 }
@@ -242,7 +208,7 @@ TEST_F(Manners, ItFitsASmallScreenAndRemembersItsSize) {
     EXPECT_THAT(namelessIn(*window), testing::IsEmpty());
     trigger("stop");
     awaitEnd();
-    for (const char* command : {"export", "load", "edit", "server"}) {
+    for (const char* command : {"export", "load", "edit", "server", "queryLog", "watch"}) {
         trigger(command);
         auto& dialog = shown<QDialog>();
         EXPECT_EQ(dialog.size().boundedTo(window->size()), dialog.size()) << command;

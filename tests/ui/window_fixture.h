@@ -9,15 +9,20 @@
 #include "ui/results/run_view.h"
 #include "ui/shell/main_window.h"
 
+#include <QAccessible>
 #include <QAction>
+#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QDropEvent>
+#include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QPointer>
 #include <QPushButton>
@@ -146,6 +151,42 @@ protected:
         find<QPushButton>("save").click();
         chooseFile(box / name);
         await([&] { return text("status") == "Exported " + box / name; });
+    }
+
+    /// On the window, unless another widget is given.
+    void drop(const std::vector<std::string>& paths, QWidget* onto = nullptr) const {
+        QList<QUrl> urls;
+        for (const std::string& path : paths) {
+            urls += QUrl::fromLocalFile(QString::fromStdString(path));
+        }
+        QMimeData data;
+        data.setUrls(urls);
+        QWidget* receiver = onto != nullptr ? onto : window.get();
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(receiver, &enter);
+        ASSERT_TRUE(enter.isAccepted());
+        QDropEvent event({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(receiver, &event);
+    }
+
+    void answer(const QString& words) const {
+        auto& dialog = shown<QInputDialog>();
+        dialog.setTextValue(words);
+        dialog.accept();
+    }
+
+    /// The controls on show that a screen reader would have no name for.
+    static std::vector<std::string> namelessIn(QWidget& root) {
+        std::vector<std::string> found;
+        for (QWidget* widget : root.findChildren<QWidget*>()) {
+            if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
+                widget->focusProxy() == nullptr &&
+                QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty()) {
+                found.push_back(fmt::format("{} {}", widget->metaObject()->className(),
+                                            widget->objectName().toStdString()));
+            }
+        }
+        return found;
     }
 
     Sandbox box;

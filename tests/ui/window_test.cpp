@@ -157,7 +157,7 @@ TEST_F(Window, APastedTableBecomesAProfileThatRuns) {
     await([&] { return description("distribution").find(": 3 distinct") != std::string::npos; });
     EXPECT_EQ(textAt(model("rows"), 0, 1), "41");
 
-    find<QTabWidget>("pages").setCurrentIndex(2);
+    find<QTabWidget>("pages").setCurrentIndex(3);
     QAbstractItemModel* phases = model("phases");
     for (int phase = 0; phase < phases->columnCount(); ++phase) {
         typeAt(phases, 2, phase, "500");

@@ -31,16 +31,15 @@ RunController::~RunController() {
     control_.stop = true;
 }
 
-void RunController::start(run::Request request) {
+void RunController::start(Job job) {
     if (isRunning()) {
         return;
     }
     control_.stop = false;
     control_.abandon = false;
     hasBegun_ = false;
-    isApproved_ = false;
-    thread_ = std::jthread([this, request = std::move(request)] {
-        Result<results::Run> outcome = work(request);
+    thread_ = std::jthread([this, job = std::move(job)] {
+        Result<results::Run> outcome = work(job);
         const std::lock_guard lock(mutex_);
         outcome_ = std::move(outcome);
         QMetaObject::invokeMethod(this, &RunController::collect, Qt::QueuedConnection);
@@ -49,18 +48,27 @@ void RunController::start(run::Request request) {
     emit changed();
 }
 
-Result<results::Run> RunController::work(run::Request request) {
-    if (request.server) {
-        request.server = FB_TRY(unlessStopped(control_, [address = *request.server] {
-            return Result<targets::ServerAddress>(withStoredPassword(address));
-        }));
-    }
+Status RunController::addStoredPassword(targets::ServerAddress& server) {
+    server = FB_TRY(unlessStopped(control_, [address = server] {
+        return Result<targets::ServerAddress>(withStoredPassword(address));
+    }));
+    return {};
+}
+
+Result<results::Run> RunController::work(Job job) {
     results::History history = FB_TRY(results::History::open(store_.historyPath()));
     const auto listen = [this](const results::Run&, const results::RunUpdate& update) {
         const std::lock_guard lock(mutex_);
         updates_.push_back(update);
     };
+    if (auto* watched = std::get_if<watch::WatchRequest>(&job)) {
+        FB_TRY(addStoredPassword(watched->server));
+        return watch::execute(*watched, history, control_, listen);
+    }
+    auto& request = std::get<run::Request>(job);
+    FB_TRY(request.server ? addStoredPassword(*request.server) : Status());
     const auto approve = [this](const run::Briefing& briefing) -> Status {
+        isApproved_ = false; // A run may ask twice.
         QMetaObject::invokeMethod(
             this, [this, briefing] { emit briefed(briefing); }, Qt::QueuedConnection);
         while (!isApproved_ && !control_.stop) {

@@ -1,9 +1,11 @@
-// Runs an experiment on a thread of its own, and passes its news to the store.
+// Runs an experiment, or watches a server, on a thread of its own, and passes its news to the
+// store.
 #pragma once
 
 #include "harness/plan/briefing.h"
 #include "harness/plan/control.h"
 #include "harness/plan/request.h"
+#include "harness/watch/watch.h"
 #include "ui/model/run_store.h"
 
 #include <QObject>
@@ -11,6 +13,7 @@
 
 #include <mutex>
 #include <thread>
+#include <variant>
 
 namespace fernbench::ui {
 
@@ -18,11 +21,13 @@ class RunController final : public QObject {
     Q_OBJECT
 
 public:
+    using Job = std::variant<run::Request, watch::WatchRequest>;
+
     RunController(std::string program, RunStore& store, QObject* parent);
     /// Stops a run under way, and waits until it is saved and cleaned up.
     ~RunController() override;
 
-    void start(run::Request request);
+    void start(Job job);
     /// The user's answer to `briefed`, for which the run waits.
     void answer(bool agrees) { (agrees ? isApproved_ : control_.stop) = true; }
     /// A second call does not wait for the trial to end by itself.
@@ -43,7 +48,8 @@ signals:
 
 private:
     /// On the run's thread.
-    Result<results::Run> work(run::Request request);
+    Result<results::Run> work(Job job);
+    Status addStoredPassword(targets::ServerAddress& server);
     void collect();
 
     const std::string program_;

@@ -32,6 +32,7 @@ BriefingDialog::BriefingDialog(const run::Briefing& briefing, QWidget* parent) :
     if (!briefing.schemaNotice.empty()) {
         addPart("schemaNotice", "Your server", {briefing.schemaNotice});
     }
+    addPart("shareToRun", "What each target can run", briefing.coverage);
     addPart("serverNotes", "What affects the comparison", briefing.serverNotes);
     addPart("warnings", "This machine", briefing.warnings);
     if (briefing.shortSweep) {

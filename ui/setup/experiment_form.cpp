@@ -3,19 +3,18 @@
 #include "charts/figure/lettering.h"
 #include "engine/base/text.h"
 #include "harness/plan/sweep_points.h"
-#include "harness/results/analysis/entries.h"
+#include "harness/replay/play_options.h"
 #include "harness/results/analysis/limits.h"
 #include "harness/settings/setting_table.h"
-#include "harness/settings/units.h"
 #include "ui/setup/form_section.h"
+#include "ui/setup/profile_fields.h"
 #include "ui/setup/size_fields.h"
+#include "ui/setup/sweep_fields.h"
 #include "ui/setup/typed_rate.h"
 #include "ui/widgets/widgets.h"
 
-#include <QCheckBox>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QSpinBox>
 #include <QStyle>
 
 #include <array>
@@ -32,10 +31,6 @@ constexpr auto everyday = std::to_array<std::string_view>(
     {"memory", "durability", "threads", "batch", "ft.checkpoint_interval", "ft.checkpoint_pacing",
      "ft.compression", "innodb.redo_size", "myisam.partitions"});
 
-Result<std::string> normaliseWeight(std::string_view text) {
-    return fmt::format("{}", FB_TRY(workload::parseWeight(text)));
-}
-
 QString headingFor(const workload::SettingInfo& setting) {
     const auto all = targets::allTargets();
     const auto owner = std::ranges::find_if(
@@ -49,7 +44,8 @@ QString headingFor(const workload::SettingInfo& setting) {
 ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::Profile& profile,
                                std::string dataFile)
     : base_{{.profile = std::move(source), .dataFile = std::move(dataFile)}},
-      problem_(plainLabel(Tone::Problem)), serverSettings_(plainLabel(Tone::Muted)) {
+      isReplay_(profile.log() != nullptr), problem_(plainLabel(Tone::Problem)),
+      serverSettings_(plainLabel(Tone::Muted)) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 8, 8, 8);
     column->setSpacing(4);
@@ -57,13 +53,19 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     const bool isLoad = base_.experiment.profile.command.front() == "load";
     FormSection& work = addSection("Workload");
     size_ = isLoad ? nullptr : new SizeFields(work.rows(), profile, base_.experiment.dataFile);
+    if (isReplay_) { // Its speed stands where the offered rate would.
+        add(parameterFields(work.rows(), profile));
+    }
     addSettings(profile, work);
     addLimits(work.rows());
     serverSettings_->setObjectName("otherSettings");
     serverSettings_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     column->addWidget(serverSettings_);
-    addParameters(profile);
-    addSweep(profile);
+    add(mixFields(addSection("Mix").rows(), profile));
+    if (!isReplay_) {
+        add(parameterFields(addSection("Parameters").rows(), profile));
+    }
+    sweep_ = new SweepFields(addSection("Sweep").rows(), profile);
     addPublished(profile.published);
     column->addStretch();
     takeLists(profile.sweep);
@@ -112,7 +114,7 @@ void ExperimentForm::addSettings(const workload::Profile& profile, FormSection& 
         const bool isUsual = std::ranges::count(everyday, info.name) > 0 ||
                              profile.sweep.valuesOf(info.name) != nullptr;
         QFormLayout& rows = isUsual ? ofGroup->rows() : ofGroup->rarerRows();
-        add(settingField(isRate(info.name) ? work.rows() : rows, info, settings.text(info.name)));
+        add({settingField(isRate(info.name) ? work.rows() : rows, info, settings.text(info.name))});
     }
 }
 
@@ -129,53 +131,6 @@ Result<std::vector<results::Limit>> ExperimentForm::limits() const {
     return within("“Limits”", results::parseLimits(limits_->text().toStdString()));
 }
 
-void ExperimentForm::addParameters(const workload::Profile& profile) {
-    const workload::Phase& main = profile.phases[profile.mainPhase];
-    if (profile.operations.size() > 1 && !main.loadsFile && !main.isOneOff()) {
-        QFormLayout& mix = addSection("Mix").rows();
-        for (std::size_t i = 0; i < profile.operations.size(); ++i) {
-            const auto share = std::ranges::find(main.mix, i, &workload::Share::operation);
-            const std::string& name = profile.operations[i].name;
-            add(lineField(mix, qt(name), "Its weight among the operations of the main phase.",
-                          {"mix." + name,
-                           fmt::format("{}", share != main.mix.end() ? share->weight : 0),
-                           normaliseWeight}));
-        }
-    }
-    QFormLayout& form = addSection("Parameters").rows();
-    for (const auto& [name, value] : profile.parameters) {
-        add(lineField(
-            form, qt(name), "A parameter of this profile, which its generators or statements use.",
-            {name, value, [](std::string_view text) { return std::string(trimmed(text)); },
-             profile.sweep.valuesOf(name) != nullptr}));
-        fields_.back().editor->setPlaceholderText(profile.lookups.contains(name) ? "from the data"
-                                                                                 : "");
-    }
-}
-
-void ExperimentForm::addSweep(const workload::Profile& profile) {
-    sweepTimesRecovery_ = profile.sweepTimesRecovery;
-    QFormLayout& form = addSection("Sweep").rows();
-    sweepHint_ = plainLabel(Tone::Muted);
-    sweepHint_->setObjectName("sweepHint");
-    form.addRow(sweepHint_);
-    repeats_ = new QSpinBox;
-    repeats_->setObjectName("repeats");
-    repeats_->setRange(1, 20);
-    repeats_->setValue(static_cast<int>(profile.sweep.repeats));
-    addFormRow(
-        form, "Repeats",
-        "Rounds of all trials, in alternating order. They show how much of a difference is noise.",
-        repeats_);
-    recovery_ = new QCheckBox;
-    recovery_->setObjectName("recovery");
-    addFormRow(
-        form, "Time recovery",
-        "Ends each trial by writing on, killing the engine with its log near its largest, and "
-        "opening it again.",
-        recovery_);
-}
-
 void ExperimentForm::addPublished(const workload::Published& published) {
     if (!published.source.empty()) {
         addSection("Published")
@@ -189,10 +144,12 @@ void ExperimentForm::addPublished(const workload::Published& published) {
     }
 }
 
-void ExperimentForm::add(Field field) {
-    connect(field.editor, &QLineEdit::textChanged, this, &ExperimentForm::showSweep);
-    connect(field.editor, &QLineEdit::editingFinished, this, &ExperimentForm::showProblems);
-    fields_.push_back(std::move(field));
+void ExperimentForm::add(const std::vector<Field>& fields) {
+    for (const Field& field : fields) {
+        connect(field.editor, &QLineEdit::textChanged, this, &ExperimentForm::showSweep);
+        connect(field.editor, &QLineEdit::editingFinished, this, &ExperimentForm::showProblems);
+        fields_.push_back(field);
+    }
 }
 
 void ExperimentForm::setScope(const std::vector<std::string>& targets,
@@ -203,7 +160,8 @@ void ExperimentForm::setScope(const std::vector<std::string>& targets,
 }
 
 bool ExperimentForm::applies(std::string_view key) const {
-    if (base_.server && Settings::groupOf(key) == Settings::serverGroup) {
+    if ((base_.server && Settings::groupOf(key) == Settings::serverGroup) ||
+        (isReplay_ && !replay::appliesToReplay(key))) {
         return false;
     }
     const bool needsServer = key == workload::settingOf(&Settings::patience).name;
@@ -246,26 +204,7 @@ void ExperimentForm::showState() {
 }
 
 void ExperimentForm::showSweep() {
-    QStringList parts;
-    for (const Field& field : fields_) {
-        if (const std::size_t count = field.values().size(); field.isShown && count > 1) {
-            parts += qt(fmt::format("{} values of {}", count, results::shortName(field.key)));
-        }
-    }
-    const bool isSweep = !parts.isEmpty();
-    const QString last = isSweep ? parts.takeLast() : QString();
-    showText(
-        *sweepHint_,
-        isSweep
-            ? "A trial for each of " + parts.join(", ") + (parts.isEmpty() ? "" : " and ") + last +
-                  "."
-            : "Type several values into a setting, as in 5s, 20s, 60s, to run a trial for each.");
-    const bool suggestsRecovery =
-        (isSweep && sweepTimesRecovery_) ||
-        results::limitsRecovery(limits().value_or(std::vector<results::Limit>()));
-    if (std::exchange(suggestedRecovery_, suggestsRecovery) != suggestsRecovery) {
-        recovery_->setChecked(suggestsRecovery);
-    }
+    sweep_->follow(fields_, limits().value_or(std::vector<results::Limit>()));
 }
 
 void ExperimentForm::showProblems() {
@@ -311,14 +250,13 @@ Result<run::Request> ExperimentForm::request() const {
     workload::Sweep& sweep = request.experiment.sweep;
     sweep = base_.experiment.sweep;
     std::erase_if(sweep.varied, [this](const auto& varied) { return !applies(varied.first); });
-    sweep.repeats = repeats_->value();
     for (const Field& field : fields_) {
         if (const std::vector<std::string> values = field.values();
             field.isShown && values.size() > 1) {
             FB_TRY(sweep.add(field.key, values));
         }
     }
-    request.steering.measuresRecovery = recovery_->isChecked();
+    sweep_->applyTo(request);
     return request;
 }
 
@@ -395,8 +333,7 @@ void ExperimentForm::fill(const run::Request& past, const results::Choices& vari
     }
     showState();
     limits_->setText(qt(results::spell(past.limits)));
-    repeats_->setValue(static_cast<int>(others.repeats));
-    recovery_->setChecked(past.steering.measuresRecovery);
+    sweep_->take(past);
 }
 
 } // namespace fernbench::ui

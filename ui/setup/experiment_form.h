@@ -7,14 +7,13 @@
 
 #include <QWidget>
 
-class QCheckBox;
 class QLabel;
-class QSpinBox;
 
 namespace fernbench::ui {
 
 class FormSection;
 class SizeFields;
+class SweepFields;
 
 /// A form is made for one profile. Each editor's object name is the key that `--set` takes.
 class ExperimentForm final : public QWidget {
@@ -22,8 +21,11 @@ public:
     ExperimentForm(workload::ProfileSource source, const workload::Profile& profile,
                    std::string dataFile);
 
-    /// Hides the fields that apply to none of the targets. They keep their text, but give nothing
-    /// to the experiment or the request.
+    /// Says that Fernbench made the profile of the user's own files, so it needs no consent.
+    void markAsOwn() { base_.origin = run::Request::Origin::Own; }
+
+    /// Hides the fields that apply to none of the targets, or not to a replay. They keep their
+    /// text, but give nothing to the experiment or the request.
     void setScope(const std::vector<std::string>& targets,
                   const std::optional<targets::ServerAddress>& server);
 
@@ -50,10 +52,8 @@ private:
     void addIntroduction(const workload::Profile& profile);
     void addSettings(const workload::Profile& profile, FormSection& work);
     void addLimits(QFormLayout& form);
-    void addParameters(const workload::Profile& profile);
-    void addSweep(const workload::Profile& profile);
     void addPublished(const workload::Published& published);
-    void add(Field field);
+    void add(const std::vector<Field>& fields);
 
     Result<std::vector<results::Limit>> limits() const;
     bool applies(std::string_view key) const;
@@ -66,17 +66,14 @@ private:
     /// What has no field: the profile, the targets and the server, and the `server.VARIABLE`s with
     /// their values and lists.
     run::Request base_;
+    bool isReplay_;
     std::vector<Field> fields_;
     std::vector<FormSection*> sections_;
     SizeFields* size_ = nullptr; ///< Null for the load of a file.
     QLabel* problem_;
     QLabel* serverSettings_;
     QLineEdit* limits_ = nullptr;
-    QSpinBox* repeats_ = nullptr;
-    QCheckBox* recovery_ = nullptr;
-    QLabel* sweepHint_ = nullptr;
-    bool sweepTimesRecovery_ = true;
-    bool suggestedRecovery_ = false; ///< By a sweep or a limit. The user may have overruled that.
+    SweepFields* sweep_ = nullptr;
 };
 
 } // namespace fernbench::ui

@@ -25,9 +25,7 @@ PhasePage::PhasePage(workload::ProfileDraft& draft, std::function<void()> change
     auto* buttons = new QHBoxLayout;
     const auto add = [&](const char* name, const QString& text,
                          const std::function<int(int)>& change) {
-        auto* button = new QPushButton(text);
-        button->setObjectName(name);
-        button->setAutoDefault(false);
+        QPushButton* button = makeButton(name, text);
         buttons->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, grid, change] {
             const int current = change(grid->currentIndex().column());
@@ -49,10 +47,11 @@ PhasePage::PhasePage(workload::ProfileDraft& draft, std::function<void()> change
     auto* column = new QVBoxLayout(this);
     column->addWidget(grid);
     column->addLayout(buttons);
-    column->addWidget(plainLabel(
-        Tone::Muted, "A size is operations (200K), a time (30s) or a count that does not scale (3 "
-                     "times). A phase with SQL runs that statement once, in place of a mix. "
-                     "Operations and groups of clients are on the TOML page."));
+    column->addWidget(
+        plainLabel(Tone::Muted,
+                   "A size is operations (200K), a time (30s) or a count that does not scale (3 "
+                   "times). A phase with SQL runs that statement once, in place of a mix. "
+                   "Operations that are not in SQL, and groups of clients, are on the TOML page."));
 }
 
 } // namespace fernbench::ui

@@ -6,13 +6,15 @@
 #include "ui/model/background.h"
 #include "ui/setup/generator_page.h"
 #include "ui/setup/phase_page.h"
+#include "ui/setup/scratch_dialog.h"
+#include "ui/setup/transaction_page.h"
+#include "ui/widgets/code_editor.h"
 #include "ui/widgets/file_line.h"
 
 #include <QDialogButtonBox>
-#include <QFontDatabase>
 #include <QLabel>
 #include <QMessageBox>
-#include <QPlainTextEdit>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <QTabWidget>
 
@@ -20,15 +22,7 @@ namespace fernbench::ui {
 
 namespace {
 
-QPlainTextEdit* makeCodeEditor(const QString& name) {
-    auto* editor = new QPlainTextEdit;
-    editor->setObjectName(name.toLower());
-    editor->setAccessibleName(name);
-    editor->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    editor->setTabChangesFocus(true);
-    editor->setLineWrapMode(QPlainTextEdit::NoWrap);
-    return editor;
-}
+constexpr auto draftName = "the profile";
 
 /// Draws many values of each column, since a generator may fail only now and then.
 Status tryGenerators(const workload::Workload& workload) {
@@ -42,19 +36,15 @@ Status tryGenerators(const workload::Workload& workload) {
     return {};
 }
 
-void showCode(QPlainTextEdit& editor, const std::string& text) {
-    const QSignalBlocker quiet(editor);
-    editor.setPlainText(charts::qt(text));
-}
-
 } // namespace
 
 ProfileEditor::ProfileEditor(const workload::Experiment& start, QWidget* parent)
     : QDialog(parent), start_{.profile = start.profile, .dataFile = start.dataFile},
-      pages_(new QTabWidget), title_(new QLineEdit), schema_(makeCodeEditor("Schema")),
-      notices_(plainLabel(Tone::Muted)),
+      pages_(new QTabWidget), title_(new QLineEdit), schema_(new CodeEditor("Schema")),
+      openDump_(makeButton("openSchema", "Open a dump…")), notices_(plainLabel(Tone::Muted)),
       generators_(new GeneratorPage(draft_, [this] { check(); })),
-      phases_(new PhasePage(draft_, [this] { check(); })), toml_(makeCodeEditor("TOML")),
+      transactions_(new TransactionPage(draft_)),
+      phases_(new PhasePage(draft_, [this] { check(); })), toml_(new CodeEditor("TOML")),
       problem_(plainLabel(Tone::Problem)) {
     setWindowTitle(start.profile.text.empty() ? "New profile" : "Edit profile");
     resize(QSize(1040, 720).boundedTo(parent->size() - QSize(40, 40)));
@@ -66,6 +56,7 @@ ProfileEditor::ProfileEditor(const workload::Experiment& start, QWidget* parent)
     pages_->setObjectName("pages");
     pages_->addTab(makeSchemaPage(), "Tables");
     pages_->addTab(generators_, "Generators");
+    pages_->addTab(transactions_, "Transactions");
     pages_->addTab(phases_, "Phases and mix");
     pages_->addTab(toml_, "TOML");
     problem_->setObjectName("editorProblem");
@@ -79,25 +70,20 @@ ProfileEditor::ProfileEditor(const workload::Experiment& start, QWidget* parent)
     pause_.setSingleShot(true);
     pause_.setInterval(400);
     connect(&pause_, &QTimer::timeout, this, &ProfileEditor::takeTyping);
-    for (QPlainTextEdit* editor : {schema_, toml_}) {
-        connect(editor, &QPlainTextEdit::textChanged, this, [this, editor] {
-            typedIn_ = editor;
-            pause_.start();
-        });
-    }
-    connect(pages_, &QTabWidget::currentChanged, this, [this] {
-        takeTyping();
-        if (typedIn_ == nullptr) {
-            showCode(*toml_, draft_.text());
-        } else { // Changes on another page would be at odds with what is typed here.
-            pages_->setCurrentWidget(typedIn_ == toml_ ? toml_ : schema_->parentWidget());
-        }
-    });
+    connect(schema_, &QPlainTextEdit::textChanged, this,
+            [this] { noteTyping(*schema_->parentWidget()); });
+    connect(toml_, &QPlainTextEdit::textChanged, this, [this] { noteTyping(*toml_); });
+    connect(transactions_, &TransactionPage::typed, this, [this] { noteTyping(*transactions_); });
+    connect(transactions_, &TransactionPage::checkWanted, this, &ProfileEditor::takeTyping);
+    connect(pages_, &QTabWidget::currentChanged, this, &ProfileEditor::turnPage);
     connect(title_, &QLineEdit::textEdited, this,
             [this](const QString& text) { draft_.setTitle(text.toStdString()); });
     connect(buttons, &QDialogButtonBox::accepted, this, &ProfileEditor::askToSave);
     connect(buttons, &QDialogButtonBox::rejected, this, &ProfileEditor::reject);
-    showCode(*schema_, draft_.schemaText());
+    schema_->showCode(draft_.schemaText());
+    if (!draft_.dumpPath().empty() && !draft_.transactions().empty()) {
+        pages_->setCurrentWidget(transactions_);
+    }
     reload();
 }
 
@@ -105,16 +91,11 @@ QWidget* ProfileEditor::makeSchemaPage() {
     title_->setObjectName("title");
     title_->setAccessibleName("Title");
     notices_->setObjectName("schemaNotices");
-    schema_->setPlaceholderText("Paste the output of SHOW CREATE TABLE, for one table or several. "
-                                "It is read, never executed.");
-    auto* open = new QPushButton("Open a dump…");
-    open->setObjectName("openSchema");
-    open->setAutoDefault(false);
-    connect(open, &QPushButton::clicked, this, &ProfileEditor::askForSchema);
+    connect(openDump_, &QPushButton::clicked, this, &ProfileEditor::askForSchema);
     auto* head = new QHBoxLayout;
     head->addWidget(new QLabel("Title"));
     head->addWidget(title_, 1);
-    head->addWidget(open);
+    head->addWidget(openDump_);
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
     column->addLayout(head);
@@ -139,7 +120,7 @@ void ProfileEditor::askForSchema() {
                 draft_.setSchema(*read);
                 typedIn_ = nullptr;
                 typingProblem_.clear();
-                showCode(*schema_, draft_.schemaText());
+                schema_->showCode(draft_.schemaText());
                 showText(*notices_, inWindowWords(join(read->notices, "\n")));
                 reload();
             });
@@ -147,29 +128,58 @@ void ProfileEditor::askForSchema() {
     dialog->open();
 }
 
-void ProfileEditor::takeTyping() {
-    pause_.stop();
-    if (typedIn_ == nullptr) {
+void ProfileEditor::turnPage() {
+    if (typedIn_ != nullptr) {
+        takeTyping();
+    }
+    if (typedIn_ != nullptr) { // Changes on another page would be at odds with what is typed there.
+        pages_->setCurrentWidget(typedIn_);
         return;
     }
-    const std::string text = typedIn_->toPlainText().toStdString();
-    const Status taken = [&]() -> Status {
-        if (typedIn_ == toml_) {
-            draft_ = FB_TRY(workload::ProfileDraft::open(text));
-            showCode(*schema_, draft_.schemaText());
-            return {};
-        }
-        const schema::Schema read = FB_TRY(within("the tables", workload::readPastedSchema(text)));
-        draft_.setSchema(read);
-        showText(*notices_, inWindowWords(join(read.notices, "\n")));
-        return {};
-    }();
+    toml_->showCode(draft_.text());
+    transactions_->reload();
+    check();
+}
+
+void ProfileEditor::noteTyping(QWidget& page) {
+    typedIn_ = &page;
+    withSql_.reset();
+    pause_.start();
+}
+
+void ProfileEditor::takeTyping() {
+    pause_.stop();
+    const Status taken = typedIn_ != nullptr ? takeTypingOf(*typedIn_) : Status();
     typingProblem_ = taken ? "" : charts::qt(taken.error().message);
     typedIn_ = taken ? nullptr : typedIn_;
     reload();
 }
 
+Status ProfileEditor::takeTypingOf(const QWidget& page) {
+    if (&page == transactions_) {
+        return transactions_->store();
+    }
+    if (&page == toml_) {
+        draft_ = FB_TRY(workload::ProfileDraft::open(toml_->code()));
+        schema_->showCode(draft_.schemaText());
+        return {};
+    }
+    const schema::Schema read =
+        FB_TRY(within("the tables", workload::readPastedSchema(schema_->code())));
+    draft_.setSchema(read);
+    showText(*notices_, inWindowWords(join(read.notices, "\n")));
+    return {};
+}
+
 void ProfileEditor::reload() {
+    const std::string dump = draft_.dumpPath();
+    schema_->setReadOnly(!dump.empty());
+    openDump_->setEnabled(dump.empty());
+    schema_->setPlaceholderText(dump.empty()
+                                    ? "Paste the output of SHOW CREATE TABLE, for one table or "
+                                      "several. It is read, never executed."
+                                    : "The tables and their rows come from " + charts::qt(dump));
+    pages_->setTabEnabled(pages_->indexOf(generators_), dump.empty());
     title_->setText(charts::qt(draft_.title()));
     generators_->reload();
     phases_->reload();
@@ -177,20 +187,66 @@ void ProfileEditor::reload() {
 }
 
 bool ProfileEditor::check() {
-    start_.profile = {"the profile", {}, draft_.text()};
+    // A mistake's line must be one of the text on show.
+    start_.profile = {
+        draftName, {}, pages_->currentWidget() == toml_ ? toml_->code() : draft_.text()};
     auto prepared = prepare(start_);
-    const bool isBlank = draft_.schemaText().empty();
-    showText(*problem_, !typingProblem_.isEmpty() || prepared || isBlank
-                            ? typingProblem_
-                            : inWindowWords(prepared.error().message));
-    const bool isRight = prepared && typingProblem_.isEmpty();
-    generators_->preview(isRight ? std::make_shared<workload::Workload>(*std::move(prepared))
-                                 : nullptr);
-    return isRight;
+    const bool isBlank = draft_.schemaText().empty() && draft_.dumpPath().empty();
+    showProblem(!typingProblem_.isEmpty() || prepared || isBlank
+                    ? typingProblem_
+                    : inWindowWords(prepared.error().message));
+    const auto right = prepared && typingProblem_.isEmpty()
+                           ? std::make_shared<const workload::Workload>(*std::move(prepared))
+                           : nullptr;
+    generators_->preview(right);
+    transactions_->setWorkload(right);
+    withSql_ = right;
+    checkSql();
+    return right != nullptr;
+}
+
+void ProfileEditor::checkSql() {
+    if (!withSql_ || std::exchange(isCheckingSql_, true)) {
+        return;
+    }
+    inBackground(
+        this, [checked = withSql_] { return run::checkOwnSql(*checked, scratchRoot()); },
+        [this, checked = withSql_](const Result<std::vector<run::StatementFault>>& faults) {
+            isCheckingSql_ = false;
+            if (checked == withSql_) {
+                showFaults(faults);
+            } else {
+                checkSql();
+            }
+        });
+}
+
+void ProfileEditor::showFaults(const Result<std::vector<run::StatementFault>>& faults) {
+    if (!faults) {
+        showProblem("The SQL was not checked: " + inWindowWords(faults.error().message));
+    } else if (!faults->empty()) {
+        const auto grave = std::ranges::find(*faults, false, &run::StatementFault::isOnlyOurs);
+        showProblem(inWindowWords(grave != faults->end()
+                                      ? grave->message
+                                      : faults->front().message +
+                                            ". So only the other engines can run it."));
+    }
+}
+
+void ProfileEditor::showProblem(const QString& message) {
+    static const QRegularExpression place(QString("^%1: line (\\d+)").arg(draftName));
+    const QRegularExpressionMatch match = place.match(message);
+    const int line = match.captured(1).toInt();
+    toml_->markLine(pages_->currentWidget() == toml_ ? line : 0);
+    const QString own =
+        transactions_->markPlaceOf(pages_->currentWidget() == transactions_ ? line : 0);
+    showText(*problem_, own.isEmpty() ? message : own + message.mid(match.capturedLength()));
 }
 
 void ProfileEditor::askToSave() {
-    takeTyping();
+    if (typedIn_ != nullptr) {
+        takeTyping();
+    }
     if (!check()) {
         showText(*problem_, problem_->text().isEmpty()
                                 ? "Paste a table's definition first, or open a dump."
@@ -201,9 +257,10 @@ void ProfileEditor::askToSave() {
         this,
         [experiment = start_]() -> Status { return tryGenerators(FB_TRY(prepare(experiment))); },
         [this](const Status& tried) {
-            showText(*problem_, tried ? "" : inWindowWords(tried.error().message));
             if (tried) {
                 askForPath();
+            } else {
+                showProblem(inWindowWords(tried.error().message));
             }
         });
 }

@@ -1,7 +1,8 @@
-// Makes or changes a profile: its tables, their generators and its phases. It ends by saving a
-// file.
+// Makes or changes a profile: its tables, their generators, its transactions and its phases. It
+// ends by saving a file.
 #pragma once
 
+#include "harness/plan/try_operation.h"
 #include "harness/workload/experiment.h"
 #include "harness/workload/making/profile_draft.h"
 
@@ -10,13 +11,15 @@
 
 class QLabel;
 class QLineEdit;
-class QPlainTextEdit;
+class QPushButton;
 class QTabWidget;
 
 namespace fernbench::ui {
 
+class CodeEditor;
 class GeneratorPage;
 class PhasePage;
+class TransactionPage;
 
 class ProfileEditor final : public QDialog {
     Q_OBJECT
@@ -34,11 +37,19 @@ signals:
 private:
     QWidget* makeSchemaPage();
     void askForSchema();
-    /// Takes into the draft what has been typed on the schema's page or on the TOML page.
+    void turnPage();
+    void noteTyping(QWidget& page);
+    /// Takes into the draft what has been typed on a page, and checks it.
     void takeTyping();
+    Status takeTypingOf(const QWidget& page);
     void reload();
     /// Shows the first mistake, and returns whether there is none.
     bool check();
+    /// Has our engine plan the transactions' statements, and shows its first objection.
+    void checkSql();
+    void showFaults(const Result<std::vector<run::StatementFault>>& faults);
+    /// If the message names a line, that is marked on the page on show.
+    void showProblem(const QString& message);
     void askToSave();
     void askForPath();
     void save(const QString& path);
@@ -47,15 +58,20 @@ private:
     workload::ProfileDraft draft_;
     std::string originalText_;
     QTimer pause_;
-    QPlainTextEdit* typedIn_ = nullptr;
+    QWidget* typedIn_ = nullptr; ///< The page with text that the draft does not have yet.
+    /// What `checkSql` is to check; null if there is nothing. One check runs at a time.
+    std::shared_ptr<const workload::Workload> withSql_;
+    bool isCheckingSql_ = false;
     QString typingProblem_;
     QTabWidget* pages_;
     QLineEdit* title_;
-    QPlainTextEdit* schema_;
+    CodeEditor* schema_;
+    QPushButton* openDump_;
     QLabel* notices_;
     GeneratorPage* generators_;
+    TransactionPage* transactions_;
     PhasePage* phases_;
-    QPlainTextEdit* toml_;
+    CodeEditor* toml_;
     QLabel* problem_;
 };
 

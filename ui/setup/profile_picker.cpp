@@ -28,6 +28,13 @@ Status ProfilePicker::open(const workload::ProfileSource& source, const std::str
         charts::qt(source.origin()), source, dataFile);
 }
 
+Status ProfilePicker::openMade(const workload::ProfileSource& source, const QString& kind) {
+    FB_TRY(openAs(charts::qt(source.name) + " (" + kind + ")",
+                  kind + ": " + charts::qt(source.origin()), source, {}));
+    form().markAsOwn();
+    return {};
+}
+
 Status ProfilePicker::openPast(const run::Request& past, std::int64_t run,
                                const results::Choices& variation) {
     const workload::ProfileSource& source = past.experiment.profile;

@@ -22,6 +22,8 @@ public:
         return open(FB_TRY(workload::findProfile(nameOrPath)));
     }
 
+    /// One that was made of the user's log, and has no file. `kind` follows its name in the list.
+    Status openMade(const workload::ProfileSource& source, const QString& kind);
     /// Opens the profile as a past run had it, with the settings of one of its trials. Unless that
     /// is a shipped one, it gets an entry of its own.
     Status openPast(const run::Request& past, std::int64_t run, const results::Choices& variation);

@@ -2,9 +2,9 @@
 
 #include "charts/figure/lettering.h"
 #include "harness/workspace/preferences.h"
-#include "ui/model/run_controller.h"
 #include "ui/setup/briefing_dialog.h"
 #include "ui/setup/server_dialog.h"
+#include "ui/setup/watch_dialog.h"
 #include "ui/widgets/remembered.h"
 #include "ui/widgets/widgets.h"
 
@@ -27,7 +27,7 @@ RunStarter::RunStarter(QWidget& window, RunController& controller)
             // run.
             QMetaObject::invokeMethod(
                 this, [this] { controller_.start(last_); }, Qt::QueuedConnection);
-        } else if (!begun && server_ && begun.error().kind == ErrorKind::LoginFailed) {
+        } else if (!begun && asksForPassword(begun.error())) {
             askForPassword();
         }
     });
@@ -37,11 +37,26 @@ void RunStarter::askForServer(const workload::Settings& settings) {
     ServerDialog* dialog = opened(new ServerDialog(server_, settings, &window_));
     connect(dialog, &QDialog::accepted, this,
             [this, dialog] { choose(dialog->server(), dialog->savedName()); });
-    connect(dialog, &ServerDialog::forgotten, this, [this](const QString& name) {
-        if (name == serverName_) {
-            choose(std::nullopt, {});
-        }
-    });
+    connect(dialog, &ServerDialog::forgotten, this, &RunStarter::forget);
+}
+
+void RunStarter::askToWatch() {
+    const WatchDialog* dialog =
+        opened(new WatchDialog(lastWatch_ ? lastWatch_->server : server_, &window_));
+    connect(dialog, &WatchDialog::chosen, this, &RunStarter::watchWanted);
+    connect(dialog, &WatchDialog::forgotten, this, &RunStarter::forget);
+}
+
+void RunStarter::startWatch(const watch::WatchRequest& request) {
+    lastWatch_ = request;
+    isWatching_ = true;
+    controller_.start(request);
+}
+
+void RunStarter::forget(const QString& name) {
+    if (name == serverName_) {
+        choose(std::nullopt, {});
+    }
 }
 
 void RunStarter::choose(const std::optional<targets::ServerAddress>& server, const QString& name) {
@@ -55,6 +70,7 @@ Status RunStarter::start(run::Request request) {
     request.server = request.tuning ? std::nullopt : server_;
     request.scratchRoot = run::ScratchFolder::defaultRoot(FB_TRY(run::Preferences::load()).scratch);
     last_ = request;
+    isWatching_ = false;
     controller_.start(std::move(request));
     return {};
 }
@@ -65,37 +81,49 @@ void RunStarter::review(run::Briefing briefing) {
         briefing.foreignLines.clear();
     }
     if (briefing.schemaNotice.empty() && briefing.warnings.empty() &&
-        briefing.foreignLines.empty() && !briefing.shortSweep) {
+        briefing.foreignLines.empty() && !briefing.shortSweep &&
+        (briefing.coverage.empty() || agreed_.contains(briefing.coverage))) {
         controller_.answer(true);
         return;
     }
     BriefingDialog* dialog = opened(new BriefingDialog(briefing, &window_));
     connect(&controller_, &RunController::ended, dialog, &QObject::deleteLater);
-    connect(dialog, &QDialog::finished, this,
-            [this, lines, tooShort = briefing.shortSweep](int result) {
-                if (result != QDialog::Rejected) {
-                    agreed_.insert(lines);
-                }
-                if (result == BriefingDialog::lengthened) {
-                    last_.experiment.rows.clear();
-                    last_.experiment.duration = tooShort->length;
-                    startsAgain_ = true;
-                    emit lengthened(last_.experiment);
-                }
-                controller_.answer(result == QDialog::Accepted);
-            });
+    connect(
+        dialog, &QDialog::finished, this,
+        [this, lines, coverage = briefing.coverage, tooShort = briefing.shortSweep](int result) {
+            if (result != QDialog::Rejected) {
+                agreed_.insert({lines, coverage});
+            }
+            if (result == BriefingDialog::lengthened) {
+                last_.experiment.rows.clear();
+                last_.experiment.duration = tooShort->length;
+                startsAgain_ = true;
+                emit lengthened(last_.experiment);
+            }
+            controller_.answer(result == QDialog::Accepted);
+        });
+}
+
+bool RunStarter::asksForPassword(const Error& error) const {
+    return (isWatching_ || server_) && error.kind == ErrorKind::LoginFailed;
 }
 
 void RunStarter::askForPassword() {
+    const targets::ServerAddress& refused = isWatching_ ? lastWatch_->server : *server_;
     auto* dialog = new QInputDialog(&window_);
     dialog->setWindowTitle("Password");
     dialog->setLabelText(
-        plainTip((server_->password.empty() ? "The password for "
-                                            : "That password was refused. Another for ") +
-                 charts::qt(server_->url()) + "\nIt is kept until this window closes."));
+        plainTip((refused.password.empty() ? "The password for "
+                                           : "That password was refused. Another for ") +
+                 charts::qt(refused.url()) + "\nIt is kept until this window closes."));
     dialog->setTextEchoMode(QLineEdit::Password);
     connect(opened(dialog), &QInputDialog::textValueSelected, this,
             [this](const QString& password) {
+                if (isWatching_) {
+                    lastWatch_->server.password = password.toStdString();
+                    controller_.start(*lastWatch_);
+                    return;
+                }
                 server_->password = password.toStdString();
                 last_.server = server_;
                 controller_.start(last_);

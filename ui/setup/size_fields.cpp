@@ -34,9 +34,11 @@ SizeFields::SizeFields(QFormLayout& form, const workload::Profile& profile,
         form.addRow(withBrowseButton(dataFile_, dataFileFilter));
     }
     const workload::Phase& main = profile.phases[profile.mainPhase];
-    const auto sized = std::ranges::find_if_not(profile.phases, &workload::Phase::isOneOff);
+    const auto sized = std::ranges::find_if(profile.phases, [](const workload::Phase& one) {
+        return !one.isOneOff() && !one.restores;
+    });
     const workload::Phase& phase = main.isOneOff() && sized != profile.phases.end() ? *sized : main;
-    if (!phase.rows && !phase.times && !phase.duration) {
+    if (!phase.rows && !phase.times && !phase.duration && !phase.plays) {
         return;
     }
     addSize(form, phase);
@@ -54,20 +56,22 @@ SizeFields::SizeFields(QFormLayout& form, const workload::Profile& profile,
 }
 
 void SizeFields::addSize(QFormLayout& form, const workload::Phase& phase) {
-    const bool isCounted = phase.rows || phase.times;
-    original_ = {isCounted ? InRows : InTime,
-                 qt(isCounted ? workload::spellCount(phase.rows.value_or(phase.times.value_or(1)))
-                              : workload::spellDuration(*phase.duration))};
+    if (phase.rows || phase.times) {
+        original_ = {InRows, qt(workload::spellCount(phase.rows ? *phase.rows : *phase.times))};
+    } else if (phase.duration) {
+        original_ = {InTime, qt(workload::spellDuration(*phase.duration))};
+    }
     kind_ = new QComboBox;
     kind_->setObjectName("sizeKind");
     kind_->setAccessibleName("Kind of size");
     kind_->setToolTip("Equal rows compare contents and size; equal time compares stalls.");
-    kind_->addItems({"Rows", "Duration"});
+    kind_->addItems({phase.plays ? "Statements" : "Rows", "Duration"});
     kind_->setCurrentIndex(original_.first);
     kind_->setFixedWidth(formLabelWidth);
     size_ = new QLineEdit(original_.second);
     size_->setObjectName("size");
     size_->setAccessibleName("Size");
+    size_->setPlaceholderText(original_.second.isEmpty() ? "the whole log" : "");
     size_->setToolTip(plainTip("The size of the main phase. Contents are compared only after equal "
                                "work, so only when it is in rows."));
     form.addRow(kind_, size_);

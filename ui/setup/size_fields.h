@@ -30,7 +30,7 @@ private:
     QLineEdit* dataFile_ = nullptr;
     QLineEdit* size_ = nullptr;
     QComboBox* kind_ = nullptr;
-    std::pair<int, QString> original_;
+    std::pair<int, QString> original_; ///< The text is empty for a whole log.
 };
 
 } // namespace fernbench::ui

@@ -2,12 +2,16 @@
 
 #include "charts/figure/lettering.h"
 #include "harness/import/option_file.h"
+#include "harness/import/query_log/log_reader.h"
 #include "harness/import/schema_file.h"
+#include "harness/replay/play_options.h"
 #include "ui/model/background.h"
 #include "ui/model/run_store.h"
 #include "ui/setup/load_dialog.h"
+#include "ui/setup/log_dialog.h"
 #include "ui/setup/profile_editor.h"
 #include "ui/setup/profile_picker.h"
+#include "ui/setup/target_picker.h"
 #include "ui/widgets/remembered.h"
 #include "ui/widgets/widgets.h"
 
@@ -15,12 +19,29 @@
 #include <QFileDialog>
 #include <QMimeData>
 
+#include <algorithm>
+
 namespace fernbench::ui {
 
 using charts::qt;
 
-FileOpener::FileOpener(QWidget& window, ProfilePicker& profiles, RunStore& store)
-    : QObject(&window), window_(window), profiles_(profiles), store_(store) {
+namespace {
+
+// Neither opens a pipe, which would wait for its writer.
+bool holdsQueryLog(const QString& path) {
+    return QFileInfo(path).isFile() && workload::isQueryLog(path.toStdString());
+}
+
+bool holdsDump(const QString& path) {
+    return QFileInfo(path).isFile() && (workload::isSchemaFile(path.toStdString()) ||
+                                        workload::startsAsSqlDump(path.toStdString()));
+}
+
+} // namespace
+
+FileOpener::FileOpener(QWidget& window, ProfilePicker& profiles, const TargetPicker& targets,
+                       RunStore& store)
+    : QObject(&window), window_(window), profiles_(profiles), targets_(targets), store_(store) {
     window.setAcceptDrops(true);
     window.installEventFilter(this);
 }
@@ -36,7 +57,10 @@ FileOpener::Kind FileOpener::kindOf(const QString& path) {
     if (file.isDir() && path.contains('/')) {
         return Kind::Store;
     }
-    if (isOneOf({"txt", "out"}) && workload::isSchemaFile(path.toStdString())) {
+    if (holdsQueryLog(path)) {
+        return Kind::Log;
+    }
+    if (isOneOf({"txt", "out", "log"}) && workload::isSchemaFile(path.toStdString())) {
         return Kind::Profile;
     }
     if (isOneOf({"fernrun", "log", "out"})) {
@@ -53,16 +77,43 @@ bool FileOpener::eventFilter(QObject* /*watched*/, QEvent* event) {
         return false;
     }
     auto* drop = static_cast<QDropEvent*>(event);
+    QStringList paths;
     for (const QUrl& url : drop->mimeData()->urls()) {
         if (url.isLocalFile()) {
-            drop->setDropAction(Qt::CopyAction); // A move would let the source delete it.
-            drop->accept();
-            if (event->type() == QEvent::Drop) {
-                open(url.toLocalFile());
-            }
+            paths += url.toLocalFile();
         }
     }
+    if (!paths.isEmpty()) {
+        drop->setDropAction(Qt::CopyAction); // A move would let the source delete it.
+        drop->accept();
+    }
+    if (event->type() == QEvent::Drop) {
+        openDropped(paths);
+    }
     return true;
+}
+
+// A log goes first, so that its dialog is there to take the dump.
+void FileOpener::openDropped(const QStringList& paths) {
+    QStringList logs;
+    std::ranges::copy_if(paths, std::back_inserter(logs), holdsQueryLog);
+    if (logs.size() > 1) {
+        emit problemChanged("One log is read at a time. Join several into one file first, the "
+                            "oldest at its start.");
+        return;
+    }
+    if (!logs.isEmpty()) {
+        openLog(logs.front());
+    }
+    for (const QString& path : paths) {
+        const Kind kind = kindOf(path);
+        if (logDialog_ && logDialog_->isVisible() && kind != Kind::Log &&
+            (kind != Kind::Options || holdsDump(path))) {
+            logDialog_->setDump(path);
+        } else if (kind != Kind::Log) {
+            openAs(kind, path);
+        }
+    }
 }
 
 void FileOpener::ask(Kind kind) {
@@ -70,11 +121,16 @@ void FileOpener::ask(Kind kind) {
         loadData({});
         return;
     }
+    if (kind == Kind::Log) {
+        openLog(lastLog_);
+        return;
+    }
     const auto [title, filter] =
         kind == Kind::Profile
             ? std::pair<QString, QString>("Open profile",
-                                          "Profiles and schemas (*.toml *.sql *.sql.gz *.sql.zst "
-                                          "*.ddl *.dump *.properties workload*)")
+                                          "Profiles, schemas and query logs (*.toml *.sql *.sql.gz "
+                                          "*.sql.zst *.ddl *.dump *.properties workload* *.log "
+                                          "*.log.*)")
             : (kind == Kind::Options
                    ? std::pair<QString, QString>("Take settings", "Option files (*.cnf *.ini)")
                    : std::pair<QString, QString>(
@@ -83,12 +139,19 @@ void FileOpener::ask(Kind kind) {
     auto* dialog = new QFileDialog(&window_, title, QFileInfo(recentFiles().value(0)).path(),
                                    filter + ";;All files (*)");
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(opened(dialog), &QFileDialog::fileSelected, this,
-            [this, kind](const QString& path) { openAs(kind, path); });
+    connect(opened(dialog), &QFileDialog::fileSelected, this, [this, kind](const QString& path) {
+        openAs(holdsQueryLog(path) ? Kind::Log : kind, path);
+    });
 }
 
 void FileOpener::openAs(Kind kind, const QString& path) {
+    if (kind != Kind::Log && holdsDump(path)) {
+        lastDump_ = path;
+    }
     switch (kind) {
+    case Kind::Log:
+        openLog(path);
+        break;
     case Kind::Profile:
         openProfile(path);
         break;
@@ -156,6 +219,42 @@ void FileOpener::loadData(const QString& path) {
                     emit loadWanted();
                 }
             });
+}
+
+void FileOpener::openLog(const QString& path) {
+    if (logDialog_ && logDialog_->isVisible()) {
+        logDialog_->setLog(path);
+        return;
+    }
+    LogDialog* dialog = opened(new LogDialog(targets_.chosen(), &window_));
+    logDialog_ = dialog;
+    dialog->setAcceptDrops(true);
+    dialog->installEventFilter(this);
+    dialog->setDump(lastDump_);
+    dialog->setLog(path);
+    connect(dialog, &QDialog::finished, this, [this, dialog] {
+        lastLog_ = qt(dialog->choice().log);
+        lastDump_ = qt(dialog->choice().dump);
+    });
+    connect(dialog, &LogDialog::replayChosen, this,
+            [this](const workload::ProfileSource& source, const std::string& speed) {
+                if (chooseMade(source, "replay")) {
+                    profiles_.form().take({{replay::speedParameter, speed}});
+                    emit told("The form has the replay. Press Run, or Tune.");
+                }
+            });
+    connect(dialog, &LogDialog::profileMade, this, [this](const workload::ProfileSource& source) {
+        if (chooseMade(source, "profile")) {
+            emit told("The form has the log's profile. Press Run, or Tune. File > Edit profile "
+                      "shows it, and saves it.");
+        }
+    });
+}
+
+bool FileOpener::chooseMade(const workload::ProfileSource& source, const QString& kind) {
+    const Status status = profiles_.openMade(source, kind);
+    tell(status, qt(source.origin()));
+    return status.has_value();
 }
 
 } // namespace fernbench::ui

@@ -6,25 +6,29 @@
 #include "harness/workload/experiment.h"
 
 #include <QObject>
+#include <QPointer>
 
 #include <functional>
 
 namespace fernbench::ui {
 
+class LogDialog;
 class ProfilePicker;
 class RunStore;
+class TargetPicker;
 
 class FileOpener final : public QObject {
     Q_OBJECT
 
 public:
-    enum class Kind { Profile, Options, Data, Runs, Store };
+    enum class Kind { Profile, Options, Data, Log, Runs, Store };
 
     /// It takes the files that are dropped on the window.
-    FileOpener(QWidget& window, ProfilePicker& profiles, RunStore& store);
+    FileOpener(QWidget& window, ProfilePicker& profiles, const TargetPicker& targets,
+               RunStore& store);
 
-    /// By its name, but a text file may hold a schema. Whatever is none of the others is taken for
-    /// a profile.
+    /// A query log by its contents, and the others by their names, but a text file may hold a
+    /// schema. Whatever is none of the others is taken for a profile.
     static Kind kindOf(const QString& path);
 
     void open(const QString& path) { openAs(kindOf(path), path); }
@@ -39,21 +43,32 @@ signals:
     void problemChanged(const QString& text);
     /// The chosen profile now loads the user's data.
     void loadWanted();
+    /// What to do next, for the status line.
+    void told(const QString& text);
     void storeWanted(const QString& folder);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void openDropped(const QStringList& paths);
     void openAs(Kind kind, const QString& path);
     void openProfile(const QString& path);
     void tell(const Status& outcome, const QString& path);
     Status takeOptions(const QString& path);
     void loadData(const QString& path);
+    void openLog(const QString& path);
+    /// Whether it could be chosen.
+    bool chooseMade(const workload::ProfileSource& source, const QString& kind);
 
     QWidget& window_;
     ProfilePicker& profiles_;
+    const TargetPicker& targets_;
     RunStore& store_;
+    QPointer<LogDialog> logDialog_;
+    /// Those last opened, for when the other one follows.
+    QString lastLog_;
+    QString lastDump_;
 };
 
 } // namespace fernbench::ui

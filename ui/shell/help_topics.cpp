@@ -2,6 +2,7 @@
 
 #include "charts/figure/lettering.h"
 #include "ui/data/data_view.h"
+#include "ui/results/class_panel.h"
 #include "ui/results/export_dialog.h"
 #include "ui/results/history_panel.h"
 #include "ui/results/more_time_dialog.h"
@@ -12,11 +13,14 @@
 #include "ui/results/tree_panel.h"
 #include "ui/setup/briefing_dialog.h"
 #include "ui/setup/load_dialog.h"
+#include "ui/setup/log_dialog.h"
 #include "ui/setup/profile_editor.h"
 #include "ui/setup/scratch_dialog.h"
 #include "ui/setup/server_dialog.h"
 #include "ui/setup/target_picker.h"
+#include "ui/setup/transaction_page.h"
 #include "ui/setup/tune_dialog.h"
+#include "ui/setup/watch_dialog.h"
 #include "ui/shell/change_bar.h"
 #include "ui/shell/leftover_banner.h"
 
@@ -70,6 +74,9 @@ std::span<const HelpTopic> helpTopics() {
         {isPart<MoreTimeDialog>, "tuning.md#in-the-window"},
         {isPart<SummaryPanel>, "deciding.md#deciding"},
         {isPart<LoadDialog>, "loading.md#options"},
+        {isPart<LogDialog>, "window.md#your-query-log"},
+        {isPart<WatchDialog>, "window.md#watching-a-server"},
+        {isPart<TransactionPage>, "window.md#your-own-transactions"},
         {isPart<ProfileEditor>, "window.md#your-own-tables"},
         {isPart<ServerDialog>, "servers.md#your-own-server"},
         {isPart<ScratchDialog>, "long-runs.md#the-disk"},
@@ -84,6 +91,7 @@ std::span<const HelpTopic> helpTopics() {
         {isNamed("Sweep"), "window.md#sweeps"},
         {isNamed("InnoDB"), "targets.md#the-private-server"},
         {isNamed("form"), "window.md#the-form"},
+        {isPart<ClassPanel>, "measuring.md#operations-and-classes"},
         {isPart<TreePanel>, "window.md#the-tree"},
         {isPart<StallPanel>, "measuring.md#stalls"},
         {isPart<SidePanel>, "measuring.md#fairness"},

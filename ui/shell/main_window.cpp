@@ -35,7 +35,7 @@ MainWindow::MainWindow(const std::string& program, const std::string& historyPat
       status_(new StatusLine),
       commands_(new RunCommands(*this, program, *store_, menus_, *tabs_, *status_)),
       formHost_(new QScrollArea), profiles_(new ProfilePicker(*formHost_)),
-      files_(new FileOpener(*this, *profiles_, *store_)), targets_(new TargetPicker),
+      targets_(new TargetPicker), files_(new FileOpener(*this, *profiles_, *targets_, *store_)),
       history_(new HistoryPanel(*store_)), leftovers_(new LeftoverBanner),
       problem_(plainLabel(Tone::Problem)) {
     setWindowTitle("Fernbench");
@@ -157,7 +157,8 @@ void MainWindow::connectMenus() {
     };
     for (const auto& [action, kind] :
          {std::pair(menus_.open, Kind::Profile), std::pair(menus_.optionFile, Kind::Options),
-          std::pair(menus_.load, Kind::Data), std::pair(menus_.import, Kind::Runs)}) {
+          std::pair(menus_.log, Kind::Log), std::pair(menus_.load, Kind::Data),
+          std::pair(menus_.import, Kind::Runs)}) {
         on(action, [this, wanted = kind] { files_->ask(wanted); });
     }
     menus_.onRecentFile([this](const QString& path) { files_->open(path); });
@@ -208,6 +209,7 @@ void MainWindow::connectPanels() {
             [this](const QString& text) { showProblem(inWindowWords(text.toStdString())); });
     connect(files_, &FileOpener::problemChanged, this, &MainWindow::showProblem);
     connect(files_, &FileOpener::loadWanted, this, &MainWindow::startRun);
+    connect(files_, &FileOpener::told, status_, &StatusLine::tell);
     connect(files_, &FileOpener::storeWanted, tabs_, &RunTabs::showStore);
     connect(history_, &HistoryPanel::repeatWanted, this,
             [this](const results::RunSummary& run) { commands_->start(run::Request::of(run)); });

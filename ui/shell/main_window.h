@@ -62,8 +62,8 @@ private:
     RunCommands* commands_;
     QScrollArea* formHost_;
     ProfilePicker* profiles_;
-    FileOpener* files_;
     TargetPicker* targets_;
+    FileOpener* files_;
     HistoryPanel* history_;
     LeftoverBanner* leftovers_;
     QLabel* problem_;

@@ -24,6 +24,7 @@ Menus::Menus(QMainWindow& window) {
     edit = add("edit", "E&dit profile…", {"Ctrl+D"});
     optionFile = add("optionFile", "Take &settings from my.cnf…");
     menu->addSeparator();
+    log = add("queryLog", "Re&play a query log…", {"Ctrl+G"});
     load = add("load", "&Load data…", {"Ctrl+L"});
     import = add("import", "&Import a run…", {"Ctrl+I"});
     exporting = add("export", "&Export…", {"Ctrl+E"});
@@ -35,6 +36,7 @@ Menus::Menus(QMainWindow& window) {
     tune = add("tune", "&Tune…", {"Ctrl+Shift+T"});
     tune->setToolTip(
         "Searches for better settings than the form's, and confirms them (Ctrl+Shift+T)");
+    watch = add("watch", "&Watch a server…", {"Ctrl+Shift+W"});
     stop = add("stop", "&Stop", {"Ctrl+."});
     checkpoint = add("checkpoint", "&Checkpoint now", {"Ctrl+K"});
     checkpoint->setToolTip("Starts a checkpoint of the fractal tree. InnoDB has no such command.");

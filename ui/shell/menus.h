@@ -19,12 +19,14 @@ struct Menus {
     QMenu* recent;
     QAction* edit;
     QAction* optionFile;
+    QAction* log;
     QAction* load;
     QAction* import;
     QAction* exporting;
     QAction* quit;
     QAction* run;
     QAction* tune;
+    QAction* watch;
     QAction* stop;
     QAction* checkpoint;
     QAction* server;

@@ -55,7 +55,16 @@ RunCommands::RunCommands(QWidget& window, const std::string& program, RunStore& 
     connect(controller_, &RunController::changed, this, &RunCommands::showState);
     connect(controller_, &RunController::ended, this, &RunCommands::onRunEnded);
     connect(starter_, &RunStarter::serverChanged, this, &RunCommands::showServerAdvice);
+    connect(menus.watch, &QAction::triggered, starter_, &RunStarter::askToWatch);
+    connect(starter_, &RunStarter::watchWanted, this, &RunCommands::startWatch);
     showState();
+}
+
+void RunCommands::startWatch(const watch::WatchRequest& request) {
+    keptStore_.clear();
+    emit problemChanged({});
+    tabs_.showLive();
+    starter_->startWatch(request);
 }
 
 void RunCommands::start(Result<run::Request> request) {
@@ -105,6 +114,7 @@ void RunCommands::showState() {
     menus_.run->setEnabled(!running);
     menus_.tune->setEnabled(!running);
     menus_.load->setEnabled(!running);
+    menus_.watch->setEnabled(!running);
     menus_.stop->setEnabled(running);
     menus_.checkpoint->setEnabled(steered != nullptr && steered->takesCheckpointCommand &&
                                   !steered->liveSettings.empty());
@@ -121,15 +131,18 @@ void RunCommands::showState() {
 void RunCommands::onRunEnded(const Status& begun) {
     if (!begun) {
         status_.tell("Ready");
-        emit problemChanged(
-            begun.error().code == ErrorCode::Cancelled ||
-                    (starter_->server() && begun.error().kind == ErrorKind::LoginFailed)
-                ? ""
-                : "The run did not start: " + inWindowWords(begun.error().message));
+        emit problemChanged(begun.error().code == ErrorCode::Cancelled ||
+                                    starter_->asksForPassword(begun.error())
+                                ? ""
+                                : "The run did not start: " + inWindowWords(begun.error().message));
         return;
     }
     for (const results::Run& run : store_.runs(Shelf::Live)) {
-        status_.tell(qt(fmt::format("Run #{} {}", run.summary.id, nameOf(run.summary.state))));
+        status_.tell(
+            qt(fmt::format("Run #{} {}{}", run.summary.id, nameOf(run.summary.state),
+                           run.summary.replay && !run.summary.tuning && !run.wentWrong()
+                               ? ". The view “Classes side by side” compares its statements."
+                               : "")));
         emit problemChanged(qt(problemOf(run)));
     }
     if (!keptStore_.empty()) {

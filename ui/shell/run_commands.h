@@ -4,6 +4,7 @@
 
 #include "engine/base/result.h"
 #include "harness/plan/request.h"
+#include "harness/watch/watch.h"
 
 #include <QObject>
 
@@ -38,6 +39,7 @@ signals:
     void problemChanged(const QString& text);
 
 private:
+    void startWatch(const watch::WatchRequest& request);
     void showState();
     void onRunEnded(const Status& begun);
 

@@ -16,7 +16,8 @@ RunTabs::RunTabs(RunStore& store)
       live_(new RunView(
           store, Shelf::Live, "Press Run",
           "The chosen targets take the same workload in turn, and each is drawn here as it goes.\n"
-          "Or press Tune, to have better settings found for you.")),
+          "Or press Tune, to have better settings found for you.\n"
+          "To run your own application's statements, drop its slow log and a dump here.")),
       compare_(new RunView(
           store, Shelf::Chosen, "Nothing to compare yet",
           "Tick runs in the history, or import a bundle or a sysbench log from the File menu.")),

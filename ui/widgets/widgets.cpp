@@ -3,7 +3,6 @@
 #include "charts/figure/lettering.h"
 #include "harness/results/analysis/wording.h"
 
-#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace fernbench::ui {
@@ -78,6 +77,13 @@ QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& t
         QObject::connect(button, &QPushButton::clicked, parent, act, Qt::QueuedConnection);
     }
     return opened(box);
+}
+
+QPushButton* makeButton(const QString& name, const QString& text) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setAutoDefault(false);
+    return button;
 }
 
 QListView* makeList(QAbstractItemModel* model, const QString& name, const QString& title) {

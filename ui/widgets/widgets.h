@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QListView>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QScrollArea>
 
 #include <functional>
@@ -49,6 +50,9 @@ Dialog* opened(Dialog* dialog) {
 /// Cancel, which calls `act`.
 QMessageBox* openMessage(QWidget* parent, const QString& title, const QString& text,
                          const QString& action = {}, const std::function<void()>& act = {});
+
+/// A button that Enter does not press.
+QPushButton* makeButton(const QString& name, const QString& text);
 
 /// A list that has a frame in the dark theme too.
 QListView* makeList(QAbstractItemModel* model, const QString& name, const QString& title);

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/workload/generators/suggestions.h"
 #include "harness/workload/making/starter_workload.h"
+#include "harness/workload/making/typed_transaction.h"
 #include "harness/workload/profile.h"
 
 namespace fernbench::workload {
@@ -45,6 +46,27 @@ void setSize(Document& phase, std::string_view size) {
              std::string(trimmed(size.substr(0, size.size() - (isTimes ? 5 : 0)))));
 }
 
+/// The key keeps its place. An empty new name removes it.
+void renameKey(Document& table, const std::string& former, const std::string& name) {
+    Document renamed = Document::object();
+    for (const auto& entry : table.items()) {
+        if (entry.key() != former || !name.empty()) {
+            renamed[entry.key() == former ? name : entry.key()] = entry.value();
+        }
+    }
+    table = std::move(renamed);
+}
+
+void renameInMixes(Document& part, const std::string& former, const std::string& name) {
+    if (part.is_object() && partOf(part, "mix").is_object()) {
+        renameKey(part["mix"], former, name);
+    } else if (part.is_structured()) {
+        for (Document& inner : part) {
+            renameInMixes(inner, former, name);
+        }
+    }
+}
+
 } // namespace
 
 struct ProfileDraft::Tree {
@@ -74,6 +96,19 @@ std::string ProfileDraft::title() const {
 
 void ProfileDraft::setTitle(const std::string& title) {
     tree_->root["title"] = title;
+}
+
+void ProfileDraft::setParameter(const std::string& name, const std::string& value) {
+    setTyped(asTable(tree_->root["parameters"]), name, value);
+}
+
+std::string ProfileDraft::dumpPath() const {
+    const Document& all = partOf(tree_->root, "phases");
+    if (!all.is_array() || all.empty()) {
+        return {};
+    }
+    const Document& dump = partOf(all.front(), "restore");
+    return typedText(dump.is_object() ? partOf(dump, "file") : dump);
 }
 
 std::string ProfileDraft::schemaText() const {
@@ -168,6 +203,59 @@ std::vector<std::string> ProfileDraft::operations() const {
     return names;
 }
 
+std::vector<DraftTransaction> ProfileDraft::transactions() const {
+    std::vector<DraftTransaction> all;
+    for (const auto& entry : partOf(tree_->root, "operations").items()) {
+        if (entry.value().contains("sql")) {
+            all.push_back(typedFormOf(entry.key(), entry.value()));
+        }
+    }
+    return all;
+}
+
+std::string ProfileDraft::addTransaction() {
+    std::string name = "transaction";
+    for (int number = 2; partOf(tree_->root, "operations").contains(name); ++number) {
+        name = fmt::format("transaction_{}", number);
+    }
+    asTable(tree_->root["operations"])[name]["sql"] = Document::array();
+    const std::vector<DraftPhase> all = phases();
+    if (!all.empty() && tree_->root["phases"].is_array()) {
+        const auto main = std::find_if(all.begin(), all.end() - 1,
+                                       [](const DraftPhase& phase) { return phase.isMain; });
+        if (Document& phase = tree_->root["phases"][*main->origin];
+            partOf(phase, "mix").is_object()) {
+            phase["mix"][name] = 1;
+        }
+    }
+    return name;
+}
+
+Status ProfileDraft::setTransaction(const std::string& former, const DraftTransaction& typed) {
+    if (typed.name.empty()) {
+        return invalid("the transaction needs a name");
+    }
+    if (typed.name != former && partOf(tree_->root, "operations").contains(typed.name)) {
+        return invalid("there is an operation '{}' already", typed.name);
+    }
+    if (!typed.hasBlocks) {
+        Document operation = FB_TRY(operationOf(typed));
+        asTable(tree_->root["operations"])[former] = std::move(operation);
+    }
+    renameKey(tree_->root["operations"], former, typed.name);
+    renameInMixes(tree_->root["phases"], former, typed.name);
+    return {};
+}
+
+void ProfileDraft::removeOperation(const std::string& name) {
+    renameKey(tree_->root["operations"], name, {});
+    renameInMixes(tree_->root["phases"], name, {});
+}
+
+std::optional<TypedLine> ProfileDraft::lineIn(const DraftTransaction& typed, int line) const {
+    return typedLineOf(typed, text(), line);
+}
+
 std::vector<DraftPhase> ProfileDraft::phases() const {
     std::vector<DraftPhase> all;
     for (const Document& phase : partOf(tree_->root, "phases")) {
@@ -180,7 +268,9 @@ std::vector<DraftPhase> ProfileDraft::phases() const {
         for (const auto& share : partOf(phase, "mix").items()) {
             made.mix.emplace_back(share.key(), typedText(share.value()));
         }
-        made.hasOtherWork = !(field("load") + field("build") + field("groups")).empty();
+        made.hasOtherWork =
+            !(field("load") + field("build") + field("groups") + field("restore") + field("play"))
+                 .empty();
         made.origin = all.size() - 1;
     }
     return all;
