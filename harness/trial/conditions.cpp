@@ -12,7 +12,7 @@ using ConditionOutcome = results::ConditionResult::Outcome;
 Result<std::uint64_t> countBreaches(targets::Client& client, workload::BoundStatement query,
                                     const Control& control) {
     constexpr std::chrono::milliseconds pause{50};
-    workload::Transaction transaction{.operations = 1, .sql = {std::move(query)}};
+    workload::Transaction transaction{.sql = {std::move(query)}};
     auto rows = std::async(std::launch::async, [&] { return client.execute(transaction); });
     while (rows.wait_for(pause) != std::future_status::ready) {
         if (control.stop) {

@@ -154,7 +154,9 @@ double LogicalSize::bytes() const {
 }
 
 bool LogicalSize::isEstimate() const {
-    return hasOwnWrites_ || !std::ranges::all_of(tables_, &TableCount::onlyInserts);
+    const std::lock_guard lock(mutex_);
+    return (hasOwnWrites_ && !hasLostTrack_) ||
+           !std::ranges::all_of(tables_, &TableCount::onlyInserts);
 }
 
 void LogicalSize::addIndexes(std::size_t table) {

@@ -115,7 +115,7 @@ Status applySlice(Profile& profile, const Experiment& experiment) {
             ? 0
             : FB_TRY(within("the head start", parseCount(experiment.headStart)));
     Phase& main = profile.phases[profile.mainPhase];
-    if ((isResized || headRows > 0) && !canGoOn(profile)) {
+    if ((headRows > 0 || (isResized && !main.plays)) && !canGoOn(profile)) {
         return invalid("the main phase '{}' has a statement, an index build, a bulk load or a "
                        "file, so it cannot have {}",
                        main.name, headRows > 0 ? "a head start" : "a size of its own");

@@ -10,12 +10,23 @@ namespace {
 
 constexpr Int128 turnLimit = 10'000;
 constexpr std::size_t parameterDepthLimit = 64;
+/// Of what one transaction draws and binds.
+constexpr std::uint64_t boundBytesLimit = 256 * mebibyte;
 
 /// What has been drawn for a transaction so far, for the generators that refer to it.
 struct Drawn {
     SqlBinder::Occasion occasion;
     std::uint64_t turn = 0;
     std::vector<schema::Value> values; ///< By slot.
+    std::uint64_t bytes = 0;
+
+    Status charge(const schema::Value& value, const std::string& place) {
+        const auto* text = std::get_if<std::string>(&value);
+        bytes += sizeof(value) + (text != nullptr ? text->size() : 0);
+        return bytes <= boundBytesLimit ? Status()
+                                        : invalid("{}: a transaction's values grow beyond {}",
+                                                  place, spellBytes(boundBytesLimit));
+    }
 };
 
 /// Null but within `bind`. A function such as `date` calls its argument while it is compiled.
@@ -27,10 +38,10 @@ struct Slot {
     std::uint64_t salt = 0;
     std::string place;
 
-    Status draw(const Drawn& drawn, schema::Value& value) const;
+    Status draw(Drawn& drawn, schema::Value& value) const;
 };
 
-Status Slot::draw(const Drawn& drawn, schema::Value& value) const {
+Status Slot::draw(Drawn& drawn, schema::Value& value) const {
     // The row's number may depend on other groups of clients, so it has no part in the stream.
     const std::uint64_t stream = combineSeeds(combineSeeds(drawn.occasion.salt, drawn.turn), salt);
     Draw own{drawn.occasion.rowSeed, drawn.occasion.row, stream, Random(stream)};
@@ -47,9 +58,10 @@ Status Slot::draw(const Drawn& drawn, schema::Value& value) const {
     }
     if (own.isNull) {
         value = schema::Null{};
-        return {};
+    } else if (own.error != nullptr) {
+        return invalid("{}: {}", place, own.error);
     }
-    return own.error == nullptr ? Status() : invalid("{}: {}", place, own.error);
+    return drawn.charge(value, place);
 }
 
 /// An expression of the same kind as `like`, which gives the value that `find` points to.
@@ -276,15 +288,6 @@ private:
     }
 
     Result<Expression> resolveInTables(const std::string& word, const Scope& scope) const {
-        std::vector<std::string> known{"row", "rows"};
-        for (const Scope* one : {&scope, &once_}) {
-            for (const auto& [name, generator] : one->declared) {
-                addOnce(known, name);
-            }
-        }
-        for (const auto& [name, value] : profile_.parameters) {
-            known.push_back(name);
-        }
         const std::size_t dot = word.find('.');
         for (std::size_t table = 0; dot != std::string::npos && table < profile_.tables.size();
              ++table) {
@@ -294,7 +297,17 @@ private:
                 return columnValue(rows_, table, column, definition.columns[column].type);
             }
         }
-        return invalid("there is no parameter '{}'; {}", word, suggestion(word, known));
+        std::set<std::string> known{"row", "rows"};
+        for (const Scope* one : {&scope, &once_}) {
+            for (const auto& [name, generator] : one->declared) {
+                known.insert(name);
+            }
+        }
+        for (const auto& [name, value] : profile_.parameters) {
+            known.insert(name);
+        }
+        return invalid("there is no parameter '{}'; {}", word,
+                       suggestion(word, {known.begin(), known.end()}));
     }
 
     const Profile& profile_;
@@ -334,9 +347,11 @@ Result<bool> SqlBinder::Compiled::bind(const OwnSql& sql, const Occasion& occasi
                 if (statement.rollsBack) {
                     return true;
                 }
+                FB_TRY(drawn.charge({}, statement.place)); // For the statement itself.
                 BoundStatement& added = bound.emplace_back(BoundStatement{&statement});
                 for (const std::size_t slot : block.arguments[i]) {
-                    added.values.push_back(drawn.values[slot]);
+                    FB_TRY(drawn.charge(added.values.emplace_back(drawn.values[slot]),
+                                        statement.place));
                 }
             }
         }

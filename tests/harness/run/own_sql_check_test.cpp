@@ -101,13 +101,14 @@ TEST_F(OwnSqlCheck, StatementsFromABundleNeedConsent) {
 }
 
 TEST_F(OwnSqlCheck, ATryGivesTheValuesAndEachOutcome) {
-    const run::TriedOperation done = tried(must(prepare(bankWith(R"([
+    const workload::Workload bank = must(prepare(bankWith(R"toml([
         "UPDATE accounts SET balance = balance - :amount WHERE id <= 2",
         "SELECT id, balance FROM accounts ORDER BY id",
         "INSERT INTO accounts VALUES (:row + 1, 0)",
         "INSERT INTO accounts VALUES (:row, 0)",
         "SELECT 1"]
-        with.amount = "3")"))), "pay");
+        with.amount = "3")toml")));
+    const run::TriedOperation done = tried(bank, "pay");
     ASSERT_EQ(done.statements.size(), 4U);
     EXPECT_EQ(done.statements[0].values, (TextPairs{{"amount", "3"}}));
     EXPECT_EQ(done.statements[0].outcome, "2 rows changed");

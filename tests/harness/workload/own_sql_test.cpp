@@ -109,6 +109,8 @@ TEST_F(OwnSqlProfile, AMistakeIsNamedWithItsLine) {
              {"sql = 'SELECT :row'\nwith.row = '1'", "line 9: 'row' has a meaning of its own"},
              {"sql = [{ sql = 'SELECT 1', repeat = '1 / 2' }]", "must give a whole number"},
              {"sql = [{ sql = 'SELECT 1', repeat = -1 }]", "repeat: it must be from 0 to 10000"},
+             {"sql = [{ sql = 'SELECT :x', repeat = 9999 }]\nwith.x = 'letters(100000)'",
+              "values grow beyond 256MiB"},
              {"sql = 'SELECT ?'", "line 8: sql: write a parameter as :name"},
              {"sql = 'SELECT 1; DROP TABLE t'", "a second statement"},
              {"sql = 'SELECT /*! 1 */'", "only some servers run"},
@@ -166,7 +168,7 @@ TEST_F(OwnSqlProfile, AParameterCanNameARowThatWasLoaded) {
     must(prepared.rowMaker.make(0, 1, prepared.seed, 7, loaded));
     EXPECT_EQ(values[0], loaded);
     must(prepared.rowMaker.make(0, 2, prepared.seed, 7, loaded));
-    EXPECT_EQ(values[1], schema::Value(formatValue({schema::TypeKind::Date}, loaded)));
+    EXPECT_EQ(values[1], schema::Value(schema::formatValue({schema::TypeKind::Date}, loaded)));
 }
 
 TEST_F(OwnSqlProfile, NewKeysGoOnFromEarlierPhases) {
@@ -207,6 +209,15 @@ TEST_F(OwnSqlProfile, TheNonUniformGeneratorFavoursNumbersWithManyBits) {
     const std::vector<schema::Value> values = drawn();
     EXPECT_NEAR(std::ranges::count(values, number(15)), 200 * 81.0 / 256, 20);
     EXPECT_LT(std::ranges::count(values, number(0)), 5);
+}
+
+TEST_F(OwnSqlProfile, TextsAreWeightedCodedAndCut) {
+    setOperation(R"toml(sql = 'SELECT :x'
+        with.x = "weighted(3, code(63, 3), 1, left('abcdef', 2))")toml");
+    const std::vector<schema::Value> values = drawn();
+    const auto coded = std::ranges::count(values, schema::Value("011"));
+    EXPECT_NEAR(coded, 150, 20);
+    EXPECT_EQ(std::ranges::count(values, schema::Value("ab")), 200 - coded);
 }
 
 TEST_F(OwnSqlProfile, RowsOfATimedRunAreThoseThatWereLoaded) {
