@@ -187,6 +187,7 @@ Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& 
             trial.subjects = subjectsOf(trial, profile, request);
             FB_TRY(checkNotOverridden(point, profile.settings, target));
             if (profile.log() != nullptr) {
+                FB_TRY(replay::checkChangesToReplay(trial.experiment.changes));
                 FB_TRY(replay::PlayOptions::of(profile));
             }
             const std::string whyNot = whyTargetCannotRun(profile, target, lacking);

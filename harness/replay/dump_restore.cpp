@@ -43,8 +43,10 @@ private:
         if (statement.kind == Kind::Database || statement.kind == Kind::Framing) {
             return {};
         }
-        if (!statement.database.empty() && statement.database != dump_.database &&
-            !dump_.database.empty()) {
+        // Where the profile names no database, the dump's first is meant.
+        database_ =
+            database_.value_or(dump_.database.empty() ? statement.database : dump_.database);
+        if (!statement.database.empty() && statement.database != database_) {
             leftOut_.add("The dump's other databases were left out:", statement.database);
             return {};
         }
@@ -164,6 +166,7 @@ private:
     RestoreReport report_;
     NamesByRemark leftOut_;
     NamesByRemark refused_;
+    std::optional<std::string> database_;
     bool savesSettings_ = false;
     std::size_t uncommittedBytes_ = 0;
 };

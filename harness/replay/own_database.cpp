@@ -111,10 +111,18 @@ struct DatabasesFound {
         return names;
     }
 
+    /// The dump's only database, or else the one that it makes tables in without naming it.
+    std::optional<std::string> onlyInDump() const {
+        if (inDump.empty() || holds(inDump, "")) {
+            return std::string();
+        }
+        return inDump.size() == 1 ? std::optional(inDump.front()) : std::nullopt;
+    }
+
     DatabaseNames choices() const {
         DatabaseNames names = shared();
         if (names.empty()) {
-            names = inDump.size() > 1 ? inDump : inLog;
+            names = onlyInDump() ? inLog : inDump;
         }
         std::erase(names, "");
         return names;
@@ -123,11 +131,13 @@ struct DatabasesFound {
     /// Where only one file has that name, it stands for the other's only or busiest database.
     Result<OwnDatabase> named(const std::string& name) const {
         const bool isInDump = holds(inDump, name);
-        if (!isInDump && (inDump.size() > 1 || !holds(inLog, name))) {
+        const bool logNamesNone = inLog.empty() || inLog == DatabaseNames{""};
+        const bool mayBeMeant = holds(inLog, name) || (logNamesNone && onlyInDump() == "");
+        if (!isInDump && !(onlyInDump() && mayBeMeant)) {
             return invalid("the dump has no database '{}'; it names {}, and the log names {}",
                            excerpt(name), someOf(inDump), someOf(inLog));
         }
-        OwnDatabase own{isInDump || inDump.empty() ? name : inDump.front(), name};
+        OwnDatabase own{isInDump ? name : onlyInDump().value_or(""), name};
         if (!holds(inLog, name) && shared().empty() && !inLog.empty() && !inLog.front().empty()) {
             own.inLog = inLog.front();
         }
@@ -138,12 +148,12 @@ struct DatabasesFound {
         if (const DatabaseNames both = shared(); !both.empty()) {
             return named(both.front());
         }
-        if (inDump.size() > 1) {
+        if (!onlyInDump()) {
             return invalid("the dump has several databases, and the log names none of them; choose "
                            "one with --database: {}",
                            someOf(inDump));
         }
-        const std::string dumped = inDump.empty() ? "" : inDump.front();
+        const std::string dumped = onlyInDump().value_or("");
         return OwnDatabase{dumped, inLog.empty() || inLog.front().empty() ? dumped : inLog.front()};
     }
 };

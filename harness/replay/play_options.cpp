@@ -21,6 +21,15 @@ constexpr std::array idleSettings{
     IdleSetting{"indexes", "it has the dump's indexes"},
     IdleSetting{"unique_checks", "its sessions have the log's settings"}};
 
+Status checkIdleSettings(const workload::Settings& settings) {
+    for (const IdleSetting& idle : idleSettings) {
+        if (settings.text(idle.name) != workload::Settings().text(idle.name)) {
+            return invalid("{} does not apply to a replay: {}", idle.name, idle.why);
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 Result<Speed> Speed::parse(std::string_view text) {
@@ -52,13 +61,17 @@ Result<PlayOptions> PlayOptions::of(const workload::Profile& profile) {
                            targets::sessionLimit);
         }
     }
-    for (const IdleSetting& idle : idleSettings) {
-        if (profile.settings.text(idle.name) != workload::Settings().text(idle.name)) {
-            return invalid("{} does not apply to a replay: {}", idle.name, idle.why);
-        }
-    }
+    FB_TRY(checkIdleSettings(profile.settings));
     options.statementLimit = profile.phases[profile.mainPhase].rows.value_or(UINT64_MAX);
     return options;
+}
+
+Status checkChangesToReplay(const results::Choices& changes) {
+    workload::Settings settings;
+    for (const auto& [name, value] : changes) {
+        FB_TRY(appliesToReplay(name) ? Status() : settings.set(name, value));
+    }
+    return checkIdleSettings(settings);
 }
 
 bool appliesToReplay(std::string_view setting) {

@@ -1,6 +1,7 @@
 // How a log is played. A profile says so in its parameters, which can be set and varied.
 #pragma once
 
+#include "harness/results/record.h"
 #include "harness/workload/profile.h"
 
 namespace fernbench::replay {
@@ -32,5 +33,7 @@ struct PlayOptions {
 
 /// False for the settings that a log decides itself, such as `threads`.
 bool appliesToReplay(std::string_view setting);
+/// Refuses a change of one of those.
+Status checkChangesToReplay(const results::Choices& changes);
 
 } // namespace fernbench::replay

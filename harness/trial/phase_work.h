@@ -38,9 +38,11 @@ public:
 
     /// What each group did, or the first error.
     virtual Result<std::vector<results::GroupSummary>> outcome() = 0;
-    /// Adds what it knows to the trial, whose last phase it is, and to that phase's operations.
-    virtual void addFindings(results::TrialSummary& /*trial*/,
-                             std::span<results::OperationFigures> /*operations*/) {}
+    /// Adds what its tallies did not tell.
+    virtual void addFindings(results::PhaseSummary& /*phase*/,
+                             std::span<results::OperationFigures> /*operations*/) const {}
+    /// For the trial's notes.
+    virtual std::vector<std::string> notes() const { return {}; }
     /// Whether it has plans to add. Then it holds no connection by now, and may outlive the drain.
     virtual bool hasPlans() const { return false; }
     /// Asks the target for the operations' plans, which would disturb the phase and its drain.

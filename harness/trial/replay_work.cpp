@@ -57,11 +57,12 @@ public:
              .rows = static_cast<double>(rows_)}};
     }
 
-    void addFindings(results::TrialSummary& trial,
-                     std::span<results::OperationFigures> operations) override {
+    void addFindings(results::PhaseSummary& /*phase*/,
+                     std::span<results::OperationFigures> operations) const override {
         playback_->addAnswers(operations);
-        std::ranges::copy(playback_->notes(), std::back_inserter(trial.notes));
     }
+
+    std::vector<std::string> notes() const override { return playback_->notes(); }
 
     bool hasPlans() const override { return true; }
     Status addPlans(std::span<results::OperationFigures> operations) override {

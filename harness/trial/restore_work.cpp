@@ -57,11 +57,15 @@ public:
              .rows = static_cast<double>(rows_)}};
     }
 
-    void addFindings(results::TrialSummary& trial,
-                     std::span<results::OperationFigures> /*operations*/) override {
-        trial.phases.back().errors = static_cast<double>(report_.refusedStatements);
-        std::ranges::copy(report_.targetNotes, std::back_inserter(trial.notes));
-        std::ranges::copy(losses_.sentences(), std::back_inserter(trial.notes));
+    void addFindings(results::PhaseSummary& phase,
+                     std::span<results::OperationFigures> /*operations*/) const override {
+        phase.errors = static_cast<double>(report_.refusedStatements);
+    }
+
+    std::vector<std::string> notes() const override {
+        std::vector<std::string> all = report_.targetNotes;
+        std::ranges::copy(losses_.sentences(), std::back_inserter(all));
+        return all;
     }
 
 private:

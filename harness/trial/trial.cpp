@@ -57,7 +57,7 @@ public:
             describe();
             update_.shapes = observer_->shapesInFull();
             observer_.reset();
-            summary().notes.insert(summary().notes.end(), drainNotes_.begin(), drainNotes_.end());
+            summary().notes.insert(summary().notes.end(), phaseNotes_.begin(), phaseNotes_.end());
             addNotes(summary(), workload_.profile, shared_.size);
             addSettingNotes(summary());
             addMachineNotes(summary(), machine_->usesDisk());
@@ -240,7 +240,8 @@ private:
         }
         const Tally rest = clients->takeTally();
         auto groups = clients->outcome();
-        clients->addFindings(summary(), recorder.operations());
+        clients->addFindings(summary().phases.back(), recorder.operations());
+        std::ranges::copy(clients->notes(), std::back_inserter(phaseNotes_));
         recorder.endOperations(rest);
         if (!clients->hasPlans() || !staging_.isWhole()) {
             clients.reset();
@@ -307,7 +308,7 @@ private:
         if (const Status drained = work.get(); drained) {
             summary().phases.back().drainSeconds = toSeconds(end - start);
         } else if (drained.error().code == ErrorCode::Unsupported) {
-            addOnce(drainNotes_, fmt::format("Its deferred work could not be drained: {}.",
+            addOnce(phaseNotes_, fmt::format("Its deferred work could not be drained: {}.",
                                              drained.error().message));
         } else {
             return within("the drain", drained);
@@ -350,7 +351,8 @@ private:
     PhaseClients::Shared shared_;
     MarkKeeper marks_;
     TimePoint origin_ = TimePoint::max();
-    std::vector<std::string> drainNotes_;
+    /// Apart from the summary's, which the target writes anew.
+    std::vector<std::string> phaseNotes_;
     double nextFrameSeconds_ = 0;
     std::optional<CounterReader> machine_;
     InterferenceMeter interference_;
