@@ -53,7 +53,7 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     const bool isLoad = base_.experiment.profile.command.front() == "load";
     FormSection& work = addSection("Workload");
     size_ = isLoad ? nullptr : new SizeFields(work.rows(), profile, base_.experiment.dataFile);
-    if (isReplay_) { // Its speed stands where the offered rate would.
+    if (isMadeOfLog(profile)) {
         add(parameterFields(work.rows(), profile));
     }
     addSettings(profile, work);
@@ -62,7 +62,7 @@ ExperimentForm::ExperimentForm(workload::ProfileSource source, const workload::P
     serverSettings_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     column->addWidget(serverSettings_);
     add(mixFields(addSection("Mix").rows(), profile));
-    if (!isReplay_) {
+    if (!isMadeOfLog(profile)) {
         add(parameterFields(addSection("Parameters").rows(), profile));
     }
     sweep_ = new SweepFields(addSection("Sweep").rows(), profile);

@@ -36,6 +36,10 @@ Result<std::string> normaliseWeight(std::string_view text) {
 
 } // namespace
 
+bool isMadeOfLog(const workload::Profile& profile) {
+    return profile.log() != nullptr || !profile.referenceClasses.empty();
+}
+
 std::vector<FormField> mixFields(QFormLayout& form, const workload::Profile& profile) {
     const workload::Phase& main = profile.phases[profile.mainPhase];
     std::vector<FormField> fields;
@@ -54,11 +58,10 @@ std::vector<FormField> mixFields(QFormLayout& form, const workload::Profile& pro
 }
 
 std::vector<FormField> parameterFields(QFormLayout& form, const workload::Profile& profile) {
-    const bool isOfLog = profile.log() != nullptr || !profile.referenceClasses.empty();
     std::vector<FormField> fields;
     for (const auto& [name, value] : profile.parameters) {
         const auto* known = std::ranges::find(knownParameters, name, &KnownParameter::name);
-        const bool isKnown = known != knownParameters.end() && isOfLog;
+        const bool isKnown = known != knownParameters.end() && isMadeOfLog(profile);
         const bool takesList = isKnown || profile.sweep.valuesOf(name) != nullptr;
         fields.push_back(lineField(
             form, isKnown ? known->title : qt(name),

@@ -112,8 +112,8 @@ QWidget* TransactionPage::makeDetails() {
     grid->addWidget(parameters_, 2, 1);
     grid->addWidget(tryIt, 3, 0, Qt::AlignLeft);
     grid->addWidget(outcome_, 4, 0, 1, 2);
-    grid->setColumnStretch(0, 2);
-    grid->setColumnStretch(1, 1);
+    grid->setColumnStretch(0, 3);
+    grid->setColumnStretch(1, 2);
     return details;
 }
 
@@ -215,9 +215,13 @@ void TransactionPage::tryOnce() {
             return run::tryOperation(*workload, name, attempt, *control, scratchRoot());
         },
         [this, control = trying_](const Result<run::TriedOperation>& tried) {
-            if (!control->stop) {
-                outcome_->showCode(tried ? accountOf(*tried)
-                                         : inWindowWords(tried.error().message).toStdString());
+            if (control->stop) {
+                return;
+            }
+            outcome_->showCode(tried ? accountOf(*tried)
+                                     : inWindowWords(tried.error().message).toStdString());
+            if (tried && std::ranges::any_of(tried->statements, &run::TriedStatement::hasFailed)) {
+                outcome_->moveCursor(QTextCursor::End); // That statement is the last.
             }
         });
 }
