@@ -70,6 +70,7 @@ protected:
             must(innodb->execute(tables.back().toSql()));
         }
         ours.database = database.get();
+        ours.instance = &instance;
     }
 
     targets::Connection connect(bool inSchema = true) const {
@@ -186,6 +187,7 @@ protected:
     std::unique_ptr<targets::PrivateServer> server;
     std::optional<targets::Connection> innodb;
     std::vector<schema::TableSchema> tables;
+    mysql::Instance instance{*database, folder.path()};
     targets::FtTables ours;
     std::optional<sql::Session> session;
     std::deque<workload::Step> steps;
