@@ -80,6 +80,9 @@ Result<charts::ExportOptions> drawingOptionsFrom(const ExportOptions& given) {
                                    .tracks = FB_TRY(tracksIn(given.tracks))},
                                   chosen<Content>(given.content, contentWords)};
     options.figure.target = given.target;
+    if (options.figure.view == charts::View::Operations) {
+        options.figure.operationTracks = options.figure.tracks;
+    }
     if (!given.against.empty()) {
         options.figure.against = FB_TRY(within("--against", results::parseFigure(given.against)));
     }

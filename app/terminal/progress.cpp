@@ -35,6 +35,10 @@ std::string barLine(const results::TrialSummary& trial, const std::string& place
                             barWidth - done, 100 * trial.progress,
                             formatFigure(phase.rows, Unit::Count),
                             formatFigure(phase.rowsPerSecond(), Unit::PerSecond), phase.seconds);
+    } else if (trial.isInPhase && !trial.phases.empty()) { // It has no planned end.
+        const results::PhaseSummary& phase = trial.phases.back();
+        line += fmt::format("  {} rows  {}  {:.0f} s", formatFigure(phase.rows, Unit::Count),
+                            formatFigure(phase.rowsPerSecond(), Unit::PerSecond), phase.seconds);
     }
     return line;
 }

@@ -8,6 +8,7 @@
 #include "harness/results/analysis/tuning_answer.h"
 #include "harness/results/tables/decision_tables.h"
 #include "harness/results/tables/figure_tables.h"
+#include "harness/results/tables/operation_tables.h"
 #include "harness/results/tables/phase_tables.h"
 #include "harness/results/tables/setup_tables.h"
 #include "harness/results/tables/tuning_tables.h"
@@ -29,6 +30,22 @@ std::string textOf(results::TextTable table) {
         out += aligned(table.rows, table.wordColumns);
     }
     return out + (table.note.empty() ? "" : wrapped(table.note)) + "\n";
+}
+
+/// Fingerprints, plans and the heads that name two targets are too long for a line.
+std::string operationsText(std::span<const results::Run> runs) {
+    constexpr std::size_t cellWidth = 44;
+    constexpr std::size_t headWidth = 22;
+    std::string out;
+    for (results::TextTable& table :
+         results::operationTables(runs, {.classes = 20, .plans = 10, .nameBytes = 120})) {
+        const std::vector<Line> heads = folded({table.heads}, table.heads.size(), headWidth);
+        table.rows = folded(table.rows, table.wordColumns, cellWidth);
+        table.rows.insert(table.rows.begin(), heads.begin() + 1, heads.end());
+        table.heads = heads.front();
+        out += textOf(std::move(table));
+    }
+    return out;
 }
 
 /// A column a trial.
@@ -56,11 +73,21 @@ std::string mainPhaseText(std::span<const results::Run> runs) {
                 entry.phase("") != nullptr ? entry.phase("")->*figure : results::absent, unit);
         };
     };
+    for (const auto& [title, figure] : {std::pair("  Failed", &results::PhaseSummary::errors),
+                                        std::pair("  Left out", &results::PhaseSummary::leftOut)}) {
+        if (std::ranges::any_of(entries, [field = figure](const results::Entry& entry) {
+                return entry.phase("") != nullptr && entry.phase("")->*field > 0;
+            })) {
+            addLine(title, figureOf(figure, Unit::Exact));
+        }
+    }
     addLine("  Checkpoints", figureOf(&results::PhaseSummary::checkpoints, Unit::Exact));
     addLine("  Written", figureOf(&results::PhaseSummary::writtenBytes, Unit::Bytes));
-    addLine("  Peak memory", [](const results::Entry& entry) {
-        return formatFigure(entry.trial->summary.peakMemoryBytes, Unit::Bytes);
-    });
+    if (!summary.isWatch) {
+        addLine("  Peak memory", [](const results::Entry& entry) {
+            return formatFigure(entry.trial->summary.peakMemoryBytes, Unit::Bytes);
+        });
+    }
     if (std::ranges::any_of(entries,
                             [](const results::Entry& entry) { return wasDisturbed(entry, ""); })) {
         addLine("  Machine", [](const results::Entry& entry) {
@@ -116,6 +143,7 @@ std::string runTable(const results::Run& run) {
     for (const results::TextTable& table : results::decisionTables(runs, "")) {
         out += textOf(table);
     }
+    out += operationsText(runs);
     for (const results::TextTable& table : results::tablesOf(runs)) {
         out += textOf(table);
     }

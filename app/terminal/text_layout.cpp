@@ -4,6 +4,7 @@
 #include "harness/results/visible_text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fernbench::app {
 
@@ -31,8 +32,7 @@ std::string aligned(std::vector<Line> lines, std::size_t firstNumeric) {
     return out;
 }
 
-std::string wrapped(const std::string& paragraph) {
-    constexpr std::size_t width = 80;
+std::string wrapped(const std::string& paragraph, std::size_t width) {
     std::string out;
     std::size_t used = 0;
     for (const std::string& word : split(paragraph, ' ')) {
@@ -41,6 +41,25 @@ std::string wrapped(const std::string& paragraph) {
         used = (fits && used > 0 ? used + 1 : 0) + word.size();
     }
     return out + "\n";
+}
+
+std::vector<Line> folded(const std::vector<Line>& lines, std::size_t columns, std::size_t width) {
+    std::vector<Line> all;
+    for (const Line& line : lines) {
+        const std::size_t first = all.size();
+        all.push_back(line);
+        for (std::size_t column = 0; column < std::min(columns, line.size()); ++column) {
+            std::size_t row = first;
+            for (const std::string& paragraph : split(line[column], '\n')) {
+                std::string indent;
+                for (const std::string& part : split(trimmed(wrapped(paragraph, width)), '\n')) {
+                    all.resize(std::max(all.size(), row + 1), Line(line.size()));
+                    all[row++][column] = std::exchange(indent, "  ") + part;
+                }
+            }
+        }
+    }
+    return all;
 }
 
 } // namespace fernbench::app

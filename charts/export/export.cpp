@@ -41,11 +41,21 @@ Result<QByteArray> renderImage(std::span<const results::Run> runs, ExportOptions
     return isPng ? toPng(page, options.dotsPerInch) : toSvg(page);
 }
 
+std::string csvOf(std::span<const results::Run> runs, const ExportOptions& options) {
+    if (options.content != Content::Report && options.figure.view == View::Operations) {
+        return results::toOperationSampleCsv(runs);
+    }
+    if (options.content != Content::Report && options.figure.view == View::Classes) {
+        return results::toOperationCsv(runs);
+    }
+    return results::toCsv(runs);
+}
+
 Result<QByteArray> render(std::span<const results::Run> runs, const ExportOptions& options,
                           const std::string& path) {
     const QString extension = QFileInfo(qt(path)).suffix().toLower();
     if (extension == "csv") {
-        return QByteArray::fromStdString(results::toCsv(runs));
+        return QByteArray::fromStdString(csvOf(runs, options));
     }
     if (extension == "json") {
         return QByteArray::fromStdString(runs.size() == 1 ? results::toJson(runs.front())
@@ -116,6 +126,14 @@ Status checkNames(std::span<const results::Run> runs, const FigureOptions& optio
         return invalid("there is no picture of an index '{}'; {}", options.index,
                        indexes.empty() ? "these runs have none"
                                        : suggestion(options.index, indexes));
+    }
+    for (const results::Metric metric : options.operationTracks) {
+        using enum results::Metric;
+        if (metric != RowsPerSecond && (metric < LatencyMedian || metric > LatencyMax)) {
+            return invalid("an operation has no track '{}'; it has rows_per_second, "
+                           "latency_p50_ms, latency_p99_ms and latency_max_ms",
+                           infoOf(metric).name);
+        }
     }
     return checkTuningNames(runs, options);
 }

@@ -11,6 +11,7 @@
 #include "harness/results/analysis/overtaking.h"
 #include "harness/results/tables/decision_tables.h"
 #include "harness/results/tables/figure_tables.h"
+#include "harness/results/tables/operation_tables.h"
 #include "harness/results/tables/phase_tables.h"
 #include "harness/results/tables/setup_tables.h"
 
@@ -50,9 +51,17 @@ public:
 
     Report build() && {
         addSummary();
+        const bool isReplay = runs_.front().summary.replay.has_value();
+        if (isReplay) { // Its classes are the answer.
+            addOperations();
+            add(Kind::Heading, "Over time");
+        }
         addCharts(Place::Behaviour);
         addCharts(Place::Resources);
-        if (!results::isOneOff(runs_, options_.phase)) {
+        if (!isReplay) {
+            addOperations();
+        }
+        if (!results::isOneOff(runs_, options_.phase) && hasCountedStalls()) {
             addStalls();
         }
         addDetails();
@@ -106,15 +115,36 @@ private:
         addCharts(Place::Summary);
     }
 
+    /// A watch without the privilege for it has not.
+    bool hasCountedStalls() const {
+        return std::ranges::any_of(entriesOf(runs_), [&](const results::Entry& entry) {
+            const results::PhaseSummary* phase = entry.phase(options_.phase);
+            return !entry.run->summary.isWatch ||
+                   (phase != nullptr && results::isKnown(phase->stalls));
+        });
+    }
+
+    void addOperations() {
+        std::vector<results::TextTable> tables = results::operationTables(runs_);
+        add(Kind::Heading, tables.empty() ? "" : "Operations and classes of statement");
+        for (results::TextTable& table : tables) {
+            add(std::move(table));
+        }
+    }
+
     void addStalls() {
         constexpr std::size_t listed = 18;
         results::TextTable causes = results::causeTable(runs_, options_.phase);
         add(Kind::Heading, "Stalls");
         add(Kind::Body,
-            fmt::format("A stall is a gap of 100 ms or more between two commits, and at least four "
-                        "times the usual gap. {}",
-                        causes.rows.empty() ? "None was recorded."
-                                            : "None was recorded in a trial that is not listed."));
+            fmt::format(
+                "{} {}",
+                areWatches(runs_)
+                    ? "A watched server's stalls are judged from its counters, once a second."
+                    : "A stall is a gap of 100 ms or more between two commits, and at "
+                      "least four times the usual gap.",
+                causes.rows.empty() ? "None was recorded."
+                                    : "None was recorded in a trial that is not listed."));
         add(std::move(causes));
         add(results::stallTable(runs_, options_.phase, listed));
     }
@@ -170,8 +200,9 @@ private:
             add(Kind::Body, note);
         }
         add(Kind::Heading, "Method");
-        if (std::ranges::any_of(
-                runs_, [](const results::Run& run) { return !run.summary.recipe.empty(); })) {
+        if (std::ranges::any_of(runs_, [](const results::Run& run) {
+                return !run.summary.recipe.empty() && !run.summary.isWatch;
+            })) {
             add(Kind::Body,
                 "Fernbench runs its trials in turn, each in a new process on empty tables and with "
                 "the same stream of transactions; every other round of repeats goes backwards. It "
@@ -182,8 +213,9 @@ private:
             add(Kind::Aside,
                 run.summary.command.empty()
                     ? ""
-                    : (runs_.size() > 1 ? fmt::format("To repeat run {}:", run.summary.id)
-                                        : "To repeat it:"));
+                    : (runs_.size() > 1
+                           ? fmt::format("To repeat run {}:", run.summary.id)
+                           : (run.summary.isWatch ? "To watch again:" : "To repeat it:")));
             add(Kind::Command, results::commandOf(run.summary));
         }
         addSetup();

@@ -20,7 +20,7 @@ svg { width: 100%; height: auto; }
 table { border-collapse: collapse; font-size: 0.93em; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2em 0 0.2em 1.4em; border-bottom: 1px solid @grid; text-align: right; vertical-align: top; }
 td { white-space: nowrap; }
-.words { text-align: left; white-space: normal; overflow-wrap: anywhere; }
+.words { text-align: left; white-space: pre-line; overflow-wrap: anywhere; }
 .word { text-align: left; white-space: nowrap; }
 th:first-child, td:first-child { padding-left: 0; }
 pre { background: @panel; padding: 0.7em; white-space: pre-wrap; overflow-wrap: anywhere; }

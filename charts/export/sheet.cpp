@@ -59,8 +59,11 @@ QString footerOf(std::span<const results::Run> runs) {
     for (const results::Run& run : runs) {
         if (const std::string prefix = runs.size() > 1 ? fmt::format("#{}: ", run.summary.id) : "";
             !run.summary.command.empty()) {
-            lines.push_back(prefix + "Settings: " + settingsLine(run));
-            lines.push_back(prefix + "To repeat: " + results::commandOf(run.summary));
+            if (!run.summary.isWatch) {
+                lines.push_back(prefix + "Settings: " + settingsLine(run));
+            }
+            lines.push_back(prefix + (run.summary.isWatch ? "To watch again: " : "To repeat: ") +
+                            results::commandOf(run.summary));
         }
     }
     return joined(lines, "\n");
@@ -78,11 +81,11 @@ Drawing bodyOf(std::span<const results::Run> runs, const FigureOptions& options,
             oneEach.hidden.insert(variant.label());
         }
     }
-    const ShapePicture shapes = view.followsCourse ? ShapePicture(runs, oneEach) : ShapePicture();
-    const double height = view.followsCourse
-                              ? std::clamp(shapes.height() + shapeHeadHeight, view.sheetHeight,
-                                           std::max(view.sheetHeight, 1100.0))
-                              : view.sheetHeight;
+    const bool hasTrees = view.followsCourse && view.sheetHeight > 0;
+    const ShapePicture shapes = hasTrees ? ShapePicture(runs, oneEach) : ShapePicture();
+    const double height = hasTrees ? std::clamp(shapes.height() + shapeHeadHeight, view.sheetHeight,
+                                                std::max(view.sheetHeight, 1100.0))
+                                   : view.sheetHeight;
     const Drawing chart = chartDrawing(
         runs, options,
         {innerWidth + 2 * sectionGap - (shapes.isEmpty() ? 0 : shapeWidth + 2 * sectionGap),

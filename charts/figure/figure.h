@@ -88,6 +88,8 @@ struct Track {
     std::string name;
     std::vector<Level> levels;
     std::vector<Layer> layers;
+    /// Where variants share it, each one's checkpoints lie along its line, as on the first track.
+    bool hasHalos = false;
 
     /// Whether it has a curve of the lane.
     bool shows(std::size_t lane) const;

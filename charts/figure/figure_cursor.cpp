@@ -111,13 +111,14 @@ const results::Point* pointAt(const Curve& curve, double position, const Scale& 
 }
 
 const results::Point* peakOfStall(const Track& track, std::size_t lane, Stretch stall) {
-    const auto curve = std::ranges::find(track.curves, lane, &Curve::lane);
-    if (curve == track.curves.end()) {
-        return nullptr;
+    for (const Curve& curve : track.curves) { // A lane's line may come in pieces.
+        const auto covering =
+            std::ranges::lower_bound(curve.points, stall.end, {}, &results::Point::x);
+        if (curve.lane == lane && covering != curve.points.end()) {
+            return &*covering;
+        }
     }
-    const auto covering =
-        std::ranges::lower_bound(curve->points, stall.end, {}, &results::Point::x);
-    return covering != curve->points.end() ? &*covering : nullptr;
+    return nullptr;
 }
 
 void paintCursor(QPainter& painter, const FigureFrame& frame, std::optional<double> cursor,

@@ -165,8 +165,7 @@ void paintHalos(QPainter& painter, const FigureFrame& frame, const Curve& curve,
                 const QRectF& plot) {
     const auto& [figure, layout, theme] = frame;
     const Lane& lane = figure.lanes[curve.lane];
-    if (curve.style != Curve::Style::Bold || lane.isFuzzy ||
-        !areSparse(frame, lane.checkpoints, 24)) {
+    if (lane.isFuzzy || !areSparse(frame, lane.checkpoints, 24)) {
         return;
     }
     painter.setPen(QPen(translucent(checkpointColor(lane, theme), 70), 10, Qt::SolidLine,
@@ -208,7 +207,7 @@ void paintEventsOn(QPainter& painter, const FigureFrame& frame, std::size_t inde
         }
     }
     for (const Curve& curve : track.curves) {
-        if (!isAlone && index == 0) {
+        if (!isAlone && (track.hasHalos || (index == 0 && curve.style == Curve::Style::Bold))) {
             paintHalos(painter, frame, curve, track.scale, plot);
         }
     }

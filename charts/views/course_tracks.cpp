@@ -98,6 +98,9 @@ double automaticWindow(const Course& course) {
         })) {
         return 0;
     }
+    if (course.shownSeconds <= mostRawSeconds && areWatches(course.runs)) {
+        return 0; // Their samples are a second apart.
+    }
     // In powers of two, so that it seldom changes while one watches.
     return std::exp2(std::max(course.options.range ? -1.0 : 0.0,
                               std::floor(std::log2(course.shownSeconds / 50))));
@@ -143,6 +146,7 @@ Track throughputTrack(const Course& course, const std::vector<Lane>& lanes) {
                                                  keepsStalls ? " except in stalls" : "")
                                    : ", each sample";
     track.weight = 2.5;
+    track.marksStalls = areWatches(course.runs); // They have no latency to carry the stalls.
     track = fitted(std::move(track), course.options.logarithmic);
     if (isHeld) {
         scaleToOfferedRate(track);

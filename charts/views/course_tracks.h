@@ -16,6 +16,8 @@ struct Course {
     double shownSeconds = 0; ///< The most of any trial.
 };
 
+/// Fills in the course's entries and series, and gives their lanes, flags and axis, with no tracks.
+Figure courseFrame(Course& course);
 /// With its levels and its scale. The lanes are those of the course's entries.
 Track courseTrack(const Course& course, const std::vector<Lane>& lanes, results::Metric metric);
 /// Adds the parts of a metric, if it has any, to a track that shows one variant.

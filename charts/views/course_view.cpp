@@ -1,7 +1,9 @@
 // A phase along the axis of time or of rows.
 #include "charts/views/course_tracks.h"
 #include "charts/views/figure_parts.h"
+#include "charts/views/track_list.h"
 #include "charts/views/view.h"
+#include "charts/views/watch_gaps.h"
 #include "harness/results/analysis/offered_rate.h"
 #include "harness/results/analysis/overtaking.h"
 #include "harness/results/analysis/stall_list.h"
@@ -205,6 +207,52 @@ bool keepLatestRounds(std::vector<results::Variant>& variants) {
 
 Figure courseFigure(std::span<const results::Run> runs, const FigureOptions& options) {
     Course course{runs, options, shownVariants(runs, options)};
+    Figure figure = courseFrame(course);
+    addTracks(figure, course);
+    breakAtSilences(figure, course);
+    return figure;
+}
+
+std::vector<ReportChart> courseCharts(std::span<const results::Run> runs,
+                                      const FigureOptions& options) {
+    using Place = ReportChart::Place;
+    std::vector<ReportChart> charts;
+    if (results::isOneOff(runs, options.phase)) {
+        return charts;
+    }
+    if (hasVariants(runs, options)) {
+        charts.push_back({Place::Summary, "The course of each trial",
+                          "All rows have the same scales.", options});
+        charts.back().options.inRows = true;
+    }
+    const QString leaders =
+        isCrowded(runs, options) ? "The first repeat of each target's fastest settings." : "";
+    const FigureOptions leading = leadersOnly(runs, options);
+    if (areWatches(runs)) {
+        charts.push_back({Place::Behaviour, "Throughput and checkpoints", leaders, leading});
+        charts.push_back({Place::Resources, "Resources", leaders, leading});
+        charts.back().options.tracks = {Metric::LogWriteRate, Metric::WriteRate, Metric::ReadRate,
+                                        Metric::DirtyPages, Metric::CacheHitRate};
+        return charts;
+    }
+    charts.push_back({Place::Behaviour, "Throughput, latency and size", leaders, leading});
+    if (std::ranges::any_of(runs,
+                            [](const results::Run& run) { return !run.summary.recipe.empty(); })) {
+        charts.push_back({Place::Resources, "Resources", leaders, leading});
+        charts.back().options.tracks = {Metric::Cpu, Metric::MemoryBytes, Metric::WriteRate,
+                                        Metric::WriteAmplification, Metric::LogBytes};
+        if (!isMeasured(runs, options, Metric::WriteAmplification)) { // As after SQL writes.
+            std::erase(charts.back().options.tracks, Metric::WriteAmplification);
+        }
+    }
+    return charts;
+}
+
+} // namespace
+
+Figure courseFrame(Course& course) {
+    const std::span<const results::Run> runs = course.runs;
+    const FigureOptions& options = course.options;
     const results::PhasePlan plan = planOf(runs, options);
     const Axis axis = axisFor(runs, options);
     Figure figure{.heading = "Checkpoints", .drawsLanes = !isInRows(runs, options)};
@@ -242,36 +290,8 @@ Figure courseFigure(std::span<const results::Run> runs, const FigureOptions& opt
     figure.axisTitle =
         fmt::format("{} in {}", axis == Axis::Rows ? "Rows done" : "Time",
                     isOnePhase ? "phase “" + plan.name + "”" : "each run's main phase");
-    addTracks(figure, course);
     return figure;
 }
-
-std::vector<ReportChart> courseCharts(std::span<const results::Run> runs,
-                                      const FigureOptions& options) {
-    using Place = ReportChart::Place;
-    std::vector<ReportChart> charts;
-    if (results::isOneOff(runs, options.phase)) {
-        return charts;
-    }
-    if (hasVariants(runs, options)) {
-        charts.push_back({Place::Summary, "The course of each trial",
-                          "All rows have the same scales.", options});
-        charts.back().options.inRows = true;
-    }
-    const QString leaders =
-        isCrowded(runs, options) ? "The first repeat of each target's fastest settings." : "";
-    const FigureOptions leading = leadersOnly(runs, options);
-    charts.push_back({Place::Behaviour, "Throughput, latency and size", leaders, leading});
-    if (std::ranges::any_of(runs,
-                            [](const results::Run& run) { return !run.summary.recipe.empty(); })) {
-        charts.push_back({Place::Resources, "Resources", leaders, leading});
-        charts.back().options.tracks = {Metric::Cpu, Metric::MemoryBytes, Metric::WriteRate,
-                                        Metric::WriteAmplification, Metric::LogBytes};
-    }
-    return charts;
-}
-
-} // namespace
 
 ViewDescriptor describeCourse() {
     return {.name = "course",

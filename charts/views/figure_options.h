@@ -24,6 +24,9 @@ struct FigureOptions {
     std::set<std::string> hidden; ///< Labels of variants, or of single repeats.
     std::optional<Stretch> range; ///< The part of the course's axis to show.
     std::optional<double> moment; ///< The position on that axis at which to picture the tree.
+    /// What is drawn of each operation: its latencies, and its rate with its errors. Empty for the
+    /// slowest latency and the rate.
+    std::vector<results::Metric> operationTracks;
 
     // Of a tuning run.
 

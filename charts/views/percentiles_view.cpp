@@ -38,6 +38,9 @@ Figure percentileFigure(std::span<const results::Run> runs, const FigureOptions&
         curve.points.push_back({end, latencies.maximum()});
         extent = std::max(extent, end);
     }
+    if (areWatches(runs)) {
+        track.help = "a watched server tells no latencies";
+    }
     figure.whole = {0, std::ceil(extent), false, results::Unit::Nines};
     figure.tracks.push_back(fitted(std::move(track), true));
     return figure;

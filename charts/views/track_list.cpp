@@ -11,7 +11,8 @@ namespace fernbench::charts {
 std::vector<TrackGroup> trackGroups() {
     using enum results::Metric;
     std::vector<TrackGroup> groups{
-        {"Work", {RowsPerSecond, LatencyMax, LatencyP99, LatencyMedian, Backlog, LockWaits}},
+        {"Work",
+         {RowsPerSecond, Statements, LatencyMax, LatencyP99, LatencyMedian, Backlog, LockWaits}},
         {"Checkpoints and logs",
          {CheckpointAge, PagesFlushed, DirtyPages, FreePageWaits, LogWriteRate, LogBytes,
           HistoryLength}},
@@ -45,6 +46,9 @@ bool isMeasured(std::span<const results::Run> runs, const FigureOptions& options
 std::vector<results::Metric> usualTracks(std::span<const results::Run> runs,
                                          const FigureOptions& options, bool inRows) {
     using enum results::Metric;
+    if (areWatches(runs)) {
+        return {RowsPerSecond, Statements, CheckpointAge, PagesFlushed, HistoryLength, LockWaits};
+    }
     // A limit on p99 says nothing of the slowest transaction, so it needs its own figure.
     const results::Metric latency =
         limitLevels(runs, options, LatencyP99).empty() ? LatencyMax : LatencyP99;

@@ -32,6 +32,7 @@ struct ViewDescriptor {
         bool logarithmic = false;
         bool target = false;
         bool against = false;
+        bool operationTracks = false;
     };
 
     struct Pane {

@@ -3,6 +3,7 @@
 #include "harness/results/analysis/stall_list.h"
 #include "harness/results/analysis/tuning_answer.h"
 #include "harness/results/data_export.h"
+#include "harness/results/operation_json.h"
 #include "harness/results/tuning_json.h"
 
 #include <fmt/chrono.h>
@@ -97,7 +98,9 @@ Json jsonOf(const PhaseSummary& phase) {
             {"answer", phase.answer() != nullptr ? jsonOf(*phase.answer()) : Json()},
             {"groups", phase.groups.size() > 1 ? groups : Json::array()},
             {"sizes", sizes},
-            {"interference", jsonOf(phase.interference)}};
+            {"interference", jsonOf(phase.interference)},
+            {"errors", whole(phase.errors)},
+            {"left_out", whole(phase.leftOut)}};
 }
 
 Json stallsOf(const Trial& trial) {
@@ -156,8 +159,12 @@ void addVerdicts(Json& json, const TrialSummary& trial, const RunSummary& run) {
 
 Json jsonOf(const Trial& trial, std::size_t mainPhase) {
     const TrialSummary& summary = trial.summary;
-    const PhaseSummary unreached{
-        .seconds = absent, .rows = absent, .stalls = absent, .stalledSeconds = absent};
+    const PhaseSummary unreached{.seconds = absent,
+                                 .rows = absent,
+                                 .stalls = absent,
+                                 .stalledSeconds = absent,
+                                 .errors = absent,
+                                 .leftOut = absent};
     const PhaseSummary& main =
         trial.phase(mainPhase) != nullptr ? *trial.phase(mainPhase) : unreached;
     Json phases = Json::array();
@@ -192,6 +199,8 @@ Json jsonOf(const Trial& trial, std::size_t mainPhase) {
             {"rows_per_second", main.rowsPerSecond()},
             {"drained_rows_per_second", main.drainedRowsPerSecond()},
             {"latency_ms", latencyOf(main)},
+            {"errors", whole(main.errors)},
+            {"left_out", whole(main.leftOut)},
             {"checkpoints", whole(main.checkpoints)},
             {"stalls", whole(main.stalls)},
             {"stalled_seconds", main.stalledSeconds},
@@ -216,11 +225,27 @@ Json jsonOf(const Trial& trial, std::size_t mainPhase) {
             {"stall_list", stallsOf(trial)}};
 }
 
+/// The main phase's lists stand in the trial, and those of the others in their phases.
+void addOperationLists(Json& json, const Trial& trial, const Run& run) {
+    const auto addTo = [&](Json& object, std::size_t phase) {
+        object["operations"] = operationsJson(run, trial, phase, OperationFigures::Kind::Operation);
+        object["classes"] = operationsJson(run, trial, phase, OperationFigures::Kind::Class);
+    };
+    for (std::size_t phase = 0; phase < trial.summary.phases.size(); ++phase) {
+        if (phase != run.summary.mainPhase) {
+            addTo(json["phases"][phase], phase);
+        }
+    }
+    addTo(json, run.summary.mainPhase);
+    json["conditions"] = conditionsJson(trial.summary);
+}
+
 Json jsonOf(const Run& run) {
     const RunSummary& summary = run.summary;
     Json trials = Json::array();
     for (const Trial& trial : run.trials) {
         addVerdicts(trials.emplace_back(jsonOf(trial, summary.mainPhase)), trial.summary, summary);
+        addOperationLists(trials.back(), trial, run);
     }
     const std::optional<std::size_t> baseline = summary.review.baseline;
     const std::time_t started = summary.startedAt;
@@ -240,6 +265,9 @@ Json jsonOf(const Run& run) {
             {"limits", limitsJson(limitsOf(summary))},
             {"baseline_trial", baseline ? Json(*baseline + 1) : Json()},
             {"tuning", tuningJson(run)},
+            {"watch", summary.isWatch},
+            {"replay", replayJson(summary)},
+            {"likeness", likenessJson(run)},
             {"trials", trials}};
 }
 

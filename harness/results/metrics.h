@@ -49,6 +49,7 @@ enum class Metric {
     LockWaits,
     CpuPerOperation,
     IoPerOperation,
+    Statements,
 };
 
 /// How a reading is made from a total that a target reports, and that only grows.
@@ -140,6 +141,8 @@ constexpr auto metrics = std::to_array<MetricInfo>({
      "in the process that holds the engine", 172},
     {Metric::IoPerOperation, "io_bytes_per_operation", "I/O per operation", Unit::Bytes,
      "read and written", 174},
+    {Metric::Statements, "statements_per_second", "Statements", Unit::PerSecond,
+     "that a watched server's clients sent", 15, FromTotal::PerSecond},
 });
 
 constexpr const MetricInfo& infoOf(Metric metric) {

@@ -8,6 +8,18 @@
 #include <utility>
 
 namespace fernbench::results {
+namespace {
+
+template <typename Record>
+void addOperations(Record& to, const TrialUpdate& news) {
+    for (const auto& [phase, list] : news.operations) {
+        to.operations[phase] = list;
+    }
+    to.operationSamples.insert(to.operationSamples.end(), news.operationSamples.begin(),
+                               news.operationSamples.end());
+}
+
+} // namespace
 
 std::string_view nameOf(State state) {
     static constexpr std::array names{"waiting", "running",     "finished", "stopped",
@@ -36,7 +48,18 @@ std::span<const Sample> Trial::samplesOf(std::size_t phaseIndex) const {
     return std::ranges::equal_range(samples, phaseIndex, {}, &Sample::phase);
 }
 
+std::span<const OperationFigures> Trial::operationsOf(std::size_t phaseIndex) const {
+    const auto found = operations.find(phaseIndex);
+    return found != operations.end() ? std::span<const OperationFigures>(found->second)
+                                     : std::span<const OperationFigures>();
+}
+
+TrialUpdate Trial::asUpdate() const {
+    return {summary, samples, spans, shapes, replay, operations, operationSamples};
+}
+
 void Trial::add(const TrialUpdate& news) {
+    addOperations(*this, news);
     samples.insert(samples.end(), news.samples.begin(), news.samples.end());
     replay.insert(replay.end(), news.replay.begin(), news.replay.end());
     for (const Span& span : news.spans) {
@@ -57,6 +80,7 @@ void Trial::add(const TrialUpdate& news) {
 
 void TrialUpdate::add(const TrialUpdate& later) {
     summary = later.summary;
+    addOperations(*this, later);
     samples.insert(samples.end(), later.samples.begin(), later.samples.end());
     spans.insert(spans.end(), later.spans.begin(), later.spans.end());
     replay.insert(replay.end(), later.replay.begin(), later.replay.end());
@@ -120,7 +144,9 @@ bool matches(const RunSummary& run, std::string_view words) {
 }
 
 bool hasFault(const TrialSummary& trial) {
-    return std::ranges::count(trial.marks, Mark::Kind::Fault, &Mark::kind) > 0;
+    return std::ranges::count(trial.marks, Mark::Kind::Fault, &Mark::kind) > 0 ||
+           std::ranges::count(trial.conditions, ConditionResult::Outcome::Broken,
+                              &ConditionResult::outcome) > 0;
 }
 
 bool Run::wentWrong() const {

@@ -7,6 +7,7 @@
 #include "harness/results/histogram.h"
 #include "harness/results/index_shape.h"
 #include "harness/results/metrics.h"
+#include "harness/results/operation_figures.h"
 #include "harness/results/published.h"
 #include "harness/results/review.h"
 #include "harness/results/stall_causes.h"
@@ -128,6 +129,10 @@ struct PhaseSummary {
     Interference interference;
     /// So much of the data is only in memory that `diskBytes` does not tell its size.
     bool awaitsWriting = false;
+    /// Own transactions or replayed statements that ended in an error, and statements that were not
+    /// sent. Neither are among the `rows`.
+    double errors = 0;
+    double leftOut = 0;
 
     /// Attempts that were under way when the phase was cut off, or whose answer was lost.
     double unknownOutcomes() const { return attempts - commits - failures; }
@@ -220,12 +225,14 @@ struct TrialSummary {
     /// The target that has the same engine, reached the other way: through SQL if this one is
     /// embedded, and else by calls. Empty if there is none.
     std::string twin;
+    std::vector<ConditionResult> conditions;
 
     /// Whether its figures come from inside the engine, which times its own waits. Those of any
     /// other server are only what SQL tells.
     bool isSeenFromWithin() const { return isEmbedded || !twin.empty(); }
 };
 
+/// A broken condition is one too.
 bool hasFault(const TrialSummary& trial);
 
 struct TrialUpdate;
@@ -239,13 +246,20 @@ struct Trial {
     std::vector<Mark> pins; ///< The user's notes.
     /// While a long run is under way, only some samples and spans before this time are in memory.
     double thinnedUntil = absent;
+    OperationLists operations;
+    /// In the order of time. A phase's only operation has none, since the phase's own say it all.
+    std::vector<OperationSample> operationSamples;
 
     /// Null if the trial never reached it.
     const PhaseSummary* phase(std::size_t index) const;
     /// A phase's samples, those of its drain included.
     std::span<const Sample> samplesOf(std::size_t phaseIndex) const;
+    /// Empty if the phase has none, as in a run from before they were counted.
+    std::span<const OperationFigures> operationsOf(std::size_t phaseIndex) const;
     /// Adds all of an update but its summary.
     void add(const TrialUpdate& news);
+    /// One update that says all but the pins.
+    TrialUpdate asUpdate() const;
 };
 
 enum class Contents { NotCompared, Equal, Different };
@@ -287,6 +301,10 @@ struct RunSummary {
     bool namedServer = false; ///< It was given a server of the user's.
     Review review;
     std::optional<Tuning> tuning;
+    std::optional<ReplayFacts> replay; ///< If its main phase plays a log.
+    Reference reference;               ///< It has classes if its profile was inferred from a log.
+    /// It recorded a server under someone else's load: one trial, with no latencies or operations.
+    bool isWatch = false;
 };
 
 /// News of one trial. Samples add to those before; a span replaces one with the same start.
@@ -296,6 +314,9 @@ struct TrialUpdate {
     std::vector<Span> spans;
     std::vector<IndexShape> shapes; ///< Empty if there are no new ones.
     std::vector<ShapeFrame> replay;
+    /// Only now and then. A phase's list replaces the one before.
+    OperationLists operations;
+    std::vector<OperationSample> operationSamples;
 
     /// Makes this say what it and a later update say together.
     void add(const TrialUpdate& later);

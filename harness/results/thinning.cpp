@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fernbench::results {
 
@@ -44,6 +45,51 @@ void thinSamples(Trial& trial, double width) {
     }
 }
 
+void thinOperationSamples(Trial& trial, double width) {
+    constexpr std::array<std::pair<float OperationSample::*, double>, 4> extremes{
+        {{&OperationSample::perSecond, 1},
+         {&OperationSample::perSecond, -1},
+         {&OperationSample::latencyMaxMs, 1},
+         {&OperationSample::errorsPerSecond, 1}}};
+    const std::vector<OperationSample>& all = trial.operationSamples;
+    std::vector<bool> isKept(all.size());
+    // For each operation in the stretch at hand, the places of its extremes so far.
+    std::map<std::uint32_t, std::array<std::size_t, extremes.size()>> chosen;
+    std::pair<std::uint32_t, double> stretch;
+    const auto keepChosen = [&] {
+        for (const auto& [operation, places] : std::exchange(chosen, {})) {
+            for (const std::size_t place : places) {
+                isKept[place] = true;
+            }
+        }
+    };
+    for (std::size_t place = 0; place < all.size(); ++place) {
+        const OperationSample& sample = all[place];
+        isKept[place] = sample.seconds > trial.thinnedUntil;
+        if (const std::pair own(sample.phase, std::floor(sample.seconds / width));
+            std::exchange(stretch, own) != own) {
+            keepChosen();
+        }
+        const auto [known, isFirst] = chosen.try_emplace(sample.operation);
+        for (std::size_t i = 0; i < extremes.size(); ++i) {
+            const auto heightOf = [&](const OperationSample& one) {
+                return std::fmax(extremes[i].second * (one.*extremes[i].first), -HUGE_VAL);
+            };
+            if (isFirst || heightOf(sample) > heightOf(all[known->second[i]])) {
+                known->second[i] = place;
+            }
+        }
+    }
+    keepChosen();
+    std::vector<OperationSample> kept;
+    for (std::size_t place = 0; place < all.size(); ++place) {
+        if (isKept[place]) {
+            kept.push_back(all[place]);
+        }
+    }
+    trial.operationSamples = std::move(kept);
+}
+
 void thinSpans(Trial& trial, double width) {
     std::vector<Span> kept;
     std::map<std::pair<Span::Kind, double>, std::size_t> chosen;
@@ -82,6 +128,7 @@ void thinIfLong(Run& run) {
             trial.thinnedUntil = trial.samples.back().seconds -
                                  (trial.summary.state == State::Running ? wholeSeconds : 0);
             thinSamples(trial, width);
+            thinOperationSamples(trial, width);
             thinSpans(trial, width);
         }
     }

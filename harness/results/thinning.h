@@ -9,8 +9,8 @@ namespace fernbench::results {
 constexpr std::size_t liveRecordLimit = 60'000;
 
 /// Leaves the last ten minutes of the trial under way whole. Of each equal stretch of the time
-/// before, it keeps the samples with the extremes, the longest stall and the first checkpoint. None
-/// is made up.
+/// before, it keeps the samples with the extremes, also each operation's, the longest stall and the
+/// first checkpoint. None is made up.
 void thinIfLong(Run& run);
 
 bool isThinned(const Run& run);

@@ -1,7 +1,5 @@
 #include "harness/trial/client_group.h"
 
-#include "harness/results/stalls.h"
-
 #include <algorithm>
 #include <thread>
 
@@ -9,10 +7,13 @@ namespace fernbench::run {
 
 ClientGroup::ClientGroup(std::vector<std::unique_ptr<targets::Client>> clients,
                          workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate,
-                         RowLedger* ledger)
-    : stream_(stream), size_(size), ledger_(ledger), pacer_(rate), working_(clients.size()) {
+                         RowLedger* ledger, std::vector<OperationPlaces> places)
+    : stream_(stream), size_(size), ledger_(ledger), pacer_(rate), places_(std::move(places)),
+      counter_(clients.size()), working_(clients.size()) {
     for (auto& client : clients) {
-        members_.emplace_back().client = std::move(client);
+        Member& member = members_.emplace_back();
+        member.client = std::move(client);
+        member.number = members_.size() - 1;
     }
     for (Member& member : members_) {
         member.work = std::async(std::launch::async, [this, &member] {
@@ -30,38 +31,15 @@ ClientGroup::ClientGroup(std::vector<std::unique_ptr<targets::Client>> clients,
     }
 }
 
-// Only a later time is stored, or a thread that was held up here would invent a gap.
-TimePoint ClientGroup::noteCompletion(TimePoint now) {
-    TimePoint previous = lastCompletion_;
-    while (previous < now && !lastCompletion_.compare_exchange_weak(previous, now)) {
-    }
-    return previous;
-}
-
-void ClientGroup::count(Member& member, std::uint64_t rows, std::optional<TimePoint> start) {
-    const std::lock_guard lock(member.mutex);
-    const TimePoint now = systemClock().now();
-    const TimePoint previous = noteCompletion(now);
-    const std::uint64_t rowsBefore = rows_.fetch_add(rows);
-    member.tally.rows += rows;
-    member.tally.longestGap = std::max(member.tally.longestGap, now - previous);
-    if (toSeconds(now - previous) >= results::StallDetector::leastSeconds) {
-        member.tally.longGaps.push_back({previous, now, rowsBefore});
-    }
-    if (start) {
-        member.tally.latencies.add(now - *start);
-        ++member.commits;
-    }
-}
-
-Status ClientGroup::scan(Member& member, std::size_t table, TimePoint start) {
+Status ClientGroup::scan(Member& member, std::size_t table, TallyCounter::Ended ended) {
     constexpr std::uint64_t rowsPerCount = 1024;
-    std::uint64_t uncounted = 0;
     bool wasCutOff = false;
+    ended.rows = 0;
     FB_TRY(member.client->scan(table, [&](const schema::Row&) {
         wasCutOff = stopping_ || finishing_;
-        if (++uncounted == rowsPerCount || wasCutOff) {
-            count(member, std::exchange(uncounted, 0), std::nullopt);
+        if (++ended.rows == rowsPerCount || wasCutOff) {
+            counter_.count(member.number,
+                           {.operation = ended.operation, .rows = std::exchange(ended.rows, 0)});
         }
         if (wasCutOff) {
             member.endTimedWork();
@@ -69,7 +47,8 @@ Status ClientGroup::scan(Member& member, std::size_t table, TimePoint start) {
         return !wasCutOff;
     }));
     if (!wasCutOff) {
-        count(member, uncounted, start);
+        counter_.count(member.number, ended);
+        ++member.commits;
     }
     return {};
 }
@@ -82,7 +61,7 @@ TimePoint ClientGroup::awaitTurn(Member& member, std::uint64_t operations) {
         // Time in which nothing was asked of the target is no gap.
         if (std::ranges::all_of(members_,
                                 [&](const Member& one) { return one.due.load() > now; })) {
-            noteCompletion(now);
+            counter_.noteIdle(now);
         }
         std::this_thread::sleep_until(std::min(turn.due, now + std::chrono::milliseconds(20)));
         turn = pacer_.holds(turn) ? turn : pacer_.take(operations);
@@ -91,13 +70,39 @@ TimePoint ClientGroup::awaitTurn(Member& member, std::uint64_t operations) {
     return turn.due;
 }
 
-Status ClientGroup::transact(Member& member, workload::Transaction& transaction, TimePoint start) {
-    const workload::Step& first = *transaction.statements.front().step;
-    if (first.action == workload::Action::Scan) {
-        return scan(member, first.table, start);
+void ClientGroup::countStatements(const Member& member, const workload::Transaction& transaction,
+                                  int error) {
+    const std::span<const Duration> times = member.client->statementTimes();
+    const OperationPlaces& places = places_[transaction.operation];
+    for (std::size_t i = 0; i < std::min(times.size(), transaction.sql.size()); ++i) {
+        counter_.countPart(member.number, places.statements.at(transaction.sql[i].statement),
+                           times[i], i + 1 == times.size() ? error : 0);
     }
-    FB_TRY(member.client->execute(transaction));
-    count(member, transaction.operations, start);
+}
+
+Status ClientGroup::transact(Member& member, workload::Transaction& transaction, TimePoint start) {
+    TallyCounter::Ended ended{places_[transaction.operation].whole, start, transaction.operations};
+    if (!transaction.isOwnSql() &&
+        transaction.statements.front().step->action == workload::Action::Scan) {
+        return scan(member, transaction.statements.front().step->table, ended);
+    }
+    const std::uint64_t retriesBefore = member.client->retries();
+    if (const Result<std::uint64_t> done = member.client->execute(transaction); !done) {
+        if (!transaction.isOwnSql() || !targets::isStatementError(done.error())) {
+            return Failure(done.error());
+        }
+        ended.error = done.error().serverNumber;
+    }
+    ended.retries = member.client->retries() - retriesBefore;
+    counter_.count(member.number, ended);
+    if (transaction.isOwnSql()) {
+        countStatements(member, transaction, ended.error);
+    }
+    if (ended.error != 0) {
+        ++member.failures;
+        return {};
+    }
+    ++member.commits;
     size_.add(transaction);
     if (ledger_ != nullptr) {
         ledger_->commit(transaction);
@@ -139,25 +144,13 @@ Status ClientGroup::outcome() {
 }
 
 Tally ClientGroup::takeTally() {
-    Tally all;
+    Tally all = counter_.take(working_ > 0);
     for (Member& member : members_) {
-        std::unique_lock lock(member.mutex);
-        const Tally own = std::exchange(member.tally, {});
-        lock.unlock();
-        all.rows += own.rows;
-        all.latencies.merge(own.latencies);
-        all.longestGap = std::max(all.longestGap, own.longestGap);
-        all.longGaps.insert(all.longGaps.end(), own.longGaps.begin(), own.longGaps.end());
         // The outcomes are read first, so that they never outnumber the attempts.
         const std::uint64_t retries = member.client->retries();
         all.commits += member.commits;
         all.failures += member.failures + retries;
         all.attempts += member.begun + retries;
-    }
-    if (working_ > 0) {
-        const TimePoint now = systemClock().now();
-        const std::uint64_t rows = rows_;
-        all.openGap = {lastCompletion_, now, rows};
     }
     all.backlog = pacer_.backlog(stream_.limit().value_or(UINT64_MAX));
     return all;

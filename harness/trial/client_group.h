@@ -1,48 +1,27 @@
 // The client threads of one phase, and what they count.
 #pragma once
 
-#include "harness/results/histogram.h"
 #include "harness/targets/api/target.h"
 #include "harness/trial/logical_size.h"
+#include "harness/trial/mix_operations.h"
 #include "harness/trial/pacer.h"
 #include "harness/trial/row_ledger.h"
+#include "harness/trial/tally.h"
 
 #include <deque>
 #include <future>
 
 namespace fernbench::run {
 
-/// What the clients did in some stretch of time.
-struct Tally {
-    struct Gap {
-        TimePoint start;
-        TimePoint end;
-        std::uint64_t rowsBefore = 0; ///< Since the phase began.
-    };
-
-    std::uint64_t rows = 0;
-    results::Histogram latencies;
-    /// Times between completions: the longest, and those long enough to be stalls.
-    Duration longestGap{};
-    std::vector<Gap> longGaps;
-    /// The gap that has not ended, so far. There is none once the clients have run out of work.
-    std::optional<Gap> openGap;
-    /// At a fixed rate, the operations that are due and not done.
-    double backlog = results::absent;
-    /// Transactions since the phase began.
-    std::uint64_t attempts = 0;
-    std::uint64_t commits = 0;
-    std::uint64_t failures = 0;
-};
-
 class ClientGroup {
 public:
     /// Starts a thread for each client. The stream and the size must outlive the group. `rate` is
     /// the operations to offer each second; with zero, each follows the last at once. A ledger is
-    /// told of each transaction, and ends the clients when it is closed.
+    /// told of each transaction, and ends the clients when it is closed. `places` has one for each
+    /// of the profile's operations.
     ClientGroup(std::vector<std::unique_ptr<targets::Client>> clients,
                 workload::PhaseStream& stream, LogicalSize& size, std::uint64_t rate,
-                RowLedger* ledger);
+                RowLedger* ledger, std::vector<OperationPlaces> places);
     ~ClientGroup() { stop(); }
 
     /// Makes each client end after its current transaction.
@@ -57,13 +36,12 @@ public:
 
     /// Since the last call.
     Tally takeTally();
-    TimePoint lastCompletion() const { return lastCompletion_; }
+    TimePoint lastCompletion() const { return counter_.lastCompletion(); }
 
 private:
     struct Member {
         std::unique_ptr<targets::Client> client;
-        std::mutex mutex;
-        Tally tally;
+        std::size_t number = 0; ///< Its place among the members.
         /// When its transaction is or was due. The latest time while it has none.
         std::atomic<TimePoint> due = TimePoint::max();
         std::atomic<std::uint64_t> begun = 0;
@@ -85,22 +63,20 @@ private:
     /// Returns the time from which the transaction's latency counts: when its last operation is
     /// due.
     TimePoint awaitTurn(Member& member, std::uint64_t operations);
-    Status scan(Member& member, std::size_t table, TimePoint start);
-    /// Returns the time of the completion before.
-    TimePoint noteCompletion(TimePoint now);
-    /// `start` is given when a transaction has ended.
-    void count(Member& member, std::uint64_t rows, std::optional<TimePoint> start);
+    Status scan(Member& member, std::size_t table, TallyCounter::Ended ended);
+    /// Counts the statements of the last attempt at a transaction in SQL, by their classes.
+    void countStatements(const Member& member, const workload::Transaction& transaction, int error);
 
     workload::PhaseStream& stream_;
     LogicalSize& size_;
     RowLedger* ledger_;
     Pacer pacer_;
-    std::atomic<std::uint64_t> rows_ = 0;
+    const std::vector<OperationPlaces> places_;
+    TallyCounter counter_;
     std::atomic<std::size_t> working_; ///< Clients that have not run out of work.
 
     std::atomic<bool> stopping_ = false;
     std::atomic<bool> finishing_ = false;
-    std::atomic<TimePoint> lastCompletion_ = systemClock().now();
     std::deque<Member> members_;
 };
 

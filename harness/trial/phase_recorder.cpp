@@ -12,7 +12,8 @@ constexpr Duration sliver = samplePeriod / 2;
 
 PhaseRecorder::PhaseRecorder(results::TrialUpdate& update, std::string name, TimePoint origin,
                              TimePoint start, bool isOneOff, Duration warmup)
-    : update_(update), origin_(origin), previous_(start), warmup_(warmup), stalls_(origin, start) {
+    : update_(update), origin_(origin), previous_(start), warmup_(warmup), stalls_(origin, start),
+      operations_(update) {
     for (const results::PhaseSummary& earlier : update.summary.phases) {
         writtenBefore_ += earlier.whySkipped.empty() ? earlier.writtenBytes : 0;
     }
@@ -46,6 +47,7 @@ void PhaseRecorder::endWarmupIfDue(results::PhaseSummary& phase) {
         phase.checkpoints *= 0;
         phase.peakLogBytes = results::absent;
         phase.interference = {};
+        operations_.endWarmup();
     }
 }
 
@@ -127,6 +129,7 @@ void PhaseRecorder::addSample(TimePoint now, const Tally& tally, const targets::
     }
     if (!draining_) {
         phase.seconds = sample.seconds - phase.start;
+        operations_.add(sample.seconds, tally);
     }
     stalls_.explain(seen, update_.spans);
     phase.peakLogBytes = std::fmax(phase.peakLogBytes, readings[Metric::LogBytes]);

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "harness/results/stalls.h"
-#include "harness/trial/client_group.h"
 #include "harness/trial/operation_costs.h"
+#include "harness/trial/operation_recorder.h"
 #include "harness/trial/stall_recorder.h"
+#include "harness/trial/tally.h"
 
 namespace fernbench::run {
 
@@ -16,6 +17,17 @@ public:
     /// are added to the update, which must outlive the recorder.
     PhaseRecorder(results::TrialUpdate& update, std::string name, TimePoint origin, TimePoint start,
                   bool isOneOff = false, Duration warmup = {});
+
+    /// Before the first sample: what the keys of each `Tally::operations` stand for. Only the
+    /// kinds, names, groups, weights and logged figures are to be filled in.
+    void listOperations(std::vector<results::OperationFigures> list) {
+        operations_.list(std::move(list));
+    }
+    /// In the same order, for plans and answers to be added before `endOperations`.
+    std::span<results::OperationFigures> operations() { return operations_.figures(); }
+    /// Once the clients have ended, even by a failure: puts their last figures into the update.
+    /// `rest` is what they did after the last sample.
+    void endOperations(const Tally& rest = {}) { operations_.end(rest); }
 
     /// Also adds the samples that a worker which stood still has missed.
     void addSample(TimePoint now, const Tally& tally, const targets::Observation& seen,
@@ -47,6 +59,7 @@ private:
     double writtenBefore_ = 0;
     StallRecorder stalls_;
     OperationCosts costs_;
+    OperationRecorder operations_;
 };
 
 } // namespace fernbench::run

@@ -1,8 +1,10 @@
 // Finds a phase's stalls at the client, and then lays the target's waits over them.
 #pragma once
 
+#include "harness/results/record.h"
 #include "harness/results/stalls.h"
-#include "harness/trial/client_group.h"
+#include "harness/targets/api/observation.h"
+#include "harness/trial/tally.h"
 
 #include <deque>
 

@@ -120,7 +120,7 @@ TEST_F(Export, EveryViewOfRunsWithNothingInThemCanBeDrawn) {
                         .title = "Fractal tree",
                         .state = results::State::Failed,
                         .message = "no room"}}};
-    for (int view = 0; view <= static_cast<int>(charts::View::Phases); ++view) {
+    for (int view = 0; view <= static_cast<int>(charts::View::Classes); ++view) {
         EXPECT_THAT(contentsOf(written("a.svg", {{.view = static_cast<charts::View>(view)}})),
                     AllOf(HasSubstr("no room"), Not(HasSubstr("nan"))));
     }

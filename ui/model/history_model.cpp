@@ -19,10 +19,26 @@ QString changesOf(const results::Run& run) {
     return changes.isEmpty() ? "" : "\n" + changes.join(", ");
 }
 
+/// Breaks a headline between its targets, so that the narrow list need cut none of them.
+QString inShortLines(const QString& headline) {
+    constexpr qsizetype lineLength = 32;
+    QStringList lines;
+    for (const QString& part : headline.split(", ")) {
+        if (lines.isEmpty() || lines.back().size() + 2 + part.size() > lineLength) {
+            lines += part;
+        } else {
+            lines.back() += ", " + part;
+        }
+    }
+    return lines.join(",\n");
+}
+
 QString textOf(const results::Run& run) {
     QStringList details{qt(results::headlineOf(run))};
     if (run.summary.tuning) { // The list is narrow, and each target's answer must be whole.
         details.back().replace(": ", ":\n").replace(", ", ",\n");
+    } else if (!run.isSweep()) {
+        details.back() = inShortLines(details.back());
     }
     if (run.summary.isImported) {
         details.prepend("imported");

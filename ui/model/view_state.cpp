@@ -31,7 +31,8 @@ void ViewState::followRuns() {
             chosen_ = {.logarithmic = chosen_.logarithmic,
                        .index = chosen_.index,
                        .tracks = chosen_.tracks,
-                       .averageSeconds = chosen_.averageSeconds};
+                       .averageSeconds = chosen_.averageSeconds,
+                       .operationTracks = chosen_.operationTracks};
         }
     }
     followTuning(before != ids);
@@ -186,6 +187,11 @@ void ViewState::setInRows(bool inRows) {
 
 void ViewState::setTracks(std::vector<results::Metric> tracks) {
     chosen_.tracks = std::move(tracks);
+    announce();
+}
+
+void ViewState::setOperationTracks(std::vector<results::Metric> tracks) {
+    chosen_.operationTracks = std::move(tracks);
     announce();
 }
 

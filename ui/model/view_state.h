@@ -38,6 +38,7 @@ public:
     void setInRows(bool inRows);
     /// Empty for the usual ones.
     void setTracks(std::vector<results::Metric> tracks);
+    void setOperationTracks(std::vector<results::Metric> tracks);
     /// The last track stays.
     void toggleTrack(results::Metric metric);
     void toggleHidden(const std::string& label);

@@ -3,6 +3,7 @@
 #include "charts/export/chart_drawing.h"
 #include "charts/views/tuning/tuning_options.h"
 #include "ui/results/answer_page.h"
+#include "ui/results/class_panel.h"
 #include "ui/results/note_actions.h"
 #include "ui/results/trial_picker.h"
 #include "ui/results/tuning_head.h"
@@ -57,6 +58,12 @@ ChartPanel::ChartPanel(RunStore& store, ViewState& state)
 
 ChartPanel::Page ChartPanel::makePage(const charts::ViewDescriptor& view) {
     Page page;
+    if (&view == &charts::descriptorOf(charts::View::Classes)) {
+        page.widget = page.classes = new ClassPanel(state_);
+        adopt(page.classes->details(), "classDetails", "Figures of the chosen operation or class");
+        views_->addWidget(page.widget);
+        return page;
+    }
     std::vector<QWidget*> parts;
     if (view.showsFindings) {
         page.findings = plainLabel(Tone::Normal);
@@ -123,6 +130,9 @@ void ChartPanel::redraw(const std::vector<std::string>& findings, bool areOfMany
     showPage(*page.widget);
     for (std::size_t pane = 0; pane < page.panes.size(); ++pane) {
         page.panes[pane]->setPicture(view.panes[pane].picture(runs, shown));
+    }
+    if (page.classes != nullptr) {
+        page.classes->redraw();
     }
     if (page.picker != nullptr) {
         page.picker->redraw();

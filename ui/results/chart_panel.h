@@ -10,6 +10,7 @@ class QStackedWidget;
 namespace fernbench::ui {
 
 class AnswerPage;
+class ClassPanel;
 class TrialPicker;
 class TuningHead;
 class ViewControls;
@@ -41,6 +42,7 @@ private:
         QLabel* findings = nullptr;
         std::vector<PictureWidget<charts::AnyPicture>*> panes;
         TrialPicker* picker = nullptr;
+        ClassPanel* classes = nullptr; ///< In place of the panes.
     };
 
     Page makePage(const charts::ViewDescriptor& view);

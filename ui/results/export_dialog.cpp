@@ -217,7 +217,11 @@ void ExportDialog::askWhere() {
         return;
     }
     options_.dotsPerInch = resolution_->value();
-    QStringList filters{"PDF document (*.pdf)", "HTML page (*.html)", "CSV samples (*.csv)",
+    const bool isOfOperations =
+        options_.content != Content::Report && (options_.figure.view == charts::View::Operations ||
+                                                options_.figure.view == charts::View::Classes);
+    QStringList filters{"PDF document (*.pdf)", "HTML page (*.html)",
+                        isOfOperations ? "CSV of this view (*.csv)" : "CSV samples (*.csv)",
                         "JSON figures (*.json)", "Fernbench bundle (*.fernrun)"};
     if (options_.content != Content::Report) {
         filters = QStringList{"PNG image (*.png)", "SVG drawing (*.svg)"} + filters;

@@ -1,6 +1,7 @@
 #include "ui/results/run_view.h"
 
 #include "charts/views/tuning/tuning_options.h"
+#include "engine/base/text.h"
 #include "harness/results/analysis/findings.h"
 #include "ui/results/chart_panel.h"
 #include "ui/results/side_panel.h"
@@ -45,7 +46,10 @@ void RunView::redraw() {
     const std::vector<std::string> findings =
         charts::isTuning(runs()) ? std::vector<std::string>()
                                  : results::findings(runs(), state_->options().phase);
-    const bool areOfMany = runs().size() > 1 || runs().front().isSweep();
+    constexpr std::size_t mostAboveCharts = 750;
+    const bool areOfMany =
+        runs().size() > 1 || runs().front().isSweep() ||
+        (runs().front().summary.replay && join(findings, " ").size() > mostAboveCharts);
     charts_->redraw(findings, areOfMany);
     side_->redraw(areOfMany ? findings : std::vector<std::string>());
 }

@@ -19,6 +19,10 @@ namespace {
 
 /// After the first, which is the automatic one.
 constexpr std::array averageSeconds{0.0, 0.5, 1.0, 2.0, 5.0, 10.0, 60.0};
+/// Likewise, after the usual ones.
+constexpr std::array operationMetrics{results::Metric::LatencyMax, results::Metric::LatencyP99,
+                                      results::Metric::LatencyMedian,
+                                      results::Metric::RowsPerSecond};
 
 } // namespace
 
@@ -37,8 +41,11 @@ ViewControls::ViewControls(ViewState& state)
     : state_(state), view_(makeChoice("View")), target_(makeChoice("Target")),
       against_(makeChoice("Against")), phase_(makeChoice("Phase")),
       axis_(makeChoice("Axis", {"Against time", "Against rows"})),
-      average_(makeChoice("Average", {"Average: auto", "No average"})), tracks_(new QToolButton),
-      rows_(new QCheckBox("One row each")), logarithmic_(new QCheckBox("Log")) {
+      average_(makeChoice("Average", {"Average: auto", "No average"})),
+      figures_(makeChoice("Figures",
+                          {"Slowest and rate", "Slowest", "p99", "Median", "Rate and errors"})),
+      tracks_(new QToolButton), rows_(new QCheckBox("One row each")),
+      logarithmic_(new QCheckBox("Log")) {
     for (const charts::ViewDescriptor& view : charts::allViews()) {
         view_->addItem(charts::qt(view.title));
         view_->setItemData(view_->count() - 1, plainTip(charts::qt(view.tooltip)), Qt::ToolTipRole);
@@ -54,6 +61,8 @@ ViewControls::ViewControls(ViewState& state)
     phase_->setToolTip("The phase on show");
     axis_->setToolTip("Against rows, each target holds the same data at each point");
     average_->setToolTip("The width of the moving average of throughput");
+    figures_->setToolTip("What is drawn of each operation");
+    figures_->hide();
     rows_->setToolTip("A row for each trial and its repeats, all on the same scales");
     logarithmic_->setToolTip("Throughput on a logarithmic scale");
     tracks_->setText("Tracks…");
@@ -61,8 +70,9 @@ ViewControls::ViewControls(ViewState& state)
     tracks_->setToolTip("Choose the figures that are drawn");
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(14, 1, 14, 3);
-    for (QWidget* control : std::initializer_list<QWidget*>{
-             view_, target_, against_, phase_, axis_, average_, tracks_, rows_, logarithmic_}) {
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{view_, target_, against_, phase_, axis_, average_,
+                                         figures_, tracks_, rows_, logarithmic_}) {
         row->addWidget(control);
     }
     row->addStretch();
@@ -85,6 +95,10 @@ ViewControls::ViewControls(ViewState& state)
             [&state](int axis) { state.setAxis(static_cast<results::Axis>(axis)); });
     connect(average_, &QComboBox::activated, this, [&state](int index) {
         state.setAverage(index == 0 ? std::nullopt : std::optional(averageSeconds.at(index - 1)));
+    });
+    connect(figures_, &QComboBox::activated, this, [&state](int index) {
+        state.setOperationTracks(index == 0 ? std::vector<results::Metric>()
+                                            : std::vector{operationMetrics.at(index - 1)});
     });
     connect(tracks_, &QToolButton::clicked, this,
             [this, &state] { (new TrackPicker(state, this))->showAbove(*tracks_); });
@@ -115,6 +129,13 @@ void ViewControls::reflect() {
     const charts::ViewDescriptor::Controls& offered = charts::descriptorOf(view).controls;
     axis_->setVisible(offered.axis);
     average_->setVisible(offered.average);
+    figures_->setCurrentIndex(
+        shown.operationTracks.empty()
+            ? 0
+            : 1 + static_cast<int>(
+                      std::ranges::find(operationMetrics, shown.operationTracks.front()) -
+                      operationMetrics.begin()));
+    figures_->setVisible(offered.operationTracks);
     tracks_->setVisible(offered.tracks);
     rows_->setVisible(offered.rows);
     logarithmic_->setVisible(offered.logarithmic);

@@ -33,6 +33,7 @@ private:
     QComboBox* phase_;
     QComboBox* axis_;
     QComboBox* average_;
+    QComboBox* figures_; ///< Of each operation.
     QToolButton* tracks_;
     QCheckBox* rows_;
     QCheckBox* logarithmic_;

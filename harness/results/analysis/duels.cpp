@@ -1,6 +1,7 @@
 #include "harness/results/analysis/duels.h"
 
 #include "harness/results/analysis/evidence.h"
+#include "harness/results/analysis/operation_findings.h"
 #include "harness/results/analysis/steadiness.h"
 
 #include <fmt/format.h>
@@ -92,7 +93,8 @@ std::string afterDuel(const Variant& first, const Variant& other, std::string_vi
         return std::ranges::count(variant.first().marks, Mark::Kind::Change, &Mark::kind) > 0;
     };
     return text +
-           (wasTuned(first) || wasTuned(other) ? ". Settings were changed in mid-run." : ".");
+           (wasTuned(first) || wasTuned(other) ? ". Settings were changed in mid-run." : ".") +
+           unequalWork(first, other, phase);
 }
 
 std::string duel(const Variant& first, const Variant& other, std::string_view phase, bool isOfAll) {

@@ -201,6 +201,11 @@ std::map<std::string, std::string> setupOf(const Entry& entry) {
     return all;
 }
 
+bool areWatches(std::span<const Run> runs) {
+    return !runs.empty() &&
+           std::ranges::all_of(runs, [](const Run& run) { return run.summary.isWatch; });
+}
+
 bool shareOneProfile(std::span<const Run> runs) {
     return std::ranges::all_of(
         runs, [&](const Run& run) { return run.summary.profile == runs.front().summary.profile; });

@@ -56,5 +56,7 @@ std::string labelOf(const TrialSummary& trial);
 bool isOneOff(std::span<const Run> runs, std::string_view phase);
 
 bool shareOneProfile(std::span<const Run> runs);
+/// Whether there are some, and each recorded a server under someone else's load.
+bool areWatches(std::span<const Run> runs);
 
 } // namespace fernbench::results

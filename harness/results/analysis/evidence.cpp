@@ -35,6 +35,19 @@ bool isUnconfirmed(const Entry& entry) {
     return role == Role::Search || role == Role::Pruning;
 }
 
+/// "A, B or C". Labels that have commas of their own are counted, and then listed.
+std::string anyOfTrials(std::vector<std::string> labels) {
+    if (labels.size() == 1) {
+        return labels.front();
+    }
+    if (labels.size() > 4 || join(labels, "").find(',') != std::string::npos) {
+        return fmt::format("{} trials ({})", labels.size(), someOf(labels));
+    }
+    const std::string last = labels.back();
+    labels.pop_back();
+    return join(labels, ", ") + " or " + last;
+}
+
 } // namespace
 
 std::string someOf(std::vector<std::string> labels) {
@@ -165,8 +178,9 @@ std::vector<std::string> whatIsPassedOver(std::span<const Run> runs, std::string
     }
     std::vector<std::string> sentences;
     if (!busy.empty()) {
-        sentences.push_back(fmt::format(
-            "The machine was busy with other work, so no finding is drawn from {}.", someOf(busy)));
+        sentences.push_back(
+            fmt::format("The machine was busy with other work, so no finding is drawn from {}.",
+                        anyOfTrials(std::move(busy))));
     }
     if (!intervals.empty()) {
         sentences.push_back(fmt::format(

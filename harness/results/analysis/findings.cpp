@@ -3,6 +3,8 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/duels.h"
 #include "harness/results/analysis/evidence.h"
+#include "harness/results/analysis/likeness.h"
+#include "harness/results/analysis/operation_findings.h"
 #include "harness/results/analysis/overtaking.h"
 #include "harness/results/analysis/steadiness.h"
 #include "harness/results/analysis/tuning_answer.h"
@@ -162,10 +164,42 @@ std::string effectsOn(const TrialSummary& target, std::span<const Run> runs,
                             [](const Variant& variant) { return variant.entries.size() == 1; })) {
         sentences.emplace_back("Without repeats, a difference may be noise.");
     }
-    return target.title + ": " + join(sentences, " ");
+    return target.title + ": " + join(sentences, " ") + unequalWork(own, phase);
+}
+
+bool wasPacedByLog(const Entry& entry, std::string_view phase) {
+    const RunSummary& run = entry.run->summary;
+    if (!run.replay || entry.findPhase(phase) != run.mainPhase) {
+        return false;
+    }
+    const std::string speed = setupOf(entry)["speed"];
+    return !speed.empty() && speed != "serial" && speed != "max";
+}
+
+/// Nobody chose a watched server's load, so its rate is no speed, and it is in no contest.
+std::vector<std::string> watchFindings(std::span<const Run> runs, std::string_view phase) {
+    std::vector<std::string> sentences;
+    for (const Variant& variant : variantsOf(runs)) {
+        const PhaseSummary* seen = variant.entries.front().phase(phase);
+        if (seen == nullptr || !isKnown(seen->rowsPerSecond())) {
+            continue;
+        }
+        sentences.push_back(
+            fmt::format("{} wrote {} rows a second for {}.{}", variant.label(),
+                        formatFigure(seen->rowsPerSecond(), Unit::Count),
+                        formatElapsed(seen->seconds, 1, seen->seconds >= 600),
+                        isKnown(seen->stalls) ? " " + loneFinding(variant, phase) : ""));
+    }
+    if (sentences.size() > 1) {
+        sentences.emplace_back("The load was the server's own, so a higher rate is no more speed.");
+    }
+    return sentences;
 }
 
 std::vector<std::string> comparisons(std::span<const Run> runs, std::string_view phase) {
+    if (areWatches(runs)) {
+        return watchFindings(runs, phase);
+    }
     const std::vector<Variant> calm = calmVariants(runs, phase);
     std::vector<Variant> fair = calm;
     std::erase_if(fair, isSubject);
@@ -180,10 +214,16 @@ std::vector<std::string> comparisons(std::span<const Run> runs, std::string_view
     std::ranges::copy(rateFindings(offered, phase), std::back_inserter(sentences));
     std::ranges::copy(pacedDuels(fair, phase), std::back_inserter(sentences));
     std::ranges::copy(duels(fastest, phase, isOfAll), std::back_inserter(sentences));
+    if (!fastest.empty() && wasPacedByLog(fastest.front().entries.front(), phase)) {
+        sentences.emplace_back("The log set the pace, so rates differ only where a target fell "
+                               "behind. Compare the latencies.");
+    }
+    std::ranges::copy(classFindings(fair, phase), std::back_inserter(sentences));
     for (const Overtaking& found : overtakingsIn(runs, phase)) {
         sentences.push_back(fmt::format(
-            "{} overtook {} at about {} rows, and was faster from there on.", found.winner.label,
-            found.loser.label, formatFigure(found.rows, Unit::Count)));
+            "{} overtook {} at about {} rows, and was faster from there on.{}", found.winner.label,
+            found.loser.label, formatFigure(found.rows, Unit::Count),
+            unequalWork(Variant{{found.winner}}, Variant{{found.loser}}, phase)));
     }
     for (const Variant& leader : fastestAmong(calm, phase)) {
         std::vector<Variant> subjects = calm;
@@ -218,7 +258,8 @@ std::vector<std::string> findings(std::span<const Run> runs, std::string_view ph
     for (const Run& run : runs) {
         std::vector<std::string> own =
             oneProfile || run.summary.tuning ? tuningFindings(run) : comparisons({&run, 1}, phase);
-        own.insert(own.end(), {run.summary.contentsNote, run.summary.answersNote});
+        own.insert(own.end(), {likenessFinding(run), conditionFinding(run),
+                               run.summary.contentsNote, run.summary.answersNote});
         std::erase(own, "");
         if (runs.size() == 1) {
             sentences.insert(sentences.end(), own.begin(), own.end());

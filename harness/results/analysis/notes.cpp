@@ -3,12 +3,14 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/offered_rate.h"
+#include "harness/results/analysis/operation_findings.h"
 #include "harness/results/analysis/steadiness.h"
 #include "harness/results/analysis/tuning_answer.h"
 #include "harness/results/format.h"
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace fernbench::results {
 
@@ -30,6 +32,10 @@ std::string headlineOfTrial(const Entry& entry, const PhaseSummary& main) {
         text += "behind at " + main.headline();
     } else {
         text += "p99 " + formatFigure(main.latencyP99Ms, Unit::Milliseconds);
+    }
+    if (const double notDone = main.errors + main.leftOut; notDone > 0) {
+        text += fmt::format(" ({} not done)",
+                            formatFigure(100 * notDone / (main.rows + notDone), Unit::Percent));
     }
     if (isSubject(alone)) {
         text += fmt::format(" ({})", describe(entry.trial->summary.subjects));
@@ -58,6 +64,23 @@ bool readAlike(std::string a, std::string b) {
         std::erase_if(*text, [](char c) { return !isLetter(c); });
     }
     return a == b;
+}
+
+/// Of each target, the first trial in which something failed or was left out stands for the others.
+std::vector<std::string> notesOnOperations(const std::vector<Entry>& entries) {
+    std::vector<std::string> lines;
+    std::set<std::pair<const Run*, std::string>> told;
+    for (const Entry& entry : entries) {
+        const std::pair target(entry.run, entry.trial->summary.target);
+        if (told.contains(target)) {
+            continue;
+        }
+        if (const std::vector<std::string> notes = operationNotes(*entry.trial); !notes.empty()) {
+            lines.push_back(entry.label + ": " + join(notes, " "));
+            told.insert(target);
+        }
+    }
+    return lines;
 }
 
 std::string whyTuningFailed(const Run& run, Reader reader) {
@@ -117,6 +140,7 @@ std::vector<std::string> notesOf(std::span<const Run> runs, Reader reader) {
         }
     }
     std::vector<Entry> entries = entriesOf(runs);
+    std::ranges::copy(notesOnOperations(entries), std::back_inserter(lines));
     std::erase_if(entries, [](const Entry& entry) { return entry.trial->summary.notes.empty(); });
     std::vector<std::string> titles;
     std::map<std::string, std::vector<std::string>> notes;
@@ -211,6 +235,9 @@ std::string whyFailed(const Run& run, Reader reader) {
             return fmt::format("{} {}{}: {}", labelOf(trial.summary),
                                state == State::Failed ? "" : "was ", nameOf(state),
                                worded(trial.summary.message, reader));
+        }
+        if (const std::string broken = brokenCondition(trial.summary); !broken.empty()) {
+            return fmt::format("On {}, {}", labelOf(trial.summary), broken);
         }
     }
     if (entriesOf({&run, 1}).empty() && !run.trials.empty()) {

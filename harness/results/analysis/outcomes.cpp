@@ -94,23 +94,6 @@ const Figures* answeredFigures(const Variant& variant, std::string_view phase) {
     return nullptr;
 }
 
-std::vector<Entry> countedRepeats(const Variant& variant, std::string_view phase) {
-    const auto isFinished = [](const Entry& entry) {
-        return entry.trial->summary.state == State::Finished;
-    };
-    const bool anyFinished = std::ranges::any_of(variant.entries, isFinished);
-    std::vector<Entry> counted;
-    std::ranges::copy_if(variant.entries, std::back_inserter(counted), [&](const Entry& entry) {
-        return entry.phase(phase) != nullptr && entry.phase(phase)->whySkipped.empty() &&
-               (!anyFinished || isFinished(entry));
-    });
-    const auto isDisturbed = [&](const Entry& entry) { return wasDisturbed(entry, phase); };
-    if (!std::ranges::all_of(counted, isDisturbed) && answeredFigures(variant, phase) == nullptr) {
-        std::erase_if(counted, isDisturbed);
-    }
-    return counted;
-}
-
 std::vector<Outcome> withRecovery(std::vector<Outcome> outcomes, std::span<const Run> runs) {
     if (std::ranges::any_of(entriesOf(runs), [](const Entry& entry) {
             return isKnown(entry.trial->summary.recovery.seconds);
@@ -141,6 +124,9 @@ std::vector<Outcome> summaryOutcomes(std::span<const Run> runs, std::string_view
     if (isOneOff(runs, phase)) {
         return withLimited({Rows, Time, DrainedTime, Disk, Compression}, runs, phase);
     }
+    if (areWatches(runs)) {
+        return withLimited({Rows, Rate, Stalled}, runs, phase);
+    }
     if (runs.size() == 1 && runs.front().summary.tuning) { // Its throughput counts the drain.
         std::vector<Outcome> outcomes = withRecovery({DrainedRate, P99, Slowest, Stalled}, runs);
         if (const Outcome goal = outcomeOf(runs.front().summary.tuning->goal.figure);
@@ -166,6 +152,23 @@ std::vector<Outcome> sweepOutcomes(std::span<const Run> runs, std::string_view p
             ? std::vector{Time, Disk, Compression}
             : withRecovery({Rate, Stalled, P99, Written, Disk, Compression, Log}, runs),
         runs, phase);
+}
+
+std::vector<Entry> countedRepeats(const Variant& variant, std::string_view phase) {
+    const auto isFinished = [](const Entry& entry) {
+        return entry.trial->summary.state == State::Finished;
+    };
+    const bool anyFinished = std::ranges::any_of(variant.entries, isFinished);
+    std::vector<Entry> counted;
+    std::ranges::copy_if(variant.entries, std::back_inserter(counted), [&](const Entry& entry) {
+        return entry.phase(phase) != nullptr && entry.phase(phase)->whySkipped.empty() &&
+               (!anyFinished || isFinished(entry));
+    });
+    const auto isDisturbed = [&](const Entry& entry) { return wasDisturbed(entry, phase); };
+    if (!std::ranges::all_of(counted, isDisturbed) && answeredFigures(variant, phase) == nullptr) {
+        std::erase_if(counted, isDisturbed);
+    }
+    return counted;
 }
 
 Histogram latenciesOf(const Variant& variant, std::string_view phase) {

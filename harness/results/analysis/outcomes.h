@@ -53,6 +53,8 @@ struct Spread {
     std::vector<double> values;
 };
 
+/// Those that count in it.
+std::vector<Entry> countedRepeats(const Variant& variant, std::string_view phase);
 Spread spreadOf(const Variant& variant, Outcome outcome, std::string_view phase);
 /// Whether both were repeated, and their ranges overlap or their centres are no further apart than
 /// the wider range.

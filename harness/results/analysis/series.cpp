@@ -23,30 +23,32 @@ std::vector<Point> PhaseSeries::averageThroughput(double windowSeconds) const {
     const auto end = std::ranges::lower_bound(samples_, true, {}, &Sample::inDrain);
     std::vector<Point> averages;
     averages.reserve(samples_.size());
-    // The seconds up to each sample, without those of samples that have no rate.
-    std::vector<double> measured;
+    // The seconds and rows up to each sample, without those of samples that have no rate.
+    std::vector<Point> measured;
     measured.reserve(samples_.size());
-    double lost = 0;
-    for (double previous = summary_.start; const Sample& sample : samples_) {
-        lost += isKnown(sample.readings[Metric::RowsPerSecond]) ? 0 : sample.seconds - previous;
-        previous = sample.seconds;
-        measured.push_back(sample.seconds - lost);
+    Point lost;
+    for (Point previous{summary_.start, 0}; const Sample& sample : samples_) {
+        const Point reached{sample.seconds, sample.readings[Metric::Rows]};
+        if (!isKnown(sample.readings[Metric::RowsPerSecond])) {
+            lost = {lost.x + reached.x - previous.x, lost.y + std::fmax(reached.y - previous.y, 0)};
+        }
+        previous = reached;
+        measured.push_back({reached.x - lost.x, reached.y - lost.y});
     }
     Point before{summary_.start, 0}; // Seconds and rows where the window begins.
     auto first = samples_.begin();
     auto last = samples_.begin();
     for (auto sample = samples_.begin(); sample != end; ++sample) {
         for (; first->seconds < sample->seconds - windowSeconds / 2; ++first) {
-            before = {measured[first - samples_.begin()], first->readings[Metric::Rows]};
+            before = measured[first - samples_.begin()];
         }
         last = std::max(last, sample);
         while (last + 1 != end && (last + 1)->seconds < sample->seconds + windowSeconds / 2) {
             ++last;
         }
         if (isKnown(sample->readings[Metric::RowsPerSecond])) {
-            averages.push_back(
-                {positionOf(*sample), (last->readings[Metric::Rows] - before.y) /
-                                          (measured[last - samples_.begin()] - before.x)});
+            const Point& after = measured[last - samples_.begin()];
+            averages.push_back({positionOf(*sample), (after.y - before.y) / (after.x - before.x)});
         }
     }
     return averages;

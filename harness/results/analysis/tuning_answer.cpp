@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/limits.h"
+#include "harness/results/analysis/operation_findings.h"
 #include "harness/results/analysis/tuning_winners.h"
 #include "harness/settings/setting_table.h"
 
@@ -162,6 +163,13 @@ std::string doubtAbout(const Run& run, const TargetTuning& target) {
                : "";
 }
 
+/// Whether the finalist failed or left out more of its work than the baseline, or less.
+std::string unequalRounds(const Run& run, const TargetTuning& target) {
+    const Rounds rounds = roundsOf(run, target);
+    return unequalWork(variantOf(run, rounds.finalist, target.title + " after"),
+                       variantOf(run, rounds.baseline, target.title + " before"), "");
+}
+
 /// What an improvement costs in the other figures, and in safety.
 std::string priceOf(const Run& run, const TargetTuning& target) {
     const Rounds rounds = roundsOf(run, target);
@@ -281,7 +289,7 @@ std::string_view nameOf(Role role) {
 std::string answerOf(const Run& run, const TargetTuning& target, Reader reader) {
     switch (run.summary.tuning ? target.verdict : TargetTuning::Verdict::Open) {
     case TargetTuning::Verdict::Improved:
-        return improvementOf(run, target) + doubtAbout(run, target);
+        return improvementOf(run, target) + unequalRounds(run, target) + doubtAbout(run, target);
     case TargetTuning::Verdict::NoBetter:
         return noImprovementOf(run, target) + doubtAbout(run, target);
     case TargetTuning::Verdict::Infeasible:

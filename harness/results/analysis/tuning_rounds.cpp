@@ -92,6 +92,14 @@ Rounds roundsOf(const Run& run, const TargetTuning& target) {
     return rounds;
 }
 
+Variant variantOf(const Run& run, const TrialPlaces& trials, const std::string& label) {
+    Variant variant;
+    for (const std::size_t place : trials) {
+        variant.entries.push_back({&run, &run.trials[place], label, 0, label});
+    }
+    return variant;
+}
+
 Spread spreadOf(const Run& run, const TrialPlaces& trials, Limit::Figure figure) {
     Spread spread;
     for (const std::size_t place : trials) {

@@ -34,6 +34,9 @@ struct Rounds {
 /// The confirming trials that gave the verdict, or else those of the finalist so far.
 Rounds roundsOf(const Run& run, const TargetTuning& target);
 
+/// Those trials as the repeats of one variant.
+Variant variantOf(const Run& run, const TrialPlaces& trials, const std::string& label);
+
 /// Over those of the trials that measured it.
 Spread spreadOf(const Run& run, const TrialPlaces& trials, Limit::Figure figure);
 /// Whether their ranges of that figure meet.

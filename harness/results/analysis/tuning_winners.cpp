@@ -3,6 +3,7 @@
 #include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/limits.h"
 #include "harness/results/analysis/notes.h"
+#include "harness/results/analysis/operation_findings.h"
 #include "harness/results/analysis/tuning_answer.h"
 
 #include <fmt/format.h>
@@ -147,6 +148,8 @@ std::vector<std::string> compareWinners(const Run& run) {
                               first.target->title, other.target->title, nameOf(goal),
                               formatFigure(first.figures[goal], goal),
                               formatFigure(other.figures[goal], goal)));
+        sentences.back() += unequalWork(variantOf(run, first.trials, first.target->title),
+                                        variantOf(run, other.trials, other.target->title), "");
     }
     if (const std::string caveat = caveatOf({&run, 1}); !caveat.empty()) {
         sentences.back() += " They are not called alike. " + caveat;

@@ -38,6 +38,9 @@ struct FlagControl {
 constexpr auto flagControls = std::to_array<FlagControl>({
     {"--data", "Data file", ""},
     {"--schema", "Schema", ""},
+    {"--log", "Log", ""},
+    {"--database", "Database", ""},
+    {"--speed", "Speed", "serial,max"},
     {"--table", "Table", ""},
     {"--index", "Indexes", ""},
     {"--rows", "Rows", ""},

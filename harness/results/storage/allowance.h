@@ -19,8 +19,8 @@ public:
     Status spend(std::uint64_t bytes);
     Status spendOnCbor(std::string_view bytes);
     /// On an encoded `TrialUpdate`.
-    Status spendOnTrial(std::string_view record);
-    /// On the names that an export repeats for each sample.
+    Status spendOnTrial(std::string_view record, bool hasOperations);
+    /// On the names that an export repeats for each sample, and on the lists of operations.
     Status spendOnLabels(const Trial& trial);
 
 private:

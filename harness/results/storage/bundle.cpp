@@ -40,6 +40,8 @@ bool isInOrder(const Trial& trial, std::size_t plannedPhases) {
            std::ranges::all_of(trial.summary.phases, isTime, &PhaseSummary::start) &&
            std::ranges::all_of(trial.summary.phases, isTime, &PhaseSummary::seconds) &&
            std::ranges::all_of(trial.spans, isTime, &Span::start) &&
+           std::ranges::all_of(trial.operationSamples, isTime, &OperationSample::seconds) &&
+           std::ranges::is_sorted(trial.operationSamples, {}, &OperationSample::seconds) &&
            std::ranges::all_of(trial.replay, isTime, &ShapeFrame::seconds);
 }
 
@@ -56,22 +58,24 @@ void orderSpans(std::vector<Span>& spans) {
     }
 }
 
-Result<Trial> readBundledTrial(ByteReader& in, Allowance& allowance) {
+Result<Trial> readBundledTrial(ByteReader& in, Allowance& allowance, bool hasOperations) {
     const std::string_view record = in.sized();
     const std::string_view pins = in.sized();
-    FB_TRY(allowance.spendOnTrial(record));
+    FB_TRY(allowance.spendOnTrial(record, hasOperations));
     FB_TRY(allowance.spendOnCbor(pins));
-    TrialUpdate whole = FB_TRY(decodeTrialUpdate(record));
+    TrialUpdate whole = FB_TRY(decodeTrialUpdate(record, hasOperations));
     std::vector<Mark> marks = FB_TRY(decodeMarks(pins));
     return Trial{.summary = std::move(whole.summary),
                  .samples = std::move(whole.samples),
                  .spans = std::move(whole.spans),
                  .shapes = std::move(whole.shapes),
                  .replay = std::move(whole.replay),
-                 .pins = std::move(marks)};
+                 .pins = std::move(marks),
+                 .operations = std::move(whole.operations),
+                 .operationSamples = std::move(whole.operationSamples)};
 }
 
-Result<Run> readBundledRun(ByteReader& in, Allowance& allowance) {
+Result<Run> readBundledRun(ByteReader& in, Allowance& allowance, bool hasOperations) {
     const std::string_view summary = in.sized();
     FB_TRY(allowance.spendOnCbor(summary));
     Run run{FB_TRY(decodeRunSummary(summary))};
@@ -81,7 +85,8 @@ Result<Run> readBundledRun(ByteReader& in, Allowance& allowance) {
         return invalid("a run has more than {} trials", trialLimit);
     }
     while (run.trials.size() < trials) {
-        Trial& trial = run.trials.emplace_back(FB_TRY(readBundledTrial(in, allowance)));
+        Trial& trial =
+            run.trials.emplace_back(FB_TRY(readBundledTrial(in, allowance, hasOperations)));
         if (!isInOrder(trial, run.summary.phases.size())) {
             return invalid("the samples of trial {} do not fit its phases", run.trials.size());
         }
@@ -100,9 +105,10 @@ Result<std::vector<Run>> fromBundle(std::string_view bytes) {
     if (head.take(bundleMagic.size()) != bundleMagic) {
         return invalid("it is not a Fernbench bundle");
     }
-    if (const std::uint64_t version = head.varint(); head.ok() && version != bundleFormatVersion) {
-        return invalid("it has format version {}, and this Fernbench reads version {}", version,
-                       bundleFormatVersion);
+    const std::uint64_t version = head.varint();
+    if (head.ok() && (version < 1 || version > bundleFormatVersion)) {
+        return invalid("it has format version {}, and this Fernbench reads versions 1 to {}",
+                       version, bundleFormatVersion);
     }
     Allowance allowance(bytes.size());
     const std::string raw = FB_TRY(unsqueezed(head.rest(), allowance.leftBytes()));
@@ -113,7 +119,7 @@ Result<std::vector<Run>> fromBundle(std::string_view bytes) {
         if (runs.size() == bundledRunLimit) {
             return invalid("it has more than {} runs", bundledRunLimit);
         }
-        Run run = FB_TRY(readBundledRun(in, allowance));
+        Run run = FB_TRY(readBundledRun(in, allowance, version >= 2));
         runs.push_back(std::move(run));
     } while (!in.atEnd());
     return runs;
@@ -127,8 +133,7 @@ std::string toBundle(std::span<const Run> runs) {
         appendSized(raw, encode(run.summary));
         appendVarint(raw, run.trials.size());
         for (const Trial& trial : run.trials) {
-            appendSized(raw, encode(TrialUpdate{trial.summary, trial.samples, trial.spans,
-                                                trial.shapes, trial.replay}));
+            appendSized(raw, encode(trial.asUpdate()));
             appendSized(raw, encode(trial.pins));
         }
     }

@@ -6,7 +6,7 @@
 
 namespace fernbench::results {
 
-constexpr std::uint64_t bundleFormatVersion = 1;
+constexpr std::uint64_t bundleFormatVersion = 2;
 
 std::string toBundle(std::span<const Run> runs);
 /// Whether the file begins as a bundle does.

@@ -41,13 +41,22 @@ FB_FIELDS(GroupSummary, name, start, end, rows, latencyP99Ms, latencyMaxMs, answ
 FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianMs, latencyP99Ms,
           latencyMaxMs, checkpoints, stalls, stalledSeconds, logicalBytes, diskBytes, writtenBytes,
           isOneOff, whySkipped, groups, sizes, warmupSeconds, warmupRows, latencies, peakLogBytes,
-          attempts, commits, failures, interference, awaitsWriting)
+          attempts, commits, failures, interference, awaitsWriting, errors, leftOut)
+FB_FIELDS(OperationLatency, samples, mean, median, p95, p99, max, medianLeast, medianMost)
+FB_FIELDS(LoggedFigures, count, seconds, errors)
+FB_FIELDS(OperationFigures, kind, name, group, weight, logged, succeeded, errorsByNumber, retries,
+          leftOutByReason, perSecond, latency, answerDigest, whyAnswersMayDiffer, plan)
+FB_FIELDS(ReplayFacts, statements, coverage)
+FB_FIELDS(ReferenceClass::Replayed, succeeded, medianMs, meanMs)
+FB_FIELDS(ReferenceClass, fingerprint, sentAs, logged, replayed)
+FB_FIELDS(Reference, classes, replayRun, replaySpeed)
+FB_FIELDS(ConditionResult, name, outcome, detail)
 FB_FIELDS(TableContents, table, rows, digest)
 FB_FIELDS(Threshold, metric, name, level)
 FB_FIELDS(TrialSummary, target, title, state, message, progress, version, settings, serverVariables,
           notes, takesCheckpointCommand, storesRows, isEmbedded, phases, peakMemoryBytes, contents,
           variation, repeat, wallSeconds, liveSettings, marks, recovery, isInPhase, lostServer,
-          settingsInEffect, thresholds, subjects, role, twin)
+          settingsInEffect, thresholds, subjects, role, twin, conditions)
 FB_FIELDS(PhasePlan, name, rows, seconds, isOneOff)
 FB_FIELDS(PublishedFigure::Value, target, least, most)
 FB_FIELDS(PublishedFigure, title, phase, measure, table, conditions, values)
@@ -70,7 +79,7 @@ FB_FIELDS(Tuning, goal, limits, budgetSeconds, spentSeconds, size, targets, note
 FB_FIELDS(RunSummary, id, profile, startedAt, state, phases, mainPhase, contents, contentsNote,
           answers, answersNote, notes, published, command, profileText, machine, owner, version,
           recipe, isImported, description, workload, timesRecovery, name, namedServer, review,
-          tuning)
+          tuning, replay, reference, isWatch)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
@@ -116,11 +125,17 @@ std::string encode(const std::vector<Mark>& marks) {
     return toCbor(marks);
 }
 
+std::string encode(const std::vector<OperationFigures>& operations) {
+    return toCbor(operations);
+}
+
 std::string encode(const TrialUpdate& update) {
     std::string out;
     appendSized(out, encode(update.summary));
     appendSized(out, packCourse(update.samples, update.spans));
     appendSized(out, packShapes(update.shapes));
+    appendSized(out, toCbor(update.operations));
+    appendSized(out, packOperationSamples(update.operationSamples));
     for (const ShapeFrame& frame : update.replay) {
         appendFixed(out, frame.seconds);
         appendSized(out, frame.packed);
@@ -140,11 +155,19 @@ Result<std::vector<Mark>> decodeMarks(std::string_view bytes) {
     return fromCbor<std::vector<Mark>>(bytes);
 }
 
-Result<TrialUpdate> decodeTrialUpdate(std::string_view bytes) {
+Result<std::vector<OperationFigures>> decodeOperations(std::string_view bytes) {
+    return fromCbor<std::vector<OperationFigures>>(bytes);
+}
+
+Result<TrialUpdate> decodeTrialUpdate(std::string_view bytes, bool hasOperations) {
     ByteReader in(bytes);
     TrialUpdate update{FB_TRY(decodeTrialSummary(in.sized()))};
     FB_TRY(unpackCourse(in.sized(), update.samples, update.spans));
     update.shapes = FB_TRY(unpackShapes(in.sized()));
+    if (hasOperations) {
+        update.operations = FB_TRY(fromCbor<OperationLists>(in.sized()));
+        FB_TRY(unpackOperationSamples(in.sized(), update.operationSamples));
+    }
     while (!in.atEnd()) {
         update.replay.push_back({in.fixed<double>(), std::string(in.sized())});
     }

@@ -15,6 +15,7 @@ namespace fernbench::results {
 namespace {
 
 constexpr std::int64_t applicationId = 0x4665726e; // "Fern"
+constexpr int oldestVersion = 2;
 
 constexpr std::array schema{
     "CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, summary BLOB NOT NULL)",
@@ -75,17 +76,17 @@ Status History::prepare() {
                 FB_TRY(database_.run(statement));
             }
             FB_TRY(database_.run(fmt::format("PRAGMA application_id = {}", applicationId)));
-            return database_.run(fmt::format("PRAGMA user_version = {}", formatVersion));
+            return addOperationTables();
         }));
     }
     if (FB_TRY(database_.integer("PRAGMA application_id")) != applicationId) {
         return invalid("this database is not a Fernbench history");
     }
     if (const auto version = FB_TRY(database_.integer("PRAGMA user_version"));
-        version != formatVersion) {
+        version < oldestVersion || version > formatVersion) {
         return fail(ErrorCode::Unsupported,
-                    "it has format version {}, and this Fernbench reads version {}", version,
-                    formatVersion);
+                    "it has format version {}, and this Fernbench reads versions {} to {}", version,
+                    oldestVersion, formatVersion);
     }
     // Each save is synced, so that it outlives the machine.
     return database_.run("PRAGMA synchronous = FULL");
@@ -151,9 +152,13 @@ Status History::remove(std::span<const std::int64_t> runs) {
                 return invalid("run {} is under way; stop it first", run);
             }
         }
+        std::vector places{"chunks WHERE run", "frames WHERE run", "trials WHERE run",
+                           "runs WHERE id"};
+        if (FB_TRY(hasOperationTables())) {
+            places.insert(places.begin(), {"operations WHERE run", "operation_chunks WHERE run"});
+        }
         for (const std::int64_t run : runs) {
-            for (const char* place :
-                 {"chunks WHERE run", "frames WHERE run", "trials WHERE run", "runs WHERE id"}) {
+            for (const char* place : places) {
                 FB_TRY(
                     within(place_, database_.run(fmt::format("DELETE FROM {} = ?", place), {run})));
             }
@@ -175,6 +180,7 @@ Status History::write(std::int64_t run, std::int64_t trial, const TrialUpdate& u
             "INSERT INTO frames (run, trial, microseconds, shapes) VALUES (?, ?, ?, ?)",
             {run, trial, std::int64_t{std::llround(frame.seconds * 1e6)}, frame.packed}));
     }
+    FB_TRY(writeOperations(run, trial, update));
     if (update.samples.empty() && update.spans.empty()) {
         return {};
     }
@@ -205,9 +211,7 @@ Result<std::vector<std::int64_t>> History::adopt(std::span<const Run> runs) {
             const std::int64_t id = FB_TRY(add(summary));
             ids.push_back(id);
             for (std::int64_t i = 0; const Trial& trial : run.trials) {
-                FB_TRY(within(place_, write(id, i,
-                                            {trial.summary, trial.samples, trial.spans,
-                                             trial.shapes, trial.replay})));
+                FB_TRY(within(place_, write(id, i, trial.asUpdate())));
                 FB_TRY(savePins(id, i++, trial.pins));
             }
         }
@@ -267,6 +271,7 @@ Status History::loadCourses(Run& run) {
                 std::fmax(seconds, 0) * 10.1 + 100, static_cast<double>(row.integer(1)))));
             return Status();
         }));
+    FB_TRY(loadOperations(run));
     TrialUpdate news;
     FB_TRY(forEach("SELECT trial, course FROM chunks WHERE run = ? ORDER BY id",
                    [&](Trial& trial, const Row& row) -> Status {

@@ -10,7 +10,8 @@ namespace fernbench::results {
 /// saved as running reads as interrupted once its owner has gone.
 class History {
 public:
-    static constexpr int formatVersion = 2;
+    /// A history of version 2 is read as it is, and becomes one of 3 when operations are saved.
+    static constexpr int formatVersion = 3;
 
     /// `$XDG_DATA_HOME/fernbench/history.sqlite`
     static std::string defaultPath();
@@ -41,6 +42,8 @@ public:
     /// One of those.
     Result<Run> summaryOf(std::int64_t run);
     Result<Run> load(std::int64_t run);
+    /// Of one trial, without its samples.
+    Result<OperationLists> operationsOf(std::int64_t run, std::size_t trial);
 
 private:
     History(Sqlite database, const std::string& path)
@@ -51,7 +54,11 @@ private:
     Status checkSound();
     Status change(std::int64_t run, const std::function<void(RunSummary&)>& edit);
     Status write(std::int64_t run, std::int64_t trial, const TrialUpdate& update);
+    Result<bool> hasOperationTables();
+    Status addOperationTables();
+    Status writeOperations(std::int64_t run, std::int64_t trial, const TrialUpdate& update);
     Status loadCourses(Run& run);
+    Status loadOperations(Run& run);
     Result<std::vector<Run>> summaries(std::int64_t first, std::int64_t last);
 
     Sqlite database_;

@@ -18,6 +18,11 @@ constexpr std::array cellFigures{
     &ShapeCell::diskBytes,  &ShapeCell::bytesAbove, &ShapeCell::secondsSinceFlush,
     &ShapeCell::cachedBytes};
 
+constexpr std::array operationSampleFigures{
+    &OperationSample::perSecond, &OperationSample::errorsPerSecond,
+    &OperationSample::latencyMedianMs, &OperationSample::latencyP99Ms,
+    &OperationSample::latencyMaxMs};
+
 /// A mask of the figures that are kept, and then those.
 void appendFigures(std::string& out, std::span<const double> figures, bool (*isKept)(double)) {
     std::uint64_t mask = 0;
@@ -60,7 +65,7 @@ constexpr std::uint64_t shapeGrowth = 4;
 
 /// It is part of the format, so that no bundle becomes unreadable when samples get more metrics.
 constexpr std::uint64_t sampleWeight = 216;
-static_assert(2 * sizeof(Sample) <= 3 * sampleWeight, "docs/format.md states this bound");
+static_assert(sizeof(Sample) <= 2 * sampleWeight, "docs/format.md states this bound");
 
 } // namespace
 
@@ -108,6 +113,35 @@ std::uint64_t courseWeight(std::string_view bytes, std::uint64_t most) {
         readSpan(in);
     }
     return weight;
+}
+
+std::string packOperationSamples(std::span<const OperationSample> samples) {
+    std::string out;
+    for (const OperationSample& sample : samples) {
+        appendFixed(out, sample.seconds);
+        appendVarint(out, sample.phase);
+        appendVarint(out, sample.operation);
+        for (const auto figure : operationSampleFigures) {
+            appendFixed(out, sample.*figure);
+        }
+    }
+    return out;
+}
+
+Status unpackOperationSamples(std::string_view bytes, std::vector<OperationSample>& samples) {
+    constexpr float mostFigure = 1e18F;
+    ByteReader in(bytes);
+    while (!in.atEnd()) {
+        OperationSample& sample = samples.emplace_back();
+        sample.seconds = in.fixed<double>();
+        sample.phase = static_cast<std::uint32_t>(in.varint());
+        sample.operation = static_cast<std::uint32_t>(in.varint());
+        for (const auto figure : operationSampleFigures) {
+            const auto value = in.fixed<float>();
+            sample.*figure = value >= 0 && value < mostFigure ? value : static_cast<float>(absent);
+        }
+    }
+    return in.ok() ? Status() : fail(ErrorCode::Damaged, "a record of operations is cut short");
 }
 
 std::string packShapes(const std::vector<IndexShape>& shapes) {

@@ -12,6 +12,10 @@ Status unpackCourse(std::string_view bytes, std::vector<Sample>& samples, std::v
 /// The memory that `unpackCourse` would fill. Counting stops once that is over `most`.
 std::uint64_t courseWeight(std::string_view bytes, std::uint64_t most);
 
+std::string packOperationSamples(std::span<const OperationSample> samples);
+/// Appends to the list, which takes at most twice the memory of the bytes.
+Status unpackOperationSamples(std::string_view bytes, std::vector<OperationSample>& samples);
+
 /// Figures keep seven digits. No shapes give no bytes.
 std::string packShapes(const std::vector<IndexShape>& shapes);
 Result<std::vector<IndexShape>> unpackShapes(std::string_view bytes);

@@ -16,6 +16,7 @@ constexpr std::size_t listedLimit = 50'000;
 constexpr std::size_t settingLimit = 5000;
 constexpr std::size_t variedSettingLimit = 16;
 constexpr std::size_t phaseGroupLimit = 256;
+constexpr std::size_t phaseOperationLimit = 10 * operationLimit;
 constexpr std::size_t levelLimit = 64; ///< Of thresholds.
 constexpr double figureLimit = 1e18;
 constexpr std::size_t nameLimitBytes = 4096;
@@ -33,6 +34,9 @@ std::size_t shownBytes(const PartSize& size) {
 }
 std::size_t shownBytes(const GroupSummary& group) {
     return group.name.size();
+}
+std::size_t shownBytes(const ConditionResult& condition) {
+    return condition.name.size() + condition.detail.size();
 }
 std::size_t shownBytes(const IndexShape& shape) {
     return shape.name.size();
@@ -63,6 +67,8 @@ public:
                   run.version, run.description, run.workload, run.published.source,
                   run.published.summary);
         settings_ = run.workload.size();
+        operations_ = run.reference.classes.size();
+        noteName(run.reference.replaySpeed);
         noteName(run.name);
         noteName(run.profile);
         for (const PhasePlan& phase : run.phases) {
@@ -102,6 +108,11 @@ public:
         const TrialSummary& summary = trial.summary;
         totals_["notes"] += summary.notes.size();
         totals_["marks"] += summary.marks.size() + trial.pins.size();
+        totals_["conditions"] += summary.conditions.size();
+        noteTexts(summary.conditions);
+        for (const auto& [phase, list] : trial.operations) {
+            count(list);
+        }
         totals_["pictures of indexes"] += trial.shapes.size();
         std::span<const PartSize> sizes; // Only the last list of them is shown.
         for (const PhaseSummary& phase : summary.phases) {
@@ -131,6 +142,15 @@ public:
         }
     }
 
+    /// Tables show only the start of their texts, and only some of them.
+    void count(const std::vector<OperationFigures>& list) {
+        operations_ = std::max(operations_, list.size());
+        for (const OperationFigures& figures : list) {
+            noteName(figures.name);
+            noteName(figures.group);
+        }
+    }
+
     Status check() const {
         for (const auto& [what, total] : totals_) {
             FB_TRY(atMost(listedLimit, total, what));
@@ -138,6 +158,7 @@ public:
         FB_TRY(atMost(settingLimit, settings_, "settings in a trial"));
         FB_TRY(atMost(variedSettingLimit, varied_, "varied settings"));
         FB_TRY(atMost(phaseGroupLimit, groups_, "groups in a phase"));
+        FB_TRY(atMost(phaseOperationLimit, operations_, "operations or classes in a list"));
         FB_TRY(atMost(nameLimitBytes, nameBytes_, "bytes in a name"));
         return atMost(shownTextLimitBytes, textBytes_, "bytes of text to show");
     }
@@ -161,6 +182,7 @@ private:
     std::size_t settings_ = 0;
     std::size_t varied_ = 0;
     std::size_t groups_ = 0;
+    std::size_t operations_ = 0;
     std::size_t nameBytes_ = 0;
 };
 

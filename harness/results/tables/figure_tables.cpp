@@ -218,7 +218,8 @@ TextTable transactionTable(std::span<const Run> runs, std::string_view phase) {
         std::array<double, 5> sums{};
         bool isReached = false;
         for (const Entry& entry : variant.entries) {
-            if (const PhaseSummary* one = entry.phase(phase); one != nullptr && !one->isOneOff) {
+            if (const PhaseSummary* one = entry.phase(phase);
+                one != nullptr && !one->isOneOff && !entry.run->summary.isWatch) {
                 isReached = true;
                 std::ranges::transform(sums,
                                        std::array{one->attempts, one->commits, one->failures,
@@ -243,6 +244,10 @@ TextTable causeTable(std::span<const Run> runs, std::string_view phase) {
                         "Sums over the repeats, without their warm-ups. The fractal tree times its "
                         "waits. MariaDB and MySQL do not, "
                         "so their cause is a sign of strain that was read during the stall."};
+    if (areWatches(runs)) {
+        table.note = "A cause is “lock” if all the held-up writers waited for locks, and otherwise "
+                     "a sign of strain that was read during the stall.";
+    }
     for (const Variant& variant : variantsOf(runs)) {
         std::map<std::string, std::array<double, 3>> byCause;
         for (const auto& [entry, stall] : longestStalls(variant.entries, phase, SIZE_MAX)) {

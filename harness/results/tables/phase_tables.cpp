@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/notes.h"
 #include "harness/results/tables/figure_tables.h"
+#include "harness/results/tables/operation_tables.h"
 
 #include <fmt/format.h>
 
@@ -179,8 +180,10 @@ std::vector<TextTable> tablesOf(std::span<const Run> runs) {
                               std::back_inserter(tables));
         }
     }
-    if (TextTable recoveries = recoveryTable(runs); !recoveries.rows.empty()) {
-        tables.push_back(std::move(recoveries));
+    for (const TextTable& table : {conditionTable(runs), recoveryTable(runs)}) {
+        if (!table.rows.empty()) {
+            tables.push_back(table);
+        }
     }
     if (runs.size() == 1 && !runs.front().summary.published.source.empty()) {
         tables.push_back(publishedTable(runs.front()));

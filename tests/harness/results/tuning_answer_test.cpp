@@ -205,9 +205,9 @@ TEST_F(TuningAnswer, TheExportsHaveEveryTrialWithItsRole) {
     EXPECT_EQ(trials[22]["role"], "pruning");
     const std::vector<std::string> lines = split(trimmed(results::toCsv({&run, 1})), '\n');
     EXPECT_EQ(lines.size(), 1 + 30 * 80U);
-    EXPECT_THAT(lines[0], EndsWith(",role"));
-    EXPECT_THAT(lines[81], EndsWith(",search"));
-    EXPECT_THAT(lines.back(), EndsWith(",confirming"));
+    EXPECT_THAT(lines[0], EndsWith(",role,statements_per_second"));
+    EXPECT_THAT(lines[81], EndsWith(",search,"));
+    EXPECT_THAT(lines.back(), EndsWith(",confirming,"));
     const results::TextTable table = searchTable(run);
     EXPECT_THAT(table.heads, ElementsAre("Trial", "Role", "Changes", "Outcome", "Throughput", "p99",
                                          "Recovery"));

@@ -2,6 +2,8 @@
 #include "engine/schema/create_table.h"
 #include "harness/plan/request.h"
 #include "harness/run/contents.h"
+#include "harness/trial/logical_size.h"
+#include "harness/trial/pacer.h"
 #include "harness/trial/phase_recorder.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"

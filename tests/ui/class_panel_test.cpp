@@ -1,0 +1,31 @@
+// The table of classes in the real window.
+#include "harness/results/storage/bundle.h"
+#include "tests/support/example_operations.h"
+#include "tests/ui/window_fixture.h"
+
+namespace fernbench::test {
+namespace {
+
+class ClassTable : public Window {};
+
+TEST_F(ClassTable, SortsByFiguresAndShowsTheChosenClassWithItsPlans) {
+    const results::Run run = exampleReplay();
+    trigger("import");
+    chooseFile(box.write("a.fernrun", results::toBundle({&run, 1})));
+    await([&] { return view("compare").isVisible() && !view("compare").runs().empty(); });
+    choose("view", "Classes side by side");
+    auto& grid = find<QTableView>("classes");
+    ASSERT_EQ(grid.model()->rowCount(), 5);
+    EXPECT_EQ(text("className"), "insert into t values(?+)");
+
+    grid.sortByColumn(2, Qt::AscendingOrder);
+    EXPECT_EQ(grid.model()->index(0, 2).data().toString().toStdString(), "10");
+    grid.setCurrentIndex(grid.model()->index(3, 0));
+    stateOf(ui::Shelf::Chosen).setLogarithmic(true); // It is drawn again.
+    EXPECT_EQ(text("className"), "select <b> from t where a=?");
+    EXPECT_THAT(description("classDetails"),
+                AllOf(HasSubstr("Its answers differ"), HasSubstr("InnoDB\tt: ref on a")));
+}
+
+} // namespace
+} // namespace fernbench::test
