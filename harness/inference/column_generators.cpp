@@ -150,7 +150,7 @@ std::string DataModel::generatorOf(ColumnRef column) const {
         }
     };
     const bool isOnItsOwn = model.role == Role::ByRow && domain.kind == ValueKind::Text &&
-                            !model.isInKey && !model.isLinked && !compared_.contains(column);
+                            !model.isInKey && !model.isLinked && !uses_.compared.contains(column);
     std::string value = isOnItsOwn ? domain.text : domain.valueOf(domain.code(places));
 
     const auto filled = static_cast<double>(dump_.of(column).filled);

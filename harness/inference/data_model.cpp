@@ -13,8 +13,7 @@
 
 namespace fernbench::inference {
 
-DataModel::DataModel(const DumpFacts& dump, const ColumnUses& uses)
-    : dump_(dump), compared_(uses.compared) {
+DataModel::DataModel(const DumpFacts& dump, const ColumnUses& uses) : dump_(dump), uses_(uses) {
     for (std::size_t table = 0; table < dump.tables.size(); ++table) {
         const TablePlan plan = planTable(dump.tables[table], dump.ofTables[table]);
         rows_.push_back({plan.rows, ampleScale});
@@ -23,14 +22,14 @@ DataModel::DataModel(const DumpFacts& dump, const ColumnUses& uses)
             rankValues({table, column});
         }
     }
-    for (const Linked& set : linkedSets(uses)) {
+    for (const Linked& set : linkedSets()) {
         share(set);
     }
     settleScales();
 }
 
 /// Each has its root first.
-std::vector<DataModel::Linked> DataModel::linkedSets(const ColumnUses& uses) const {
+std::vector<DataModel::Linked> DataModel::linkedSets() const {
     const Tables& tables = dump_.tables;
     std::map<ColumnRef, Linked> sets;
     std::map<ColumnRef, ColumnRef> setOf;
@@ -47,7 +46,7 @@ std::vector<DataModel::Linked> DataModel::linkedSets(const ColumnUses& uses) con
                valuesThatFit(tables[a.table], a.column) >= of(b).count &&
                valuesThatFit(tables[b.table], b.column) >= of(a).count;
     };
-    for (const auto& [a, b] : uses.links) {
+    for (const auto& [a, b] : uses_.links) {
         const ColumnRef into = setOf[a];
         const ColumnRef from = setOf[b];
         const auto suitsAll = [&](ColumnRef one) {
@@ -66,10 +65,11 @@ std::vector<DataModel::Linked> DataModel::linkedSets(const ColumnUses& uses) con
     }
     std::vector<Linked> all;
     for (auto& [name, set] : sets) {
-        std::ranges::stable_sort(set, std::greater(), [&](ColumnRef column) {
+        std::ranges::sort(set, std::greater(), [&](ColumnRef column) {
             const ColumnModel& model = of(column);
             return std::tuple(dump_.of(column).filled > 0,
-                              model.isInKey && model.role == ColumnPlan::Role::ByRow, model.count);
+                              model.isInKey && model.role == ColumnPlan::Role::ByRow, model.count,
+                              column);
         });
         all.push_back(std::move(set));
     }
@@ -109,6 +109,10 @@ Domain DataModel::textDomainOf(const Linked& set) const {
             texts.push_back(&value);
             longest = std::max(longest, value.length);
         }
+    }
+    if (const auto logged = uses_.examples.find(set.front());
+        texts.empty() && logged != uses_.examples.end()) {
+        texts = *logged->second;
     }
     // Short random texts would often be the same.
     if (!room.isKey && longest > 0 && longest <= shortText) {
@@ -169,7 +173,8 @@ void DataModel::share(const Linked& set) {
         std::ranges::transform(type.choices, std::back_inserter(domain.listed), schema::quotedText);
     } else if (type.kind == schema::TypeKind::Integer && set.size() == 1 && !model.isInKey &&
                facts.filled > 0 && model.count <= fewNumbers && isSmall(facts.least) &&
-               isSmall(facts.most)) {
+               isSmall(facts.most) &&
+               facts.most - facts.least >= static_cast<double>(model.count)) {
         for (const double number : model.ladder) {
             domain.listed.push_back(fmt::format("{:.0f}", number));
         }

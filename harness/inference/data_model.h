@@ -14,6 +14,8 @@ struct ColumnUses {
     /// Columns that it joins, or gives the same values.
     std::set<std::pair<ColumnRef, ColumnRef>> links;
     std::set<ColumnRef> compared;
+    /// Some of the values that it gives each, for a column that is empty in the dump.
+    std::map<ColumnRef, const Observations*> examples;
 };
 
 struct ColumnModel : ColumnPlan {
@@ -29,7 +31,7 @@ struct ColumnModel : ColumnPlan {
 
 class DataModel {
 public:
-    /// The dump must outlive it.
+    /// Both must outlive it.
     DataModel(const DumpFacts& dump, const ColumnUses& uses);
 
     const DumpFacts& dump() const { return dump_; }
@@ -44,7 +46,7 @@ public:
 private:
     using Linked = std::vector<ColumnRef>;
 
-    std::vector<Linked> linkedSets(const ColumnUses& uses) const;
+    std::vector<Linked> linkedSets() const;
     bool namesThings(ColumnRef column) const;
     Domain textDomainOf(const Linked& set) const;
     Domain measureDomainOf(const Linked& set) const;
@@ -54,7 +56,7 @@ private:
     std::string drawPlaces(ColumnRef column, Int128 first) const;
 
     const DumpFacts& dump_;
-    std::set<ColumnRef> compared_;
+    const ColumnUses& uses_;
     std::vector<Extent> rows_;
     std::map<ColumnRef, ColumnModel> columns_;
 };

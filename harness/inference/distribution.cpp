@@ -343,10 +343,12 @@ std::string drawNumbersLike(std::vector<double> numbers, unsigned decimals) {
     while (span / step >= finestSteps) {
         step *= 10;
     }
+    // A last step that is not whole could lead beyond a column's range.
+    const Extent steps{static_cast<std::uint64_t>((span + 1) / step)};
     for (double& number : numbers) {
-        number = static_cast<double>((static_cast<Int128>(number) - least) / step);
+        number = static_cast<double>(
+            std::min((static_cast<Int128>(number) - least) / step, Int128{steps.count} - 1));
     }
-    const Extent steps{static_cast<std::uint64_t>(span / step) + 1};
     if (step == 1) {
         return withDecimals(drawLike(std::move(numbers), steps, blurred(least)), decimals);
     }

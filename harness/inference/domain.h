@@ -35,7 +35,7 @@ struct Domain {
     ValueKind kind = ValueKind::Number;
     /// A text is what this generator gives in the row of its place.
     std::string text;
-    /// An ENUM's choices, or a few small numbers, as literals.
+    /// An ENUM's choices, or a few small numbers with gaps between them, as literals.
     std::vector<std::string> listed;
     /// Any other is `first` and a step for each place, in units.
     Int128 first = 1;

@@ -198,10 +198,8 @@ Result<DumpFacts> DumpFacts::readTables(const std::string& path, const std::stri
     }
     // A notice may cite a default or a check, so it is not passed on.
     if (!dump.notices.empty()) {
-        facts.notes.push_back(fmt::format("The dump's definitions were simplified in {} places, "
-                                          "such as foreign keys and computed "
-                                          "defaults.",
-                                          dump.notices.size()));
+        facts.notes.emplace_back("The dump's tables are simplified: a profile has no collations, "
+                                 "foreign keys, checks or computed defaults.");
     }
     for (const auto& [name, cause] : dump.leftOut) {
         facts.notes.push_back(fmt::format("Table {} cannot be in a profile.", name));

@@ -21,8 +21,8 @@ public:
         }
         std::vector<std::size_t> order(keys_.size());
         std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, {},
-                                 [&](std::size_t key) { return keys_[key].columns.size(); });
+        std::ranges::sort(
+            order, {}, [&](std::size_t key) { return std::pair(keys_[key].columns.size(), key); });
         for (const std::size_t key : order) {
             planKey(key);
         }

@@ -19,7 +19,7 @@ namespace {
 std::vector<Variant> chooseVariants(LogSample& log) {
     constexpr std::size_t variantLimit = 250;
     constexpr std::size_t sizeLimit = 8000;
-    constexpr double leastShare = 0.0005;
+
     /// A family gets about so many statements and values, in all its variants.
     constexpr std::size_t familySize = 500;
     double all = 0;
@@ -35,7 +35,8 @@ std::vector<Variant> chooseVariants(LogSample& log) {
         }
         usual /= family.sample.size();
         const double share = static_cast<double>(family.statements) / all;
-        if (share < leastShare || variants.size() >= variantLimit || size + usual > sizeLimit) {
+        const bool isRare = share < (family.transactions < fewestTelling ? 0.01 : 0.0001);
+        if (isRare || variants.size() >= variantLimit || size + usual > sizeLimit) {
             log.leftOut[std::string(rareReason)] += family.statements;
             continue;
         }
@@ -65,7 +66,9 @@ ColumnUses noteUses(const std::vector<Variant>& variants, DumpFacts& dump) {
                 continue;
             }
             const ColumnRef column = *position.slot->column;
-            if (position.slot->use != Use::Stored) {
+            if (position.slot->use == Use::Stored) {
+                uses.examples.emplace(column, position.values.get());
+            } else {
                 uses.compared.insert(column);
             }
             if (const Tie tie = position.tie.value_or(Tie{place}); tie.offset == 0) {

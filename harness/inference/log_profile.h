@@ -16,8 +16,8 @@ struct LogProfileRequest {
     std::string database;
 };
 
-/// The profile's TOML, which has no text literal of either file. Its `notes` say what was left out.
-/// Both files are streamed.
+/// The profile's TOML, which has no text literal of either file but the values of an ENUM. Its
+/// `notes` say what was left out. Both files are streamed.
 Result<std::string> profileForLog(const LogProfileRequest& request, const Progress& progress = {});
 
 } // namespace fernbench::inference

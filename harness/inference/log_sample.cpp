@@ -96,7 +96,7 @@ public:
         for (auto& [key, sampler] : families_) {
             sample_.families.push_back(sampler.finish());
         }
-        std::ranges::stable_sort(sample_.families, std::greater(), &Family::statements);
+        std::ranges::sort(sample_.families, std::greater(), &Family::statements);
     }
 
 private:
@@ -110,7 +110,9 @@ private:
         }
         ++sample_.statements;
         FormedStatement statement{nullptr, std::string(workload::reasonFor(guarded.leftOut))};
-        if (guarded.mayRun()) {
+        if (guarded.mayRun() && entry.error.value_or(0) != 0) {
+            statement.whyLeftOut = "it failed in the log";
+        } else if (guarded.mayRun()) {
             statement = FB_TRY(book_.read(guarded.text));
         }
         if (guarded.leftOut != workload::LeftOut::OtherSchema) {

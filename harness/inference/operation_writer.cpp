@@ -166,10 +166,13 @@ private:
             return fromRows_[origin];
         }
         ValueDrawer::Wishes wishes;
-        wishes.staysSmall = std::ranges::any_of(equals_[origin], [&](std::size_t position) {
-            const Slot& slot = *positions_[position].slot;
-            return slot.use == Use::Equal && model_.of(*slot.column).isComplete;
-        });
+        for (const std::size_t position : equals_[origin]) {
+            if (const Position& one = positions_[position]; one.slot->use == Use::Equal) {
+                wishes.staysSmall = wishes.staysSmall || model_.of(*one.slot->column).isComplete;
+                wishes.isDeleted =
+                    wishes.isDeleted || one.form->verb == StatementForm::Verb::Delete;
+            }
+        }
         if (const auto upsert = keys_.sometimesNew.find(origin);
             upsert != keys_.sometimesNew.end()) {
             wishes.newCode = [&] { return newCodeFor(upsert->second); };

@@ -243,8 +243,7 @@ private:
         for (const auto& entry : log_.classes) {
             entries.push_back(&entry);
         }
-        std::ranges::stable_sort(entries, std::greater(),
-                                 [](Entry one) { return one->second.count; });
+        std::ranges::sort(entries, std::greater(), [](Entry one) { return one->second.count; });
         Document all = Document::array();
         std::size_t lacking = 0;
         for (Entry entry : entries) {

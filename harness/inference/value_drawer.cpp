@@ -11,9 +11,10 @@
 namespace fernbench::inference {
 namespace {
 
-/// A row that the log added is taken to be among the newest twentieth.
-double newestPlace(const Observed& value, std::uint64_t count, bool isEmpty) {
-    const std::uint64_t newest = isEmpty ? count : std::max<std::uint64_t>(count / 20, 1);
+/// A row that the log added is taken to be among the newest twentieth, or else `anywhere`.
+double newestPlace(const Observed& value, std::uint64_t count, bool anywhere) {
+    constexpr std::uint64_t fewest = 50;
+    const std::uint64_t newest = anywhere ? count : std::min(std::max(count / 20, fewest), count);
     return static_cast<double>(count - 1 - value.identity % newest);
 }
 
@@ -131,7 +132,8 @@ ValueDrawer::Pick ValueDrawer::pickValue(const Position& position, const Wishes&
         const bool isLater = use == Use::Stored && !canMiss && value->kind == ValueKind::Number &&
                              value->number > facts.most;
         if (!isInDump && (isLater || (canMiss && isRecent(column, *value)))) {
-            places.push_back(newestPlace(*value, extent.count, facts.filled == 0));
+            places.push_back(
+                newestPlace(*value, extent.count, facts.filled == 0 || wishes.isDeleted));
         } else if (isInDump || !canMiss) {
             places.push_back(model_.placeOf(column, *value));
         } else {
@@ -140,7 +142,8 @@ ValueDrawer::Pick ValueDrawer::pickValue(const Position& position, const Wishes&
         turns.push_back(static_cast<double>(value->turn));
     }
     const auto draw = [&](Int128 first) {
-        return places.empty() ? extent.drawAny(first) : drawInTurn(places, turns, extent, first);
+        const bool isUnknown = places.empty() || (places.size() < fewestTelling && extent.grows());
+        return isUnknown ? extent.drawAny(first) : drawInTurn(places, turns, extent, first);
     };
     const auto all = static_cast<double>(position.values->size());
     return {domain.code(draw), all > 0 ? static_cast<double>(places.size()) / all : 1};

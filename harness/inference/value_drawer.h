@@ -27,6 +27,8 @@ public:
     struct Wishes {
         /// The value must also be in a column that does not grow with the scale.
         bool staysSmall = false;
+        /// Its row is deleted, so a few rows would soon be gone.
+        bool isDeleted = false;
         /// For an upsert's key: gives the code of a value that no row has yet.
         std::function<std::string()> newCode;
     };

@@ -96,7 +96,8 @@ std::optional<double> steadyOffset(const Transactions& peers, std::size_t from, 
         if (a.identity == b.identity) {
             return 0.0;
         }
-        const bool canDiffer = isMeasure(a.kind) && std::abs(a.number) < exactDoubleLimit;
+        const bool canDiffer = isMeasure(a.kind) &&
+                               std::max(std::abs(a.number), std::abs(b.number)) < exactDoubleLimit;
         const double offset = std::round((b.number - a.number) * 1e6) / 1e6;
         return canDiffer && offset != 0 ? std::optional(offset) : std::nullopt;
     };
@@ -202,8 +203,9 @@ private:
         const auto isLikeFirst = [&](const Observed* value) {
             return value->identity == own.front()->identity;
         };
+        const bool isTelling = pool.marks.size() >= fewestTelling || !position.slot->column;
         position.isConstant =
-            pool.marks.empty() || pool.marks.front() == pool.marks.back() ||
+            pool.marks.empty() || (isTelling && pool.marks.front() == pool.marks.back()) ||
             (!own.empty() && std::ranges::all_of(own, isLikeFirst) &&
              std::pow(pool.chanceOfEqual, static_cast<double>(own.size() - 1)) < tooUnlikely);
         position.widths = pool.widths;
@@ -233,20 +235,26 @@ private:
 } // namespace
 
 std::vector<Variant> variantsOf(const Family& family, std::size_t most) {
-    // Those with the same statements lie together, the short ones first.
-    std::map<std::vector<const StatementForm*>, std::size_t> sequences;
-    using Ranked = std::tuple<std::size_t, std::size_t, std::size_t, const LoggedTransaction*>;
-    std::vector<Ranked> ranked;
+    // Those with like statements lie together, the short ones first.
+    using Rank = std::tuple<std::size_t, std::size_t, std::vector<std::size_t>>;
+    std::map<const StatementForm*, std::size_t> formNumbers;
+    std::map<Rank, Transactions> sequences;
     for (const LoggedTransaction& one : family.sample) {
-        const std::size_t sequence = sequences.emplace(one.forms, sequences.size()).first->second;
-        ranked.emplace_back(one.forms.size(), one.values.size(), sequence, &one);
+        std::vector<std::size_t> numbers;
+        numbers.reserve(one.forms.size());
+        for (const StatementForm* form : one.forms) {
+            numbers.push_back(formNumbers.emplace(form, formNumbers.size()).first->second);
+        }
+        sequences[{one.forms.size(), one.values.size(), std::move(numbers)}].push_back(&one);
     }
-    std::ranges::sort(ranked);
+    Transactions ranked;
+    for (const auto& [rank, alike] : sequences) {
+        ranked.insert(ranked.end(), alike.begin(), alike.end());
+    }
     const std::size_t picks = sequences.size() <= most ? ranked.size() : most;
     std::vector<std::pair<const LoggedTransaction*, double>> examples;
     for (std::size_t pick = 0; pick < picks; ++pick) {
-        const LoggedTransaction* example =
-            std::get<3>(ranked[(2 * pick + 1) * ranked.size() / (2 * picks)]);
+        const LoggedTransaction* example = ranked[(2 * pick + 1) * ranked.size() / (2 * picks)];
         if (examples.empty() || examples.back().first->forms != example->forms) {
             examples.emplace_back(example, 0);
         }

@@ -8,6 +8,9 @@
 
 namespace fernbench::inference {
 
+/// Fewer values, or transactions, say nothing of what is usual.
+constexpr std::size_t fewestTelling = 3;
+
 /// A value that is an earlier one of its transaction, plus a constant.
 struct Tie {
     std::size_t root = 0; ///< A position that has no tie itself.

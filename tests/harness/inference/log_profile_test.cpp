@@ -59,7 +59,7 @@ TEST_F(InferredWorkload, AutocommitThatWasTurnedOffBeforeTheLogIsToldByItsCommit
         log.add(1, read()).add(1, charge()).add(1, "COMMIT");
     }
     infer();
-    EXPECT_NEAR(mix()["SU"], 0.99, 0.01);
+    EXPECT_GT(mix()["SU"], 0.98);
 }
 
 TEST_F(InferredWorkload, BriefConnectionsCountOnlyWhileTheyOverlap) {
@@ -81,7 +81,7 @@ TEST_F(InferredWorkload, WhatIsLeftOutIsToldWithItsShare) {
     infer();
     EXPECT_THAT(mix(), ElementsAre(share("S", 1)));
     EXPECT_THAT(text, AllOf(HasSubstr("1 of the log's 2500 statements (0.04%): a rare kind"),
-                            HasSubstr("(0.04%): accounts"), HasSubstr("1146"),
+                            HasSubstr("(0.04%): it is on accounts"), HasSubstr("1146"),
                             HasSubstr("whose end is not in the log")));
     EXPECT_EQ(prepared.profile.referenceClasses.at(0).logged.count, 2497);
 }
