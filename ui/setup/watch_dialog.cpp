@@ -32,11 +32,13 @@ WatchDialog::WatchDialog(const std::optional<targets::ServerAddress>& current, Q
     page_->layout()->setContentsMargins(0, 6, 0, 0);
     auto* column = new QVBoxLayout(this);
     column->setSizeConstraint(QLayout::SetFixedSize);
-    column->addWidget(
+    QLabel* introduction =
         plainLabel(Tone::Normal,
                    "Records your server under its own load, as a run: its throughput, checkpoint "
                    "age, flushing and stalls. Fernbench only reads its counters, once a second. "
-                   "The account needs no privilege but PROCESS."));
+                   "The account needs no privilege but PROCESS.");
+    introduction->setMinimumWidth(page_->minimumWidth());
+    column->addWidget(introduction);
     column->addWidget(page_);
     column->addLayout(form);
     column->addWidget(buttons);
