@@ -35,7 +35,12 @@ void Histogram::add(Duration latency) {
 
 void Histogram::merge(const Histogram& other) {
     buckets_.resize(std::max(buckets_.size(), other.buckets_.size()));
-    std::ranges::transform(other.buckets_, buckets_, buckets_.begin(), std::plus());
+    // From the top, since most buckets lie below the first sample, and are empty.
+    std::uint64_t left = other.count_;
+    for (std::size_t bucket = other.buckets_.size(); left > 0 && bucket-- > 0;) {
+        left -= other.buckets_[bucket];
+        buckets_[bucket] += other.buckets_[bucket];
+    }
     count_ += other.count_;
     longestNanoseconds_ = std::max(longestNanoseconds_, other.longestNanoseconds_);
 }

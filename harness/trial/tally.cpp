@@ -74,18 +74,20 @@ Tally TallyCounter::take(bool isWorking) {
     Tally all;
     for (Own& own : clients_) {
         std::unique_lock lock(own.mutex);
-        const Tally tally = std::exchange(own.tally, {});
-        const std::map<std::size_t, OperationTally> parts = std::exchange(own.parts, {});
+        Tally tally = std::exchange(own.tally, {});
+        std::map<std::size_t, OperationTally> parts = std::exchange(own.parts, {});
         lock.unlock();
         all.longestGap = std::max(all.longestGap, tally.longestGap);
         all.longGaps.insert(all.longGaps.end(), tally.longGaps.begin(), tally.longGaps.end());
         for (const auto& [place, operation] : tally.operations) {
             all.rows += operation.succeeded;
             all.latencies.merge(operation.latencies);
-            all.operations[place].merge(operation);
         }
-        for (const auto& [place, part] : parts) {
-            all.operations[place].merge(part);
+        for (std::map<std::size_t, OperationTally>* some : {&tally.operations, &parts}) {
+            all.operations.merge(*some); // It leaves behind those that another client had too.
+            for (const auto& [place, operation] : *some) {
+                all.operations[place].merge(operation);
+            }
         }
     }
     if (isWorking) {

@@ -35,6 +35,24 @@ times = 400
     EXPECT_EQ(trial["classes"][1]["errors"], trial["errors"]);
 }
 
+TEST_F(EachOperation, AGroupBesideTheFirstIsCountedApart) {
+    const std::string profile = box.write("side.toml", R"toml(
+format = 1
+schema = "CREATE TABLE t (id INT PRIMARY KEY, n INT)"
+[operations]
+add = { type = "insert" }
+[[phases]]
+name = "work"
+rows = 3000
+groups = [{ name = "first", mix = { add = 1 } }, { name = "side", mix = { add = 1 }, threads = 1 }]
+)toml");
+    const Json trial = json({"run", profile, "--target=ft", "--set=batch=10"})["trials"][0];
+    ASSERT_EQ(trial["operations"].size(), 2U);
+    EXPECT_EQ(trial["operations"][0]["count"], 3000);
+    EXPECT_EQ(trial["operations"][1]["group"], "side");
+    EXPECT_EQ(trial["operations"][1]["count"], trial["phases"][0]["groups"][1]["rows"]);
+}
+
 TEST_F(EachOperation, ATypedMixAddsUpToItsPhaseInTheTerminalAndTheExports) {
     const Outcome ran = fernbench({"run", "ycsb-a", "--target=ft", "--rows=2000"});
     EXPECT_THAT(ran.output, testing::ContainsRegex("Operations\n +Operation .* Rate .* p99"));

@@ -2,7 +2,6 @@
 
 #include "engine/base/text.h"
 #include "harness/results/analysis/evidence.h"
-#include "harness/results/analysis/likeness.h"
 #include "harness/results/analysis/operation_findings.h"
 #include "harness/results/analysis/verdicts.h"
 #include "harness/results/tables/phase_tables.h"
@@ -10,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <utility>
 
@@ -27,13 +25,6 @@ std::string exactCount(std::uint64_t count) {
 
 std::string inMilliseconds(double milliseconds) {
     return formatFigure(milliseconds, Unit::Milliseconds);
-}
-
-/// Empty if all are shown.
-std::string sayWhatIsCut(std::size_t shown, std::size_t all, std::string_view which) {
-    return shown >= all ? ""
-                        : fmt::format(" These are the {} {} of {}; JSON and the window have all.",
-                                      shown, which, exactCount(all));
 }
 
 std::string sayWhoIsShown(const OperationComparison& all) {
@@ -285,66 +276,15 @@ std::vector<TextTable> detailTables(const OperationComparison& all, std::size_t 
     return tables;
 }
 
+std::string sayWhatIsCut(std::size_t shown, std::size_t all, std::string_view which) {
+    return shown >= all ? ""
+                        : fmt::format(" These are the {} {} of {}; JSON and the window have all.",
+                                      shown, which, exactCount(all));
+}
+
 std::string_view whyNoOperations(std::span<const Run> runs) {
     return areWatches(runs) ? "A watched server tells nothing of single operations"
                             : "None were counted in this phase";
-}
-
-TextTable likenessTable(const Run& run, TableRoom room) {
-    const Likeness likeness = likenessOf(run);
-    const Reference& reference = run.summary.reference;
-    TextTable table{.title = "The profile beside its log",
-                    .heads = {"Class", "Share in the log", "Share here", "Mean in the log"}};
-    std::ranges::transform(likeness.sides, std::back_inserter(table.heads), &Variant::label);
-    for (const ClassLikeness& one :
-         std::span(likeness.classes).first(std::min(likeness.classes.size(), room.classes))) {
-        std::vector<std::string>& cells = table.rows.emplace_back(
-            std::vector{withoutMiddle(one.fingerprint, room.nameBytes),
-                        fmt::format("{:.2f}%", 100 * one.loggedShare),
-                        fmt::format("{:.2f}%", 100 * one.share), inMilliseconds(one.loggedMeanMs)});
-        for (const ClassLikeness::Medians& medians : one.sides) {
-            cells.push_back(
-                (reference.replayRun != 0 ? inMilliseconds(medians.replayedMs) + " / " : "") +
-                inMilliseconds(medians.hereMs));
-        }
-    }
-    table.note =
-        reference.replayRun != 0
-            ? fmt::format("A target's latencies are the median in the replay (run {}, speed {}) / "
-                          "the median here. The replay's shares are the log's. It sent text, and "
-                          "the profile prepares its statements.",
-                          reference.replayRun, reference.replaySpeed)
-            : "A target's latency is the median here. Replay the log first, and the next run has "
-              "the replay's beside it.";
-    table.note += " The log's own times are its server's, without the way to the client." +
-                  sayWhatIsCut(room.classes, likeness.classes.size(), "commonest");
-    return table;
-}
-
-TextTable conditionTable(std::span<const Run> runs) {
-    constexpr std::array words{"held", "broken", "not checked"};
-    TextTable table{.title = "Conditions at the end",
-                    .heads = {"Condition", "Outcome", "On"},
-                    .wordColumns = 3};
-    std::vector<std::string> names;
-    std::map<std::string, std::map<std::string, std::vector<std::string>>> trials;
-    for (const Entry& entry : entriesOf(runs)) {
-        for (const ConditionResult& one : entry.trial->summary.conditions) {
-            if (!trials.contains(one.name)) {
-                names.push_back(one.name);
-            }
-            const std::size_t outcome =
-                std::min(static_cast<std::size_t>(one.outcome), words.size() - 1);
-            trials[one.name][words[outcome] + (one.detail.empty() ? "" : ": " + one.detail)]
-                .push_back(entry.label);
-        }
-    }
-    for (const std::string& name : names) {
-        for (const auto& [outcome, labels] : trials[name]) {
-            table.rows.push_back({name, outcome, someOf(labels)});
-        }
-    }
-    return table;
 }
 
 } // namespace fernbench::results

@@ -13,6 +13,9 @@ struct TableRoom {
     std::size_t nameBytes = 400;
 };
 
+/// For a table's note, with a space before it. Empty if all are shown.
+std::string sayWhatIsCut(std::size_t shown, std::size_t all, std::string_view which);
+
 /// Of one phase, those that have rows: the operations, the classes side by side, what failed or
 /// was left out, the plans, and an inferred profile's classes beside the log's.
 std::vector<TextTable> operationTables(std::span<const Run> runs, std::vector<Variant> variants,
