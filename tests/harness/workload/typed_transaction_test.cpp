@@ -17,7 +17,7 @@ order = { sql = ["SELECT 1;", { repeat = "3", sql = ["SELECT :b"], with = { b = 
 [[phases]]
 name = "work"
 rows = 10
-groups = [{ name = "all", mix = { add = 1, look = 2, order = 3 } }]
+groups = [{ name = "all", mix = { add = 1, look = 2, order = 3 } }, { name = "more", mix = { look = 1 } }]
 )toml"));
 }
 
