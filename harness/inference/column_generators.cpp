@@ -69,8 +69,8 @@ double DataModel::placeOf(ColumnRef column, const Observed& value) const {
     if (value.kind == ValueKind::Text) {
         const auto row = rowWith(facts.sought, value);
         if (row && model.role == ColumnPlan::Role::ByRow) {
-            return static_cast<double>(Int128{*row} * model.count /
-                                       dump_.ofTables[column.table].rows);
+            const Int128 place = Int128{*row} * model.count / dump_.ofTables[column.table].rows;
+            return static_cast<double>(place);
         }
         const auto rank = model.ranks.find(value.identity);
         return static_cast<double>((rank != model.ranks.end() ? rank->second : value.identity) %

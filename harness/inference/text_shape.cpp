@@ -57,6 +57,7 @@ std::string drawLetters(const Observations& texts, const TextRoom& room, std::ui
         return std::max(std::min({length, room.length, longest}), spared) - spared;
     };
     std::vector<double> lengths;
+    lengths.reserve(texts.size());
     for (const Observed* text : texts) {
         lengths.push_back(left(text->length));
     }

@@ -108,6 +108,7 @@ Drawing ValueDrawer::drawPattern(const Position& position) const {
     const Domain& domain = model_.of(*position.slot->column).domain;
     const bool isOpenInFront = position.values->front()->opening == '%';
     std::vector<double> lengths;
+    lengths.reserve(position.values->size());
     for (const Observed* value : *position.values) {
         lengths.push_back(std::max(value->length - (isOpenInFront ? 2.0 : 1.0), 0.0));
     }
@@ -158,7 +159,7 @@ Drawing ValueDrawer::draw(const Position& position, const Wishes& wishes) {
         }
         return plain_[values];
     }
-    const std::tuple<const void*, bool, bool> key(values, wishes.staysSmall, !wishes.newCode);
+    const std::tuple key(values, wishes.staysSmall, wishes.isDeleted, !wishes.newCode);
     if (!picks_.contains(key)) {
         picks_[key] = pickValue(position, wishes);
     }
@@ -175,7 +176,7 @@ Drawing ValueDrawer::draw(const Position& position, const Wishes& wishes) {
 }
 
 const ValueDrawer::Pick& ValueDrawer::pickRow(const AskedRows& asked, ColumnRef firstColumn) {
-    const auto [entry, isNew] = picks_.try_emplace({asked.keys.get(), false, false});
+    const auto [entry, isNew] = rowPicks_.try_emplace(asked.keys.get());
     if (!isNew) {
         return entry->second;
     }

@@ -55,9 +55,11 @@ private:
 
     const DataModel& model_;
     std::vector<double> addedRows_;
-    std::map<const void*, Drawing> plain_;
-    std::map<std::tuple<const void*, bool, bool>, Pick> picks_;
-    mutable std::map<const void*, double> novelties_;
+    std::map<const Observations*, Drawing> plain_;
+    /// By the values, and by each of the wishes.
+    std::map<std::tuple<const Observations*, bool, bool, bool>, Pick> picks_;
+    std::map<const std::vector<Observed>*, Pick> rowPicks_;
+    mutable std::map<const Observations*, double> novelties_;
 };
 
 } // namespace fernbench::inference
