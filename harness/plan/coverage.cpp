@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace fernbench::run {
 namespace {
@@ -51,11 +52,21 @@ std::string commonest(const Coverage::Reasons& reasons) {
     return join(parts, "; ");
 }
 
+/// The name in "Table 'main.name' doesn't exist", in lower case.
+std::string tableIn(const targets::SqlReply& reply) {
+    const std::size_t start = reply.message.find('.') + 1;
+    return lowered(reply.message.substr(start, reply.message.rfind("' ") - start));
+}
+
 /// Asks our engine about a log's statements in turn.
 class LogJudge {
 public:
-    LogJudge(targets::StatementJudge& judge, bool lacksTables)
-        : judge_(judge), lacksTables_(lacksTables) {}
+    LogJudge(targets::StatementJudge& judge, const std::set<std::string>& refusedTables)
+        : judge_(judge) {
+        for (const std::string& name : refusedTables) {
+            refused_.insert(lowered(excerpt(name)));
+        }
+    }
 
     Status add(const replay::SurveyedStatement& statement) {
         constexpr std::uint64_t sampling = 128;
@@ -90,17 +101,24 @@ private:
     Status judge(std::string_view text, Verdict& verdict) {
         constexpr int noSuchTable = 1146;
         const targets::SqlReply reply = FB_TRY(judge_.judge(text));
-        const bool makes = replay::LeadingWords(text).word() == "create";
+        replay::LeadingWords words(text);
+        const bool makes = words.accept({"create"});
         verdict.defines = makes || replay::effectOf(text) == replay::Effect::Definition;
-        verdict.isForAll = reply.errorNumber == noSuchTable && !lacksTables_;
-        verdict.reason = verdict.isForAll ? "a table that is not restored" : reply.reason();
-        lacksTables_ = lacksTables_ || (makes && reply.errorNumber != 0);
+        verdict.isForAll = reply.errorNumber == noSuchTable && !refused_.contains(tableIn(reply));
+        verdict.reason =
+            verdict.isForAll ? "it is on a table that is not restored" : reply.reason();
+        if (makes && reply.errorNumber != 0) {
+            while (!words.isAtEnd() && !words.accept({"table", "view"})) {
+                words.advance();
+            }
+            refused_.insert(lowered(excerpt(words.nameAfter({"if", "not", "exists"}))));
+        }
         return {};
     }
 
     targets::StatementJudge& judge_;
-    /// It has refused some, so a server may have a table that it lacks.
-    bool lacksTables_;
+    /// The tables that a server may have, though it lacks them; as `tableIn` spells them.
+    std::set<std::string> refused_;
     std::vector<Verdict> verdicts_;
 };
 
@@ -169,7 +187,7 @@ Result<Coverage> coverageOf(const workload::Profile& profile,
         partOf(progress, 0.1, 0.4)));
     Coverage coverage{.notes = restored.dumpNotes};
     if (log != nullptr) {
-        LogJudge judge(*engine, !restored.refusedTables.empty());
+        LogJudge judge(*engine, restored.refusedTables);
         FB_TRY(addLog(coverage, profile, judge, targetNames, partOf(progress, 0.4, 1)));
     }
     return coverage;

@@ -89,11 +89,14 @@ private:
     }
 
     void noteRefusal(const DumpStatement& statement, const targets::SqlReply& reply) {
+        constexpr int notSupported = 1235;
         ++report_.refusedStatements;
+        // Such a message quotes a part of a definition, and never a row.
+        const bool namesLack = statement.kind == Kind::Table && reply.errorNumber == notSupported;
         refused_.add(statement.kind == Kind::Rows
                          ? "Rows of the dump are missing from"
                          : fmt::format("It refused the dump's {} at", verbOf(statement)),
-                     placeOf(statement), reply.reason());
+                     placeOf(statement), namesLack ? reply.message : reply.reason());
     }
 
     /// Around each definition, a dump saves some settings, changes them, and puts them back. Most

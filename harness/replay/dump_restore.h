@@ -21,7 +21,7 @@ struct RestoreTarget {
     std::function<Status(const std::string& table)> onTable;
 };
 
-/// Its texts hold names, and no values.
+/// Its texts hold no value of a row.
 struct RestoreReport {
     std::vector<std::string> dumpNotes;   ///< What no target gets.
     std::vector<std::string> targetNotes; ///< What this one refused.

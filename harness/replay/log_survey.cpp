@@ -105,11 +105,7 @@ public:
         open.lastIndex = endsSession_.size();
         endsSession_.push_back(false);
         if (effect) {
-            const bool wrote = std::exchange(open.wroteAlone, false);
-            strayEndings_ += effect == Effect::End && wrote ? 1 : 0;
-            open.state.follow(*effect);
-            open.wroteAlone = !open.state.isOpen() &&
-                              (effect == Effect::Write || (wrote && effect == Effect::Read));
+            follow(open, *effect);
         }
         if (open_.size() > openLimit) {
             endThoseIdleSince(open.lastIndex - openLimit / 2);
@@ -127,6 +123,8 @@ public:
 
     /// Commits and rollbacks that follow a write outside any transaction that the log shows.
     std::uint64_t strayEndings() const { return strayEndings_; }
+    /// Transactions that wrote, and are followed at once by the next one's start.
+    std::uint64_t missingEndings() const { return missingEndings_; }
 
 private:
     /// One that is ended too soon for this gets a new session.
@@ -135,8 +133,16 @@ private:
     struct Open {
         std::uint64_t lastIndex = 0;
         TransactionState state;
-        bool wroteAlone = false;
+        bool hasWritten = false; ///< With only reads since.
     };
+
+    void follow(Open& open, Effect effect) {
+        const bool wasOpen = open.state.isOpen();
+        strayEndings_ += open.hasWritten && !wasOpen && effect == Effect::End ? 1 : 0;
+        missingEndings_ += open.hasWritten && wasOpen && effect == Effect::Begin ? 1 : 0;
+        open.hasWritten = effect == Effect::Write || (open.hasWritten && effect == Effect::Read);
+        open.state.follow(effect);
+    }
 
     void endThoseIdleSince(std::uint64_t index) {
         for (auto one = open_.begin(); one != open_.end();) {
@@ -149,6 +155,7 @@ private:
     std::vector<bool>& endsSession_;
     std::unordered_map<std::uint64_t, Open> open_;
     std::uint64_t strayEndings_ = 0;
+    std::uint64_t missingEndings_ = 0;
 };
 
 } // namespace
@@ -206,6 +213,12 @@ Result<LogSurvey> surveyLog(const workload::NamedFile& log, std::uint64_t limit,
             "The log lacks the start of {}, whose statements therefore commit one by one. Let the "
             "application connect anew after the log is turned on.",
             results::counted(ends.strayEndings(), "transaction")));
+    }
+    if (ends.missingEndings() > 0) {
+        survey.notes.push_back(fmt::format(
+            "The log lacks the end of {}, which the next BEGIN commits. The server may have rolled "
+            "such a one back, in a deadlock that the log does not mark.",
+            results::counted(ends.missingEndings(), "transaction")));
     }
     return survey;
 }

@@ -3,11 +3,14 @@
 namespace fernbench::replay {
 
 Result<std::shared_ptr<targets::SqlSession>> Stage::openSession() {
+    const TimePoint start = systemClock().now();
     std::shared_ptr<targets::SqlSession> session = FB_TRY(target_.openSession(options_));
     const std::lock_guard lock(mutex_);
     if (isCancelled_) {
         return fail(ErrorCode::Cancelled, "stopped");
     }
+    ++opened_;
+    openingTime_ += systemClock().now() - start;
     std::erase_if(sessions_, [](const auto& one) { return one.expired(); });
     sessions_.push_back(session);
     return session;
@@ -32,7 +35,14 @@ void Stage::note(std::string sentence) {
 
 std::vector<std::string> Stage::notes() const {
     const std::lock_guard lock(mutex_);
-    return {notes_.begin(), notes_.end()};
+    std::vector<std::string> all(notes_.begin(), notes_.end());
+    if (opened_ >= 100) {
+        all.push_back(
+            fmt::format("Opening {} took {} in all. That counts in its rate, and in no latency.",
+                        results::counted(opened_, "session"),
+                        formatFigure(toSeconds(openingTime_), results::Unit::Seconds)));
+    }
+    return all;
 }
 
 Result<bool> LaneSession::passOver(const Cue& cue) {

@@ -45,6 +45,8 @@ private:
     mutable std::mutex mutex_;
     std::vector<std::weak_ptr<targets::SqlSession>> sessions_;
     std::set<std::string> notes_;
+    std::uint64_t opened_ = 0;
+    Duration openingTime_{};
     bool isCancelled_ = false;
 };
 

@@ -84,7 +84,7 @@ void addMachineNotes(results::TrialSummary& trial, bool usesDisk) {
             formatFigure(all.busySeconds, results::Unit::Seconds),
             formatFigure(all.watchedSeconds, results::Unit::Seconds), describePeak(all.peak),
             disturbed.empty() ? "That may show in its slowest transactions."
-                              : "No finding is drawn from " + join(disturbed, ", ") + "."));
+                              : "No finding is drawn from " + join(disturbed, " or ") + "."));
     }
     const bool lacksProcessor = !results::isKnown(all.peak.cores);
     const bool lacksDisk = usesDisk && !results::isKnown(all.peak.diskBytesPerSecond);

@@ -280,6 +280,15 @@ TEST_F(Replaying, OtherAnswersAreAFindingAndNoFailure) {
     EXPECT_EQ(run["replay"]["coverage"]["innodb"], 1);
 }
 
+TEST_F(Replaying, ATableThatOnlyOurEngineLacksCountsOnlyAgainstIt) {
+    box.write("shop.sql", accountsDump + "CREATE TABLE flags (n BIT(3));"s);
+    log.add(1, "SELECT * FROM accounts").add(1, "SELECT * FROM flags").add(1, "SELECT * FROM gone");
+    log.add(1, "CREATE TEMPORARY TABLE own (n INT)").add(1, "SELECT * FROM own");
+    const Json run = json(replayWith({"--target=ft,null"}));
+    EXPECT_EQ(run["replay"]["coverage"], (Json{{"ft", 0.2}, {"null", 0.8}}));
+    EXPECT_THAT(run["trials"][0]["notes"].dump(), HasSubstr("CREATE TABLE at flags"));
+}
+
 TEST_F(Replaying, AReplayIsSweptAndRepeatedUntilItsLogChanges) {
     log.add(1, "SELECT 1");
     const Json swept = json(replayWith({"--target=ft", "--vary=speed=serial,max", "--repeat=1"}));

@@ -89,10 +89,12 @@ TEST_F(ReplayScript, ClassesPastTheLimitAreCountedAsOne) {
     EXPECT_EQ(std::ranges::count(cues, results::operationLimit - 1, &Cue::operation), 201);
 }
 
-TEST_F(ReplayScript, ALogThatBeginsWithinAConnectionsTransactionsGetsANote) {
+TEST_F(ReplayScript, ATransactionWithoutItsStartOrItsEndGetsANote) {
     log.add(1, "UPDATE t SET n = 1").add(1, "ROLLBACK");
     log.add(2, "SET autocommit=0").add(2, "UPDATE t SET n = 1").add(2, "COMMIT");
+    log.add(3, "BEGIN").add(3, "DELETE FROM t").add(3, "BEGIN").add(3, "BEGIN");
     must(cuesAt("max"));
+    EXPECT_THAT(survey.notes, testing::Contains(HasSubstr("lacks the end of 1 transaction,")));
     EXPECT_THAT(survey.notes, testing::Contains(HasSubstr("lacks the start of 1 transaction,")));
 }
 
