@@ -5,6 +5,7 @@
 #include "harness/plan/preflight.h"
 
 #include <algorithm>
+#include <set>
 
 namespace fernbench::run {
 
@@ -48,9 +49,13 @@ Result<ForeignText> foreignTextOf(const Request& request, const workload::Profil
                                             (phase.restores ? phase.restores : phase.plays)->path));
             }
         }
+        std::set<std::string_view> listed; // Many differ only in their parameters' names.
         for (const PlacedStatement& own : ownSqlOf(profile)) {
-            lines.push_back(fmt::format("{} {}: {}", own.isCondition ? "condition" : "operation",
-                                        own.owner, own.statement->written));
+            if (listed.insert(own.statement->text).second) {
+                lines.push_back(fmt::format("{} {}: {}",
+                                            own.isCondition ? "condition" : "operation", own.owner,
+                                            own.statement->written));
+            }
         }
         for (const auto& [place, statement] : statementsOf(profile)) {
             lines.push_back(fmt::format("{}: {}", place, statement));

@@ -7,7 +7,9 @@
 #include "harness/replay/dump_reader.h"
 #include "harness/targets/ft/ft_session.h"
 
+#include <algorithm>
 #include <future>
+#include <map>
 
 namespace fernbench::run {
 namespace {

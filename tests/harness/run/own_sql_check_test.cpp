@@ -91,7 +91,8 @@ TEST_F(OwnSqlCheck, AnEngineWithoutTransactionsCannotRollBack) {
 
 TEST_F(OwnSqlCheck, StatementsFromABundleNeedConsent) {
     run::Request request;
-    request.experiment = bankWith("'DELETE FROM accounts'\n[conditions]\nc.holds = 'SELECT 1'");
+    request.experiment = bankWith(
+        "['DELETE FROM accounts', 'DELETE FROM accounts']\n[conditions]\nc.holds = 'SELECT 1'");
     request.origin = run::Request::Origin::Bundle;
     const run::ForeignText foreign =
         must(foreignTextOf(request, must(prepare(request.experiment)).profile, false));
