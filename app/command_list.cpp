@@ -18,6 +18,9 @@ ExitStatus carryOut(std::span<char* const> words) {
     FB_COMMAND(addTuneCommand);
     FB_COMMAND(addRepeatCommand);
     FB_COMMAND(addLoadCommand);
+    FB_COMMAND(addDigestCommand);
+    FB_COMMAND(addReplayCommand);
+    FB_COMMAND(addWatchCommand);
     FB_COMMAND(addProfilesCommand);
     FB_COMMAND(addSettingsCommand);
     FB_COMMAND(addTargetsCommand);

@@ -15,7 +15,7 @@ target_link_libraries(fernbench_results
 fernbench_library(fernbench_workload import workload)
 target_link_libraries(fernbench_workload
     PUBLIC fernbench_schema fernbench_results
-    PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ICU::i18n ICU::uc
+    PRIVATE fernbench_mysql nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ICU::i18n ICU::uc
         ZLIB::ZLIB PkgConfig::zstd Threads::Threads)
 fernbench_optimize(fernbench_workload)
 
@@ -56,10 +56,10 @@ else()
     fernbench_sources(fernbench_targets targets/without_rocksdb.cpp)
 endif()
 
-fernbench_library(fernbench_run workspace plan trial worker run)
+fernbench_library(fernbench_run workspace replay inference plan trial worker run watch)
 target_link_libraries(fernbench_run
     PUBLIC fernbench_targets
-    PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+    PRIVATE fernbench_mysql tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(fernbench_run PUBLIC FERNBENCH_VERSION="${PROJECT_VERSION}")
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
