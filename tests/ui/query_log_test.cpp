@@ -104,6 +104,21 @@ TEST_F(QueryLog, ALogAloneAsksForItsDumpAndItsSpeedCanBeSwept) {
     EXPECT_EQ(view().runs()[0].trials.size(), 2U);
 }
 
+TEST_F(QueryLog, AReplayIsTunedFromTheForm) {
+    find<QCheckBox>("innodb").setChecked(false);
+    drop({log, dump});
+    awaitOffers();
+    find<QPushButton>("replayLog").click();
+    trigger("tune");
+    acceptDialog();
+    agree();
+    await([this] { return !view().runs().empty() && view().runs()[0].trials.size() > 1; });
+    trigger("stop");
+    awaitEnd();
+    EXPECT_TRUE(view().runs()[0].summary.tuning.has_value());
+    EXPECT_EQ(view().runs()[0].trials[0].summary.state, results::State::Finished);
+}
+
 TEST_F(QueryLog, ADumpOpensAsAProfileAndIsAtHandForTheLogThatFollows) {
     const std::string named = box.write("shop.log", contentsOf(dump));
     drop({named});
