@@ -7,16 +7,17 @@
 #include "harness/results/storage/bundle.h"
 #include "harness/results/storage/packing.h"
 #include "harness/results/tables/figure_tables.h"
+#include "harness/results/tables/operation_tables.h"
 #include "tests/fuzz/memory_file.h"
-#include "tests/support/example_run.h"
+#include "tests/support/example_operations.h"
 
 using namespace fernbench;
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     constexpr std::size_t headSize = 9;
-    static const std::string model =
-        results::toBundle(std::vector{test::exampleRun(), test::exampleSweep()});
+    static const std::string model = results::toBundle(std::vector{
+        test::exampleRun(), test::exampleSweep(), test::exampleMix(), test::exampleReplay()});
     std::string raw = *results::unsqueezed(std::string_view(model).substr(headSize));
     for (std::size_t i = 0; i + 3 <= size; i += 3) {
         const std::size_t place =
@@ -32,6 +33,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         results::summaryTable(*runs, "");
         results::toJson(*runs);
         results::toCsv(*runs);
+        results::toOperationCsv(*runs);
+        results::toOperationSampleCsv(*runs);
+        results::operationTables(*runs);
     }
     return 0;
 }

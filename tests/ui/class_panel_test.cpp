@@ -27,5 +27,23 @@ TEST_F(ClassTable, SortsByFiguresAndShowsTheChosenClassWithItsPlans) {
                 AllOf(HasSubstr("Its answers differ"), HasSubstr("InnoDB\tt: ref on a")));
 }
 
+TEST_F(ClassTable, EachOperationMovesInTheChartAndInTheTableWhileARunGoesOn) {
+    type("size", "1h");
+    pressRun();
+    await([&] { return points("Throughput", 0) > 0; });
+    choose("view", "Operations");
+    await([&] { return points("insert", 0) > 0; });
+    await([&, before = points("upsert", 0)] { return points("upsert", 0) > before; });
+    choose("figures", "p99");
+    EXPECT_EQ(figure().tracks.at(0).name, "latency_p99_ms");
+
+    choose("view", "Classes side by side");
+    ASSERT_EQ(model("classes")->rowCount(), 3);
+    const auto count = [&] { return model("classes")->index(0, 1).data().toString(); };
+    await([&, before = count()] { return count() != before; });
+    trigger("stop");
+    awaitEnd();
+}
+
 } // namespace
 } // namespace fernbench::test
