@@ -32,13 +32,11 @@ WatchDialog::WatchDialog(const std::optional<targets::ServerAddress>& current, Q
     page_->layout()->setContentsMargins(0, 6, 0, 0);
     auto* column = new QVBoxLayout(this);
     column->setSizeConstraint(QLayout::SetFixedSize);
-    QLabel* introduction =
+    column->addWidget(
         plainLabel(Tone::Normal,
                    "Records your server under its own load, as a run: its throughput, checkpoint "
                    "age, flushing and stalls. Fernbench only reads its counters, once a second. "
-                   "The account needs no privilege but PROCESS.");
-    introduction->setMinimumWidth(page_->minimumWidth());
-    column->addWidget(introduction);
+                   "The account needs no privilege but PROCESS."));
     column->addWidget(page_);
     column->addLayout(form);
     column->addWidget(buttons);
