@@ -1,6 +1,7 @@
 #include "harness/trial/trial_notes.h"
 
 #include "engine/base/text.h"
+#include "harness/results/analysis/evidence.h"
 #include "harness/settings/server_option.h"
 #include "harness/settings/units.h"
 
@@ -84,7 +85,7 @@ void addMachineNotes(results::TrialSummary& trial, bool usesDisk) {
             formatFigure(all.busySeconds, results::Unit::Seconds),
             formatFigure(all.watchedSeconds, results::Unit::Seconds), describePeak(all.peak),
             disturbed.empty() ? "That may show in its slowest transactions."
-                              : "No finding is drawn from " + join(disturbed, " or ") + "."));
+                              : "No finding is drawn from " + results::withAnd(disturbed) + "."));
     }
     const bool lacksProcessor = !results::isKnown(all.peak.cores);
     const bool lacksDisk = usesDisk && !results::isKnown(all.peak.diskBytesPerSecond);
