@@ -170,6 +170,7 @@ private:
         for (const TimePoint end = systemClock().now() + logPollPeriod;
              systemClock().now() < end;) {
             if (!clients_) {
+                ++shared_.numbering.reruns;
                 clients_ = FB_TRY(PhaseClients::connect(shared_, shared_.workload.profile.mainPhase,
                                                         step_.target));
                 clients_->start(systemClock().now());

@@ -114,8 +114,8 @@ bool dependsOnCircumstances(const OwnTokens& tokens) {
 
 } // namespace
 
-Result<OwnStatement> OwnStatement::read(std::string_view written) {
-    OwnStatement statement{std::string(trimmed(written))};
+Result<OwnStatement> OwnStatement::read(std::string_view source) {
+    OwnStatement statement{std::string(trimmed(source))};
     const OwnTokens tokens = FB_TRY(cutAtParameters(statement));
     if (tokens.empty()) {
         return invalid("the statement is empty");

@@ -19,7 +19,7 @@ struct GeneratorText {
 struct OwnStatement {
     /// Refuses all but one SELECT, INSERT, REPLACE, UPDATE or DELETE, a SET of user variables, and
     /// a plain ROLLBACK. Its syntax and its names are not checked.
-    static Result<OwnStatement> read(std::string_view written);
+    static Result<OwnStatement> read(std::string_view source);
 
     std::string written;
     /// What is prepared: it has `?` for each `:name`.

@@ -176,7 +176,8 @@ Result<bool> PhaseStream::next(Transaction& transaction) {
         return nextFromFile(transaction, count);
     }
     if (!operation.sql.empty() && count > 0) {
-        const SqlBinder::Occasion occasion{workload_.seed, combineSeeds(phaseSeed_, serial),
+        const SqlBinder::Occasion occasion{workload_.seed,
+                                           combineSeeds(phaseSeed_ + numbering_.reruns, serial),
                                            numbering_.take(workload_, transaction.operation)};
         lock.unlock();
         transaction.rollsBack = FB_TRY(workload_.sqlBinder.bind(

@@ -59,6 +59,9 @@ struct RowNumbering {
     std::mutex mutex;
     /// The last is for the operations in SQL that insert into none of them.
     std::vector<RowNumbers> byTable;
+    /// How often a phase has been run again. Own SQL then draws other values, or each random key
+    /// that it inserts would be a duplicate.
+    std::uint64_t reruns = 0;
 };
 
 /// Any thread may call any method.

@@ -23,6 +23,7 @@ protected:
     std::vector<workload::Transaction> transactions() {
         prepared = must(prepare(experiment));
         workload::RowNumbering numbers(1);
+        numbers.reruns = reruns;
         std::vector<workload::Transaction> all;
         for (std::size_t phase = 0; phase < prepared.profile.phases.size(); ++phase) {
             const auto stream = must(workload::PhaseStream::open(prepared, phase, numbers));
@@ -50,6 +51,7 @@ protected:
 
     static schema::Value number(std::int64_t value) { return Int128{value}; }
 
+    std::uint64_t reruns = 0;
     workload::Workload prepared;
     workload::Experiment experiment{{"own", {"run", "own.toml"}, R"toml(format = 1
 schema = "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(20), day DATE)"
@@ -135,6 +137,12 @@ TEST_F(OwnSqlProfile, ValuesDependOnTheSeedAlone) {
     experiment.changes = {{"threads", "8"}, {"batch", "7"}};
     EXPECT_EQ(drawn(), first);
     experiment.seed = 2;
+    EXPECT_NE(drawn(), first);
+}
+
+TEST_F(OwnSqlProfile, APhaseThatIsRunAgainDrawsOtherValues) {
+    const std::vector<schema::Value> first = drawn();
+    reruns = 1;
     EXPECT_NE(drawn(), first);
 }
 
