@@ -1,9 +1,11 @@
 #include "harness/plan/foreign_text.h"
 
 #include "engine/base/text.h"
+#include "harness/plan/own_sql_check.h"
 #include "harness/plan/preflight.h"
 
 #include <algorithm>
+#include <set>
 
 namespace fernbench::run {
 
@@ -38,7 +40,23 @@ Result<ForeignText> foreignTextOf(const Request& request, const workload::Profil
         }
     }
     const bool setsVariables = !lines.empty();
+    bool readsFiles = false;
     if (isForeignText) {
+        for (const workload::Phase& phase : profile.phases) {
+            if (phase.readsSqlFile() && request.origin != Request::Origin::Own) {
+                readsFiles = true;
+                lines.push_back(fmt::format("phase {}: reads and runs {}", phase.name,
+                                            (phase.restores ? phase.restores : phase.plays)->path));
+            }
+        }
+        std::set<std::string_view> listed; // Many differ only in their parameters' names.
+        for (const PlacedStatement& own : ownSqlOf(profile)) {
+            if (listed.insert(own.statement->text).second) {
+                lines.push_back(fmt::format("{} {}: {}",
+                                            own.isCondition ? "condition" : "operation", own.owner,
+                                            own.statement->written));
+            }
+        }
         for (const auto& [place, statement] : statementsOf(profile)) {
             lines.push_back(fmt::format("{}: {}", place, statement));
         }
@@ -47,7 +65,8 @@ Result<ForeignText> foreignTextOf(const Request& request, const workload::Profil
     for (std::string& line : lines) {
         std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
     }
-    return ForeignText{lines, !lines.empty() && (isBundle || setsVariables || reachesUsersServer)};
+    return ForeignText{lines, !lines.empty() &&
+                                  (isBundle || setsVariables || readsFiles || reachesUsersServer)};
 }
 
 } // namespace fernbench::run

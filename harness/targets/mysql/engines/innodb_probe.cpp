@@ -133,39 +133,21 @@ CheckpointAge InnodbProbe::checkpointAge(const std::map<std::string, double>& st
 }
 
 InnodbCounters InnodbProbe::counters() {
-    InnodbCounters all;
-    for (const auto& row : ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "Its counters")) {
-        all[lowered(row[0].value_or(""))] = numberIn(row[1]);
-    }
-    constexpr std::size_t countColumn = 2;
-    constexpr std::size_t statusColumn = 14;
-    bool hasDisabled = false;
-    for (const auto& row : ask(innodbMetricsQuery(), "The table of its metrics")) {
-        if (row.size() > statusColumn &&
-            (row[statusColumn] == "enabled" || row[statusColumn] == "1")) {
-            all[lowered(row[0].value_or(""))] = numberIn(row[countColumn]);
-        } else {
-            hasDisabled = hasDisabled || row[0].value_or("").starts_with("buffer_");
-        }
-    }
-    if (hasDisabled) {
-        note("Not all kinds of flushing are told apart, since their rows in INNODB_METRICS are "
-             "disabled. innodb_monitor_enable='module_buffer' enables them.");
+    InnodbCounters all = statusCounters(ask("SHOW GLOBAL STATUS LIKE 'Innodb%'", "Its counters"));
+    if (const auto lack =
+            addEnabledMetrics(all, ask(innodbMetricsQuery(), "The table of its metrics"))) {
+        note(*lack);
     }
     return all;
 }
 
 results::Readings InnodbProbe::read() {
-    results::Readings readings;
-    readings[Metric::DiskBytes] = diskBytes();
+    const double bytesOnDisk = diskBytes();
     const InnodbCounters status = counters();
     const CheckpointAge age = checkpointAge(status);
     checkpointLsn_ = age.checkpointLsn;
-    readings[Metric::LogBytes] = age.bytes;
-    readings[Metric::CheckpointAge] = 100 * age.bytes / age.limitBytes;
-    readings[Metric::DirtyPages] = 100 * figureIn(status, "innodb_buffer_pool_pages_dirty") /
-                                   figureIn(status, "innodb_buffer_pool_pages_total");
-    readings[Metric::HistoryLength] = historyListLength(status);
+    results::Readings readings = innodbReadings(status, age);
+    readings[Metric::DiskBytes] = bytesOnDisk;
     totals_ = innodbTotals(status, setup().flavour,
                            layout_ == InnodbLayout::Plain ? pageBytes() : absent);
     if (layout_ != InnodbLayout::Plain && !setup().dataDirectory.empty() &&
@@ -183,9 +165,10 @@ InnodbProbe::Statistics InnodbProbe::statistics() {
                          "mysql.innodb_index_stats WHERE database_name = '{}'",
                          setup().schemaName),
              "The shape of its indexes")) {
-
-        all[shapeName(row[0].value_or(""), row[1].value_or(""))][row[2].value_or("")] =
-            numberIn(row[3]);
+        // The figures of a table's partitions add up.
+        const std::string table = row[0].value_or("");
+        all[shapeName(table.substr(0, lowered(table).find("#p#")), row[1].value_or(""))]
+           [row[2].value_or("")] += numberIn(row[3]);
     }
     for (const schema::TableSchema& table : setup().tables) {
         const schema::Index* key = standInKeyOf(table);
@@ -289,7 +272,8 @@ std::vector<results::PartSize> InnodbProbe::inspect() {
 }
 
 void InnodbProbe::takeCensus(Statistics all) {
-    // These are file names, with special characters encoded, so tables are known by their order.
+    // These are file names, with special characters encoded, so tables are known by their order
+    // where that is ours.
     std::map<std::string, PageCensus> files;
     for (const auto& row :
          ask(fmt::format("SELECT t.NAME, i.NAME, i.INDEX_ID FROM {} t JOIN {} i USING (TABLE_ID) "
@@ -303,11 +287,18 @@ void InnodbProbe::takeCensus(Statistics all) {
         }
         const auto index =
             file->second.find(static_cast<std::uint64_t>(std::fmax(numberIn(row[2]), 0)));
+        const auto& tables = setup().tables;
+        const auto table =
+            setup().hasOwnOrder
+                ? tables.begin() +
+                      static_cast<std::ptrdiff_t>(std::min(files.size() - 1, tables.size()))
+                : std::ranges::find(tables, file->first.substr(setup().schemaName.size() + 1),
+                                    &schema::TableSchema::name);
         if (index != file->second.end() && index->second.back().size() == 1 &&
-            files.size() <= setup().tables.size()) {
+            table != tables.end()) {
             // A table's first index holds its rows, whatever its name.
-            const std::string name = shapeName(setup().tables[files.size() - 1].name,
-                                               isNew ? "PRIMARY" : row[1].value_or(""));
+            const std::string name =
+                shapeName(table->name, isNew ? "PRIMARY" : row[1].value_or(""));
             censuses_[name] = {figureIn(all[name], "n_leaf_pages"), index->second};
         }
     }
