@@ -133,7 +133,9 @@ Result<TriedOperation> tryOperation(const workload::Workload& workload, const st
     transaction.operation = static_cast<std::size_t>(found - profile.operations.begin());
     const ScratchFolder scratch = FB_TRY(
         ScratchFolder::create(scratchRoot.empty() ? ScratchFolder::defaultRoot() : scratchRoot));
-    targets::TargetSetup setup{.scratch = scratch.path(), .keptStore = scratch.path() + "/store"};
+    targets::TargetSetup setup;
+    setup.scratch = scratch.path();
+    setup.keptStore = scratch.path() + "/store";
     setup.settings.durability = ft::Durability::None;
     workload::RowNumbering numbering(profile.tables.size());
     TriedOperation tried;

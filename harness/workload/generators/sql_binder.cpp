@@ -13,6 +13,8 @@ constexpr std::size_t parameterDepthLimit = 64;
 /// Of what one transaction draws and binds.
 constexpr std::uint64_t boundBytesLimit = 256 * mebibyte;
 
+} // namespace
+
 /// What has been drawn for a transaction so far, for the generators that refer to it.
 struct Drawn {
     SqlBinder::Occasion occasion;
@@ -29,11 +31,8 @@ struct Drawn {
     }
 };
 
-/// Null but within `bind`. A function such as `date` calls its argument while it is compiled.
-thread_local const Drawn* beingDrawn = nullptr;
-
 /// A value that is drawn once for a transaction, or once for a turn.
-struct Slot {
+struct DrawnSlot {
     Expression expression;
     std::uint64_t salt = 0;
     std::string place;
@@ -41,7 +40,7 @@ struct Slot {
     Status draw(Drawn& drawn, schema::Value& value) const;
 };
 
-Status Slot::draw(Drawn& drawn, schema::Value& value) const {
+Status DrawnSlot::draw(Drawn& drawn, schema::Value& value) const {
     // The row's number may depend on other groups of clients, so it has no part in the stream.
     const std::uint64_t stream = combineSeeds(combineSeeds(drawn.occasion.salt, drawn.turn), salt);
     Draw own{drawn.occasion.rowSeed, drawn.occasion.row, stream, Random(stream)};
@@ -63,6 +62,11 @@ Status Slot::draw(Drawn& drawn, schema::Value& value) const {
     }
     return drawn.charge(value, place);
 }
+
+namespace {
+
+/// Null but within `bind`. A function such as `date` calls its argument while it is compiled.
+thread_local const Drawn* beingDrawn = nullptr;
 
 /// An expression of the same kind as `like`, which gives the value that `find` points to.
 template <typename Find>
@@ -134,7 +138,7 @@ struct SqlBinder::Compiled {
         std::vector<std::vector<std::size_t>> arguments;
     };
 
-    std::vector<Slot> slots;
+    std::vector<DrawnSlot> slots;
     std::vector<std::size_t> order; ///< Of those that are drawn once.
     std::vector<Block> blocks;
     std::vector<std::size_t> tablesAddedTo;
@@ -216,7 +220,7 @@ private:
         return {};
     }
 
-    std::size_t addSlot(Slot slot, Scope& scope) {
+    std::size_t addSlot(DrawnSlot slot, Scope& scope) {
         scope.order.push_back(made_.slots.size());
         made_.slots.push_back(std::move(slot));
         return scope.order.back();
