@@ -240,7 +240,15 @@ Status ProfileDraft::setTransaction(const std::string& former, const DraftTransa
     }
     if (!typed.hasBlocks) {
         Document operation = FB_TRY(operationOf(typed));
-        asTable(tree_->root["operations"])[former] = std::move(operation);
+        Document& edited = asTable(tree_->root["operations"])[former];
+        if (edited.contains("sql")) {
+            for (const auto& entry : edited.items()) {
+                if (entry.key() != "sql" && entry.key() != "with") {
+                    operation[entry.key()] = entry.value();
+                }
+            }
+        }
+        edited = std::move(operation);
     }
     renameKey(tree_->root["operations"], former, typed.name);
     renameInMixes(tree_->root["phases"], former, typed.name);

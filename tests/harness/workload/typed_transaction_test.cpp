@@ -53,6 +53,14 @@ TEST(TypedTransaction, TheMixesFollowANewNameAndARemoval) {
     EXPECT_THAT(draft.text(), HasSubstr("mix = { add = 1, \"my look\" = 2 }"));
 }
 
+TEST(TypedTransaction, AnEditKeepsTheKeysThatAreNotShown) {
+    workload::ProfileDraft draft = must(workload::ProfileDraft::open(
+        "[operations]\nadd = { sql = 'SELECT :a', with = { a = 'gone' }, new_rows = 3 }\n"));
+    must(draft.setTransaction("add", {"add", "SELECT 2"}));
+    EXPECT_THAT(draft.text(),
+                AllOf(HasSubstr("SELECT 2"), HasSubstr("new_rows = 3"), Not(HasSubstr("gone"))));
+}
+
 TEST(TypedTransaction, ARefusalChangesNothing) {
     workload::ProfileDraft draft = bankDraft();
     const std::string before = draft.text();
