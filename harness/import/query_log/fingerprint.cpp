@@ -79,6 +79,19 @@ bool hasEscapedQuote(const SqlToken& token) {
            token.inner().find(token.text[0] == '"' ? "\\\"" : "\\'") != std::string_view::npos;
 }
 
+/// In `'O'Brien'` the string seems to end early, and what is glued to it is part of the literal.
+bool continuesString(const SqlToken& before, const SqlToken& token) {
+    return before.kind == SqlToken::Kind::String && token.start() == before.stop() &&
+           (token.kind == SqlToken::Kind::Word || token.kind == SqlToken::Kind::Number) &&
+           !token.isAny({"and",   "or",        "xor",       "not",   "is",     "in",     "like",
+                         "rlike", "regexp",    "between",   "div",   "mod",    "escape", "collate",
+                         "as",    "from",      "where",     "when",  "then",   "else",   "end",
+                         "order", "group",     "having",    "limit", "offset", "asc",    "desc",
+                         "union", "except",    "intersect", "on",    "using",  "join",   "inner",
+                         "left",  "right",     "cross",     "set",   "into",   "for",    "lock",
+                         "with",  "separator", "returning"});
+}
+
 /// At a `,`: whether a further row follows.
 bool startsFurtherRow(const SqlToken& before, const SqlToken& token, SqlLexer ahead) {
     return token.is(",") && before.is(")") && ahead.nextBesideComments().is("(");
@@ -96,6 +109,10 @@ void writeTokens(std::string_view statement, bool isInsert, std::string& out) {
     for (SqlToken token = lexer.next(); token.kind != SqlToken::Kind::End; token = lexer.next()) {
         if (certain != std::string::npos && showsMisreadQuotes(token)) {
             out.resize(certain);
+            return;
+        }
+        if (continuesString(before, token)) {
+            out.resize(std::min(certain, out.size()));
             return;
         }
         isInRemark = isInRemark ||

@@ -38,6 +38,13 @@ TEST(Fingerprint, ItKeepsNoLiteralHoweverThatIsWritten) {
     }
 }
 
+TEST(Fingerprint, ItEndsAtAWordThatIsGluedToAStringUnlessThatIsAKeyword) {
+    EXPECT_EQ(workload::fingerprintOf("SELECT c FROM t WHERE a = 'O'Brien' AND b = 'D'Arcy'"),
+              "select c from t where a = ?");
+    EXPECT_EQ(workload::fingerprintOf("SELECT c FROM t WHERE a = 'O'AND c = 'D'"),
+              "select c from t where a = ?and c = ?");
+}
+
 TEST(Fingerprint, LongOnesAreCutAndStayApart) {
     const std::string start = "SELECT " + std::string(2 * workload::fingerprintLimitBytes, 'n');
     EXPECT_EQ(workload::fingerprintOf(start + "a").size(), workload::fingerprintLimitBytes);
