@@ -1,5 +1,6 @@
 #include "harness/run/runner.h"
 
+#include "harness/results/analysis/entries.h"
 #include "harness/run/contents.h"
 #include "harness/run/replay_answers.h"
 #include "harness/run/run_recorder.h"
@@ -88,12 +89,28 @@ workload::Profile withoutUnreachedTimeLimits(workload::Profile profile, const Pe
     return profile;
 }
 
+/// A sentence to add to the note on contents that differ, or nothing.
+std::string noteOnHalfDoneTransactions(const results::Run& run, const Plan& plan,
+                                       const EqualWork& group) {
+    const auto hasErrors = [](const results::PhaseSummary& phase) { return phase.errors > 0; };
+    for (const std::size_t place : group.trials) {
+        const results::TrialSummary& trial = run.trials[place].summary;
+        if (!plan.trials[place].target.hasTransactions && !trial.contents.empty() &&
+            std::ranges::any_of(trial.phases, hasErrors)) {
+            return fmt::format(" A likely cause: {} has no transactions, so it kept what each "
+                               "failed transaction wrote before its error.",
+                               labelOf(trial));
+        }
+    }
+    return {};
+}
+
 /// Returns whether the targets differ where they must not. A log was not written to get the same
 /// answers from all, so there it is a finding, unless the rows differ for no known cause.
-bool compare(results::Run& run, const std::vector<EqualWork>& groups) {
+bool compare(results::Run& run, const Plan& plan) {
     using results::Contents;
     std::string cause;
-    for (const EqualWork& group : groups) {
+    for (const EqualWork& group : plan.groups) {
         Peers peers;
         for (const std::size_t trial : group.trials) {
             peers.push_back(&run.trials[trial]);
@@ -101,16 +118,20 @@ bool compare(results::Run& run, const std::vector<EqualWork>& groups) {
         const workload::Profile profile = withoutUnreachedTimeLimits(group.profile, peers);
         const bool differed = run.summary.contents == Contents::Different;
         compareContents(run.summary, peers, whyContentsMayDiffer(profile));
+        const bool differsHere = !differed && run.summary.contents == Contents::Different;
         if (profile.log() == nullptr) {
+            if (differsHere) {
+                run.summary.contentsNote += noteOnHalfDoneTransactions(run, plan, group);
+            }
             compareAnswers(run.summary, peers, profile);
             continue;
         }
         compareReplayedAnswers(run.summary, peers, whyContentsMayDiffer(profile));
-        if (!differed && run.summary.contents == Contents::Different) {
+        if (differsHere) {
             cause = whyReplayedRowsDiffer(peers, profile.mainPhase);
         }
     }
-    if (groups.size() > 1 && run.summary.contents == results::Contents::Equal) {
+    if (plan.groups.size() > 1 && run.summary.contents == results::Contents::Equal) {
         run.summary.contentsNote =
             "The contents are equal among the trials that did the same work.";
     }
@@ -153,7 +174,7 @@ Result<results::Run> execute(const Request& request, const std::string& program,
     runTrials(plan.trials, program, control, recorder);
 
     results::Run& run = recorder.run();
-    const bool isWrong = compare(run, plan.groups);
+    const bool isWrong = compare(run, plan);
     summary = run.summary;
     summary.state = isWrong ? State::Failed : stateOf(run);
     return recorder.finish(std::move(summary));
