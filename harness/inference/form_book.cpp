@@ -6,6 +6,7 @@
 #include "harness/workload/own_sql.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace fernbench::inference {
 namespace {
@@ -34,7 +35,13 @@ void appendApart(std::string& text, std::string_view more) {
 }
 
 /// NULL and the numbers of the grammar stay as they are. A text of the grammar gets a stand-in.
-std::string writtenOut(const StatementLiteral& literal) {
+/// An escape character is punctuation, since a letter would change the drawn patterns.
+std::string writtenOut(const StatementLiteral& literal, std::string_view before) {
+    if (isQuotedLiteral(literal) && literal.value.size() == 1 &&
+        lowered(trimmed(before)).ends_with("escape")) {
+        const bool isPunctuation = std::ispunct(static_cast<unsigned char>(literal.value[0])) != 0;
+        return schema::quotedText(isPunctuation ? literal.value : std::string("!"));
+    }
     if (isQuotedLiteral(literal)) {
         const schema::ColumnType text{schema::TypeKind::Varchar};
         return schema::quotedText(standInFor(observe(literal.value, true, &text)));
@@ -49,7 +56,7 @@ void foldFixedLiterals(workload::StatementTemplate& cut) {
         const std::string& after = cut.pieces[i + 1];
         std::string& before = folded.pieces.back();
         if (!becomesSlot(cut.literals[i])) {
-            appendApart(before, writtenOut(cut.literals[i]));
+            appendApart(before, writtenOut(cut.literals[i], cut.pieces[i]));
             appendApart(before, after);
             continue;
         }

@@ -84,6 +84,8 @@ public:
         }
         if (entry.kind == Kind::Restart) {
             cutter_.dropAll();
+        } else if (entry.kind == Kind::Connect) {
+            cutter_.connect(entry.connection);
         } else if (entry.kind != Kind::Command) {
             cutter_.disconnect(entry.connection);
         }
@@ -92,6 +94,7 @@ public:
 
     void finish() {
         cutter_.dropAll();
+        std::ranges::copy(cutter_.notes(), std::back_inserter(sample_.notes));
         sample_.clients = clients_.finish();
         for (auto& [key, sampler] : families_) {
             sample_.families.push_back(sampler.finish());
@@ -216,8 +219,8 @@ Status sampleLog(const std::string& path, const std::string& database, const Tab
         }
         FB_TRY(sampler.add(entry));
     }
-    sampler.finish();
     sample.notes = reader.facts().notes();
+    sampler.finish();
     return {};
 }
 

@@ -235,7 +235,8 @@ private:
         return operation;
     }
 
-    /// The classes that the profile has, and the most common of those that it lacks.
+    /// The classes that the profile has, the most common of those that it lacks, and the rest as
+    /// one.
     Document logged() const {
         constexpr std::size_t lackingLimit = 50;
         using Entry = const std::pair<const std::string, CountedClass>*;
@@ -246,12 +247,14 @@ private:
         std::ranges::sort(entries, std::greater(), [](Entry one) { return one->second.count; });
         Document all = Document::array();
         std::size_t lacking = 0;
+        std::uint64_t others = 0;
         for (Entry entry : entries) {
             const CountedClass& counted = entry->second;
             const auto sent =
                 counted.form != nullptr ? sentAs_.find(counted.form->classNumber) : sentAs_.end();
             if ((sent == sentAs_.end() && ++lacking > lackingLimit) ||
-                all.size() == results::operationLimit) {
+                all.size() + 1 == results::operationLimit) {
+                others += counted.count;
                 continue;
             }
             Document one{{"fingerprint", entry->first}, {"count", counted.count}};
@@ -262,6 +265,10 @@ private:
                 one["sent_as"] = sent->second;
             }
             all.push_back(std::move(one));
+        }
+        if (others > 0) {
+            Document rest{{"fingerprint", std::string(results::otherClasses)}, {"count", others}};
+            all.push_back(std::move(rest));
         }
         return all;
     }

@@ -3,6 +3,8 @@
 #include "engine/base/text.h"
 #include "engine/mysql/syntax/parser.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace fernbench::inference {
@@ -15,6 +17,15 @@ constexpr std::size_t openSizeLimit = 400'000;
 bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words,
                                [&](std::string_view one) { return equalIgnoringCase(word, one); });
+}
+
+/// After CREATE or DROP.
+bool goesOnWithTemporary(schema::Scanner& scanner) {
+    std::string_view word = scanner.next().text;
+    while (isAmong(word, {"or", "replace"})) {
+        word = scanner.next().text;
+    }
+    return equalIgnoringCase(word, "temporary");
 }
 
 /// The default is on.
@@ -42,6 +53,9 @@ LoggedTransaction TransactionCutter::take(Session& session) {
 }
 
 void TransactionCutter::finish(Session& session, bool rollsBack) {
+    if (session.isGuessing() && !session.open.forms.empty()) {
+        ++guessedTransactions_;
+    }
     session.hasBegun = false;
     if (session.overlongStatements > 0) {
         listener_.onLeftOut(tooLongReason, std::exchange(session.overlongStatements, 0));
@@ -83,8 +97,11 @@ void TransactionCutter::setAutocommit(Session& session, bool isOn) {
 bool TransactionCutter::steer(std::uint64_t connection, std::string_view statement) {
     namespace syntax = mysql::syntax;
     using Action = syntax::TransactionControl::Action;
-    const std::string_view first =
-        schema::Scanner(statement, syntax::lexicalRulesOf({})).next().text;
+    schema::Scanner scanner(statement, syntax::lexicalRulesOf({}));
+    const std::string_view first = scanner.next().text;
+    if (isAmong(first, {"create", "drop"}) && goesOnWithTemporary(scanner)) {
+        return false;
+    }
     if (isAmong(first, {"create", "alter", "drop", "rename", "truncate", "lock"})) {
         Session& session = sessionOf(connection);
         stopGuessing(session);
@@ -111,11 +128,16 @@ bool TransactionCutter::steer(std::uint64_t connection, std::string_view stateme
         return isSetting;
     }
     const auto* control = std::get_if<syntax::TransactionControl>(&parsed->body);
-    if (control != nullptr && control->action <= Action::Rollback) {
+    if (control != nullptr && control->action == Action::RollbackTo) {
+        ++savepointRollbacks_;
+    } else if (control != nullptr && control->action <= Action::Rollback) {
         Session& session = sessionOf(connection);
         if (control->action == Action::Begin) {
             stopGuessing(session);
-        } else if (!session.hasBegun && session.autocommit == Session::Autocommit::Unknown) {
+        } else if (control->action == Action::Commit && !session.hasBegun &&
+                   session.autocommit == Session::Autocommit::Unknown) {
+            // A bare ROLLBACK is no such sign: a pool sends one for each connection that it gets
+            // back.
             session.autocommit = Session::Autocommit::SeemsOff;
         }
         finish(session, control->action == Action::Rollback);
@@ -149,6 +171,11 @@ void TransactionCutter::add(std::uint64_t connection, FormedStatement statement)
     }
 }
 
+void TransactionCutter::connect(std::uint64_t connection) {
+    disconnect(connection);
+    sessionOf(connection).autocommit = Session::Autocommit::On;
+}
+
 void TransactionCutter::disconnect(std::uint64_t connection) {
     if (const auto found = sessions_.find(connection); found != sessions_.end()) {
         stopGuessing(found->second);
@@ -162,6 +189,22 @@ void TransactionCutter::dropAll() {
         drop(session);
     }
     sessions_.clear();
+}
+
+std::vector<std::string> TransactionCutter::notes() const {
+    std::vector<std::string> all;
+    if (guessedTransactions_ > 0) {
+        all.push_back(
+            fmt::format("A guess formed {} of the log's transactions: after a COMMIT with "
+                        "no BEGIN, a connection is taken to have autocommit off.",
+                        guessedTransactions_));
+    }
+    if (savepointRollbacks_ > 0) {
+        all.push_back(fmt::format("ROLLBACK TO SAVEPOINT is left out ({} in the log), so the "
+                                  "profile keeps the work that it undid.",
+                                  savepointRollbacks_));
+    }
+    return all;
 }
 
 } // namespace fernbench::inference

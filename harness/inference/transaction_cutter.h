@@ -28,10 +28,14 @@ public:
     /// if it only steers the session, and so is no part of the workload.
     bool steer(std::uint64_t connection, std::string_view statement);
     void add(std::uint64_t connection, FormedStatement statement);
+    /// A new session starts, with autocommit on.
+    void connect(std::uint64_t connection);
     /// Its open transaction is rolled back.
     void disconnect(std::uint64_t connection);
     /// The open transactions are left out, since their ends are not known.
     void dropAll();
+    /// Where the transactions may not be those that the server saw.
+    std::vector<std::string> notes() const;
 
 private:
     struct Session {
@@ -57,6 +61,8 @@ private:
     Listener listener_;
     std::map<std::uint64_t, Session> sessions_;
     std::size_t openSize_ = 0; ///< The statements and values of all open transactions.
+    std::uint64_t guessedTransactions_ = 0;
+    std::uint64_t savepointRollbacks_ = 0;
 };
 
 } // namespace fernbench::inference

@@ -34,7 +34,9 @@ bool copyReplayed(Reference& reference, const std::string& target,
     const auto matched = matchedClasses(reference, list);
     double balance = 0;
     for (ReferenceClass& one : reference.classes) {
-        balance += static_cast<double>(one.logged.count) * (matched.contains(&one) ? 1 : -1);
+        if (one.fingerprint != otherClasses) {
+            balance += static_cast<double>(one.logged.count) * (matched.contains(&one) ? 1 : -1);
+        }
     }
     if (balance <= 0) {
         return false;

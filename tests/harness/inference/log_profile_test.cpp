@@ -60,6 +60,46 @@ TEST_F(InferredWorkload, AutocommitThatWasTurnedOffBeforeTheLogIsToldByItsCommit
     }
     infer();
     EXPECT_GT(mix()["SU"], 0.98);
+    EXPECT_THAT(text, HasSubstr("A guess formed 299 of"));
+}
+
+TEST_F(InferredWorkload, TheRollbacksOfAPoolUndoNothing) {
+    for (int i = 0; i < 300; ++i) {
+        log.add(1, charge()).add(1, "ROLLBACK");
+    }
+    infer();
+    EXPECT_THAT(mix(), ElementsAre(share("U", 1)));
+}
+
+TEST_F(InferredWorkload, ATemporaryTableEndsNoTransactionAndAnUndoneSavepointIsTold) {
+    for (int i = 0; i < 300; ++i) {
+        log.add(1, "BEGIN").add(1, read()).add(1, "DROP TEMPORARY TABLE IF EXISTS notes");
+        log.add(1, "SAVEPOINT s").add(1, charge()).add(1, "ROLLBACK TO SAVEPOINT s");
+        log.add(1, "COMMIT");
+    }
+    infer();
+    EXPECT_THAT(mix(), ElementsAre(share("SU", 1)));
+    EXPECT_THAT(text, HasSubstr("SAVEPOINT is left out (300 in the log)"));
+}
+
+TEST_F(InferredWorkload, AnEscapeCharacterStaysPunctuation) {
+    dump += "CREATE TABLE tags (id INT PRIMARY KEY, name VARCHAR(20) NOT NULL);\n";
+    addRows("tags", 50, [](int id) { return fmt::format("{0}, 'tag{0}'", id); });
+    for (int i = 0; i < 100; ++i) {
+        log.add(1, fmt::format("SELECT id FROM tags WHERE name LIKE 'tag{}%' ESCAPE '|'", i));
+    }
+    infer();
+    EXPECT_EQ(boundIn("ESCAPE '|'").size(), 1000U) << text;
+}
+
+TEST_F(InferredWorkload, TheRarestClassesThatItLacksAreCountedAsOne) {
+    for (std::size_t length = 1; length <= 60; ++length) {
+        log.add(1, read()).add(1, "SELECT * FROM " + std::string(length, 'n'));
+    }
+    infer();
+    ASSERT_EQ(prepared.profile.referenceClasses.size(), 52U);
+    EXPECT_EQ(prepared.profile.referenceClasses.back().fingerprint, "(other classes)");
+    EXPECT_EQ(prepared.profile.referenceClasses.back().logged.count, 10);
 }
 
 TEST_F(InferredWorkload, BriefConnectionsCountOnlyWhileTheyOverlap) {
