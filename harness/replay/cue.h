@@ -25,6 +25,7 @@ struct Cue {
     std::size_t operation = 0; ///< The place of its class in the survey.
     std::string text;          ///< Or why it is left out.
     Effect effect = Effect::Inquiry;
+    bool wasInTransaction = false;
     TransactionState after;
     Duration due{}; ///< Since the replay began.
 

@@ -11,7 +11,7 @@ constexpr std::size_t repeatableBytes = mebibyte;
 constexpr std::uint64_t retryLimit = 20;
 
 bool isConflict(const targets::SqlReply& reply) {
-    return reply.errorNumber == deadlockError || reply.errorNumber == lockWaitError;
+    return losesTransaction(reply.errorNumber) || reply.errorNumber == lockWaitError;
 }
 
 } // namespace
@@ -26,7 +26,7 @@ Status LanePlayer::play(Cue cue) {
     }
     LaneSession::Sent sent = FB_TRY(session_.send(cue));
     std::uint64_t retries = 0;
-    while (sent.reply.errorNumber == deadlockError && earlierBytes_ <= repeatableBytes &&
+    while (losesTransaction(sent.reply.errorNumber) && earlierBytes_ <= repeatableBytes &&
            retries < retryLimit) {
         // The winner gets time to finish, and two losers do not come back together.
         const std::uint64_t microseconds =

@@ -2,12 +2,14 @@
 
 #include "harness/import/query_log/digest.h"
 #include "harness/import/query_log/fingerprint.h"
+#include "harness/replay/stage.h"
 #include "harness/replay/statement_effect.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace fernbench::replay {
 namespace {
@@ -158,16 +160,50 @@ private:
     std::uint64_t missingEndings_ = 0;
 };
 
+/// Counts the connections that began before a general log, which so names no schema for them.
+class UnplacedConnections {
+public:
+    /// Takes an entry that is no statement, or a statement that is played and may use a table.
+    void add(const LogEntry& entry) {
+        if (known_.size() > knownLimit) {
+            known_.clear();
+        }
+        if (entry.kind == LogEntry::Kind::Quit) {
+            known_.erase(entry.connection);
+        } else if (entry.schema.empty() && entry.kind == LogEntry::Kind::Connect) {
+            known_.insert(entry.connection);
+        } else if (entry.schema.empty() && entry.kind == LogEntry::Kind::Statement) {
+            count_ += known_.insert(entry.connection).second ? 1 : 0;
+        }
+    }
+
+    std::uint64_t count() const { return count_; }
+
+private:
+    static constexpr std::size_t knownLimit = 200'000;
+
+    /// Those that are counted, or that connected without a schema.
+    std::unordered_set<std::uint64_t> known_;
+    std::uint64_t count_ = 0;
+};
+
 } // namespace
 
 SurveyedStatement admit(const LogEntry& statement, workload::StatementGuard& guard) {
-    constexpr int deadlock = 1213;
+    const int error = statement.error.value_or(0);
     // These did nothing then, and would not fail in the same way now.
-    constexpr std::array cutOff{1205, 1317, 1969, 3024, 3572};
-    if (statement.error == deadlock) {
+    constexpr std::array cutOff{lockWaitError, 1317, 1969, 3024, 3572};
+    // For want of a privilege, by a server that was read-only, or by a trigger.
+    constexpr std::array refusals{1044, 1142, 1143, 1227, 1290, 1644, 1836};
+    if (losesTransaction(error)) {
         return {.text = "ROLLBACK", .whyLeftOut = "it was rolled back in the log"};
     }
-    if (std::ranges::count(cutOff, statement.error.value_or(0)) > 0) {
+    if (std::ranges::count(refusals, error) > 0) {
+        // A server rolls back the transaction whose COMMIT it refuses.
+        return {.text = effectOf(statement.statement) == Effect::End ? "ROLLBACK" : "",
+                .whyLeftOut = "it was refused in the log"};
+    }
+    if (std::ranges::count(cutOff, error) > 0) {
         return {.whyLeftOut = "it was cut off in the log"};
     }
     const workload::GuardedStatement checked = guard.check(statement.statement, statement.schema);
@@ -188,26 +224,37 @@ Result<LogSurvey> surveyLog(const workload::NamedFile& log, std::uint64_t limit,
     LogSurvey survey;
     ClassCounter classes;
     ConnectionEnds ends(survey.endsSession);
+    UnplacedConnections unplaced;
     std::uint64_t entries = 0;
     for (LogEntry entry; survey.statements() < limit && FB_TRY(reader.next(entry));) {
         FB_TRY(entries++ % 1024 == 0 ? report(progress, reader.progress()) : Status());
         if (entry.kind == LogEntry::Kind::Statement) {
             SurveyedStatement statement = admit(entry, guard);
             statement.classNumber = classes.add(entry, statement.whyLeftOut.empty());
-            ends.addStatement(entry.connection, statement.text.empty()
-                                                    ? std::nullopt
-                                                    : std::optional(effectOf(statement.text)));
+            const std::optional<Effect> effect =
+                statement.text.empty() ? std::nullopt : std::optional(effectOf(statement.text));
+            ends.addStatement(entry.connection, effect);
+            if (effect == Effect::Read || effect == Effect::Write || effect == Effect::Definition) {
+                unplaced.add(entry);
+            }
             survey.seconds.add(entry);
             FB_TRY(visit ? visit(statement) : Status());
         } else if (entry.kind == LogEntry::Kind::Restart) {
             ends.endAll();
         } else if (entry.kind != LogEntry::Kind::Command) {
             ends.end(entry.connection);
+            unplaced.add(entry);
         }
     }
     ends.endAll();
     survey.classes = classes.busiest();
     survey.notes = reader.facts().notes();
+    if (reader.facts().format == workload::LogFacts::Format::General && unplaced.count() > 0) {
+        survey.notes.push_back(fmt::format(
+            "The log names no database for {} that began before it. Such statements are played on "
+            "the run's tables, though they may have been for another database.",
+            results::counted(unplaced.count(), "connection")));
+    }
     if (ends.strayEndings() > 0) {
         survey.notes.push_back(fmt::format(
             "The log lacks the start of {}, whose statements therefore commit one by one. Let the "

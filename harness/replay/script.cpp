@@ -66,6 +66,7 @@ Status Script::addStatement(const workload::LogEntry& entry, std::vector<Cue>& c
     if (!statement.text.empty()) {
         FB_TRY(connection.lane ? Status() : giveLane(connection, cues));
         const Effect effect = effectOf(statement.text);
+        const bool wasInTransaction = connection.state.isOpen();
         connection.state.follow(effect);
         Lane& lane = lanes_[*connection.lane];
         lane.lastIndex = index_;
@@ -76,6 +77,7 @@ Status Script::addStatement(const workload::LogEntry& entry, std::vector<Cue>& c
         cue.operation = operation;
         cue.text = statement.text;
         cue.effect = effect;
+        cue.wasInTransaction = wasInTransaction;
         addCircumstances(entry, cue);
         remember(cue, connection);
     }

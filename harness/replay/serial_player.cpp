@@ -16,6 +16,11 @@ constexpr std::chrono::seconds foreignLockWait{2};
 } // namespace
 
 Status SerialPlayer::play(Cue cue) {
+    // Its lane may be another connection's, which would then seem to have gone on.
+    if (cue.kind == Cue::Kind::LeftOut) {
+        stage_.scoring().leftOut(cue, cue.text);
+        return {};
+    }
     while (lanes_.size() <= cue.lane) {
         lanes_.emplace_back(stage_);
     }
@@ -83,7 +88,7 @@ Status SerialPlayer::tryFirst(Lane& lane) {
         }
         score(lane, sent);
         lane.session.follow(cue);
-        FB_TRY(sent.reply.errorNumber == deadlockError ? lane.session.abandon(cue) : Status());
+        FB_TRY(losesTransaction(sent.reply.errorNumber) ? lane.session.abandon(cue) : Status());
     }
     const bool endsSome = cue.effect == Effect::Begin || cue.effect == Effect::End ||
                           cue.effect == Effect::Savepoint || cue.effect == Effect::Lock;

@@ -1,9 +1,12 @@
 #include "harness/run/replay_answers.h"
 
+#include "engine/base/text.h"
+#include "harness/import/query_log/fingerprint.h"
 #include "harness/replay/statement_effect.h"
 #include "harness/results/analysis/class_comparison.h"
 
 #include <algorithm>
+#include <set>
 
 namespace fernbench::run {
 namespace {
@@ -36,6 +39,46 @@ std::string whyOrderMayDiffer(const Peers& trials, std::size_t phase) {
     return waited ? "the log's transactions overlap, and each target's locks order them" : "";
 }
 
+bool ranOtherStatements(const results::OperationFigures& a, const results::OperationFigures& b) {
+    return a.count() != b.count() || a.leftOut() != b.leftOut();
+}
+
+/// Their names, as a fingerprint spells them.
+std::set<std::string> tablesThatDiffer(Peers trials) {
+    std::erase_if(trials,
+                  [](const results::Trial* trial) { return trial->summary.contents.empty(); });
+    std::set<std::string> names;
+    for (const results::Trial* trial : trials) {
+        for (const results::TableContents& table : trial->summary.contents) {
+            const auto lacksIt = [&](const results::Trial* other) {
+                return std::ranges::count(other->summary.contents, table) == 0;
+            };
+            if (std::ranges::any_of(trials, lacksIt)) {
+                std::string name = workload::fingerprintOf(enclosed(table.table, '`'));
+                std::erase(name, '`');
+                names.insert(std::move(name));
+            }
+        }
+    }
+    return names;
+}
+
+bool namesAnyTable(std::string_view fingerprint, const std::set<std::string>& tables) {
+    const auto isInName = [&](std::size_t at) {
+        return at < fingerprint.size() &&
+               (isWordCharacter(fingerprint[at]) || fingerprint[at] == '?');
+    };
+    for (const std::string& table : tables) {
+        for (std::size_t at = fingerprint.find(table); at != std::string_view::npos;
+             at = fingerprint.find(table, at + 1)) {
+            if ((at == 0 || !isInName(at - 1)) && !isInName(at + table.size())) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 void compareReplayedAnswers(results::RunSummary& summary, const Peers& trials,
@@ -55,10 +98,17 @@ void compareReplayedAnswers(results::RunSummary& summary, const Peers& trials,
     const auto classes = answered.front()->operationsOf(phase);
     std::uint64_t compared = 0;
     std::uint64_t differing = 0;
+    std::uint64_t uneven = 0;
     for (std::size_t place = 0; place < classes.size(); ++place) {
         const results::OperationFigures& one = classes[place];
-        compared += one.whyAnswersMayDiffer.empty() && one.leftOut() < one.count() ? 1 : 0;
-        differing += anyDiffer(answered, phase, place, results::answersDiffer) ? 1 : 0;
+        if (anyDiffer(answered, phase, place, results::answersDiffer)) {
+            ++differing;
+            ++compared;
+        } else if (anyDiffer(answered, phase, place, ranOtherStatements)) {
+            ++uneven;
+        } else if (one.whyAnswersMayDiffer.empty() && one.leftOut() < one.count()) {
+            ++compared;
+        }
     }
     const std::string all = results::counted(compared, "class", "classes");
     if (differing > 0) {
@@ -69,7 +119,14 @@ void compareReplayedAnswers(results::RunSummary& summary, const Peers& trials,
         }
     } else if (compared > 0) {
         summary.answers = results::Contents::Equal;
-        summary.answersNote = fmt::format("The answers are equal in {} of statement.", all);
+        summary.answersNote = fmt::format(
+            "The answers are equal in {} of statement, apart from the order of rows.", all);
+    }
+    if (uneven > 0) {
+        summary.answersNote = fmt::format(
+            "{}They were not compared in {}, of which the targets ran different statements.",
+            compared > 0 ? summary.answersNote + " " : std::string("The answers are unknown. "),
+            results::counted(uneven, "class", "classes"));
     }
 }
 
@@ -86,12 +143,18 @@ std::string whyReplayedRowsDiffer(const Peers& trials, std::size_t mainPhase) {
     const auto failOtherwise = [](const OperationFigures& a, const OperationFigures& b) {
         return a.succeeded != b.succeeded;
     };
+    const std::set<std::string> tables = tablesThatDiffer(trials);
     std::string weakerCause = whyOrderMayDiffer(answered, mainPhase);
     for (std::size_t place = 0; place < classes.size(); ++place) {
         const OperationFigures& one = classes[place];
         const replay::Effect effect = replay::effectOf(one.name);
         if ((effect == replay::Effect::Read && one.name != results::otherClasses) ||
             effect == replay::Effect::Inquiry) {
+            continue;
+        }
+        // A failed SET or ROLLBACK names no table, and may bear on any.
+        if ((effect == replay::Effect::Write || effect == replay::Effect::Definition) &&
+            !namesAnyTable(one.name, tables)) {
             continue;
         }
         const std::string shown = results::withoutMiddle(one.name, 80);

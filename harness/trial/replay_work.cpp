@@ -1,5 +1,6 @@
 #include "harness/trial/replay_work.h"
 
+#include "harness/replay/leading_words.h"
 #include "harness/replay/playback.h"
 
 namespace fernbench::run {
@@ -78,12 +79,14 @@ private:
         counter_.count(
             cue.lane % slots,
             {.operation = cue.operation, .start = start, .error = error, .retries = retries});
-        const bool isLost = error == replay::deadlockError || error == replay::lockWaitError;
+        const bool isLost = replay::losesTransaction(error) || error == replay::lockWaitError;
         const bool endsTransaction =
             isLost || (!cue.after.isOpen() &&
                        (cue.effect == Effect::Read || cue.effect == Effect::Write ||
                         cue.effect == Effect::Definition || cue.effect == Effect::End));
-        if (endsTransaction) {
+        if (cue.effect == Effect::End && replay::LeadingWords(cue.text).word() == "rollback") {
+            failures_ += cue.wasInTransaction ? 1U : 0U;
+        } else if (endsTransaction) {
             ++(error == 0 ? commits_ : failures_);
         }
         if (retries > 0) {

@@ -280,6 +280,22 @@ TEST_F(Replaying, OtherAnswersAreAFindingAndNoFailure) {
     EXPECT_EQ(run["replay"]["coverage"]["innodb"], 1);
 }
 
+TEST_F(Replaying, AWriteToAnotherTableDoesNotExcuseOtherRows) {
+    box.write("shop.sql", accountsDump + "CREATE TABLE visits (id INT PRIMARY KEY);"s);
+    log.add(1, "REPLACE INTO visits VALUES (1)");
+    log.add(1, "UPDATE accounts SET balance = 0 WHERE owner = 'A'");
+    const Outcome outcome = fernbench(replayWith({"--target=ft,innodb", "--speed=serial"}));
+    EXPECT_EQ(outcome.end, status(1)) << outcome.errors;
+    EXPECT_THAT(outcome.output + outcome.errors, Not(HasSubstr("AUTO_INCREMENT numbers")));
+}
+
+TEST_F(Replaying, ARollbackIsNoCommit) {
+    log.add(1, "BEGIN").add(1, "DELETE FROM accounts").add(1, "ROLLBACK").add(1, "ROLLBACK");
+    log.add(1, "BEGIN").add(1, "DELETE FROM accounts").add(1, "COMMIT");
+    const Json trial = json(replayWith({"--target=ft", "--speed=serial"}))["trials"][0];
+    EXPECT_THAT(trial.dump(), HasSubstr(R"("attempts":2,"commits":1,"failures":1,)"));
+}
+
 TEST_F(Replaying, ATableThatOnlyOurEngineLacksCountsOnlyAgainstIt) {
     box.write("shop.sql", accountsDump + "CREATE TABLE flags (n BIT(3));"s);
     log.add(1, "SELECT * FROM accounts").add(1, "SELECT * FROM flags").add(1, "SELECT * FROM gone");

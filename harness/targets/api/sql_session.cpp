@@ -59,8 +59,13 @@ std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells 
                    ? cells[static_cast<std::size_t>(found - names.begin())].value_or("")
                    : std::string();
     };
+    if (std::ranges::find(names, std::string_view("table")) == names.end()) {
+        return "not known";
+    }
     if (cell("table").empty()) {
-        return "no table is read";
+        return cell("Extra").find("const table") != std::string::npos
+                   ? "a lookup by key, which now finds no row"
+                   : "no table is read";
     }
     std::string step = cell("table") + (cell("type").empty() ? "" : ": " + cell("type"));
     step += cell("key").empty() ? "" : " by " + cell("key");
@@ -124,7 +129,7 @@ Result<std::string> SqlSession::plan(std::string_view statement) {
     if (FB_TRY(read(fmt::format("EXPLAIN {}", statement), reader)).errorNumber != 0) {
         return std::string();
     }
-    return steps.empty() ? planStepIn({}, {}) : join(steps, "; ");
+    return steps.empty() ? std::string("no table is read") : join(steps, "; ");
 }
 
 Result<std::vector<results::TableContents>> SqlSession::readTables() {

@@ -98,6 +98,30 @@ TEST_F(ReplayScript, ATransactionWithoutItsStartOrItsEndGetsANote) {
     EXPECT_THAT(survey.notes, testing::Contains(HasSubstr("lacks the start of 1 transaction,")));
 }
 
+TEST_F(ReplayScript, ConnectionsThatBeganBeforeAGeneralLogGetANote) {
+    log.text = "2024-01-01T00:00:00.000001Z\t    7 Connect\tapp@localhost on shop using Socket\n"
+               "2024-01-01T00:00:00.000002Z\t    7 Query\tDELETE FROM t\n"
+               "2024-01-01T00:00:00.000003Z\t    5 Query\tDELETE FROM t\n"
+               "2024-01-01T00:00:00.000004Z\t    5 Query\tDELETE FROM t\n"
+               "2024-01-01T00:00:00.000005Z\t    5 Quit\t\n";
+    must(cuesAt("serial"));
+    EXPECT_THAT(survey.notes, testing::Contains(HasSubstr("no database for 1 connection ")));
+}
+
+TEST(ReplayAdmission, WhatTheLogsServerRefusedOrRolledBackIsLeftOut) {
+    workload::StatementGuard guard("shop");
+    const auto admitted = [&](std::string_view text, int error) {
+        workload::LogEntry entry;
+        entry.statement = text;
+        entry.error = error;
+        return replay::admit(entry, guard);
+    };
+    EXPECT_EQ(admitted("DELETE FROM t", 1142).whyLeftOut, "it was refused in the log");
+    EXPECT_EQ(admitted("DELETE FROM t", 1142).text, "");
+    EXPECT_EQ(admitted("COMMIT", 1290).text, "ROLLBACK");
+    EXPECT_EQ(admitted("DELETE FROM t", 1020).text, "ROLLBACK");
+}
+
 TEST(ReplayTransactions, AreFollowedThroughEachWayOfBeginningAndEnding) {
     replay::TransactionState state;
     for (const auto& [statement, mayHoldLocks] : std::vector<std::pair<const char*, bool>>{

@@ -1,4 +1,5 @@
 // What a watched server's readings come to, and how its stalls are told from idleness.
+#include "harness/results/analysis/limits.h"
 #include "harness/results/analysis/series.h"
 #include "harness/results/analysis/stall_list.h"
 #include "harness/watch/holdup.h"
@@ -70,6 +71,21 @@ TEST_F(WatchRecording, TheRowsOfAGapCountButMakeNoSpikeInTheAverage) {
     EXPECT_THAT(marksOf(trial), ElementsAre("no answer", "answers again"));
     EXPECT_THAT(results::PhaseSeries(trial, 0, results::Axis::Seconds).averageThroughput(60),
                 AllOf(testing::SizeIs(2), testing::Each(testing::Field(&results::Point::y, 100))));
+}
+
+TEST_F(WatchRecording, ALimitOnStallsIsUnknownIfTheGapsCouldBreakIt) {
+    const auto verdictOn = [this](std::string_view limit) {
+        results::TrialSummary summary = recorded().summary;
+        summary.state = results::State::Finished;
+        return results::judge(summary, 0, must(results::parseLimit(limit)));
+    };
+    recorder.add(readingAt(1, 5100));
+    recorder.addSilence(timeAt(2), "gone");
+    recorder.add(readingAt(20, 7000));
+    EXPECT_EQ(verdictOn("stalled<10s"), results::Verdict::Unknown);
+    EXPECT_EQ(verdictOn("stalled<30s"), results::Verdict::Passes);
+    recorder.addSilence(timeAt(40), "gone");
+    EXPECT_EQ(verdictOn("stalled<30s"), results::Verdict::Unknown);
 }
 
 TEST_F(WatchRecording, AnotherServerBehindTheAddressAddsNoneOfItsPast) {
