@@ -97,6 +97,7 @@ ColumnUses noteUses(const std::vector<Variant>& variants, DumpFacts& dump) {
 std::vector<std::string> leftOutNotes(const LogSample& log) {
     constexpr std::size_t noteLimit = 12;
     std::vector<std::pair<std::uint64_t, std::string>> causes;
+    causes.reserve(log.leftOut.size());
     for (const auto& [reason, count] : log.leftOut) {
         causes.emplace_back(count, reason);
     }

@@ -241,6 +241,7 @@ private:
         constexpr std::size_t lackingLimit = 50;
         using Entry = const std::pair<const std::string, CountedClass>*;
         std::vector<Entry> entries;
+        entries.reserve(log_.classes.size());
         for (const auto& entry : log_.classes) {
             entries.push_back(&entry);
         }

@@ -281,6 +281,7 @@ private:
 
     std::vector<std::optional<Named>> insertedColumns(const syntax::Insert& insert) {
         std::vector<std::optional<Named>> columns;
+        columns.reserve(insert.columns.size());
         for (const std::string& name : insert.columns) {
             columns.push_back(columnIn(scope_.front(), name));
         }

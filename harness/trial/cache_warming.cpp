@@ -30,6 +30,7 @@ Status reread(targets::Target& target, const PhaseClients::Shared& shared, std::
         return {};
     }
     std::vector<workload::Step> gets;
+    gets.reserve(profile.tables.size());
     workload::RowNumbering numbering(profile.tables.size());
     for (std::size_t table = 0; table < profile.tables.size(); ++table) {
         gets.push_back({.action = workload::Action::Get, .table = table});

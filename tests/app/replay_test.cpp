@@ -65,6 +65,8 @@ constexpr std::array loggedShop{
     R"(INSERT INTO customers VALUES (0, 'Zoë 😀', x'00ff5c273b0a', 5), (1, 'a;\n#b', NULL, 7))"};
 
 void shopTraffic(targets::Connection first, targets::Connection second) {
+    // A server logs a statement after its reply, so only the next reply shows that it has.
+    const auto awaitLog = [](targets::Connection& one) { must(one.query("SELECT 1")); };
     must(first.execute("USE shop"));
     must(second.execute("USE shop"));
     must(second.execute("SET autocommit = 0"));
@@ -72,15 +74,19 @@ void shopTraffic(targets::Connection first, targets::Connection second) {
         must(first.execute(fmt::format("INSERT INTO shop.customers (id, name) VALUES ({0}, "
                                        "'né {0};\n# not a comment')",
                                        i)));
+        awaitLog(first);
         must(second.execute(
             fmt::format("INSERT INTO orders (customer, note) VALUES ({}, NOW())", i - 1)));
         must(second.execute("UPDATE customers SET credit = credit * 1.5 + LAST_INSERT_ID()"
                             " WHERE id < 2"));
         must(second.execute(i % 5 == 0 ? "ROLLBACK" : "COMMIT"));
+        awaitLog(second);
         must(first.query("SELECT customer, count(*) FROM orders GROUP BY customer"));
     }
     must(first.execute("DELETE FROM orders WHERE id % 7 = 0"));
+    awaitLog(first);
     must(second.execute("DELETE FROM orders")); // It is never committed.
+    awaitLog(second);
 }
 
 TEST_F(Replaying, ASerialReplayOfARealServersLogsEndsWithThatServersRows) {

@@ -64,8 +64,8 @@ targets::Connection openShop(const UsersServer& server) {
     targets::Connection admin = server.admin();
     sendAll(admin, {"CREATE USER watcher", "GRANT PROCESS ON *.* TO watcher",
                     "CREATE DATABASE shop", "CREATE TABLE shop.t (id INT PRIMARY KEY, n INT)",
-                    "INSERT INTO shop.t VALUES (0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (5, 0), "
-                    "(6, 0), (7, 0), (8, 0), (9, 0)"});
+                    "INSERT INTO shop.t VALUES (0, 0), (1, 0), (2, 0), (3, 0), (4, 0)",
+                    "INSERT INTO shop.t VALUES (5, 0), (6, 0), (7, 0), (8, 0), (9, 0)"});
     return admin;
 }
 

@@ -70,8 +70,8 @@ thread_local const Drawn* beingDrawn = nullptr;
 
 /// An expression of the same kind as `like`, which gives the value that `find` points to.
 template <typename Find>
-Expression expressionFor(const Expression& like, Find find) {
-    const auto fetch = [find]<typename Plain>(Draw& draw, Plain none) {
+Expression expressionFor(const Expression& like, const Find& find) {
+    const auto fetch = [find]<typename Plain>(Draw& draw, const Plain& none) {
         const schema::Value* value = beingDrawn != nullptr ? find(draw) : nullptr;
         const auto* plain = std::get_if<Plain>(value);
         draw.isNull = draw.isNull || (value != nullptr && plain == nullptr);

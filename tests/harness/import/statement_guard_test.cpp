@@ -35,6 +35,7 @@ TEST_F(StatementGuard, AnApplicationsStatementsPassUnchanged) {
          "ORDER BY u.a, o.b FOR UPDATE",
          "SELECT STRAIGHT_JOIN mysql.user, shop.id FROM accounts AS mysql JOIN shop USING (id)",
          "SELECT EXTRACT(YEAR FROM t.d), TRIM(BOTH 'x' FROM t.s), t.from, t.j->>'$.a' FROM t",
+         // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long statements span lines.
          "WITH RECURSIVE c (n) AS (SELECT 1 UNION SELECT c.n + 1 FROM c) SELECT SUM(c.n) OVER w "
          "FROM c WINDOW w AS (PARTITION BY c.n)",
          "SELECT j.a FROM t, JSON_TABLE(t.doc, '$[*]' COLUMNS (a INT PATH '$')) j, (SELECT 1) d "
@@ -47,30 +48,19 @@ TEST_F(StatementGuard, AnApplicationsStatementsPassUnchanged) {
          "SELECT @@session.auto_increment_increment, @n := @n + 1 /* app:shop */",
          "SET NAMES utf8mb4 COLLATE utf8mb4_bin, @@SESSION.sql_mode = CONCAT(CONCAT(@@sql_mode, "
          "',STRICT_ALL_TABLES'), ',NO_AUTO_VALUE_ON_ZERO'), @@SESSION.wait_timeout = 2147483",
-         "SET sql_mode = 'ANSI,TRADITIONAL'",
-         "SET autocommit = ON, @a = IF(1, 2, 3)",
-         "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
-         "START TRANSACTION READ ONLY",
-         "BEGIN",
-         "SAVEPOINT a",
-         "ROLLBACK TO SAVEPOINT a",
-         "RELEASE SAVEPOINT a",
-         "COMMIT",
-         "SHOW FULL COLUMNS FROM t",
-         "SHOW TABLES LIKE 'a%'",
-         "SHOW WARNINGS",
-         "DESCRIBE t",
-         "EXPLAIN FORMAT=JSON SELECT t.a FROM t",
-         "TRUNCATE t",
-         "ANALYZE TABLE t",
+         "SET sql_mode = 'ANSI,TRADITIONAL'", "SET autocommit = ON, @a = IF(1, 2, 3)",
+         "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION READ ONLY",
+         "BEGIN", "SAVEPOINT a", "ROLLBACK TO SAVEPOINT a", "RELEASE SAVEPOINT a", "COMMIT",
+         "SHOW FULL COLUMNS FROM t", "SHOW TABLES LIKE 'a%'", "SHOW WARNINGS", "DESCRIBE t",
+         "EXPLAIN FORMAT=JSON SELECT t.a FROM t", "TRUNCATE t", "ANALYZE TABLE t",
          "CREATE TEMPORARY TABLE cars (engine VARCHAR(9), directory TEXT, KEY name (name(5)))",
          "ALTER TABLE cars ADD engine INT, MODIFY engine BIGINT, ENGINE InnoDB",
-         "CREATE UNIQUE INDEX i ON t (name(5))",
-         "RENAME TABLE a TO b"});
+         "CREATE UNIQUE INDEX i ON t (name(5))", "RENAME TABLE a TO b"});
 }
 
 TEST_F(StatementGuard, ADumpsStatementsPass) {
     expectPassed(
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long statements span lines.
         {"/*M!999999\\- enable the sandbox mode */\n-- MariaDB dump\n"
          "/*!40101 SET @OLD_CHARACTER_SET_CLIENT=@@CHARACTER_SET_CLIENT */",
          "/*!50503 SET NAMES utf8mb4 */", "/*!40103 SET TIME_ZONE='+00:00' */",

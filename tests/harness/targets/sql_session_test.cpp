@@ -13,8 +13,8 @@ using testing::IsEmpty;
 
 /// As MySQL 8 dumps it, but for a collation that only MariaDB has in the second table.
 const Lines shopDump{
-    "/*!40014 SET FOREIGN_KEY_CHECKS=0 */",
-    "DROP TABLE IF EXISTS `orders`",
+    "/*!40014 SET FOREIGN_KEY_CHECKS=0 */", "DROP TABLE IF EXISTS `orders`",
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long statements span lines.
     "CREATE TABLE `orders` (`id` int NOT NULL AUTO_INCREMENT, `customer` int, `price` "
     "decimal(8,2), `weight` double, `day` date, `note` varchar(20), `seal` blob, PRIMARY KEY "
     "(`id`), KEY `by_customer` (`customer`)) ENGINE=MyISAM AUTO_INCREMENT=3 DEFAULT "

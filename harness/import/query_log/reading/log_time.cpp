@@ -10,7 +10,11 @@ class TimeText {
 public:
     explicit TimeText(std::string_view text) : text_(text) {}
 
-    bool accept(char c) { return at_ < text_.size() && text_[at_] == c && (++at_, true); }
+    bool accept(char c) {
+        const bool isThere = at_ < text_.size() && text_[at_] == c;
+        at_ += isThere ? 1 : 0;
+        return isThere;
+    }
     bool atDigit() const { return at_ < text_.size() && isDigit(text_[at_]); }
     void expect(char c) { isGood_ = accept(c) && isGood_; }
 
