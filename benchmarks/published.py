@@ -51,15 +51,12 @@ def part(peers: list[str], *words: str) -> Part:
 
 
 PARTS: dict[str, Part] = {
-    "iibench": part(INNODB, "iibench"),
     "iibench-contest": part(["innodb", "myisam-partitioned"], "iibench-contest", "--rows=1M"),
     **{name: part(INNODB, name) for name in ["iibench-2023", "iibench-delete"]},
-    **{name: part(INNODB, name) for name in ["rollup", "rollup-hid-mid-id", "rollup-id-hid-mid"]},
     **{
         f"{name}-reading": part(INNODB, name, "--set=ft.upsert=read")
         for name in ["rollup", "rollup-hid-mid-id"]
     },
-    "upsert-counters": part(INNODB, "upsert-counters"),
     **{name: part(COMPRESSING, name) for name in ["ssb-words", "ssb-phrase"]},
     "ssb-words-during": part(INNODB, "ssb-words", "--set=indexes=during"),
     "ssb-words-after": part(INNODB, "ssb-words", "--set=indexes=after"),
