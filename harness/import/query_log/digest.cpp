@@ -74,20 +74,6 @@ void countSchema(std::string_view name, LogDigest& digest) {
 
 } // namespace
 
-std::string LogDigest::mainSchema() const {
-    std::string busiest;
-    std::uint64_t most = 0;
-    for (const auto& [name, count] : schemas) {
-        const std::string plain = lowered(name);
-        if (count > most && plain != "mysql" && plain != "sys" && plain != "information_schema" &&
-            plain != "performance_schema") {
-            busiest = name;
-            most = count;
-        }
-    }
-    return busiest;
-}
-
 std::vector<std::string> LogDigest::notes() const {
     std::vector<std::string> said = facts.notes();
     if (std::ranges::count(classes, otherLogClasses, &LogClass::fingerprint) > 0) {

@@ -32,8 +32,6 @@ struct LogDigest {
     std::map<std::string, std::uint64_t, std::less<>> schemas;
     double spanSeconds = results::absent; ///< From the first start to the last end.
 
-    /// The schema with most statements, other than the server's own; empty if there is none.
-    std::string mainSchema() const;
     /// The log's notes, and whether a limit was reached.
     std::vector<std::string> notes() const;
 };
