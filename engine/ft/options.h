@@ -42,6 +42,9 @@ struct Options {
     Durability durability = Durability::EverySecond;
     Duration checkpointInterval = std::chrono::seconds(10);
     Pacing pacing = Pacing::Paced;
+    /// A checkpoint also starts whenever replaying the log would take longer than this. Zero is no
+    /// target.
+    Duration recoveryTarget{0};
     /// A log this long starts a checkpoint before its time.
     std::uint64_t logLimitBytes = 4 * gibibyte;
     bool directIo = true;
