@@ -12,6 +12,9 @@ if(TCMALLOC_LIBRARY)
     target_link_libraries(fernbench_engine_benchmark PRIVATE ${TCMALLOC_LIBRARY})
 endif()
 
+add_executable(fernbench_cliffs_benchmark cliffs_benchmark.cpp)
+target_link_libraries(fernbench_cliffs_benchmark PRIVATE fernbench_table)
+
 find_package(Python3 REQUIRED)
 add_test(NAME Benchmark.FiguresOfATrial COMMAND Python3::Interpreter -B -m doctest ${CMAKE_CURRENT_SOURCE_DIR}/trials.py)
 add_test(NAME Benchmark.EachLoopRuns COMMAND fernbench_engine_benchmark --benchmark_min_time=0)
