@@ -48,8 +48,19 @@ target_link_libraries(fernbench_targets
     PRIVATE fernbench_mysql ${MYSQL_CONNECTOR_LIBRARY} PkgConfig::secret OpenSSL::SSL)
 
 option(FERNBENCH_ROCKSDB "Build the rocksdb target, if its library is installed" ON)
+set(FERNBENCH_ROCKSDB_PREFIX "" CACHE PATH "The folder of a RocksDB to use in place of the system's")
 pkg_check_modules(rocksdb QUIET rocksdb)
-if(FERNBENCH_ROCKSDB AND rocksdb_FOUND)
+if(FERNBENCH_ROCKSDB AND FERNBENCH_ROCKSDB_PREFIX)
+    find_library(other_rocksdb librocksdb.so PATHS ${FERNBENCH_ROCKSDB_PREFIX}
+        PATH_SUFFIXES lib lib64 lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_DEFAULT_PATH NO_CACHE)
+    if(NOT other_rocksdb OR NOT EXISTS ${FERNBENCH_ROCKSDB_PREFIX}/include/rocksdb/db.h)
+        message(FATAL_ERROR "${FERNBENCH_ROCKSDB_PREFIX} lacks lib/librocksdb.so or include/rocksdb")
+    endif()
+    fernbench_sources(fernbench_targets targets/rocksdb)
+    target_include_directories(fernbench_targets SYSTEM PRIVATE ${FERNBENCH_ROCKSDB_PREFIX}/include)
+    # It may need a newer libstdc++ than the compiler's. The program then loads the one beside it.
+    target_link_libraries(fernbench_targets PRIVATE ${other_rocksdb} -Wl,--allow-shlib-undefined)
+elseif(FERNBENCH_ROCKSDB AND rocksdb_FOUND)
     fernbench_sources(fernbench_targets targets/rocksdb)
     target_link_libraries(fernbench_targets PRIVATE ${rocksdb_LINK_LIBRARIES})
 else()

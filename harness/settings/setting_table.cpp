@@ -65,6 +65,12 @@ std::span<const SettingInfo> settingTable() {
          "Paced spreads a checkpoint's writes over half the interval. Eager does them at once on "
          "all threads. Blocking also makes commits wait until all is written.",
          {.isLive = true, .valueSuffices = true}},
+        {durationField(&Settings::ftRecoveryTarget, 0s, 24h),
+         "ft.recovery_target",
+         "Recover within",
+         "Also checkpoint whenever replaying the log would take longer than this; 0s for no "
+         "target. Shorter checkpoints more often, which writes more.",
+         {.isLive = true}},
         {compressionField(&Settings::ftCompression),
          "ft.compression",
          "Compression",
@@ -168,6 +174,12 @@ std::span<const SettingInfo> settingTable() {
          "MyRocks filter bits",
          "Bits for each key in its Bloom filters; 0 for none. More spare reads of missing keys, "
          "and take more of the cache.",
+         {.shapesFiles = true}},
+        {choiceField(&Settings::rocksSetup, "balanced,write"),
+         "rocksdb.setup",
+         "RocksDB set-up",
+         "Write has universal compaction from 8 runs and write buffers of 75%, in place of those "
+         "three settings, and a quick zstd. It inserts faster, and takes more memory and space.",
          {.shapesFiles = true}},
         {countField(&Settings::rocksMemtablePercent, 5, 90), "rocksdb.memtable_share",
          "Write buffers %",

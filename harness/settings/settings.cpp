@@ -145,6 +145,13 @@ std::string Settings::overrideOf(std::string_view name,
         !text(family).empty()) {
         return std::string(family);
     }
+    if (const SettingInfo* info = findSetting(name);
+        info != nullptr && rocksSetup == RocksSetup::Write &&
+        (info->is(&Settings::rocksMemtablePercent) || info->is(&Settings::rocksCompaction) ||
+         info->is(&Settings::rocksLevel0Trigger)) &&
+        std::ranges::count(groups, groupOf(name)) > 0) {
+        return std::string(settingOf(&Settings::rocksSetup).name);
+    }
     const bool isMethodChosen = innodbFlushMethod != FlushMethod::Auto &&
                                 name == settingOf(&Settings::directIo).name &&
                                 std::ranges::count(groups, "innodb") > 0;

@@ -16,6 +16,8 @@ enum class IndexTiming { During, After, None };
 /// How InnoDB opens and syncs its files. `Auto` follows `directIo`.
 enum class FlushMethod { Auto, Fsync, Dsync, Direct, DirectNoFsync };
 
+/// `Write` chooses the write buffers' share, the compaction and its trigger by itself.
+enum class RocksSetup { Balanced, Write };
 enum class RocksCompaction { Level, Universal };
 /// `Mixed` is LZ4, with zstd in the last level.
 enum class RocksCodecs { None, Lz4, Mixed, Zstd };
@@ -35,6 +37,7 @@ struct Settings {
 
     Duration ftCheckpointInterval = ft::Options().checkpointInterval;
     ft::Pacing ftPacing = ft::Options().pacing;
+    Duration ftRecoveryTarget = ft::Options().recoveryTarget; ///< Zero for none.
     ft::Compression ftCompression = ft::Options().compression;
     bool ftUpsertsRead = false;
     std::uint64_t ftNodeBytes = ft::Options().nodeBytes;
@@ -54,6 +57,7 @@ struct Settings {
     bool innodbDoublewrite = true;
     FlushMethod innodbFlushMethod = FlushMethod::Auto;
 
+    RocksSetup rocksSetup = RocksSetup::Balanced;
     std::uint64_t rocksMemtablePercent = 50; ///< Of the memory.
     std::uint64_t rocksBackgroundJobs = 4;
     RocksCompaction rocksCompaction = RocksCompaction::Level;

@@ -50,8 +50,8 @@ Result<std::unique_ptr<FtStore>> FtStore::open(const std::string& folder, const 
 
 workload::SettingList FtStore::liveSettings() {
     return {&settingOf(&Settings::ftCheckpointInterval), &settingOf(&Settings::ftPacing),
-            &settingOf(&Settings::memoryBytes), &settingOf(&Settings::ftCompression),
-            &settingOf(&Settings::durability)};
+            &settingOf(&Settings::ftRecoveryTarget),     &settingOf(&Settings::memoryBytes),
+            &settingOf(&Settings::ftCompression),        &settingOf(&Settings::durability)};
 }
 
 void FtStore::countWritesFromNow() {

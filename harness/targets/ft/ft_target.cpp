@@ -150,6 +150,7 @@ ft::Options ftOptionsFrom(const Settings& settings) {
             .durability = settings.durability,
             .checkpointInterval = settings.ftCheckpointInterval,
             .pacing = settings.ftPacing,
+            .recoveryTarget = settings.ftRecoveryTarget,
             .directIo = settings.directIo};
 }
 

@@ -6,6 +6,7 @@
 #include <rocksdb/table.h>
 #include <rocksdb/write_buffer_manager.h>
 
+#include <algorithm>
 #include <array>
 
 namespace fernbench::targets {
@@ -17,7 +18,39 @@ constexpr std::array codecPairs{std::pair(rocksdb::kNoCompression, rocksdb::kNoC
                                 std::pair(rocksdb::kLZ4Compression, rocksdb::kZSTD),
                                 std::pair(rocksdb::kZSTD, rocksdb::kZSTD)};
 
+/// Of the write-optimised set-up. RocksDB's own is 3.
+constexpr int quickZstdLevel = 1;
+
+void optimiseForWrites(rocksdb::ColumnFamilyOptions& options, std::uint64_t memoryBytes) {
+    // With many families, it is then their shared limit that starts a flush.
+    options.write_buffer_size = std::max<std::size_t>(options.write_buffer_size, memoryBytes / 8);
+    options.bottommost_compression_opts.enabled = true;
+    for (const auto& [codec, its] :
+         {std::pair(options.compression, &options.compression_opts),
+          std::pair(options.bottommost_compression, &options.bottommost_compression_opts)}) {
+        if (codec == rocksdb::kZSTD) { // A level would mean something else to LZ4.
+            its->level = quickZstdLevel;
+        }
+    }
+}
+
+bool isOptimisedForWrites(const rocksdb::Options& options) {
+    return !options.allow_concurrent_memtable_write &&
+           options.bottommost_compression_opts.enabled &&
+           (options.bottommost_compression != rocksdb::kZSTD ||
+            options.bottommost_compression_opts.level == quickZstdLevel);
+}
+
 } // namespace
+
+workload::Settings withRocksSetup(workload::Settings settings) {
+    if (settings.rocksSetup == workload::RocksSetup::Write) {
+        settings.rocksMemtablePercent = 75;
+        settings.rocksCompaction = workload::RocksCompaction::Universal;
+        settings.rocksLevel0Trigger = 8;
+    }
+    return settings;
+}
 
 std::uint64_t writeBufferBytes(const workload::Settings& settings) {
     return settings.memoryBytes * settings.rocksMemtablePercent / 100;
@@ -51,6 +84,9 @@ rocksdb::ColumnFamilyOptions familyOptions(const workload::Settings& settings,
     options.level_compaction_dynamic_level_bytes = isLevelled;
     std::tie(options.compression, options.bottommost_compression) =
         codecPairs.at(static_cast<std::size_t>(settings.rocksCodecs));
+    if (settings.rocksSetup == workload::RocksSetup::Write) {
+        optimiseForWrites(options, settings.memoryBytes);
+    }
     return options;
 }
 
@@ -64,6 +100,8 @@ std::map<std::string, std::string> settingsInEffect(const rocksdb::Options& opti
     };
     const auto* blocks = options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
     const std::size_t memory = blocks->block_cache->GetCapacity();
+    tell(&Settings::rocksSetup, isOptimisedForWrites(options) ? workload::RocksSetup::Write
+                                                              : workload::RocksSetup::Balanced);
     tell(&Settings::rocksMemtablePercent,
          (100 * options.write_buffer_manager->buffer_size() + memory / 2) / memory);
     tell(&Settings::rocksBlockBytes, blocks->block_size);

@@ -8,6 +8,9 @@
 
 namespace fernbench::targets {
 
+/// With the values that `rocksdb.setup` chooses. The functions below take such settings.
+workload::Settings withRocksSetup(workload::Settings settings);
+
 /// Of all column families together.
 std::uint64_t writeBufferBytes(const workload::Settings& settings);
 

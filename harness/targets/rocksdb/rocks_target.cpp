@@ -36,10 +36,23 @@ struct WriteCounter final : rocksdb::EventListener {
     std::atomic<std::uint64_t> syncs = 0;
 };
 
+/// Older versions of RocksDB give a bare pointer, and the newest only a `unique_ptr`.
+template <typename Database, typename... Arguments>
+rocksdb::Status openRocksInto(std::unique_ptr<Database>& database, const Arguments&... arguments) {
+    if constexpr (requires { Database::Open(arguments..., &database); }) {
+        return Database::Open(arguments..., &database);
+    } else {
+        Database* opened = nullptr;
+        rocksdb::Status status = Database::Open(arguments..., &opened);
+        database.reset(opened);
+        return status;
+    }
+}
+
 class RocksTarget final : public Target {
 public:
     explicit RocksTarget(const TargetSetup& setup)
-        : folder_(setup.scratch + "/rocksdb"), settings_(setup.settings),
+        : folder_(setup.scratch + "/rocksdb"), settings_(withRocksSetup(setup.settings)),
           cache_(rocksdb::NewLRUCache(settings_.memoryBytes)) {
         shared_.writeOptions.sync = settings_.durability == ft::Durability::Commit;
         shared_.checksUniqueness = settings_.uniqueChecks;
@@ -59,6 +72,7 @@ public:
         // The cache has whatever the write buffers leave of the memory.
         options.write_buffer_manager =
             std::make_shared<rocksdb::WriteBufferManager>(writeBufferBytes(settings_), cache_);
+        options.allow_concurrent_memtable_write = !isForWrites();
         options.avoid_flush_during_shutdown = true;
         options.use_direct_reads = options.use_direct_io_for_flush_and_compaction =
             settings_.directIo;
@@ -67,16 +81,15 @@ public:
         std::vector<rocksdb::ColumnFamilyDescriptor> families = planFamilies(tables);
         families.emplace_back(); // The default one, which stays empty.
         std::vector<rocksdb::ColumnFamilyHandle*> handles;
-        rocksdb::DB* database = nullptr;
-        rocksdb::Status status = rocksdb::DB::Open(options, folder_, families, &handles, &database);
+        rocksdb::Status status =
+            openRocksInto(shared_.database, options, folder_, families, &handles);
         if (status.IsInvalidArgument() && options.use_direct_reads) {
             options.use_direct_reads = options.use_direct_io_for_flush_and_compaction = false;
             lacksDirectIo_ = true;
-            status = rocksdb::DB::Open(options, folder_, families, &handles, &database);
+            status = openRocksInto(shared_.database, options, folder_, families, &handles);
         }
         FB_TRY(checked(status));
-        shared_.database.reset(database);
-        FB_TRY(checked(database->DestroyColumnFamilyHandle(handles.back())));
+        FB_TRY(checked(shared_.database->DestroyColumnFamilyHandle(handles.back())));
         adoptFamilies(handles);
         if (settings_.durability == ft::Durability::EverySecond) {
             syncer_ = std::jthread([this](const std::stop_token& stop) { syncEachSecond(stop); });
@@ -95,6 +108,13 @@ public:
                 settingsInEffect(shared_.database->GetOptions(families_.front().handle));
         }
         summary.settingsInEffect["direct_io"] = hasDirectIo() ? "on" : "off";
+        if (isForWrites()) {
+            summary.notes.push_back(fmt::format(
+                "It had its write-optimised set-up, which takes the place of three settings: "
+                "universal compaction from {} sorted runs, and {}% of the memory for write "
+                "buffers.",
+                settings_.rocksLevel0Trigger, settings_.rocksMemtablePercent));
+        }
         if (lacksDirectIo_) {
             summary.notes.emplace_back(
                 "This file system has no direct I/O, so the kernel's cache helps.");
@@ -191,6 +211,8 @@ private:
         rocksdb::ColumnFamilyHandle* handle;
         results::PartSize part;
     };
+
+    bool isForWrites() const { return settings_.rocksSetup == workload::RocksSetup::Write; }
 
     /// Universal compaction can call one due for ever, and find nothing to merge. So this goes on
     /// until each family has had its turn and changed nothing.

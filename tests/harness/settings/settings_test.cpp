@@ -63,6 +63,7 @@ TEST(Settings, EachWordIsTheValueThatItNames) {
     EXPECT_EQ(with("durability", "1s").durability, ft::Durability::EverySecond);
     EXPECT_EQ(with("indexes", "After").indexes, IndexTiming::After);
     EXPECT_EQ(with("ft.checkpoint_pacing", "eager").ftPacing, ft::Pacing::Eager);
+    EXPECT_EQ(with("ft.recovery_target", "2s").ftRecoveryTarget, std::chrono::seconds(2));
     EXPECT_TRUE(with("ft.upsert", "read").ftUpsertsRead);
     EXPECT_EQ(with("ft.compression", "lz4").ftCompression.codec, ft::Codec::Lz4);
     EXPECT_EQ(with("ft.compression", "zlib").ftCompression.codec, ft::Codec::Zlib);

@@ -135,11 +135,13 @@ TEST_F(SystemVariables, AGlobalValueIsWhatNewSessionsStartWith) {
 
 TEST_F(SystemVariables, TheEnginesOptionsChangeWhileItRuns) {
     run("SET GLOBAL fernbench_durability = 'commit', GLOBAL fernbench_compression = LZ4, "
-        "GLOBAL fernbench_checkpoint_interval = 0.25, GLOBAL fernbench_memory = 3 << 20");
+        "GLOBAL fernbench_checkpoint_interval = 0.25, GLOBAL fernbench_memory = 3 << 20, "
+        "GLOBAL fernbench_recovery_target = 1.5");
     const ft::Options options = database->store().options();
     EXPECT_EQ(options.durability, ft::Durability::Commit);
     EXPECT_EQ(options.compression.codec, ft::Codec::Lz4);
     EXPECT_EQ(options.checkpointInterval, std::chrono::milliseconds(250));
+    EXPECT_EQ(options.recoveryTarget, std::chrono::milliseconds(1500));
     EXPECT_EQ(valueOf("@@fernbench_memory, @@fernbench_compression, @@fernbench_fanout"),
               fmt::format("3145728 lz4 {}", options.fanout));
 }

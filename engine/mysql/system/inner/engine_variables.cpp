@@ -44,19 +44,18 @@ Variable choiceOption(std::string_view name, const std::vector<std::string_view>
             .choices = choices};
 }
 
-Variable checkpointIntervalOption() {
-    return {.name = "fernbench_checkpoint_interval",
-            .shape = Variable::Shape::Real,
-            .reach = Variable::Reach::Global,
-            .read = [](const VariableSource& from) -> Value {
-                return toSeconds(from.options.checkpointInterval);
+Variable secondsOption(std::string_view name, Duration ft::Options::* field) {
+    return {
+        .name = name,
+        .shape = Variable::Shape::Real,
+        .reach = Variable::Reach::Global,
+        .read = [=](const VariableSource& from) -> Value { return toSeconds(from.options.*field); },
+        .set =
+            [=](const Value& value, VariableDraft& draft) {
+                draft.options.*field = fromSeconds(std::get<double>(value));
+                return Status();
             },
-            .set =
-                [](const Value& value, VariableDraft& draft) {
-                    draft.options.checkpointInterval = fromSeconds(std::get<double>(value));
-                    return Status();
-                },
-            .most = INT32_MAX};
+        .most = INT32_MAX};
 }
 
 } // namespace
@@ -77,7 +76,8 @@ std::vector<Variable> engineVariables() {
                      [](auto& all) -> auto& { return all.durability; }),
         choiceOption("fernbench_checkpoint_pacing", {"paced", "eager", "blocking"},
                      [](auto& all) -> auto& { return all.pacing; }),
-        checkpointIntervalOption(),
+        secondsOption("fernbench_checkpoint_interval", &ft::Options::checkpointInterval),
+        secondsOption("fernbench_recovery_target", &ft::Options::recoveryTarget),
         fixed("fernbench_node_size", &ft::Options::nodeBytes),
         fixed("fernbench_leaf_size", &ft::Options::leafBytes),
         fixed("fernbench_block_size", &ft::Options::blockBytes),
