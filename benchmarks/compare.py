@@ -181,7 +181,7 @@ PARTS = {part.__name__: part for part in [reference, reads, small, large, upsert
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__,
-                                     epilog="`served` and `published` are commands of their own.")
+                                     epilog="`served`, `published` and `goals` are commands of their own.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} or loops; by default all")
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 21), metavar="N", help="3 by default")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)

@@ -117,20 +117,40 @@ def print_row(cells: Iterable[str]) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def print_table(name: str, about: str, heads: Row, parts: Mapping[str, Part], rounds: int) -> None:
-    """The whole of a command. A part that fails is reported, and the others go on."""
+def parser_for(name: str, about: str, parts: str, rounds: int, seconds: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"scripts/benchmark {name}", description=about)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=parts)
     parser.add_argument("--program", type=Path, required=True, help="a fernbench that is built already")
     parser.add_argument("--rounds", type=int, default=rounds, metavar="N", help=f"{rounds} by default")
     parser.add_argument("--rows", type=int, metavar="N", help="a size for all workloads, for a quick try")
-    parser.add_argument("--seconds", type=int, default=20, metavar="N", help="of each run of sysbench")
+    parser.add_argument(
+        "--seconds",
+        type=int,
+        default=seconds,
+        metavar="N",
+        help=f"of each run that is sized by time; {seconds} by default",
+    )
+    return parser
+
+
+def arguments_of(parser: argparse.ArgumentParser, parts: Iterable[str]) -> argparse.Namespace:
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)!r}")
     if min(arguments.rounds, arguments.seconds) < 1:
         parser.error("the rounds and the seconds must be at least 1")
+    return arguments
 
+
+def print_table(name: str, about: str, heads: Row, parts: Mapping[str, Part], rounds: int) -> None:
+    """The whole of a command."""
+    parser = parser_for(name, about, f"{', '.join(parts)}; by default all", rounds, seconds=20)
+    arguments = arguments_of(parser, parts)
+    print_parts(arguments, heads, {part: parts[part] for part in arguments.parts or parts})
+
+
+def print_parts(arguments: argparse.Namespace, heads: Row, parts: Mapping[str, Part]) -> None:
+    """A part that fails is reported, and the others go on."""
     failed = []
     # The servers of sysbench get the disk that trials have by default.
     scratch = os.environ.get("FERNBENCH_SCRATCH") or os.environ.get("TMPDIR") or "/var/tmp"
@@ -139,13 +159,13 @@ def print_table(name: str, about: str, heads: Row, parts: Mapping[str, Part], ro
         track = Track(program, arguments.rounds, arguments.rows, arguments.seconds)
         print_row(heads)
         print("|---" * len(heads) + "|")
-        for part in arguments.parts or parts:
+        for name, part in parts.items():
             try:
-                for row in parts[part](track):
+                for row in part(track):
                     print_row(row)
             except SystemExit as failure:
                 print(failure, file=sys.stderr, flush=True)
-                failed.append(part)
+                failed.append(name)
             except KeyboardInterrupt:
                 sys.exit(130)
         print(f"\n{program.machine}")
