@@ -32,7 +32,7 @@ Result<std::string> loadSummary(const workload::ProfileSource& source) {
 Result<ExitStatus> loadFile(const LoadOptions& options, const Invocation& invocation) {
     run::Control& control = stopOnSignals();
     run::Request request{{.dataFile = options.file.file}};
-    request.experiment.profile = FB_TRY(workload::profileForLoad(options.file, control.stop));
+    request.experiment.profile = FB_TRY(workload::profileForLoad(options.file, control.reading()));
     FB_TRY(options.shared.applyTo(request, control));
     say(std::string(trimmed(FB_TRY(loadSummary(request.experiment.profile)))));
     return runHeadless(request, options.shared, invocation, control);

@@ -115,13 +115,14 @@ Result<schema::Schema> readPastedSchema(std::string_view text) {
     return schema::Schema(FB_TRY(readDecorated({read})));
 }
 
-Result<schema::Dump> readDumpFile(const std::string& path) {
+Result<schema::Dump> readDumpFile(const std::string& path, const Progress& progress) {
     // Its rows may hold a BLOB's raw bytes, which say nothing of the definitions' encoding.
     TextFile file = FB_TRY(TextFile::open(path, {.keepsBytes = true}));
     // A dump states that it is UTF-8. Other bytes in a definition are then a binary default or,
     // where it can have none, the work of an editor.
     bool statesUtf8 = false;
-    const auto read = [&](std::string& piece) {
+    const auto read = [&](std::string& piece) -> Result<bool> {
+        FB_TRY(report(progress, file.progress()));
         Result<bool> hasMore = file.read(piece);
         statesUtf8 =
             statesUtf8 || piece.find("SET character_set_client = utf8") != std::string::npos;
@@ -135,12 +136,9 @@ Result<schema::Dump> readDumpFile(const std::string& path) {
     return readDecorated({read, convert});
 }
 
-Result<schema::Schema> readSchemaFile(const std::string& path) {
-    return schema::Schema(FB_TRY(readSchemaFile(path, {})));
-}
-
-Result<schema::Dump> readSchemaFile(const std::string& path, const std::string& wanted) {
-    schema::Dump read = FB_TRY(within(path, readDumpFile(path)));
+Result<schema::Dump> readSchemaFile(const std::string& path, const std::string& wanted,
+                                    const Progress& progress) {
+    schema::Dump read = FB_TRY(within(path, readDumpFile(path, progress)));
     const bool isFound = std::ranges::any_of(read.tables, [&](const schema::TableSchema& table) {
         return equalIgnoringCase(table.name, wanted);
     });

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "engine/base/progress.h"
 #include "engine/schema/dump.h"
 
 namespace fernbench::workload {
@@ -16,12 +17,11 @@ bool startsAsSqlDump(const std::string& path);
 Result<schema::Schema> readPastedSchema(std::string_view text);
 
 /// The same for a file of any size. Errors and notices do not name it.
-Result<schema::Dump> readDumpFile(const std::string& path);
+Result<schema::Dump> readDumpFile(const std::string& path, const Progress& progress = {});
 
-/// Errors and notices name the file.
-Result<schema::Schema> readSchemaFile(const std::string& path);
-
-/// Also fails if it lacks the table `wanted` and has left out one that may be meant.
-Result<schema::Dump> readSchemaFile(const std::string& path, const std::string& wanted);
+/// Errors and notices name the file. It also fails if it lacks the table `wanted`, which may be
+/// empty, and has left out one that may be meant.
+Result<schema::Dump> readSchemaFile(const std::string& path, const std::string& wanted,
+                                    const Progress& progress = {});
 
 } // namespace fernbench::workload

@@ -1,6 +1,7 @@
 // Requests to a run, or to a trial, from another thread or from a signal handler.
 #pragma once
 
+#include "engine/base/progress.h"
 #include "harness/results/record.h"
 
 #include <atomic>
@@ -27,7 +28,18 @@ struct Control {
         return std::exchange(changes_, {});
     }
 
+    /// For reading the user's files before the first trial. A stop cancels that.
+    Progress reading() const {
+        return [this](double share) {
+            shareRead_ = share < 1 ? share : results::absent;
+            return !stop;
+        };
+    }
+    /// Absent until that reading has begun, and once it has reported its end.
+    double shareRead() const { return shareRead_; }
+
 private:
+    mutable std::atomic<double> shareRead_ = results::absent;
     std::mutex mutex_;
     results::Choices changes_;
 };

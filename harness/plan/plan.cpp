@@ -186,7 +186,8 @@ Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& 
             trial.setup.settings = profile.settings;
             trial.subjects = subjectsOf(trial, profile, request);
             FB_TRY(checkNotOverridden(point, profile.settings, target));
-            if (profile.log() != nullptr) {
+            trial.playsLog = profile.log() != nullptr;
+            if (trial.playsLog) {
                 FB_TRY(replay::checkChangesToReplay(trial.experiment.changes));
                 FB_TRY(replay::PlayOptions::of(profile));
             }
@@ -207,6 +208,15 @@ Result<std::vector<TrialPlan>> planRound(const Request& request, const Targets& 
         }
     }
     return round;
+}
+
+Status readFiles(Plan& plan, const Request& request, const Progress& progress) {
+    FB_TRY(checkDataFile(plan.workload, progress));
+    if (plan.workload.profile.dump() != nullptr) {
+        plan.coverage = FB_TRY(
+            coverageOf(plan.workload.profile, request.targets, request.scratchRoot, progress));
+    }
+    return {};
 }
 
 void addRounds(Plan& plan, std::vector<TrialPlan> round, std::size_t count) {
@@ -235,12 +245,9 @@ Result<Plan> makePlan(Request request, const Control& control) {
     std::vector<TrialPlan> round = FB_TRY(planRound(request, all, plan, control));
     FB_TRY(checkMixesDiffer(plan.groups));
     // The slowest check comes last.
-    FB_TRY(checkDataFile(plan.workload, control));
-    if (plan.workload.profile.dump() != nullptr) {
-        plan.coverage =
-            FB_TRY(coverageOf(plan.workload.profile, request.targets, request.scratchRoot,
-                              [&](double /*share*/) { return !control.stop; }));
-    }
+    const Status filesRead = readFiles(plan, request, control.reading());
+    control.reading()(1);
+    FB_TRY(filesRead);
     for (TrialPlan& trial : round) {
         trial.experiment.profile.notations = plan.workload.notations;
     }

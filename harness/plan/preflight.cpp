@@ -6,7 +6,7 @@
 
 namespace fernbench::run {
 
-Status checkDataFile(workload::Workload& workload, const Control& control) {
+Status checkDataFile(workload::Workload& workload, const Progress& progress) {
     const schema::TableSchema* table = workload.loadedTable();
 
     if (table == nullptr || !workload.notations.empty()) { // `load` has read its file already.
@@ -14,11 +14,11 @@ Status checkDataFile(workload::Workload& workload, const Control& control) {
     }
     const workload::CsvOptions& options = workload.profile.file;
     const workload::CsvSurvey survey =
-        FB_TRY(surveyCsv(workload.dataFile, options, table, control.stop));
+        FB_TRY(surveyCsv(workload.dataFile, options, table, partOf(progress, 0, 0.5)));
     workload.notations = survey.notations;
     std::ranges::copy(survey.notices, std::back_inserter(workload.profile.notes));
     return FB_TRY(workload::CsvRows::open(workload.dataFile, *table, options, survey.notations))
-        .readThrough(control.stop);
+        .readThrough(partOf(progress, 0.5, 1));
 }
 
 results::Choices statementsOf(const workload::Profile& profile) {

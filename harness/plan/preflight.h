@@ -1,13 +1,13 @@
 // Finds, before any trial starts, what would make one fail long after.
 #pragma once
 
-#include "harness/plan/control.h"
+#include "engine/base/progress.h"
 #include "harness/workload/experiment.h"
 
 namespace fernbench::run {
 
 /// Reads the data file through, and gives the workload its notations and notes on them.
-Status checkDataFile(workload::Workload& workload, const Control& control);
+Status checkDataFile(workload::Workload& workload, const Progress& progress);
 
 /// Each of the profile's SQL statements, after its place.
 results::Choices statementsOf(const workload::Profile& profile);

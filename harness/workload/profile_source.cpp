@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::string_view firstLaunchProfile = "stalls";
 
-Result<std::string> profileForDump(const std::string& path) {
-    schema::Schema read = FB_TRY(readDumpFile(path));
+Result<std::string> profileForDump(const std::string& path, const Progress& progress) {
+    schema::Schema read = FB_TRY(readDumpFile(path, progress));
     std::erase_if(read.tables, [&](const schema::TableSchema& table) {
         const bool isFull = rowsThatFit(table) == 0;
         if (isFull) {
@@ -35,9 +35,9 @@ Result<std::string> profileForDump(const std::string& path) {
     return draft.text();
 }
 
-Result<std::string> textOfProfileFile(const std::string& path) {
+Result<std::string> textOfProfileFile(const std::string& path, const Progress& progress) {
     if (isSchemaFile(path)) {
-        return within(path, profileForDump(path));
+        return within(path, profileForDump(path, progress));
     }
     std::string text = FB_TRY(readTextFile(path));
     if (isYcsbFile(text)) {
@@ -62,7 +62,7 @@ std::vector<ProfileSource> shippedProfiles() {
     return sources;
 }
 
-Result<ProfileSource> findProfile(const std::string& nameOrPath) {
+Result<ProfileSource> findProfile(const std::string& nameOrPath, const Progress& progress) {
     std::vector<std::string> names;
     for (ProfileSource& shipped : shippedProfiles()) {
         if (shipped.name == nameOrPath) {
@@ -76,7 +76,7 @@ Result<ProfileSource> findProfile(const std::string& nameOrPath) {
         return invalid("there is no profile '{}'; {}", nameOrPath, suggestion(nameOrPath, names));
     }
     return ProfileSource{
-        stemOf(nameOrPath), {"run", nameOrPath}, FB_TRY(textOfProfileFile(nameOrPath))};
+        stemOf(nameOrPath), {"run", nameOrPath}, FB_TRY(textOfProfileFile(nameOrPath, progress))};
 }
 
 } // namespace fernbench::workload

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "engine/base/progress.h"
 #include "harness/import/csv/csv_options.h"
 
 namespace fernbench::workload {
@@ -23,6 +24,6 @@ std::vector<ProfileSource> shippedProfiles();
 
 /// A shipped profile by its name, or else a file: a profile, YCSB's properties, or a schema in a
 /// `.sql` file, which gets generators and a workload.
-Result<ProfileSource> findProfile(const std::string& nameOrPath);
+Result<ProfileSource> findProfile(const std::string& nameOrPath, const Progress& progress = {});
 
 } // namespace fernbench::workload

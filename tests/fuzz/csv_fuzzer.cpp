@@ -8,8 +8,7 @@ using namespace fernbench;
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const std::string path = test::memoryFile({data, size});
-    const std::atomic<bool> cancelled = false;
-    const auto survey = workload::surveyCsv(path, {}, nullptr, cancelled);
+    const auto survey = workload::surveyCsv(path, {}, nullptr, {});
     if (!survey) {
         return 0;
     }

@@ -23,15 +23,13 @@ void Backslashes::add(char before, char escaped, char after, std::string_view ma
 }
 
 Result<Backslashes> Backslashes::inFile(const std::string& path, const CsvDialect& dialect,
-                                        const std::atomic<bool>& cancelled, std::size_t bytes) {
+                                        const Progress& progress, std::size_t bytes) {
     TextFile file = FB_TRY(TextFile::open(path, dialect.text));
     const std::string marks = std::string(",;\t|\r\n") + dialect.separator;
     Backslashes seen;
     std::string text = "\n"; // Its first byte has been looked at.
     for (std::size_t passed = 0; passed < bytes;) {
-        if (cancelled) {
-            return fail(ErrorCode::Cancelled, "stopped");
-        }
+        FB_TRY(report(progress, file.progress()));
         // A reader of the rows reports what cannot be read, with its line.
         const bool hasMore = file.read(text).value_or(false);
         text += hasMore ? "" : "\n\n";

@@ -2,17 +2,16 @@
 
 #pragma once
 
+#include "engine/base/progress.h"
 #include "harness/import/csv/csv_records.h"
-
-#include <atomic>
 
 namespace fernbench::workload {
 
 class Backslashes {
 public:
-    /// It reads at least `bytes` of the file, unless that ends or `cancelled` is set.
+    /// It reads at least `bytes` of the file, unless that ends.
     static Result<Backslashes> inFile(const std::string& path, const CsvDialect& dialect,
-                                      const std::atomic<bool>& cancelled, std::size_t bytes);
+                                      const Progress& progress, std::size_t bytes);
 
     /// `Unescaped`, `Escaped` or `EscapedWithNulls`. What the user has chosen stands.
     Notation meaning(char separator, std::optional<Escapes> chosen) const;

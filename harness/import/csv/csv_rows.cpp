@@ -184,11 +184,9 @@ Result<CsvRows> CsvRows::open(const std::string& path, const schema::TableSchema
                                                                }))));
 }
 
-Status CsvRows::readThrough(const std::atomic<bool>& cancelled) {
+Status CsvRows::readThrough(const Progress& progress) {
     for (schema::Row row; FB_TRY(next(row));) {
-        if (cancelled) {
-            return fail(ErrorCode::Cancelled, "stopped");
-        }
+        FB_TRY(taken_ == 1 ? report(progress, chunks_.progress()) : Status());
     }
     return {};
 }

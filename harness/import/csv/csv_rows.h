@@ -2,9 +2,8 @@
 
 #pragma once
 
+#include "engine/base/progress.h"
 #include "harness/import/csv/csv_pipeline.h"
-
-#include <atomic>
 
 namespace fernbench::workload {
 
@@ -18,8 +17,8 @@ public:
 
     /// False at the end. The row conforms to the table.
     Result<bool> next(schema::Row& row);
-    /// Reads to the end, to find any bad line. Setting `cancelled` ends that early.
-    Status readThrough(const std::atomic<bool>& cancelled);
+    /// Reads to the end, to find any bad line.
+    Status readThrough(const Progress& progress);
 
     double progress() const { return chunks_.progress(); }
 

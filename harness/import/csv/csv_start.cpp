@@ -105,7 +105,7 @@ public:
         hasLf_ = head.find('\n') != std::string::npos;
         hasCrLf_ = head.find("\r\n") != std::string::npos;
         seen_ = FB_TRY(Backslashes::inFile(
-            path_, {.separator = options_.separator.value_or(','), .text = text_}, false,
+            path_, {.separator = options_.separator.value_or(','), .text = text_}, {},
             sampledBytes));
         const bool mayBeDump = settled_
                                    ? settled_ != Notation::Unescaped

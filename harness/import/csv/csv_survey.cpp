@@ -87,11 +87,11 @@ public:
         return {};
     }
 
-    Result<CsvSurvey> survey(const std::string& path, const std::atomic<bool>& cancelled,
+    Result<CsvSurvey> survey(const std::string& path, const Progress& progress,
                              std::uint64_t rowLimit) {
         const bool infers = survey_.table.columns.empty();
         FB_TRY(infers ? markTextColumns() : Status());
-        FB_TRY(gather(path, cancelled, rowLimit));
+        FB_TRY(gather(path, progress, rowLimit));
         if (infers) {
             classify();
         }
@@ -210,16 +210,13 @@ private:
                            mayBeOther ? ", if it is not Western European" : "");
     }
 
-    Status gather(const std::string& path, const std::atomic<bool>& cancelled,
-                  std::uint64_t rowLimit) {
+    Status gather(const std::string& path, const Progress& progress, std::uint64_t rowLimit) {
         auto parts = FB_TRY(CsvPipeline<FileEvidence>::open(
             path, layout_, options_, [this](const CsvChunk& chunk) { return examine(chunk); }));
         seen_.columns.resize(layout_.width);
         seen_.encodings.resize(layout_.width);
         for (FileEvidence part; FB_TRY(parts.next(part));) {
-            if (cancelled) {
-                return fail(ErrorCode::Cancelled, "stopped");
-            }
+            FB_TRY(report(progress, parts.progress()));
             if (seen_.rows >= rowLimit) {
                 survey_.isOfWholeFile = false;
                 break;
@@ -267,23 +264,24 @@ private:
 
 /// A file's start may not show what its backslashes are, so all of it is asked.
 Result<CsvSurvey> surveyFile(const std::string& path, const CsvOptions& options,
-                             const schema::TableSchema* known, const std::atomic<bool>& cancelled,
+                             const schema::TableSchema* known, const Progress& progress,
                              std::uint64_t rowLimit) {
     bool mayHaveBackslash = true;
-    const auto surveyAs = [&](const CsvLayout& layout) -> Result<CsvSurvey> {
+    const auto surveyAs = [&](const CsvLayout& layout, const Progress& part) -> Result<CsvSurvey> {
         Surveyor surveyor(options, layout);
         FB_TRY(known != nullptr ? surveyor.expect(*known) : Status());
-        Result<CsvSurvey> survey = surveyor.survey(path, cancelled, rowLimit);
+        Result<CsvSurvey> survey = surveyor.survey(path, part, rowLimit);
         mayHaveBackslash = !survey || surveyor.sawBackslash();
         return survey;
     };
     const CsvLayout layout = FB_TRY(findLayout(path, options, known));
-    Result<CsvSurvey> survey = surveyAs(layout);
+    Result<CsvSurvey> survey = surveyAs(layout, partOf(progress, 0, 0.8));
     if (!mayHaveBackslash) {
         return survey;
     }
-    const Backslashes all = FB_TRY(Backslashes::inFile(
-        path, layout.dialect, cancelled, rowLimit == UINT64_MAX ? SIZE_MAX : previewBytes));
+    const Backslashes all =
+        FB_TRY(Backslashes::inFile(path, layout.dialect, partOf(progress, 0.8, 0.85),
+                                   rowLimit == UINT64_MAX ? SIZE_MAX : previewBytes));
     Notation meaning = all.meaning(layout.dialect.separator, options.escapes);
     const bool needsEscapes = !survey || layout.backslashes == Notation::Escaped;
     if (meaning == Notation::Unescaped && !options.escapes && needsEscapes && all.fitEscapes()) {
@@ -291,7 +289,8 @@ Result<CsvSurvey> surveyFile(const std::string& path, const CsvOptions& options,
     }
     if (meaning != layout.backslashes) {
         const Result<CsvLayout> other = findLayout(path, options, known, meaning);
-        if (Result<CsvSurvey> again = other ? surveyAs(*other) : Failure(other.error())) {
+        if (Result<CsvSurvey> again =
+                other ? surveyAs(*other, partOf(progress, 0.85, 1)) : Failure(other.error())) {
             again->notations.push_back(meaning);
             return again;
         }
@@ -306,9 +305,9 @@ Result<CsvSurvey> surveyFile(const std::string& path, const CsvOptions& options,
 } // namespace
 
 Result<CsvSurvey> surveyCsv(const std::string& path, const CsvOptions& options,
-                            const schema::TableSchema* known, const std::atomic<bool>& cancelled,
+                            const schema::TableSchema* known, const Progress& progress,
                             std::uint64_t rowLimit) {
-    return within(path, surveyFile(path, options, known, cancelled, rowLimit));
+    return within(path, surveyFile(path, options, known, progress, rowLimit));
 }
 
 } // namespace fernbench::workload

@@ -2,9 +2,8 @@
 
 #pragma once
 
+#include "engine/base/progress.h"
 #include "harness/import/csv/csv_layout.h"
-
-#include <atomic>
 
 namespace fernbench::workload {
 
@@ -24,9 +23,9 @@ struct CsvSurvey {
 };
 
 /// A notation that the file leaves open is an error, which names the file, the line, the column and
-/// the option that settles it. It stops soon after `rowLimit` rows, or when `cancelled` is set.
+/// the option that settles it. It stops soon after `rowLimit` rows.
 Result<CsvSurvey> surveyCsv(const std::string& path, const CsvOptions& options,
-                            const schema::TableSchema* known, const std::atomic<bool>& cancelled,
+                            const schema::TableSchema* known, const Progress& progress,
                             std::uint64_t rowLimit = UINT64_MAX);
 
 } // namespace fernbench::workload

@@ -50,7 +50,7 @@ void makeRoomForZeroDates(CsvSurvey& survey) {
 
 /// `options` end with the header settled, as it was found without the table that was then inferred.
 Result<CsvSurvey> surveyForLoad(const LoadRequest& request, CsvOptions& options,
-                                const std::atomic<bool>& cancelled, std::uint64_t rowLimit) {
+                                const Progress& progress, std::uint64_t rowLimit) {
     FB_TRY(options.set(request.choices));
     if (!options.separator && startsAsSqlDump(request.file)) {
         return invalid("{}: it is an SQL dump, and its INSERTs cannot be loaded. 'fernbench run "
@@ -60,12 +60,13 @@ Result<CsvSurvey> surveyForLoad(const LoadRequest& request, CsvOptions& options,
     }
     CsvSurvey survey;
     if (request.schemaFile.empty()) {
-        survey = FB_TRY(surveyCsv(request.file, options, nullptr, cancelled, rowLimit));
+        survey = FB_TRY(surveyCsv(request.file, options, nullptr, progress, rowLimit));
         survey.table.name =
             request.table.empty() ? fitName(stemOf(request.file), "data") : request.table;
         options.hasHeader = survey.hasHeader;
     } else {
-        const schema::Dump read = FB_TRY(readSchemaFile(request.schemaFile, wantedTable(request)));
+        const schema::Dump read = FB_TRY(
+            readSchemaFile(request.schemaFile, wantedTable(request), partOf(progress, 0, 0.2)));
         schema::TableSchema table = FB_TRY(chooseTable(read.tables, request));
         for (const auto& [owner, column] : read.bitColumns) {
             if (owner == table.name) {
@@ -75,7 +76,8 @@ Result<CsvSurvey> surveyForLoad(const LoadRequest& request, CsvOptions& options,
         if (!request.table.empty() && !equalIgnoringCase(table.name, request.table)) {
             table.name = request.table;
         }
-        survey = FB_TRY(surveyCsv(request.file, options, &table, cancelled, rowLimit));
+        survey =
+            FB_TRY(surveyCsv(request.file, options, &table, partOf(progress, 0.2, 1), rowLimit));
         makeRoomForZeroDates(survey);
         for (const std::string& notice : read.notices) {
             survey.notices.push_back(notice + ".");
@@ -108,14 +110,15 @@ std::vector<std::string> commandFor(const LoadRequest& request) {
 
 } // namespace
 
-Result<ProfileSource> profileForLoad(const LoadRequest& request,
-                                     const std::atomic<bool>& cancelled) {
+Result<ProfileSource> profileForLoad(const LoadRequest& request, const Progress& progress) {
     CsvOptions options;
-    const CsvSurvey survey = FB_TRY(surveyForLoad(request, options, cancelled, UINT64_MAX));
+    const double surveyShare = request.schemaFile.empty() ? 1 : 0.6;
+    const CsvSurvey survey =
+        FB_TRY(surveyForLoad(request, options, partOf(progress, 0, surveyShare), UINT64_MAX));
     const schema::TableSchema& table = survey.table;
     if (!request.schemaFile.empty()) {
         FB_TRY(FB_TRY(CsvRows::open(request.file, table, options, survey.notations))
-                   .readThrough(cancelled));
+                   .readThrough(partOf(progress, surveyShare, 1)));
     }
     Document profile{
         {"format", profileFormatVersion},
@@ -136,10 +139,11 @@ Result<ProfileSource> profileForLoad(const LoadRequest& request,
     return ProfileSource{table.name, commandFor(request), tomlOf(profile), survey.notations};
 }
 
-Result<LoadPreview> previewLoad(const LoadRequest& request, std::size_t rows) {
+Result<LoadPreview> previewLoad(const LoadRequest& request, std::size_t rows,
+                                const Progress& progress) {
     constexpr std::uint64_t surveyedRows = 10'000;
     CsvOptions options;
-    const CsvSurvey survey = FB_TRY(surveyForLoad(request, options, false, surveyedRows));
+    const CsvSurvey survey = FB_TRY(surveyForLoad(request, options, progress, surveyedRows));
     LoadPreview preview{survey.table, {}, survey.notices, survey.isOfWholeFile};
     CsvRows file = FB_TRY(CsvRows::open(request.file, survey.table, options, survey.notations));
     for (schema::Row row; preview.rows.size() < rows && FB_TRY(file.next(row));) {

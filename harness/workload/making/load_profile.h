@@ -2,10 +2,9 @@
 
 #pragma once
 
+#include "engine/base/progress.h"
 #include "engine/schema/table_schema.h"
 #include "harness/workload/profile_source.h"
-
-#include <atomic>
 
 namespace fernbench::workload {
 
@@ -18,10 +17,8 @@ struct LoadRequest {
     bool isBulk = false;
 };
 
-/// It reads the whole file, so that a bad line is found before any trial starts; setting
-/// `cancelled` ends that early.
-Result<ProfileSource> profileForLoad(const LoadRequest& request,
-                                     const std::atomic<bool>& cancelled);
+/// It reads the whole file, so that a bad line is found before any trial starts.
+Result<ProfileSource> profileForLoad(const LoadRequest& request, const Progress& progress = {});
 
 struct LoadPreview {
     schema::TableSchema table;
@@ -32,6 +29,7 @@ struct LoadPreview {
 };
 
 /// The first rows, as they would be loaded. It reads only the start of a large file.
-Result<LoadPreview> previewLoad(const LoadRequest& request, std::size_t rows);
+Result<LoadPreview> previewLoad(const LoadRequest& request, std::size_t rows,
+                                const Progress& progress = {});
 
 } // namespace fernbench::workload

@@ -14,7 +14,7 @@ using Lines = std::vector<std::string>;
 
 /// The columns and then each row, as `load` would see them.
 inline Result<Lines> load(const workload::LoadRequest& request) {
-    const auto source = FB_TRY(profileForLoad(request, false));
+    const auto source = FB_TRY(profileForLoad(request));
     const workload::Profile profile = FB_TRY(workload::readProfile(source.text, ""));
     const schema::TableSchema& table = profile.tables[0];
     Lines cells;
@@ -59,7 +59,7 @@ inline Lines rowsLoadedFrom(const std::string& text, const std::string& sql = {}
 inline std::string decisionsOn(const std::string& text, const std::string& sql = {},
                                const workload::CsvChoices& choices = {}) {
     const TempFolder folder;
-    const auto source = must(profileForLoad(requestFor(folder, text, sql, choices), false));
+    const auto source = must(profileForLoad(requestFor(folder, text, sql, choices)));
     return join(must(workload::readProfile(source.text, "")).notes, " ");
 }
 
