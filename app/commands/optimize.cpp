@@ -3,23 +3,17 @@
 #include "app/options/store_options.h"
 #include "app/terminal/output.h"
 #include "app/terminal/percentage.h"
-#include "harness/results/format.h"
+#include "harness/workspace/store_care.h"
 
 namespace fernbench::app {
 namespace {
 
 Result<ExitStatus> optimizeStore(const StoreOptions& options, const Invocation& /*invocation*/) {
     const auto database = FB_TRY(options.open());
-    const auto size = [&] {
-        return formatFigure(static_cast<double>(database->store().statistics().diskBytes),
-                            results::Unit::Bytes);
-    };
-    const std::string before = size();
-    FB_TRY(withProgress("Optimizing", [&](const Progress& progress) {
-        return database->store().optimize(progress);
+    const run::CareReport done = FB_TRY(withProgress("Optimizing", [&](const Progress& progress) {
+        return run::optimizeStore(options.store, *database, progress);
     }));
-    FB_TRY(print(
-        fmt::format("{} took {} on disk, and now takes {}.\n", options.store, before, size())));
+    FB_TRY(print(done.text()));
     return ExitStatus::Done;
 }
 

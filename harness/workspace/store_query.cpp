@@ -1,16 +1,14 @@
 #include "harness/workspace/store_query.h"
 
 #include "engine/base/clock.h"
-#include "engine/table/database.h"
+#include "harness/workspace/store_care.h"
 
 namespace fernbench::run {
 
 Result<StoreAnswer> askStore(const std::string& folder, const std::string& statement,
                              const std::atomic<bool>& cancelled) {
     constexpr std::size_t valueLimit = 1024;
-    ft::Options options;
-    options.create = false;
-    const auto database = FB_TRY(table::Database::open(folder, options));
+    const auto database = FB_TRY(openKeptStore(folder));
     StoreAnswer answer;
     if (const auto& why = database->store().recovery().whyReadOnly) {
         answer.whyReadOnly = why->message;

@@ -2,6 +2,7 @@
 
 #include "charts/figure/lettering.h"
 #include "harness/results/format.h"
+#include "ui/data/care_dialog.h"
 #include "ui/model/background.h"
 #include "ui/model/table_list_model.h"
 #include "ui/widgets/file_line.h"
@@ -24,8 +25,8 @@ DataView::DataView()
       keeps_(new QCheckBox("Keep the next run's store there")), pages_(new QStackedWidget),
       tables_(new TableListModel(this)), statement_(new QPlainTextEdit),
       execute_(new QPushButton("Execute")), outcome_(plainLabel(Tone::Normal)),
-      problem_(plainLabel(Tone::Problem)), readOnly_(plainLabel(Tone::Normal)),
-      rows_(new RowTable) {
+      problem_(plainLabel(Tone::Problem)), readOnly_(plainLabel(Tone::Normal)), rows_(new RowTable),
+      care_(makeCareRow()) {
     folder_->setObjectName("store");
     folder_->setAccessibleName("Store");
     folder_->setPlaceholderText("A store's folder, or a new one to keep a store in");
@@ -47,24 +48,48 @@ DataView::DataView()
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addLayout(top);
+    column->addWidget(care_);
     column->addWidget(problem_);
     column->addWidget(pages_, 1);
 
     const auto openNamed = [this] { openStore(folder_->text()); };
     connect(open, &QPushButton::clicked, this, openNamed);
     connect(folder_, &QLineEdit::returnPressed, this, openNamed);
-    connect(folder_, &QLineEdit::textChanged, this, [this] { pages_->setCurrentIndex(0); });
+    connect(folder_, &QLineEdit::textChanged, this, [this] {
+        pages_->setCurrentIndex(0);
+        offerCare();
+    });
+    offerCare();
     connect(keeps_, &QCheckBox::clicked, this, [this](bool keeps) {
         const QString stem = folder_->text().isEmpty() ? QDir::homePath() + "/fernbench-store"
                                                        : qt(pathIn(*folder_));
-        QString unused = stem;
-        for (int copy = 2; QFileInfo::exists(unused); ++copy) {
-            unused = stem + "-" + QString::number(copy);
-        }
         if (keeps) {
-            folder_->setText(unused);
+            folder_->setText(unusedPath(stem));
         }
     });
+}
+
+QWidget* DataView::makeCareRow() {
+    auto* buttons = new QWidget;
+    auto* row = new QHBoxLayout(buttons);
+    row->setContentsMargins(14, 0, 14, 6);
+    for (const CareJob& job : careJobs()) {
+        QPushButton* button =
+            makeButton(job.name, job.title + (job.copySuffix.isEmpty() ? "" : "…"));
+        button->setToolTip(plainTip(job.advice));
+        row->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, &job] {
+            connect(opened(new CareDialog(job, pathIn(*folder_), this)), &CareDialog::copyWanted,
+                    this, &DataView::openStore);
+        });
+    }
+    row->addStretch();
+    return buttons;
+}
+
+// The store need not be open, since a damaged one may not open at all.
+void DataView::offerCare() {
+    care_->setEnabled(pages_->isEnabled() && !isBusy_ && QFileInfo(qt(pathIn(*folder_))).isDir());
 }
 
 QWidget* DataView::makeQueryPage() {
@@ -126,6 +151,7 @@ std::string DataView::storeToKeep() const {
 void DataView::setRunUnderWay(bool isUnderWay) {
     pages_->setEnabled(!isUnderWay);
     pages_->setToolTip(isUnderWay ? "A statement would disturb the run under way." : "");
+    offerCare();
 }
 
 void DataView::openStore(const QString& folder) {
@@ -141,6 +167,7 @@ void DataView::ask(const QString& statement) {
         return;
     }
     *cancelled_ = false;
+    offerCare();
     execute_->setText("Cancel");
     showText(*outcome_, "Working…");
     showText(*problem_, {});
@@ -152,6 +179,7 @@ void DataView::ask(const QString& statement) {
         [this, asked = folder_->text(),
          hadStatement = !statement.isEmpty()](const Result<run::StoreAnswer>& answer) {
             isBusy_ = false;
+            offerCare();
             if (asked == folder_->text()) {
                 showAnswer(answer, hadStatement);
             } else if (!keeps_->isChecked()) {

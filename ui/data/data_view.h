@@ -1,4 +1,4 @@
-// The Data tab: SQL on a store that a run has kept.
+// The Data tab: SQL on a store that a run has kept, and the care of that store.
 #pragma once
 
 #include "harness/workspace/store_query.h"
@@ -36,6 +36,8 @@ public:
     void setRunUnderWay(bool isUnderWay);
 
 private:
+    QWidget* makeCareRow();
+    void offerCare();
     QWidget* makeQueryPage();
     void ask(const QString& statement);
     void showAnswer(const Result<run::StoreAnswer>& answer, bool hadStatement);
@@ -52,6 +54,7 @@ private:
     QLabel* problem_;
     QLabel* readOnly_;
     RowTable* rows_;
+    QWidget* care_;
 };
 
 } // namespace fernbench::ui

@@ -98,7 +98,8 @@ void RunController::collect() {
             news.whole = std::move(**outcome);
         }
     }
-    if (outcome || !news.updates.empty()) {
+    const bool isReading = results::isKnown(shareRead());
+    if (std::exchange(wasReading_, isReading) || isReading || outcome || !news.updates.empty()) {
         const std::chrono::milliseconds start = threadTime();
         if (hasBegun_) {
             store_.updateLive(std::move(news));

@@ -39,6 +39,8 @@ public:
 
     bool isRunning() const { return thread_.joinable(); }
     bool isStopping() const { return isRunning() && control_.stop; }
+    /// Of the files that are read before the first trial; absent at other times.
+    double shareRead() const { return hasBegun_ ? results::absent : control_.shareRead(); }
 
 signals:
     void changed();
@@ -55,6 +57,7 @@ private:
     const std::string program_;
     RunStore& store_;
     bool hasBegun_ = false;
+    bool wasReading_ = false;
     QTimer timer_;
     run::Control control_;
     std::atomic<bool> isApproved_ = false;

@@ -2,8 +2,8 @@
 
 #include "charts/figure/lettering.h"
 #include "engine/base/text.h"
-#include "ui/model/background.h"
 #include "ui/widgets/file_line.h"
+#include "ui/widgets/progress_line.h"
 #include "ui/widgets/row_table.h"
 #include "ui/widgets/widgets.h"
 
@@ -19,6 +19,7 @@ LoadDialog::LoadDialog(const QString& file, QWidget* parent)
     : QDialog(parent),
       bulk_(new QCheckBox("Use the bulk loader and LOAD DATA, in place of inserts")),
       rows_(new RowTable), notices_(plainLabel(Tone::Muted)), problem_(plainLabel(Tone::Problem)),
+      progress_(new ProgressLine([this] { offerLoad(true); })),
       buttons_(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel)) {
     setWindowTitle("Load data");
     resize(QSize(980, 660).boundedTo(parent->size() - QSize(40, 40)));
@@ -56,12 +57,14 @@ LoadDialog::LoadDialog(const QString& file, QWidget* parent)
     column->addWidget(rows_, 1);
     column->addWidget(notices_);
     column->addWidget(problem_);
+    column->addWidget(progress_);
     column->addWidget(buttons_);
 
     buttons_->button(QDialogButtonBox::Ok)->setText("Load");
     connect(&pause_, &QTimer::timeout, this, &LoadDialog::preview);
     connect(buttons_, &QDialogButtonBox::accepted, this, &LoadDialog::read);
     connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::finished, progress_, &ProgressLine::clear);
     file_->setText(file);
 }
 
@@ -119,15 +122,14 @@ workload::LoadRequest LoadDialog::request() const {
 
 void LoadDialog::preview() {
     constexpr std::size_t shownRows = 30;
-    inBackground(
-        this,
-        [request = request()] {
-            return request.file.empty() ? workload::LoadPreview() : previewLoad(request, shownRows);
+    offerLoad(true);
+    progress_->start(
+        "Reading the first rows",
+        [request = request()](const Progress& progress) {
+            return request.file.empty() ? workload::LoadPreview()
+                                        : previewLoad(request, shownRows, progress);
         },
-        [this, turn = ++previews_](const Result<workload::LoadPreview>& found) {
-            if (turn != previews_) {
-                return;
-            }
+        [this](const Result<workload::LoadPreview>& found) {
             workload::LoadPreview shown = found.value_or(workload::LoadPreview());
             if (!shown.isOfWholeFile) {
                 shown.notices.emplace_back("These types hold for the start of the file. Load reads "
@@ -137,27 +139,30 @@ void LoadDialog::preview() {
             showText(*notices_, inWindowWords(join(shown.notices, " ")));
             showText(*problem_, found ? "" : inWindowWords(found.error().message));
         });
+    progress_->hideUnlessSlow();
+}
+
+void LoadDialog::offerLoad(bool isOffered) {
+    buttons_->button(QDialogButtonBox::Ok)->setEnabled(isOffered);
 }
 
 void LoadDialog::read() {
     const workload::LoadRequest wanted = request();
     pause_.stop();
-    ++previews_;
+    progress_->clear();
     if (wanted.file.empty()) {
         showText(*problem_, "Choose a file to load.");
         return;
     }
-    QPushButton* load = buttons_->button(QDialogButtonBox::Ok);
-    load->setEnabled(false);
-    load->setText("Reading…");
-    inBackground(
-        this, [wanted, cancelled = cancelled_] { return profileForLoad(wanted, *cancelled); },
-        [this, load, file = wanted.file](const Result<workload::ProfileSource>& source) {
-            load->setEnabled(true);
-            load->setText("Load");
+    offerLoad(false);
+    progress_->start(
+        "Reading the file",
+        [wanted](const Progress& progress) { return profileForLoad(wanted, progress); },
+        [this, file = wanted.file](const Result<workload::ProfileSource>& source) {
+            offerLoad(true);
             if (!source) {
                 showText(*problem_, inWindowWords(source.error().message));
-            } else if (isVisible()) {
+            } else {
                 emit ready(*source, file);
                 accept();
             }

@@ -14,6 +14,7 @@ class QLineEdit;
 
 namespace fernbench::ui {
 
+class ProgressLine;
 class RowTable;
 
 class LoadDialog final : public QDialog {
@@ -22,7 +23,6 @@ class LoadDialog final : public QDialog {
 public:
     /// The file may be empty, for the user to choose.
     LoadDialog(const QString& file, QWidget* parent);
-    ~LoadDialog() override { *cancelled_ = true; }
 
 signals:
     void ready(const fernbench::workload::ProfileSource& source, const std::string& dataFile);
@@ -35,10 +35,9 @@ private:
     workload::LoadRequest request() const;
     void preview();
     void read();
+    void offerLoad(bool isOffered);
 
-    std::shared_ptr<std::atomic<bool>> cancelled_ = std::make_shared<std::atomic<bool>>();
     QTimer pause_;
-    int previews_ = 0; ///< Only the latest is shown.
     QLineEdit* file_;
     QLineEdit* schema_;
     QLineEdit* table_;
@@ -49,6 +48,7 @@ private:
     RowTable* rows_;
     QLabel* notices_;
     QLabel* problem_;
+    ProgressLine* progress_;
     QDialogButtonBox* buttons_;
 };
 

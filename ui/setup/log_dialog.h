@@ -1,15 +1,11 @@
 // Leads from a query log and a dump to a replay, or to a profile that does what the log did.
 #pragma once
 
-#include "harness/import/query_log/digest.h"
 #include "harness/replay/own_database.h"
-#include "harness/workload/profile.h"
 #include "harness/workload/profile_source.h"
 
 #include <QDialog>
 #include <QTimer>
-
-#include <optional>
 
 class QComboBox;
 class QDoubleSpinBox;
@@ -20,7 +16,7 @@ class QSpinBox;
 
 namespace fernbench::ui {
 
-class DigestModel;
+class LogFindings;
 class ProgressLine;
 
 class LogDialog final : public QDialog {
@@ -43,38 +39,19 @@ signals:
 
 private:
     QLayout* makeFileRows();
-    QWidget* makeClassTable();
-    QWidget* makeFindings();
     QLayout* makeOffers();
 
-    /// Forgets what no longer holds, and goes on to the next step that the files allow.
     void followFiles();
-    void digest();
-    void listDatabases(const workload::LogDigest& found);
-    void prepareReplay();
-    void findCoverage(const workload::Profile& profile);
+    void listDatabases();
     void makeProfile();
-    /// Shows the error of a result that has one, and tells if it has none.
-    template <typename T>
-    bool isFine(const Result<T>& result);
     void showOffers();
 
-    const std::vector<std::string> targets_;
-    replay::ReplayChoice read_; ///< What has been read, or is being read.
-    bool hasDigest_ = false;
-    std::optional<workload::ProfileSource> replay_;
     QTimer pause_;
     QLineEdit* log_;
     QLineEdit* dump_;
     QComboBox* database_;
-    ProgressLine* progress_;
+    LogFindings* findings_;
     ProgressLine* making_;
-    DigestModel* classes_;
-    QLabel* summary_;
-    QLabel* warnings_;
-    QLabel* coverage_;
-    QLabel* notes_;
-    QLabel* problem_;
     QLabel* advice_;
     QComboBox* speed_;
     QDoubleSpinBox* factor_;

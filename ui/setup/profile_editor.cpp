@@ -10,6 +10,7 @@
 #include "ui/setup/transaction_page.h"
 #include "ui/widgets/code_editor.h"
 #include "ui/widgets/file_line.h"
+#include "ui/widgets/progress_line.h"
 
 #include <QDialogButtonBox>
 #include <QLabel>
@@ -41,7 +42,8 @@ Status tryGenerators(const workload::Workload& workload) {
 ProfileEditor::ProfileEditor(const workload::Experiment& start, QWidget* parent)
     : QDialog(parent), start_{.profile = start.profile, .dataFile = start.dataFile},
       pages_(new QTabWidget), title_(new QLineEdit), schema_(new CodeEditor("Schema")),
-      openDump_(makeButton("openSchema", "Open a dump…")), notices_(plainLabel(Tone::Muted)),
+      openDump_(makeButton("openSchema", "Open a dump…")), reading_(new ProgressLine),
+      notices_(plainLabel(Tone::Muted)),
       generators_(new GeneratorPage(draft_, [this] { check(); })),
       transactions_(new TransactionPage(draft_)),
       phases_(new PhasePage(draft_, [this] { check(); })), toml_(new CodeEditor("TOML")),
@@ -100,6 +102,7 @@ QWidget* ProfileEditor::makeSchemaPage() {
     auto* column = new QVBoxLayout(page);
     column->addLayout(head);
     column->addWidget(schema_, 1);
+    column->addWidget(reading_);
     column->addWidget(notices_);
     return page;
 }
@@ -110,9 +113,12 @@ void ProfileEditor::askForSchema() {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-        inBackground(
-            this, [file = path.toStdString()] { return workload::readSchemaFile(file); },
-            [this](const Result<schema::Schema>& read) {
+        reading_->start(
+            "Reading the dump",
+            [file = path.toStdString()](const Progress& progress) {
+                return workload::readSchemaFile(file, {}, progress);
+            },
+            [this](const Result<schema::Dump>& read) {
                 if (!read) {
                     showText(*problem_, inWindowWords(read.error().message));
                     return;

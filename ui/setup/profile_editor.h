@@ -19,6 +19,7 @@ namespace fernbench::ui {
 class CodeEditor;
 class GeneratorPage;
 class PhasePage;
+class ProgressLine;
 class TransactionPage;
 
 class ProfileEditor final : public QDialog {
@@ -67,6 +68,7 @@ private:
     QLineEdit* title_;
     CodeEditor* schema_;
     QPushButton* openDump_;
+    ProgressLine* reading_;
     QLabel* notices_;
     GeneratorPage* generators_;
     TransactionPage* transactions_;

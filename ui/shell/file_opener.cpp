@@ -5,13 +5,13 @@
 #include "harness/import/query_log/log_reader.h"
 #include "harness/import/schema_file.h"
 #include "harness/replay/play_options.h"
-#include "ui/model/background.h"
 #include "ui/model/run_store.h"
 #include "ui/setup/load_dialog.h"
 #include "ui/setup/log_dialog.h"
 #include "ui/setup/profile_editor.h"
 #include "ui/setup/profile_picker.h"
 #include "ui/setup/target_picker.h"
+#include "ui/widgets/progress_line.h"
 #include "ui/widgets/remembered.h"
 #include "ui/widgets/widgets.h"
 
@@ -41,7 +41,9 @@ bool holdsDump(const QString& path) {
 
 FileOpener::FileOpener(QWidget& window, ProfilePicker& profiles, const TargetPicker& targets,
                        RunStore& store)
-    : QObject(&window), window_(window), profiles_(profiles), targets_(targets), store_(store) {
+    : QObject(&window), window_(window), profiles_(profiles), targets_(targets), store_(store),
+      progress_(new ProgressLine([this] { emit told("The file was not opened"); })) {
+    progress_->setObjectName("opening");
     window.setAcceptDrops(true);
     window.installEventFilter(this);
 }
@@ -174,15 +176,28 @@ void FileOpener::openAs(Kind kind, const QString& path) {
 // A dump may hold gigabytes of rows, which must be read through to reach its last table.
 void FileOpener::openProfile(const QString& path) {
     constexpr qint64 quicklyReadBytes = 1 << 20;
-    if (QFileInfo(path).size() <= quicklyReadBytes) {
-        tell(profiles_.open(path.toStdString()), path);
+    constexpr qsizetype longestName = 60;
+    const auto take = [this, path](const Result<workload::ProfileSource>& source) {
+        const Status status = source ? profiles_.open(*source) : Status(Failure(source.error()));
+        tell(status, path);
+        if (status && holdsDump(path)) {
+            emit told("The form has the dump's tables, with generated rows. To replay a query log "
+                      "on its own rows, drop the log too.");
+        }
+    };
+    const QFileInfo file(path);
+    if (file.size() <= quicklyReadBytes) {
+        progress_->clear();
+        take(workload::findProfile(path.toStdString()));
         return;
     }
-    inBackground(
-        this, [file = path.toStdString()] { return workload::findProfile(file); },
-        [this, path](const Result<workload::ProfileSource>& source) {
-            tell(source ? profiles_.open(*source) : Status(Failure(source.error())), path);
-        });
+    emit problemChanged({});
+    progress_->start(
+        "Reading " + file.fileName().left(longestName),
+        [name = path.toStdString()](const Progress& progress) {
+            return workload::findProfile(name, progress);
+        },
+        take);
 }
 
 void FileOpener::tell(const Status& outcome, const QString& path) {
@@ -212,6 +227,7 @@ void FileOpener::loadData(const QString& path) {
                 std::erase_if(changes, [](const auto& change) {
                     return !workload::Settings::isSetting(change.first);
                 });
+                progress_->clear();
                 const Status status = profiles_.open(source, file);
                 tell(status, qt(file));
                 if (status) {
@@ -222,6 +238,7 @@ void FileOpener::loadData(const QString& path) {
 }
 
 void FileOpener::openLog(const QString& path) {
+    progress_->clear(); // A dump that is being read is the dialog's now.
     if (logDialog_ && logDialog_->isVisible()) {
         logDialog_->setLog(path);
         return;

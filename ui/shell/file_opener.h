@@ -14,6 +14,7 @@ namespace fernbench::ui {
 
 class LogDialog;
 class ProfilePicker;
+class ProgressLine;
 class RunStore;
 class TargetPicker;
 
@@ -34,6 +35,9 @@ public:
     void open(const QString& path) { openAs(kindOf(path), path); }
     void ask(Kind kind);
     void editProfile(const workload::Experiment& start);
+
+    /// Shows the reading of a large file. The window must give it a place.
+    ProgressLine* progress() const { return progress_; }
 
     /// Whether an option file's other variables can be taken too.
     bool serverIsPrivate = true;
@@ -65,6 +69,7 @@ private:
     ProfilePicker& profiles_;
     const TargetPicker& targets_;
     RunStore& store_;
+    ProgressLine* progress_;
     QPointer<LogDialog> logDialog_;
     /// Those last opened, for when the other one follows.
     QString lastLog_;

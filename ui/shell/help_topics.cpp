@@ -1,6 +1,7 @@
 #include "ui/shell/help_topics.h"
 
 #include "charts/figure/lettering.h"
+#include "ui/data/care_dialog.h"
 #include "ui/data/data_view.h"
 #include "ui/results/class_panel.h"
 #include "ui/results/export_dialog.h"
@@ -75,6 +76,7 @@ std::span<const HelpTopic> helpTopics() {
         {isPart<SummaryPanel>, "deciding.md#deciding"},
         {isPart<LoadDialog>, "loading.md#options"},
         {isPart<LogDialog>, "window.md#your-query-log"},
+        {isPart<CareDialog>, "window.md#care-of-a-store"},
         {isPart<WatchDialog>, "window.md#watching-a-server"},
         {isPart<TransactionPage>, "window.md#your-own-transactions"},
         {isPart<ProfileEditor>, "window.md#your-own-tables"},

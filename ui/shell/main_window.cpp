@@ -16,6 +16,7 @@
 #include "ui/shell/run_commands.h"
 #include "ui/shell/run_tabs.h"
 #include "ui/shell/status_line.h"
+#include "ui/widgets/progress_line.h"
 #include "ui/widgets/remembered.h"
 #include "ui/widgets/widgets.h"
 
@@ -78,6 +79,8 @@ void MainWindow::buildCentre() {
     column->setSpacing(0);
     column->addWidget(leftovers_);
     column->addWidget(problem_);
+    files_->progress()->setContentsMargins(14, 6, 14, 6);
+    column->addWidget(files_->progress());
     column->addWidget(tabs_, 1);
 
     auto* whole = new QSplitter;

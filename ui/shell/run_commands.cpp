@@ -123,6 +123,9 @@ void RunCommands::showState() {
     status_.showProgress(run);
     if (controller_->isStopping()) {
         status_.tell("Stopping… (Stop again to end it by force)");
+    } else if (const double share = controller_->shareRead(); results::isKnown(share)) {
+        status_.tell("Reading the files, to check them before the run… (Stop cancels it)");
+        status_.showShare(share);
     } else if (running && trial == nullptr && !isTuning) {
         status_.tell("Starting…");
     }

@@ -34,6 +34,7 @@ StatusLine::StatusLine() : status_(plainLabel(Tone::Normal, "Ready")), progress_
     status_->setWordWrap(false);
     status_->setIndent(10);
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    progress_->setObjectName("phaseProgress");
     progress_->setRange(0, progressSteps);
     progress_->setTextVisible(false);
     progress_->setAccessibleName("Progress of the phase");
@@ -46,11 +47,14 @@ void StatusLine::tell(const QString& text) {
     status_->setText(text);
 }
 
+void StatusLine::showShare(double share) {
+    progress_->setVisible(results::isKnown(share));
+    progress_->setValue(static_cast<int>(std::fmax(share, 0) * progressSteps));
+}
+
 void StatusLine::showProgress(const results::Run* run) {
     const results::Trial* trial = run != nullptr ? run->runningTrial() : nullptr;
-    const double progress = trial != nullptr ? trial->summary.progress : results::absent;
-    progress_->setVisible(results::isKnown(progress));
-    progress_->setValue(static_cast<int>(std::fmax(progress, 0) * progressSteps));
+    showShare(trial != nullptr ? trial->summary.progress : results::absent);
     if (run != nullptr && run->summary.tuning) {
         tell(charts::qt(
             results::tuningProgress(*run) +

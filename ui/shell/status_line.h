@@ -17,6 +17,8 @@ public:
     void tell(const QString& text);
     /// Null while no run is under way, or none has begun yet.
     void showProgress(const results::Run* run);
+    /// Hides the bar if the share is absent.
+    void showShare(double share);
 
 private:
     QLabel* status_;

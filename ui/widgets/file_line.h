@@ -41,6 +41,15 @@ inline std::string pathIn(const QLineEdit& line) {
     return text.isEmpty() ? "" : QDir::cleanPath(QDir().absoluteFilePath(text)).toStdString();
 }
 
+/// The path itself, or else with the first number after it that names nothing yet.
+inline QString unusedPath(const QString& stem) {
+    QString unused = stem;
+    for (int copy = 2; QFileInfo::exists(unused); ++copy) {
+        unused = stem + "-" + QString::number(copy);
+    }
+    return unused;
+}
+
 constexpr auto dataFileFilter =
     "Delimited text (*.csv *.tsv *.tbl *.txt *.gz *.zst);;All files (*)";
 constexpr auto schemaFileFilter = "CREATE TABLE text (*.sql *.sql.gz);;All files (*)";

@@ -9,9 +9,9 @@
 
 namespace fernbench::ui {
 
-ProgressLine::ProgressLine()
-    : title_(plainLabel(Tone::Normal)), bar_(new QProgressBar),
-      button_(makeButton("cancelJob", "Cancel")) {
+ProgressLine::ProgressLine(std::function<void()> whenCancelled)
+    : whenCancelled_(std::move(whenCancelled)), title_(plainLabel(Tone::Normal)),
+      bar_(new QProgressBar), button_(makeButton("cancelJob", "Cancel")) {
     title_->setObjectName("job");
     title_->setWordWrap(false);
     bar_->setObjectName("jobProgress");
@@ -25,8 +25,10 @@ ProgressLine::ProgressLine()
     row->addWidget(bar_, 1);
     row->addWidget(button_);
     timer_.setInterval(100);
-    connect(&timer_, &QTimer::timeout, this,
-            [this] { bar_->setValue(static_cast<int>(job_->share * bar_->maximum())); });
+    connect(&timer_, &QTimer::timeout, this, [this] {
+        bar_->setValue(static_cast<int>(job_->share * bar_->maximum()));
+        show();
+    });
     connect(button_, &QPushButton::clicked, this, &ProgressLine::toggle);
     hide();
 }
@@ -49,6 +51,11 @@ void ProgressLine::clear() {
 }
 
 void ProgressLine::toggle() {
+    if (whenCancelled_) {
+        clear();
+        whenCancelled_();
+        return;
+    }
     if (job_->isCancelled.exchange(true)) {
         std::exchange(again_, {})();
         return;

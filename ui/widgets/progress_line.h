@@ -16,10 +16,11 @@ class QPushButton;
 
 namespace fernbench::ui {
 
-/// It is hidden while there is no job. A cancelled one can be started again.
+/// It is hidden while there is no job.
 class ProgressLine final : public QWidget {
 public:
-    ProgressLine();
+    /// After Cancel it hides and calls `whenCancelled`. Without that, it offers to start again.
+    explicit ProgressLine(std::function<void()> whenCancelled = {});
     ~ProgressLine() override { job_->isCancelled = true; }
 
     /// Cancels the job before. `work` takes a `Progress`, and must own all that it uses. `done`
@@ -43,6 +44,9 @@ public:
             });
     }
 
+    /// For a job that is mostly over at once, so that the line does not flicker.
+    void hideUnlessSlow() { hide(); }
+
     /// Cancels the job, and forgets it.
     void clear();
 
@@ -56,6 +60,7 @@ private:
     void toggle();
 
     std::shared_ptr<Job> job_ = std::make_shared<Job>();
+    const std::function<void()> whenCancelled_;
     std::function<void()> again_;
     QTimer timer_;
     QLabel* title_;
