@@ -77,10 +77,9 @@ public:
     }
 
     Status addIndexes(std::size_t table) override {
-        for (const schema::Index& index : shared_.definitions[table].indexes) {
-            tables_[table] = FB_TRY(shared_.database->addIndex(
-                *tables_[table], index, [this](double) { return !cancelled_; }));
-        }
+        tables_[table] =
+            FB_TRY(shared_.database->addIndexes(*tables_[table], shared_.definitions[table].indexes,
+                                                [this](double) { return !cancelled_; }));
         return {};
     }
 

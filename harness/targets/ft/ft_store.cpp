@@ -1,5 +1,6 @@
 #include "harness/targets/ft/ft_store.h"
 
+#include "harness/results/format.h"
 #include "harness/targets/ft/ft_target.h"
 #include "harness/targets/process/process_figures.h"
 
@@ -84,8 +85,9 @@ void FtStore::describe(results::TrialSummary& summary) const {
         summary.notes.emplace_back("Upserts read the row first.");
     }
     if (counts.conflicts > 0) {
-        summary.notes.push_back(fmt::format(
-            "Transactions gave way {} times, in deadlocks or lock waits.", counts.conflicts));
+        summary.notes.push_back(
+            fmt::format("Transactions gave way {}, in deadlocks or lock waits.",
+                        results::counted(static_cast<double>(counts.conflicts), "time")));
     }
 }
 
