@@ -9,6 +9,7 @@
 #include "harness/results/analysis/limits.h"
 #include "harness/results/analysis/notes.h"
 #include "harness/results/analysis/overtaking.h"
+#include "harness/results/analysis/replay_words.h"
 #include "harness/results/tables/decision_tables.h"
 #include "harness/results/tables/figure_tables.h"
 #include "harness/results/tables/operation_tables.h"
@@ -204,10 +205,14 @@ private:
                 return !run.summary.recipe.empty() && !run.summary.isWatch;
             })) {
             add(Kind::Body,
-                "Fernbench runs its trials in turn, each in a new process on empty tables and with "
-                "the same stream of transactions; every other round of repeats goes backwards. It "
-                "samples the clients every 100 ms by the clock. Rates leave out the warm-up, and "
-                "the drain is the timed finishing of deferred work.");
+                std::string("Fernbench runs its trials in turn, each in a new process ") +
+                    (playsLog(runs_, "")
+                         ? "on the dump's tables and rows, and with the log's statements"
+                         : "on empty tables and with the same stream of transactions") +
+                    "; every other round of repeats goes backwards. It "
+                    "samples the clients every 100 ms by the clock. Rates leave out the warm-up, "
+                    "and "
+                    "the drain is the timed finishing of deferred work.");
         }
         for (const results::Run& run : runs_) {
             add(Kind::Aside,

@@ -34,6 +34,7 @@ struct Lane {
     std::vector<StallCause> causes;    ///< Of the longest stalls on show, the longest first.
     /// Each of its checkpoints is a moment, and was first seen at the end of its stretch.
     bool isFuzzy = false;
+    std::vector<Stretch> gaps; ///< In which nothing is known of it.
 };
 
 /// A labelled moment, which crosses the tracks of its lane.

@@ -112,6 +112,8 @@ void paintLane(QPainter& painter, const FigureFrame& frame, std::size_t index, c
                                    frame.layout.laneLabels[static_cast<qsizetype>(index)],
                                    Qt::AlignRight);
     fillStretch(painter, frame, lane.work, inset(5), theme.colorOf(lane.identity));
+    fillColumns(painter, frame.layout.columnsOf(lane.gaps, frame.figure.axis), inset(4.5),
+                theme.background);
     fillStretch(painter, frame, lane.drain, inset(4.5), theme.faded(theme.mutedText, 0.4));
     if (!lane.isFuzzy) {
         fillColumns(painter, frame.layout.columnsOf(lane.checkpoints, frame.figure.axis), inset(2),

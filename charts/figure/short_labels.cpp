@@ -16,8 +16,12 @@ struct LabelParts {
     QStringList parts;
 };
 
-/// "Fractal tree via SQL" becomes "FT via SQL", since it is the end that tells it apart.
+/// "Fractal tree via SQL" becomes "FT via SQL", since it is the end that tells it apart. For
+/// "Watched InnoDB" it is the start.
 QString briefTarget(const QString& target) {
+    if (target.startsWith("Watched ")) {
+        return "Watched";
+    }
     const qsizetype via = target.indexOf(" via ");
     if (via < 0) {
         return target;

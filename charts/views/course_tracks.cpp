@@ -3,6 +3,7 @@
 #include "charts/views/figure_parts.h"
 #include "charts/views/track_levels.h"
 #include "harness/results/analysis/offered_rate.h"
+#include "harness/results/analysis/replay_words.h"
 
 #include <fmt/format.h>
 
@@ -57,6 +58,9 @@ void addThresholds(Track& track, const Course& course, Metric metric) {
 Track trackOf(const Course& course, Metric metric) {
     const results::MetricInfo& info = infoOf(metric);
     Track track{std::string(info.title), std::string(info.help), {.unit = info.unit}};
+    if (metric == Metric::RowsPerSecond || info.unit == Unit::Milliseconds) {
+        track.help = inWordsOf(course.runs, course.options.phase, track.help);
+    }
     track.name = info.name;
     track.levels = limitLevels(course.runs, course.options, metric);
     for (std::size_t lane = 0; lane < course.series.size(); ++lane) {

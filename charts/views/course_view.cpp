@@ -6,6 +6,7 @@
 #include "charts/views/watch_gaps.h"
 #include "harness/results/analysis/offered_rate.h"
 #include "harness/results/analysis/overtaking.h"
+#include "harness/results/analysis/replay_words.h"
 #include "harness/results/analysis/stall_list.h"
 
 #include <fmt/format.h>
@@ -287,9 +288,9 @@ Figure courseFrame(Course& course) {
         return std::tie(flag.position, flag.lane, flag.text);
     });
     figure.whole = wholeAxis(course, plan, axis, extent);
-    figure.axisTitle =
-        fmt::format("{} in {}", axis == Axis::Rows ? "Rows done" : "Time",
-                    isOnePhase ? "phase “" + plan.name + "”" : "each run's main phase");
+    figure.axisTitle = fmt::format(
+        "{} in {}", axis == Axis::Rows ? inWordsOf(runs, options.phase, "Rows done") : "Time",
+        isOnePhase ? "phase “" + plan.name + "”" : "each run's main phase");
     return figure;
 }
 

@@ -3,6 +3,7 @@
 #include "charts/views/track_levels.h"
 #include "charts/views/view.h"
 #include "harness/results/analysis/outcomes.h"
+#include "harness/results/analysis/replay_words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,9 +14,9 @@ namespace {
 
 Figure percentileFigure(std::span<const results::Run> runs, const FigureOptions& options) {
     constexpr double stepNines = 0.025;
-    Figure figure{.axisTitle = "Percentile of the transactions"};
+    Figure figure{.axisTitle = inWordsOf(runs, options.phase, "Percentile of the transactions")};
     Track track{"Latency",
-                "each curve ends at its slowest transaction",
+                inWordsOf(runs, options.phase, "each curve ends at its slowest transaction"),
                 {.unit = results::Unit::Milliseconds}};
     track.name = "latency_ms";
     track.levels = limitLevels(runs, options, results::Metric::LatencyP99);
@@ -52,7 +53,9 @@ std::vector<ReportChart> percentileCharts(std::span<const results::Run> runs,
         return {};
     }
     return {{ReportChart::Place::Behaviour, "Latency percentiles",
-             "Whole transactions, from the merged histograms of the repeats.", options}};
+             QString(playsLog(runs, options.phase) ? "Single statements" : "Whole transactions") +
+                 ", from the merged histograms of the repeats.",
+             options}};
 }
 
 } // namespace

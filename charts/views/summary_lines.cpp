@@ -5,6 +5,7 @@
 #include "charts/views/view.h"
 #include "harness/results/analysis/baseline.h"
 #include "harness/results/analysis/evidence.h"
+#include "harness/results/analysis/replay_words.h"
 #include "harness/results/analysis/verdicts.h"
 #include "harness/results/tables/figure_tables.h"
 
@@ -83,6 +84,9 @@ SummaryPicture::SummaryPicture(std::span<const results::Run> runs, const FigureO
         nameColumns(runs, options.phase);
         addDifferences(variants, options.phase);
         addVerdicts(variants, limitsOn(runs, options.phase));
+    }
+    for (Column& column : columns_) {
+        column.help = qt(inWordsOf(runs, options.phase, column.help.toStdString()));
     }
 }
 

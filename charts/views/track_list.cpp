@@ -3,6 +3,7 @@
 #include "charts/views/track_levels.h"
 #include "charts/views/tuning/tuning_options.h"
 #include "charts/views/view.h"
+#include "harness/results/analysis/replay_words.h"
 
 #include <algorithm>
 
@@ -64,6 +65,9 @@ std::vector<results::Metric> usualTracks(std::span<const results::Run> runs,
             }
         }
         return tracks;
+    }
+    if (!inRows && playsLog(runs, options.phase)) { // Its logical bytes are never known.
+        return {RowsPerSecond, latency, Backlog, CheckpointAge, DiskBytes};
     }
     if (!inRows) {
         return {RowsPerSecond, latency, Backlog, CheckpointAge, CompressionRatio, DiskBytes};

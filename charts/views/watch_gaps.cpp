@@ -21,6 +21,23 @@ Silences silencesOf(const results::Entry& entry, const results::PhaseSeries& ser
     return found;
 }
 
+/// From each last sample with a rate to the last of the silent ones after it.
+std::vector<Stretch> gapsOf(const results::PhaseSeries& series) {
+    std::vector<Stretch> gaps;
+    double lastHeard = results::absent;
+    for (const results::Sample& sample : series.samples()) {
+        const double position = series.position(sample.seconds);
+        if (results::isKnown(sample.readings[results::Metric::RowsPerSecond])) {
+            lastHeard = position;
+        } else if (!gaps.empty() && gaps.back().start == lastHeard) {
+            gaps.back().end = position;
+        } else if (results::isKnown(lastHeard)) {
+            gaps.push_back({lastHeard, position});
+        }
+    }
+    return gaps;
+}
+
 bool isSilentBetween(const Silences& silences, results::Point from, results::Point to) {
     const auto next = std::ranges::upper_bound(silences, from.x);
     return next != silences.end() && *next <= to.x;
@@ -57,6 +74,11 @@ void breakAtSilences(Figure& figure, const Course& course) {
     std::ranges::transform(course.entries, course.series, byLane.begin(), silencesOf);
     if (std::ranges::all_of(byLane, &Silences::empty)) {
         return;
+    }
+    for (std::size_t lane = 0; lane < byLane.size(); ++lane) {
+        if (!byLane[lane].empty()) {
+            figure.lanes[lane].gaps = gapsOf(course.series[lane]);
+        }
     }
     for (Track& track : figure.tracks) {
         for (Layer& layer : track.layers) {

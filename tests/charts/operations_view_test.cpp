@@ -71,5 +71,19 @@ TEST(OperationsView, AReportHasItsChartsAndKeepsAFingerprintAsText) {
                                                Not(HasSubstr("<b>")), HasSubstr("t: ref on a")));
 }
 
+TEST(ReplayCharts, SpeakOfStatementsAndHaveNoTrackForCompression) {
+    results::Run run = exampleReplay();
+    run.summary.state = results::State::Running;
+    run.summary.recipe = "asked for";
+    const charts::Figure course = charts::buildFigure({&run, 1}, {});
+    EXPECT_THAT(course.tracks.at(0).help, HasSubstr("statements a second"));
+    EXPECT_THAT(course.tracks.at(1).help, HasSubstr("slowest statement"));
+    EXPECT_THAT(headingsOfOperations(course), testing::Each(Not(HasSubstr("Compression"))));
+    EXPECT_EQ(charts::buildFigure({&run, 1}, {.view = charts::View::Percentiles}).axisTitle,
+              "Percentile of the statements");
+    EXPECT_THAT(toHtml(charts::buildReport({&run, 1}, {}, charts::Theme::light())).toStdString(),
+                AllOf(HasSubstr("Single statements"), Not(HasSubstr("empty tables"))));
+}
+
 } // namespace
 } // namespace fernbench::test

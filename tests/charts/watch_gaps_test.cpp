@@ -1,4 +1,5 @@
 // A watched server's chart has nothing drawn where it told nothing.
+#include "charts/figure/short_labels.h"
 #include "charts/views/view.h"
 #include "tests/support/example_run.h"
 #include "tests/support/expect.h"
@@ -30,8 +31,17 @@ TEST(WatchGaps, NoCurveOrLayerCrossesAGap) {
             EXPECT_EQ(curve.points.front().x < 1.5, curve.points.back().x < 1.5) << track.title;
         }
     }
+    ASSERT_EQ(figure.lanes.at(0).gaps.size(), 1U);
+    EXPECT_NEAR(figure.lanes[0].gaps[0].start, 1, 1e-9);
+    EXPECT_NEAR(figure.lanes[0].gaps[0].end, 1.9, 1e-9);
     const std::vector<results::Point>& tops = figure.tracks.back().layers.back().tops;
     EXPECT_EQ(std::ranges::count(tops, 0.0, &results::Point::y), 2);
+}
+
+TEST(WatchGaps, ANarrowLaneHasAWholeWordForItsLabel) {
+    const charts::Lettering lettering{Qt::black, 10};
+    EXPECT_EQ(shortLabels({"Watched InnoDB"}, lettering, lettering.widthOf("Fractal tree")),
+              QStringList{"Watched"});
 }
 
 } // namespace

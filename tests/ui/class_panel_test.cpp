@@ -18,8 +18,12 @@ TEST_F(ClassTable, SortsByFiguresAndShowsTheChosenClassWithItsPlans) {
     ASSERT_EQ(grid.model()->rowCount(), 5);
     EXPECT_EQ(text("className"), "insert into t values(?+)");
 
-    grid.sortByColumn(2, Qt::AscendingOrder);
-    EXPECT_EQ(grid.model()->index(0, 2).data().toString().toStdString(), "10");
+    EXPECT_EQ(grid.model()->headerData(3, Qt::Horizontal).toString().toStdString(),
+              "InnoDB\nmedian");
+    EXPECT_EQ(textAt(grid.model(), 4, 1), "not judged");
+
+    grid.sortByColumn(6, Qt::AscendingOrder);
+    EXPECT_EQ(grid.model()->index(0, 6).data().toString().toStdString(), "10");
     grid.setCurrentIndex(grid.model()->index(3, 0));
     stateOf(ui::Shelf::Chosen).setLogarithmic(true); // It is drawn again.
     EXPECT_EQ(text("className"), "select <b> from t where a=?");
@@ -39,7 +43,7 @@ TEST_F(ClassTable, EachOperationMovesInTheChartAndInTheTableWhileARunGoesOn) {
 
     choose("view", "Classes side by side");
     ASSERT_EQ(model("classes")->rowCount(), 3);
-    const auto count = [&] { return model("classes")->index(0, 1).data().toString(); };
+    const auto count = [&] { return model("classes")->index(0, 4).data().toString(); };
     await([&, before = count()] { return count() != before; });
     trigger("stop");
     awaitEnd();

@@ -115,7 +115,7 @@ TEST_F(StoreCare, ASalvageShowsTheKeysThatItCouldNotRead) {
     drop({box / "s"});
     ask("checkStore");
     EXPECT_THAT(verdict(), HasSubstr("problem"));
-    EXPECT_THAT(reportText(), HasSubstr("Damaged: the rows of table 't'"));
+    EXPECT_THAT(reportText(), HasSubstr("of table 't', from"));
     shown<QDialog>().reject();
 
     ask("salvageStore");

@@ -68,12 +68,10 @@ TEST_F(QueryLog, ALogAndADumpDroppedTogetherEndInAReplay) {
         EXPECT_FALSE(find<QWidget>(idle).isVisible()) << idle;
     }
     pressRun();
-    await([this] { return window->findChild<QLabel*>("shareToRun") != nullptr; });
-    EXPECT_EQ(window->findChild<QWidget*>("foreignLines"), nullptr);
-    agree();
-    awaitEnd();
+    awaitEnd(); // The dialog has said what each target can run.
     EXPECT_THAT(text("status"), testing::StartsWith("Run #1 finished"));
     EXPECT_THAT(text("findings"), HasSubstr("The contents are equal"));
+    await([this] { return textAt(model("history"), 0).starts_with("#1 monday (replay)"); });
     choose("view", "Classes side by side");
     await([this] { return model("classes")->rowCount() == 3; });
     EXPECT_TRUE(box.isClean());
@@ -98,7 +96,6 @@ TEST_F(QueryLog, ALogAloneAsksForItsDumpAndItsSpeedCanBeSwept) {
     EXPECT_EQ(find<QLineEdit>("speed").text().toStdString(), "500");
     type("speed", "500, max");
     pressRun();
-    agree();
     awaitEnd();
     EXPECT_THAT(text("status"), testing::StartsWith("Run #1 finished"));
     EXPECT_EQ(view().runs()[0].trials.size(), 2U);
@@ -109,9 +106,18 @@ TEST_F(QueryLog, AReplayIsTunedFromTheForm) {
     drop({log, dump});
     awaitOffers();
     find<QPushButton>("replayLog").click();
+    find<QCheckBox>("innodb").setChecked(true);
     trigger("tune");
     acceptDialog();
-    agree();
+    await([this] { return window->findChild<QLabel*>("shareToRun") != nullptr; });
+    EXPECT_THAT(text("shareToRun"), HasSubstr("InnoDB can run 97."));
+    EXPECT_EQ(window->findChild<QWidget*>("foreignLines"), nullptr);
+    EXPECT_EQ(find<QPushButton>("agree").text().toStdString(), "&Tune");
+    shown<QDialog>().reject();
+    awaitEnd();
+    find<QCheckBox>("innodb").setChecked(false);
+    trigger("tune");
+    acceptDialog();
     await([this] { return !view().runs().empty() && view().runs()[0].trials.size() > 1; });
     trigger("stop");
     awaitEnd();
@@ -144,6 +150,13 @@ TEST_F(QueryLog, ItsProfileRunsAtAScaleAndIsSavedFromTheEditor) {
     EXPECT_EQ(text("status"), "Run #1 finished");
     EXPECT_EQ(view().runs()[0].trials.size(), 2U);
 
+    type("scale", "2");
+    pressRun();
+    awaitEnd();
+    await([this] { return textAt(model("history"), 0).starts_with("#2 monday (profile)"); });
+    EXPECT_THAT(textAt(model("history"), 0), HasSubstr("scale=2"));
+    type("scale", "10");
+
     trigger("edit");
     find<QTabWidget>("pages").setCurrentIndex(2);
     EXPECT_EQ(model("transactions")->rowCount(), 2);
@@ -153,6 +166,14 @@ TEST_F(QueryLog, ItsProfileRunsAtAScaleAndIsSavedFromTheEditor) {
     chooseFile(box / "mine.toml");
     await([this] { return chosenProfile() == "mine (file)"; });
     EXPECT_EQ(find<QLineEdit>("scale").text().toStdString(), "10");
+}
+
+TEST_F(QueryLog, AClassHasItsShareOfTheTime) {
+    drop({box.write("two.log", entry(1, "COMMIT", 3) + entry(2, "SELECT 1", 1))});
+    await([this] { return model("logClasses")->rowCount() == 2; });
+    EXPECT_EQ(model("logClasses")->headerData(2, Qt::Horizontal).toString().toStdString(),
+              "% of time");
+    EXPECT_THAT(textAt(model("logClasses"), 0, 2), testing::StartsWith("75"));
 }
 
 TEST_F(QueryLog, ReadingIsCancelledAndStartedAgain) {

@@ -41,6 +41,7 @@ TEST_F(TransactionEditing, EachMistakeIsNamedAndMarkedAtItsLine) {
     window->resize(1280, 660);
     startTransaction();
     EXPECT_THAT(namelessIn(shown<QDialog>()), testing::IsEmpty());
+    EXPECT_EQ(text("editorProblem"), "Type the statements of “transaction”.");
     editor("statements").setPlainText("SELECT 1;\n\nSELECT :payer;");
     awaitProblem("no parameter 'payer'");
     EXPECT_THAT(text("editorProblem"), testing::StartsWith("line 3 of the statements"));
@@ -52,7 +53,8 @@ TEST_F(TransactionEditing, EachMistakeIsNamedAndMarkedAtItsLine) {
     editor("parameters").setPlainText("payer = uniform(1, 9)");
     editor("statements").setPlainText("SELECT ';'; -- Then:\nSELECT\n  fee + :payer FROM accounts");
     awaitProblem("fee");
-    EXPECT_THAT(text("editorProblem"), testing::StartsWith("line 2 of the statements"));
+    EXPECT_THAT(text("editorProblem"),
+                testing::StartsWith("line 2 of the statements: Unknown column"));
     EXPECT_EQ(markedIn("statements"), "SELECT");
 
     find<QTabWidget>("pages").setCurrentIndex(4);

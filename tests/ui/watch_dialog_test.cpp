@@ -22,6 +22,8 @@ TEST_F(Window, AServerIsWatchedLiveUntilStop) {
     answer("looks on");
     await([this] { return !view().runs().empty() && points("Throughput", 0) > 1; });
     EXPECT_TRUE(view().runs()[0].summary.isWatch);
+    const auto& side = find<QTabWidget>("side");
+    EXPECT_TRUE(side.tabText(side.currentIndex()).startsWith("Stalls"));
     EXPECT_FALSE(window->findChild<QAction*>("watch")->isEnabled());
     trigger("stop");
     awaitEnd();

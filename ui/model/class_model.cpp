@@ -23,6 +23,12 @@ double rankOfChange(const results::LatencyChange& change) {
     return change.answersDiffer ? HUGE_VAL : (isJudged ? change.speed : 1);
 }
 
+QString wordsOfChange(const results::LatencyChange& change) {
+    return change.verdict == results::LatencyChange::Verdict::Unjudged && !change.answersDiffer
+               ? "not judged"
+               : charts::qt(change.brief());
+}
+
 } // namespace
 
 void ClassModel::list(const results::OperationComparison& all) {
@@ -42,12 +48,16 @@ void ClassModel::list(const results::OperationComparison& all) {
         }
     }
     const auto wordColumns = static_cast<int>(heads.size());
-    heads += QStringList{"Count", "Failed", isOfMix ? "Retries" : "Left\nout"};
-    for (const char* figure : {"median", "p99", "rate"}) {
+    const auto addHeads = [&](const char* figure) {
         for (const QString& label : labels) {
             heads += label + "\n" + figure;
         }
-    }
+    };
+    addHeads("median");
+    const auto firstCount = static_cast<int>(heads.size());
+    heads += QStringList{"Failed", isOfMix ? "Retries" : "Left\nout", "Count"};
+    addHeads("p99");
+    addHeads("rate");
 
     std::vector<std::vector<Cell>> rows;
     rows.reserve(all.rows.size());
@@ -60,7 +70,7 @@ void ClassModel::list(const results::OperationComparison& all) {
         for (std::size_t side = 0; side < row.sides.size(); ++side) {
             if (side != all.base) {
                 cells.push_back(
-                    {charts::qt(row.changes[side].brief()), rankOfChange(row.changes[side])});
+                    {wordsOfChange(row.changes[side]), rankOfChange(row.changes[side])});
             }
         }
         const auto addMost = [&](const auto& countOf) {
@@ -74,16 +84,16 @@ void ClassModel::list(const results::OperationComparison& all) {
             }
             cells.push_back({charts::figureText(most, Unit::Exact), most, each.join('\n')});
         };
-        addMost(&results::OperationFigures::count);
+        for (const results::OperationFigures& side : row.sides) {
+            add(side.latency.median, Unit::Milliseconds);
+        }
         addMost(&results::OperationFigures::errors);
         addMost([&](const results::OperationFigures& side) {
             return isOfMix ? side.retries : side.leftOut();
         });
-        for (const auto figure :
-             {&results::OperationLatency::median, &results::OperationLatency::p99}) {
-            for (const results::OperationFigures& side : row.sides) {
-                add(side.latency.*figure, Unit::Milliseconds);
-            }
+        addMost(&results::OperationFigures::count);
+        for (const results::OperationFigures& side : row.sides) {
+            add(side.latency.p99, Unit::Milliseconds);
         }
         for (const results::OperationFigures& side : row.sides) {
             add(side.perSecond, Unit::PerSecond);
@@ -92,6 +102,7 @@ void ClassModel::list(const results::OperationComparison& all) {
     refill(rows.size(), static_cast<std::size_t>(heads.size()), [&] {
         heads_ = std::move(heads);
         wordColumns_ = wordColumns;
+        firstCount_ = firstCount;
         cells_ = std::move(rows);
     });
 }
@@ -123,7 +134,7 @@ QVariant ClassModel::headerData(int section, Qt::Orientation orientation, int ro
     if (orientation != Qt::Horizontal) {
         return {};
     }
-    if (role == Qt::ToolTipRole && section >= wordColumns_ && section < wordColumns_ + 3) {
+    if (role == Qt::ToolTipRole && section >= firstCount_ && section < firstCount_ + 3) {
         return "The most on any side";
     }
     return role == Qt::DisplayRole ? heads_.value(section) : QVariant();

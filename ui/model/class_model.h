@@ -32,6 +32,7 @@ private:
 
     QStringList heads_;
     int wordColumns_ = 1;
+    int firstCount_ = 1;
     std::vector<std::vector<Cell>> cells_;
 };
 

@@ -13,6 +13,10 @@ void DigestModel::list(const workload::LogDigest& digest) {
     refill(digest.classes.size(), Statement + 1, [&] {
         classes_ = digest.classes;
         statements_ = digest.statements;
+        seconds_ = 0;
+        for (const workload::LogClass& one : classes_) {
+            seconds_ += one.timed > 0 ? one.seconds : 0;
+        }
     });
 }
 
@@ -25,7 +29,9 @@ QString DigestModel::textOf(const workload::LogClass& one, int column) const {
     case Count:
         return figureText(count, Unit::Exact);
     case Share:
-        return figureText(100 * count / static_cast<double>(statements_), Unit::Percent);
+        return figureText(100 * (seconds_ > 0 ? one.seconds / seconds_
+                                              : count / static_cast<double>(statements_)),
+                          Unit::Percent);
     case Time:
         return figureText(one.seconds, Unit::Seconds);
     case Mean:
@@ -58,10 +64,13 @@ QVariant DigestModel::data(const QModelIndex& index, int role) const {
 
 QVariant DigestModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation == Qt::Horizontal && role == Qt::TextAlignmentRole) {
-        return (Qt::AlignVCenter | (section == Statement ? Qt::AlignLeft : Qt::AlignRight)).toInt();
+        return (Qt::AlignVCenter | (section == Statement ? Qt::AlignLeft : Qt::AlignHCenter))
+            .toInt();
     }
     return orientation == Qt::Horizontal && role == Qt::DisplayRole
-               ? QStringList{"Count", "Share", "Time", "Mean", "Longest", "Class"}.value(section)
+               ? QStringList{"Count", "Time",    seconds_ > 0 ? "% of time" : "% of count",
+                             "Mean",  "Longest", "Class"}
+                     .value(section)
                : GridModel::headerData(section, orientation, role);
 }
 

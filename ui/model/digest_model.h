@@ -8,7 +8,7 @@ namespace fernbench::ui {
 
 class DigestModel final : public GridModel {
 public:
-    enum Column { Count, Share, Time, Mean, Longest, Statement };
+    enum Column { Count, Time, Share, Mean, Longest, Statement };
 
     explicit DigestModel(QObject* parent = nullptr);
 
@@ -22,6 +22,7 @@ private:
 
     std::vector<workload::LogClass> classes_;
     std::uint64_t statements_ = 0;
+    double seconds_ = 0; ///< Of all classes; none in a general log.
 };
 
 } // namespace fernbench::ui

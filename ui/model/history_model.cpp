@@ -1,6 +1,7 @@
 #include "ui/model/history_model.h"
 
 #include "charts/figure/lettering.h"
+#include "harness/inference/log_profile.h"
 #include "harness/results/analysis/notes.h"
 #include "ui/model/plain_tip.h"
 
@@ -10,11 +11,20 @@ namespace {
 
 using charts::qt;
 
+bool isInferred(const results::Run& run) {
+    return !run.summary.reference.classes.empty();
+}
+
 /// The settings that the user changed, on a line of their own.
 QString changesOf(const results::Run& run) {
     QStringList changes;
     for (const QString& option : qt(run.summary.command).split(" --set ").mid(1)) {
         changes += option.section(" --", 0, 0);
+    }
+    if (const auto scale = run.summary.workload.find(std::string(inference::scaleParameter));
+        isInferred(run) && scale != run.summary.workload.end() && scale->second != "1" &&
+        changes.filter(qt(scale->first + "=")).isEmpty()) {
+        changes += qt(scale->first + "=" + scale->second);
     }
     return changes.isEmpty() ? "" : "\n" + changes.join(", ");
 }
@@ -46,9 +56,11 @@ QString textOf(const results::Run& run) {
     if (run.summary.state != results::State::Finished) {
         details.prepend(qt(nameOf(run.summary.state)));
     }
-    return qt(fmt::format("#{} {}{}, {}\n", run.summary.id,
+    return qt(fmt::format("#{} {}{}{}, {}\n", run.summary.id,
                           run.summary.name.empty() ? "" : run.summary.name + "\n",
-                          run.summary.profile, results::formatMoment(run.summary.startedAt))) +
+                          run.summary.profile,
+                          run.summary.replay ? " (replay)" : (isInferred(run) ? " (profile)" : ""),
+                          results::formatMoment(run.summary.startedAt))) +
            details.join(", ") + changesOf(run);
 }
 

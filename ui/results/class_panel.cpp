@@ -74,7 +74,7 @@ void ClassPanel::redraw() {
 
 // Only when the sides or their states change, so that a width which the user gave stays.
 void ClassPanel::fitColumns() {
-    constexpr int leastNameWidth = 300;
+    constexpr int leastNameWidth = 250;
     QStringList heads{QString::number(static_cast<int>(state_.runs().front().summary.state))};
     for (int column = 0; column < classes_->columnCount(); ++column) {
         heads += classes_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();

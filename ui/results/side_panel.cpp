@@ -51,6 +51,11 @@ void SidePanel::redraw(const std::vector<std::string>& findings) {
     showText(*notes_, charts::joined(notes, "\n\n"));
     shareWidth();
     followProgress(!findings.empty());
+    if (const bool areWatches = results::areWatches(runs); // They have no tree.
+        std::exchange(wereWatches_, areWatches) != areWatches && !isLarge_ &&
+        currentIndex() == (areWatches ? TreePage : StallPage)) {
+        setCurrentIndex(areWatches ? StallPage : TreePage);
+    }
     redrawPage();
 }
 

@@ -38,6 +38,7 @@ private:
     bool isFolded_ = false;
     bool isLarge_ = false;
     bool wasRunning_ = false;
+    bool wereWatches_ = false;
     bool hasTurnedPage_ = false;
 };
 

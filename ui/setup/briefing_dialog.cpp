@@ -11,7 +11,8 @@
 
 namespace fernbench::ui {
 
-BriefingDialog::BriefingDialog(const run::Briefing& briefing, QWidget* parent) : QDialog(parent) {
+BriefingDialog::BriefingDialog(const run::Briefing& briefing, bool isOfTuning, QWidget* parent)
+    : QDialog(parent) {
     setWindowTitle("Before the run");
     auto* column = new QVBoxLayout(this);
     auto* page = new QWidget;
@@ -49,7 +50,8 @@ BriefingDialog::BriefingDialog(const run::Briefing& briefing, QWidget* parent) :
         column->addWidget(lines, 1);
     }
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    QPushButton* agree = buttons->addButton("&Run", QDialogButtonBox::AcceptRole);
+    QPushButton* agree =
+        buttons->addButton(isOfTuning ? "&Tune" : "&Run", QDialogButtonBox::AcceptRole);
     agree->setObjectName("agree");
     (briefing.needsConsent ? buttons->button(QDialogButtonBox::Cancel) : agree)->setDefault(true);
     if (briefing.shortSweep && !briefing.shortSweep->length.empty()) {

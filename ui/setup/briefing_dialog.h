@@ -14,7 +14,7 @@ public:
     /// The result if the user takes the length that a short sweep needs.
     static constexpr int lengthened = Accepted + 1;
 
-    BriefingDialog(const run::Briefing& briefing, QWidget* parent);
+    BriefingDialog(const run::Briefing& briefing, bool isOfTuning, QWidget* parent);
 };
 
 } // namespace fernbench::ui

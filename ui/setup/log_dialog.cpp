@@ -130,6 +130,7 @@ QLayout* LogDialog::makeOffers() {
     row->addWidget(closer);
     connect(speed_, &QComboBox::currentIndexChanged, this, &LogDialog::showOffers);
     connect(replayButton_, &QPushButton::clicked, this, [this] {
+        emit coverageSeen(findings_->coverageLines());
         emit replayChosen(*findings_->replaySource(), choice().speed);
         accept();
     });

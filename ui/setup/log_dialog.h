@@ -35,6 +35,8 @@ public:
 signals:
     /// The source has the default speed.
     void replayChosen(const fernbench::workload::ProfileSource& source, const std::string& speed);
+    /// With a replay: what the user has been shown of its coverage.
+    void coverageSeen(const std::vector<std::string>& lines);
     void profileMade(const fernbench::workload::ProfileSource& source);
 
 private:

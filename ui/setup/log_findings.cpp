@@ -14,6 +14,8 @@
 #include <QTableView>
 #include <QVBoxLayout>
 
+#include <algorithm>
+
 namespace fernbench::ui {
 
 namespace {
@@ -102,6 +104,7 @@ bool LogFindings::follow(const replay::ReplayChoice& wanted) {
     read_.dump = wanted.dump;
     read_.database = wanted.database;
     replay_.reset();
+    coverageLines_.clear();
     showText(*coverage_, {});
     showText(*notes_, {});
     if (isOtherLog) {
@@ -178,7 +181,10 @@ void LogFindings::findCoverage(const workload::Profile& profile) {
                         addOnce(all, note);
                     }
                 }
-                showText(*coverage_, inWindowWords(join(found->lines(), "\n")));
+                coverageLines_ = found->lines();
+                showText(*coverage_, inWindowWords(join(coverageLines_, "\n")));
+                std::ranges::copy(own, std::back_inserter(coverageLines_));
+                std::ranges::copy(found->notes, std::back_inserter(coverageLines_));
                 showText(*notes_, inWindowWords(join(all, "\n")));
             }
         });

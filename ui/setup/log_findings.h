@@ -36,6 +36,9 @@ public:
     /// Empty until both files have been read.
     const std::optional<workload::ProfileSource>& replaySource() const { return replay_; }
 
+    /// The sentences on show of what each target can run, with their notes; empty until then.
+    const std::vector<std::string>& coverageLines() const { return coverageLines_; }
+
     void showProblem(std::string_view message);
 
 signals:
@@ -58,6 +61,7 @@ private:
     replay::ReplayChoice read_;
     bool hasDigest_ = false;
     std::optional<workload::ProfileSource> replay_;
+    std::vector<std::string> coverageLines_;
     ProgressLine* progress_;
     DigestModel* classes_;
     QLabel* summary_;

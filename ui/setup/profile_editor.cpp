@@ -192,15 +192,23 @@ void ProfileEditor::reload() {
     check();
 }
 
+QString ProfileEditor::mistakeIn(const Error& error) const {
+    for (const workload::DraftTransaction& one : draft_.transactions()) {
+        if (trimmed(one.sql).empty() && pages_->currentWidget() != toml_) {
+            return charts::qt("Type the statements of “" + one.name + "”.");
+        }
+    }
+    return inWindowWords(error.message);
+}
+
 bool ProfileEditor::check() {
     // A mistake's line must be one of the text on show.
     start_.profile = {
         draftName, {}, pages_->currentWidget() == toml_ ? toml_->code() : draft_.text()};
     auto prepared = prepare(start_);
     const bool isBlank = draft_.schemaText().empty() && draft_.dumpPath().empty();
-    showProblem(!typingProblem_.isEmpty() || prepared || isBlank
-                    ? typingProblem_
-                    : inWindowWords(prepared.error().message));
+    showProblem(!typingProblem_.isEmpty() || prepared || isBlank ? typingProblem_
+                                                                 : mistakeIn(prepared.error()));
     const auto right = prepared && typingProblem_.isEmpty()
                            ? std::make_shared<const workload::Workload>(*std::move(prepared))
                            : nullptr;
@@ -246,7 +254,9 @@ void ProfileEditor::showProblem(const QString& message) {
     toml_->markLine(pages_->currentWidget() == toml_ ? line : 0);
     const QString own =
         transactions_->markPlaceOf(pages_->currentWidget() == transactions_ ? line : 0);
-    showText(*problem_, own.isEmpty() ? message : own + message.mid(match.capturedLength()));
+    showText(*problem_,
+             own.isEmpty() ? message
+                           : own + transactions_->withoutName(message.mid(match.capturedLength())));
 }
 
 void ProfileEditor::askToSave() {

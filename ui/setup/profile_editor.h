@@ -44,6 +44,8 @@ private:
     void takeTyping();
     Status takeTypingOf(const QWidget& page);
     void reload();
+    /// Why the profile cannot run. A new transaction is first asked for its statements.
+    QString mistakeIn(const Error& error) const;
     /// Shows the first mistake, and returns whether there is none.
     bool check();
     /// Has our engine plan the transactions' statements, and shows its first objection.

@@ -10,6 +10,8 @@
 
 #include <QInputDialog>
 
+#include <algorithm>
+
 namespace fernbench::ui {
 
 RunStarter::RunStarter(QWidget& window, RunController& controller)
@@ -75,6 +77,10 @@ Status RunStarter::start(run::Request request) {
     return {};
 }
 
+void RunStarter::noteAsSeen(const std::vector<std::string>& coverage) {
+    seenCoverage_.insert(coverage.begin(), coverage.end());
+}
+
 void RunStarter::review(run::Briefing briefing) {
     const std::vector<std::string> lines = briefing.foreignLines;
     if (briefing.schemaNotice.empty() && agreed_.contains(lines)) {
@@ -82,17 +88,21 @@ void RunStarter::review(run::Briefing briefing) {
     }
     if (briefing.schemaNotice.empty() && briefing.warnings.empty() &&
         briefing.foreignLines.empty() && !briefing.shortSweep &&
-        (briefing.coverage.empty() || agreed_.contains(briefing.coverage))) {
+        std::ranges::all_of(briefing.coverage, [this](const std::string& line) {
+            return seenCoverage_.contains(line);
+        })) {
         controller_.answer(true);
         return;
     }
-    BriefingDialog* dialog = opened(new BriefingDialog(briefing, &window_));
+    BriefingDialog* dialog =
+        opened(new BriefingDialog(briefing, last_.tuning.has_value(), &window_));
     connect(&controller_, &RunController::ended, dialog, &QObject::deleteLater);
     connect(
         dialog, &QDialog::finished, this,
         [this, lines, coverage = briefing.coverage, tooShort = briefing.shortSweep](int result) {
             if (result != QDialog::Rejected) {
-                agreed_.insert({lines, coverage});
+                agreed_.insert(lines);
+                noteAsSeen(coverage);
             }
             if (result == BriefingDialog::lengthened) {
                 last_.experiment.rows.clear();

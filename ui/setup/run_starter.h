@@ -26,6 +26,8 @@ public:
     void askForServer(const workload::Settings& settings);
     /// On the chosen server and scratch disk. Only the private server is tuned.
     Status start(run::Request request);
+    /// A run does not stop to show these lines of a briefing's coverage again.
+    void noteAsSeen(const std::vector<std::string>& coverage);
     /// Ends in `watchWanted`, unless the user cancels.
     void askToWatch();
     void startWatch(const watch::WatchRequest& request);
@@ -52,7 +54,8 @@ private:
     std::optional<watch::WatchRequest> lastWatch_;
     bool isWatching_ = false;  ///< A watch was started later than `last_`.
     bool startsAgain_ = false; ///< With `last_`, once the run that was briefed has ended.
-    std::set<std::vector<std::string>> agreed_; ///< Foreign lines, and lines of coverage.
+    std::set<std::vector<std::string>> agreed_; ///< Foreign lines.
+    std::set<std::string> seenCoverage_;
 };
 
 } // namespace fernbench::ui

@@ -201,6 +201,10 @@ QString TransactionPage::markPlaceOf(int line) {
                                  .arg(own.isOfParameters ? "parameters" : "statements");
 }
 
+QString TransactionPage::withoutName(QString mistake) const {
+    return mistake.remove(charts::qt(" operation " + shown_.name + ":"));
+}
+
 void TransactionPage::tryOnce() {
     trying_->stop = true;
     if (!settle() || !workload_) {

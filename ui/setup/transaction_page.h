@@ -34,6 +34,8 @@ public:
     /// Marks what stands in that line of the draft's text, and says where it is on this page. Empty
     /// if it is not on show.
     QString markPlaceOf(int line);
+    /// A mistake of the transaction on show, without that one's name.
+    QString withoutName(QString mistake) const;
 
 signals:
     void typed();

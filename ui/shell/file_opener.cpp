@@ -253,6 +253,7 @@ void FileOpener::openLog(const QString& path) {
         lastLog_ = qt(dialog->choice().log);
         lastDump_ = qt(dialog->choice().dump);
     });
+    connect(dialog, &LogDialog::coverageSeen, this, &FileOpener::coverageSeen);
     connect(dialog, &LogDialog::replayChosen, this,
             [this](const workload::ProfileSource& source, const std::string& speed) {
                 if (chooseMade(source, "replay")) {

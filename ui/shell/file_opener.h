@@ -49,6 +49,7 @@ signals:
     void loadWanted();
     /// What to do next, for the status line.
     void told(const QString& text);
+    void coverageSeen(const std::vector<std::string>& lines);
     void storeWanted(const QString& folder);
 
 protected:

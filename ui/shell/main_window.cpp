@@ -213,6 +213,7 @@ void MainWindow::connectPanels() {
     connect(files_, &FileOpener::problemChanged, this, &MainWindow::showProblem);
     connect(files_, &FileOpener::loadWanted, this, &MainWindow::startRun);
     connect(files_, &FileOpener::told, status_, &StatusLine::tell);
+    connect(files_, &FileOpener::coverageSeen, &commands_->starter(), &RunStarter::noteAsSeen);
     connect(files_, &FileOpener::storeWanted, tabs_, &RunTabs::showStore);
     connect(history_, &HistoryPanel::repeatWanted, this,
             [this](const results::RunSummary& run) { commands_->start(run::Request::of(run)); });
