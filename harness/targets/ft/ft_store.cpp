@@ -85,9 +85,8 @@ void FtStore::describe(results::TrialSummary& summary) const {
         summary.notes.emplace_back("Upserts read the row first.");
     }
     if (counts.conflicts > 0) {
-        summary.notes.push_back(
-            fmt::format("Transactions gave way {}, in deadlocks or lock waits.",
-                        results::counted(static_cast<double>(counts.conflicts), "time")));
+        summary.notes.push_back(fmt::format("Transactions gave way {}, in deadlocks or lock waits.",
+                                            results::counted(counts.conflicts, "time")));
     }
 }
 
