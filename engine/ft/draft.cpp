@@ -71,9 +71,9 @@ Status Draft::write(const WriteBatch& batch) {
 Snapshot Draft::snapshot() const {
     const Forest::Pinned pinned = parts().forest->pin();
     auto version = std::make_shared<Version>(*pinned.version);
-    for (auto& [id, tree] : version->trees) {
-        if (std::ranges::count(trees_, id) > 0) {
-            tree = std::ranges::find(version->trees, draftOf(id), &Version::Entry::first)->second;
+    for (const TreeId tree : trees_) {
+        if (version->find(tree) != nullptr) {
+            version->set(tree, *version->find(draftOf(tree)));
         }
     }
     return {std::move(version), pinned.sequence};

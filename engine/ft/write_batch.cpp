@@ -9,6 +9,7 @@ namespace fernbench::ft {
 namespace {
 
 constexpr std::size_t sortingBytesPerMessage = 32;
+constexpr std::size_t searchedSections = 16;
 
 std::size_t memoryOf(const Message& message) {
     return message.key.size() + message.value.size() + sortingBytesPerMessage;
@@ -41,9 +42,25 @@ TreeLayout readLayout(ByteReader& in) {
     return {static_cast<std::uint32_t>(in.varint()), in.varint() != 0};
 }
 
+std::size_t WriteBatch::placeOf(TreeId tree) const {
+    for (std::size_t place = 0; place < std::min(sections_.size(), searchedSections); ++place) {
+        if (sections_[place].tree == tree) {
+            return place;
+        }
+    }
+    const auto late = latePlaces_.find(tree);
+    return late != latePlaces_.end() ? late->second : sections_.size();
+}
+
 WriteBatch::Section& WriteBatch::section(TreeId tree) {
-    const auto found = std::ranges::find(sections_, tree, &Section::tree);
-    return found != sections_.end() ? *found : sections_.emplace_back(Section{tree});
+    const std::size_t place = placeOf(tree);
+    if (place == sections_.size()) [[unlikely]] {
+        sections_.push_back({tree});
+        if (place >= searchedSections) {
+            latePlaces_.emplace(tree, place);
+        }
+    }
+    return sections_[place];
 }
 
 void WriteBatch::setFate(TreeId tree, Fate fate) {
@@ -80,8 +97,8 @@ void WriteBatch::eraseRange(TreeId tree, const KeyRange& range) {
 }
 
 const WriteBatch::Section* WriteBatch::find(TreeId tree) const {
-    const auto found = std::ranges::find(sections_, tree, &Section::tree);
-    return found != sections_.end() ? &*found : nullptr;
+    const std::size_t place = placeOf(tree);
+    return place < sections_.size() ? &sections_[place] : nullptr;
 }
 
 WriteBatch::Position WriteBatch::position() const {
@@ -105,7 +122,9 @@ void WriteBatch::rewind(const Position& position) {
             lookups_[place].rewind(kept);
         }
     }
-    sections_.resize(position.size());
+    for (; sections_.size() > position.size(); sections_.pop_back()) {
+        latePlaces_.erase(sections_.back().tree);
+    }
     lookups_.resize(std::min(lookups_.size(), sections_.size()));
 }
 
@@ -115,7 +134,7 @@ WriteBatch WriteBatch::between(const Position& from, const Position& to) const {
         const Section& part = sections_[place];
         const bool isNew = place >= from.size();
         if (isNew) {
-            piece.sections_.push_back({part.tree, part.fate, part.layout, part.erased});
+            piece.section(part.tree) = {part.tree, part.fate, part.layout, part.erased};
         }
         const std::size_t start = isNew ? 0 : from[place];
         for (ByteReader in(Bytes(part.encoded).substr(start, to[place] - start)); !in.atEnd();) {
@@ -148,6 +167,55 @@ void WriteBatch::Lookup::rewind(std::size_t bytes) {
         newest(links.back().hash) = links.back().older;
     }
     coveredBytes = std::min(coveredBytes, bytes);
+    folds.erase(folds.upper_bound(static_cast<std::uint32_t>(links.size())), folds.end());
+}
+
+// A series of upserts leaves a fold after each stretch of it, so that a later call, also after a
+// rewind, goes back no further than one stretch. A stretch has at least the bytes of the fold
+// before it, so the folds' memory goes with that of the messages.
+void WriteBatch::Lookup::foldInto(MessageFold& fold, const Section& section, Bytes key) {
+    constexpr std::size_t shortestStretch = 4;
+    const auto messageOf = [&](std::uint32_t number) {
+        return section.messageAt(links[number - 1].offset);
+    };
+    const auto hash = static_cast<std::uint32_t>(checksum(key));
+    std::vector<std::uint32_t> upserts; // Newest first.
+    std::optional<Message> beneath;
+    for (std::uint32_t number = newest(hash); number != 0 && !beneath;
+         number = links[number - 1].older) {
+        if (links[number - 1].hash != hash || messageOf(number).key != key) {
+            continue;
+        }
+        if (messageOf(number).kind != MessageKind::Upsert) {
+            beneath = messageOf(number);
+        } else if (const auto kept = folds.find(number); kept != folds.end()) {
+            beneath = kept->second.message(key);
+        } else {
+            upserts.push_back(number);
+        }
+    }
+
+    const auto foldFrom = [&](std::size_t first, MessageFold& into) {
+        for (std::size_t i = first; i < upserts.size(); ++i) {
+            into.addOlder(messageOf(upserts[i]));
+        }
+        if (beneath) {
+            into.addOlder(*beneath);
+        }
+    };
+    std::size_t stretchBytes = 0;
+    for (std::size_t first = upserts.size(); first-- > 0;) {
+        stretchBytes += memoryOf(messageOf(upserts[first]));
+        if (upserts.size() - first >= shortestStretch &&
+            (!beneath || stretchBytes >= beneath->value.size())) {
+            MessageFold& kept = folds[upserts[first]];
+            foldFrom(first, kept);
+            beneath = kept.message(key);
+            upserts.resize(first);
+            stretchBytes = 0;
+        }
+    }
+    foldFrom(0, fold);
 }
 
 void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
@@ -158,14 +226,7 @@ void WriteBatch::foldInto(MessageFold& fold, TreeId tree, Bytes key) {
     lookups_.resize(sections_.size());
     Lookup& lookup = lookups_[found - sections_.data()];
     lookup.cover(*found);
-    const auto hash = static_cast<std::uint32_t>(checksum(key));
-    for (std::uint32_t number = lookup.newest(hash); number != 0 && !fold.isFinal();) {
-        const Lookup::Link& link = lookup.links[number - 1];
-        if (link.hash == hash && found->messageAt(link.offset).key == key) {
-            fold.addOlder(found->messageAt(link.offset));
-        }
-        number = link.older;
-    }
+    lookup.foldInto(fold, *found, key);
     if (found->erased.find(key) != nullptr) {
         fold.addOlder({.kind = MessageKind::Delete});
     }

@@ -7,6 +7,7 @@
 #include "engine/ft/upsert.h"
 
 #include <functional>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -97,6 +98,7 @@ public:
     WriteBatch between(const Position& from, const Position& to) const;
 
     /// Adds this batch's messages for a key to a fold, so that a writer can read its own writes.
+    /// Asking again costs no more as the key's upserts pile up.
     void foldInto(MessageFold& fold, TreeId tree, Bytes key);
 
     /// Fails if a key, a value or the whole is too long, or if the batch contradicts itself.
@@ -122,17 +124,24 @@ private:
         std::uint32_t& newest(std::uint32_t hash) { return buckets[hash & (buckets.size() - 1)]; }
         void cover(const Section& section);
         void rewind(std::size_t bytes);
+        void foldInto(MessageFold& fold, const Section& section, Bytes key);
 
         std::size_t coveredBytes = 0;
         std::vector<Link> links;
         std::vector<std::uint32_t> buckets;
+        /// For some links, the fold of their message and of the key's older ones.
+        std::map<std::uint32_t, MessageFold> folds;
     };
 
+    /// The number of sections, if the tree has none.
+    std::size_t placeOf(TreeId tree) const;
     Section& section(TreeId tree);
     void setFate(TreeId tree, Fate fate);
     void add(TreeId tree, const Message& message);
 
     std::vector<Section> sections_;
+    /// The places of the sections beyond the first few, which are quicker to search.
+    std::map<TreeId, std::size_t> latePlaces_;
     std::vector<Lookup> lookups_; ///< As `sections_`, but there may be fewer.
     std::uint64_t memoryBytes_ = 0;
     std::size_t longestKey_ = 0;

@@ -38,12 +38,13 @@ Cell cellOf(sqlite3_stmt* statement, int column, const Type& type) {
 class Session::Connection {
 public:
     explicit Connection(table::Database& database)
-        : database_(database), context_{database.tables()} {}
+        : database_(database), version_(database.definitionsVersion()),
+          context_{database.tables()} {}
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
     ~Connection() { sqlite3_close(sqlite_); }
 
-    bool isCurrent() const { return context_.tables == database_.tables(); }
+    bool isCurrent() const { return version_ == database_.definitionsVersion(); }
 
     Status open() {
         FB_TRY(checked(sqlite3_open(":memory:", &sqlite_)));
@@ -238,6 +239,7 @@ private:
     }
 
     table::Database& database_;
+    std::uint64_t version_; ///< Of the definitions. It is read before they are.
     Context context_;
     sqlite3* sqlite_ = nullptr;
     const table::Table* written_ = nullptr;

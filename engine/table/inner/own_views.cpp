@@ -16,10 +16,6 @@ ft::Message withOwnerInKey(const schema::IndexEntry& entry) {
 } // namespace
 
 Result<ft::Snapshot> LatestView::of(const ft::WriteBatch& batch, const ft::Snapshot& latest) {
-    if (std::ranges::any_of(batch.sections(),
-                            [](const Section& one) { return !one.erased.empty(); })) {
-        return latest.with(batch);
-    }
     for (const Section& section : batch.sections()) {
         for (std::size_t& bytes = followedBytes_[section.tree]; bytes < section.encoded.size();) {
             const ft::Message message = section.messageAt(bytes);
@@ -27,7 +23,13 @@ Result<ft::Snapshot> LatestView::of(const ft::WriteBatch& batch, const ft::Snaps
             bytes = section.offsetAfter(message);
         }
     }
-    return overlay_.over(latest);
+    if (std::ranges::all_of(batch.sections(),
+                            [](const Section& one) { return one.erased.empty(); })) {
+        return overlay_.over(latest);
+    }
+    // Range deletes act before the messages, so they are all that the batch has at its start.
+    const ft::WriteBatch::Position start(batch.sections().size());
+    return overlay_.over(FB_TRY(latest.with(batch.between({}, start))));
 }
 
 void LatestView::rewind(const ft::WriteBatch& batch) {

@@ -16,7 +16,7 @@ public:
     Result<ft::Snapshot> of(const ft::WriteBatch& batch, const ft::Snapshot& latest);
     /// After the batch has been rewound.
     void rewind(const ft::WriteBatch& batch);
-    /// Before it is given another batch.
+    /// Before it is given another batch, or one that has a new range delete.
     void clear();
 
 private:
