@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/table/inner/catalog_entries.h"
+#include "engine/table/inner/catalog_trees.h"
 #include "engine/table/inner/table_claim.h"
 #include "engine/table/redefinition.h"
 
@@ -11,13 +12,13 @@
 namespace fernbench::table {
 namespace {
 
-/// The tree of an index or a table that was being built at a crash belongs to no table.
-Status dropStrayTrees(DatabaseParts& parts) {
-    std::set<ft::TreeId> used{catalogTree};
+/// The tree of an index or a table that was being built at a crash belongs to no table. They go in
+/// one commit with what the batch holds.
+Status dropStrayTrees(DatabaseParts& parts, ft::WriteBatch batch) {
+    std::set<ft::TreeId> used{catalogTree, spareCatalogTree};
     for (const TablePtr& table : parts.catalog.tables()) {
         std::ranges::copy(table->trees(), std::inserter(used, used.end()));
     }
-    ft::WriteBatch batch;
     for (const ft::TreeId tree : parts.store->snapshot().trees()) {
         if (!used.contains(tree)) {
             batch.dropTree(tree);
@@ -25,10 +26,6 @@ Status dropStrayTrees(DatabaseParts& parts) {
     }
     return parts.store->commit(batch);
 }
-
-/// Tells a database's catalog from a tree 0 that somebody else made in the store.
-constexpr Bytes markKey;
-constexpr Bytes mark = "Fernbench tables";
 
 } // namespace
 
@@ -51,19 +48,20 @@ Result<std::unique_ptr<Database>> Database::open(const std::string& directory,
         }
         ft::WriteBatch batch;
         batch.createTree(catalogTree);
-        batch.put(catalogTree, markKey, mark);
+        batch.createTree(spareCatalogTree);
+        putCatalogMark(batch);
         FB_TRY(parts.store->commit(batch));
     }
-    if (const ft::Snapshot snapshot = parts.store->snapshot();
-        snapshot.hasTree(catalogTree) &&
-        FB_TRY(within("the list of tables", snapshot.get(catalogTree, markKey))) == mark) {
+    if (FB_TRY(hasCatalogMark(parts.store->snapshot()))) {
         FB_TRY(parts.catalog.read(*parts.store));
     } else {
         return invalid(ErrorKind::NotADatabase, "{} is a store of plain trees, not of tables",
                        directory);
     }
+    ft::WriteBatch spare;
+    FB_TRY(addSpareCatalog(parts.store->snapshot(), spare));
     // If this fails, the store refuses every later write with the cause.
-    const Status tidied = dropStrayTrees(parts);
+    const Status tidied = dropStrayTrees(parts, std::move(spare));
     FB_TRY(options.mayOpenReadOnly ? Status() : tidied);
     return database;
 }
@@ -164,13 +162,21 @@ Result<TablePtr> Database::dropIndex(const Table& table, std::string_view name) 
 
 Result<TablePtr> Database::addIndex(const Table& table, schema::Index index,
                                     const Progress& progress) {
+    return addIndexes(table, {std::move(index)}, progress);
+}
+
+Result<TablePtr> Database::addIndexes(const Table& table, const std::vector<schema::Index>& indexes,
+                                      const Progress& progress) {
     const TableClaim claim = FB_TRY(TableClaim::begin(*parts_, table));
-    const TablePtr building = FB_TRY(claim.withIndex(std::move(index)));
+    if (indexes.empty()) {
+        return claim.table;
+    }
+    const TablePtr building = FB_TRY(claim.withIndexes(indexes));
+    // A transaction that the caller has left open fails it now, and not after all the work.
     WriteSet start(*parts_, defaultLockTimeout);
     FB_TRY(claim.holdAlone(start));
-    FB_TRY(claim.beginIndex(building));
     FB_TRY(start.commit());
-    return claim.finishIndex(building, claim.table->indexTrees().size(), progress);
+    return claim.buildIndexes(building, building->indexTrees().size() - 1, progress);
 }
 
 ft::Store& Database::store() const {

@@ -56,9 +56,14 @@ public:
     Status dropTable(const Table& table);
     /// Rewrites no row. The column must be nullable or have a default.
     Result<TablePtr> addColumn(const Table& table, schema::Column column);
-    /// Writers go on meanwhile. If it fails, is cancelled or meets a crash, there is no such index.
+    /// Writers go on meanwhile, but for a moment at the start and one near the end. It takes up to
+    /// half of the memory budget. If it fails, is cancelled or meets a crash, there is no such
+    /// index.
     Result<TablePtr> addIndex(const Table& table, schema::Index index,
                               const Progress& progress = {});
+    /// The same for all of these or none, with one pass over the rows.
+    Result<TablePtr> addIndexes(const Table& table, const std::vector<schema::Index>& indexes,
+                                const Progress& progress = {});
     Result<TablePtr> dropIndex(const Table& table, std::string_view name);
 
     /// For snapshots, checkpoints, `optimize` and options. Its trees are the database's alone.

@@ -255,7 +255,8 @@ Status Redefinition::alter(const Table& table, Alteration alteration) {
         change.state->noteNumber(alteration.lastNumber ? *alteration.lastNumber : last);
     }
     FB_TRY(work.createTreesNow(change));
-    FB_TRY(fillNewTrees(*work.parts.store, change, alteration.convert, alteration.progress));
+    FB_TRY(fillNewTrees(*work.parts.store, work.parts.store->snapshot(), change, alteration.convert,
+                        alteration.progress));
     if (alteration.convert && isNumbered) {
         change.lastNumber = change.state->lastNumber();
     } else if (alteration.lastNumber && isNumbered) {
@@ -287,10 +288,9 @@ Status Redefinition::addIndex(const Table& table, schema::Index index, std::size
                               const std::function<void()>& letWritersIn,
                               const Progress& progress) && {
     const TableClaim& claim = work_->claimOf(table);
-    const TablePtr building = FB_TRY(claim.withIndex(std::move(index)));
-    FB_TRY(claim.beginIndex(building));
+    const TablePtr building = FB_TRY(claim.withIndexes({std::move(index)}));
     letWritersIn();
-    FB_TRY(claim.finishIndex(building, position, progress));
+    FB_TRY(claim.buildIndexes(building, position, progress));
     return {};
 }
 

@@ -135,8 +135,7 @@ Result<std::optional<Conflict>> Transaction::insertUnlessDuplicate(const Table& 
 }
 
 bool Transaction::upsertsBlindly(const Table& table, Assignments assignments) const {
-    const TableStatePtr state = work_->writes.parts().catalog.stateOf(table);
-    const TablePtr current = state ? state->written() : nullptr;
+    const TablePtr current = work_->writes.parts().catalog.forWriting(table).second;
     return current && !table.schema().primaryKey.empty() &&
            canBeBlind(current->codec(), assignments);
 }
@@ -245,7 +244,7 @@ Status Transaction::eraseRange(const Table& table, const Bound& from, const Boun
         return work_->writes.endUnless(work_->eraseEach(current, from, to));
     }
     for (const ft::TreeId tree : current.trees()) {
-        work_->writes.batch().eraseRange(tree, range);
+        work_->writes.eraseRange(tree, range);
     }
     return {};
 }

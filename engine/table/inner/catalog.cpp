@@ -20,7 +20,8 @@ bool carriesOn(const Table& current, const Table& earlier) {
 } // namespace
 
 TableState::TableState(const TablePtr& table, std::string keyCeiling)
-    : visible_(table), written_(table), keyCeiling_(std::move(keyCeiling)) {
+    : ceilingStart_(keyPrefix(keyCeiling)), visible_(table), written_(table),
+      keyCeiling_(std::move(keyCeiling)) {
     const schema::ColumnList& key = table->schema().primaryKey;
     if (key.empty()) {
         lastHiddenKey_ = loadBigEndian(keyCeiling_.data(), keyCeiling_.size());
@@ -35,20 +36,15 @@ TablePtr TableState::visible() const {
     return visible_;
 }
 
-TablePtr TableState::written() const {
-    const std::lock_guard lock(mutex_);
-    return written_;
-}
-
 void TableState::define(TablePtr visible, TablePtr written) {
     const std::lock_guard lock(mutex_);
     visible_ = std::move(visible);
     written_ = std::move(written);
+    ++definitions_;
 }
 
 bool TableState::mayHold(Bytes key) const {
-    const std::lock_guard lock(mutex_);
-    return key <= keyCeiling_;
+    return keyPrefix(key) <= ceilingStart_.load(std::memory_order_relaxed);
 }
 
 bool TableState::noteKey(Bytes key) {
@@ -57,6 +53,8 @@ bool TableState::noteKey(Bytes key) {
         return true;
     }
     keyCeiling_ = key;
+    // A reader of this key gets its lock after the writer, which orders the two.
+    ceilingStart_.store(keyPrefix(key), std::memory_order_relaxed);
     return false;
 }
 
@@ -66,7 +64,9 @@ Catalog::Place Catalog::placeOf(const Table& table) {
 
 Status Catalog::read(ft::Store& store) {
     const ft::Snapshot snapshot = store.snapshot();
-    lastTree_ = static_cast<std::uint64_t>(snapshot.trees().back());
+    std::vector<ft::TreeId> trees = snapshot.trees();
+    std::erase(trees, spareCatalogTree);
+    lastTree_ = static_cast<std::uint64_t>(trees.back());
     CatalogEntries entries = FB_TRY(readCatalogEntries(snapshot));
     CatalogUpdate all{.newDatabases = std::move(entries.databases)};
     for (const TablePtr& table : entries.tables) {
@@ -227,6 +227,24 @@ TableStatePtr Catalog::stateOf(const Table& table) const {
     }
     const TablePtr current = found->second->visible();
     return current.get() == &table || carriesOn(*current, table) ? found->second : nullptr;
+}
+
+std::pair<TableStatePtr, TablePtr> Catalog::forWriting(const Table& table) const {
+    auto& stripe = answers_.nearest();
+    const std::lock_guard lock(stripe.mutex);
+    std::shared_ptr<const Answer>& answer =
+        stripe.own[static_cast<std::uint64_t>(table.rowTree()) % stripe.own.size()];
+    if (!answer || answer->visible.get() != &table ||
+        answer->definitions != answer->state->definitions_) {
+        const TableStatePtr state = stateOf(table);
+        if (!state) {
+            return {};
+        }
+        const std::lock_guard stateLock(state->mutex_);
+        answer = std::make_shared<const Answer>(
+            Answer{state, state->definitions_, state->visible_, state->written_});
+    }
+    return {TableStatePtr(answer, answer->state.get()), TablePtr(answer, answer->written.get())};
 }
 
 } // namespace fernbench::table

@@ -1,8 +1,10 @@
 // The databases and their tables, as they are in memory.
 #pragma once
 
+#include "engine/base/striped_mutex.h"
 #include "engine/table/inner/numbering.h"
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -16,14 +18,14 @@ public:
 
     /// Null once the table is dropped.
     TablePtr visible() const;
-    /// What writers keep up: the same, and an index that is being built. It may gain an index or a
-    /// column only while the table's lock is held alone.
-    TablePtr written() const;
+    /// `written` is what writers keep up: the same, and indexes that are being built. It may gain
+    /// an index or a column only while the table's lock is held alone.
     void define(TablePtr visible, TablePtr written);
 
-    /// False if no row was ever given this key or a greater one, which spares a read.
+    /// False only if no row was ever given this key or a greater one, which spares a read. It takes
+    /// no mutex, and looks at the first eight bytes alone.
     bool mayHold(Bytes key) const;
-    /// The same, for a key that is about to be written.
+    /// The same by all its bytes, for a key that is about to be written.
     bool noteKey(Bytes key);
     /// For a table without a primary key.
     std::uint64_t takeHiddenKey() { return ++lastHiddenKey_; }
@@ -44,6 +46,8 @@ private:
 
     Numbering numbering_;
     std::atomic<std::uint64_t> lastHiddenKey_ = 0;
+    std::atomic<std::uint64_t> definitions_ = 0; ///< The calls of `define`.
+    std::atomic<std::uint64_t> ceilingStart_ = 0;
     mutable std::mutex mutex_;
     TablePtr visible_;
     TablePtr written_;
@@ -94,13 +98,26 @@ public:
     /// Null if it has been dropped or renamed, or if its rows or one of its columns have been
     /// replaced.
     TableStatePtr stateOf(const Table& table) const;
+    /// That and its `written` definition, or two nulls. For a definition that is up to date,
+    /// threads share neither a mutex nor a count of references.
+    std::pair<TableStatePtr, TablePtr> forWriting(const Table& table) const;
 
 private:
+    /// An answer of `forWriting`. The pointers that it gives count references to this.
+    struct alignas(64) Answer {
+        TableStatePtr state;
+        std::uint64_t definitions = 0;
+        TablePtr visible;
+        TablePtr written;
+    };
+
     /// A table's database and name, in lower case.
     using Place = std::pair<std::string, std::string>;
     static Place placeOf(const Table& table);
     Status checkDatabaseNames(const CatalogUpdate& update) const;
 
+    /// By the tree of the rows. A prime suits tables whose trees are evenly spaced.
+    mutable StripedMutex<std::array<std::shared_ptr<const Answer>, 61>> answers_;
     std::atomic<std::uint64_t> lastTree_ = 0;
     std::atomic<std::uint64_t> version_ = 1;
     mutable std::mutex mutex_;

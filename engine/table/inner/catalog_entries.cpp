@@ -18,6 +18,16 @@ constexpr Bytes tableKeyStart = "\377t";
 constexpr std::uint64_t defaultsToNowFlag = 1;
 constexpr std::uint64_t updatesToNowFlag = 2;
 
+void putInBoth(ft::WriteBatch& batch, Bytes key, Bytes entry) {
+    batch.put(catalogTree, key, entry);
+    batch.put(spareCatalogTree, key, entry);
+}
+
+void eraseInBoth(ft::WriteBatch& batch, Bytes key) {
+    batch.erase(catalogTree, key);
+    batch.erase(spareCatalogTree, key);
+}
+
 std::string tableKey(const Table& table) {
     if (table.database() == mainDatabase) {
         return table.schema().name;
@@ -106,12 +116,10 @@ Result<TablePtr> readTableEntry(Bytes key, ByteReader in) {
         Table::Particulars{rowTree, std::string(database), std::move(*traits)});
 }
 
-} // namespace
-
-Result<CatalogEntries> readCatalogEntries(const ft::Snapshot& snapshot) {
+Result<CatalogEntries> readEntriesOf(const ft::Snapshot& snapshot, ft::TreeId tree) {
     CatalogEntries entries;
     ft::Cursor cursor =
-        FB_TRY(snapshot.scan(catalogTree, {std::string(1, 0)})); // The empty key names no table.
+        FB_TRY(snapshot.scan(tree, {std::string(1, 0)})); // The empty key names no table.
     while (FB_TRY(within("the list of tables", cursor.next()))) {
         const Bytes key = cursor.key();
         ByteReader in(cursor.value());
@@ -129,6 +137,16 @@ Result<CatalogEntries> readCatalogEntries(const ft::Snapshot& snapshot) {
         if (!in.ok()) {
             return fail(ErrorCode::Damaged, "an entry in the list of tables is malformed");
         }
+    }
+    return entries;
+}
+
+} // namespace
+
+Result<CatalogEntries> readCatalogEntries(const ft::Snapshot& snapshot) {
+    Result<CatalogEntries> entries = readEntriesOf(snapshot, catalogTree);
+    if (!entries && snapshot.hasTree(spareCatalogTree)) {
+        return readEntriesOf(snapshot, spareCatalogTree);
     }
     return entries;
 }
@@ -168,33 +186,33 @@ void putTableEntry(ft::WriteBatch& batch, const Table& table) {
     for (const ft::TreeId id : table.trees()) {
         appendVarint(entry, static_cast<std::uint64_t>(id));
     }
-    batch.put(catalogTree, tableKey(table), entry);
+    putInBoth(batch, tableKey(table), entry);
 }
 
 void eraseTableEntry(ft::WriteBatch& batch, const Table& table) {
-    batch.erase(catalogTree, tableKey(table));
+    eraseInBoth(batch, tableKey(table));
 }
 
 void putDatabaseEntry(ft::WriteBatch& batch, std::string_view name) {
     std::string entry;
     appendVarint(entry, entryVersion);
-    batch.put(catalogTree, std::string(databaseKeyStart).append(name), entry);
+    putInBoth(batch, std::string(databaseKeyStart).append(name), entry);
 }
 
 void eraseDatabaseEntry(ft::WriteBatch& batch, std::string_view name) {
-    batch.erase(catalogTree, std::string(databaseKeyStart).append(name));
+    eraseInBoth(batch, std::string(databaseKeyStart).append(name));
 }
 
 void putNumberEntry(ft::WriteBatch& batch, ft::TreeId rowTree, Int128 number) {
     std::string entry;
     appendVarint(entry, entryVersion);
     appendVarint(entry, static_cast<std::uint64_t>(std::min<Int128>(number, UINT64_MAX)));
-    batch.put(catalogTree, numberKey(rowTree), entry);
+    putInBoth(batch, numberKey(rowTree), entry);
 }
 
 void eraseNumberEntry(ft::WriteBatch& batch, const Table& table) {
     if (table.numberedColumn()) {
-        batch.erase(catalogTree, numberKey(table.rowTree()));
+        eraseInBoth(batch, numberKey(table.rowTree()));
     }
 }
 

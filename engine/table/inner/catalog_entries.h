@@ -9,6 +9,8 @@
 namespace fernbench::table {
 
 constexpr ft::TreeId catalogTree{0};
+/// Gets every write that the catalog gets, so that damage to one of the two loses no table.
+constexpr ft::TreeId spareCatalogTree{std::uint64_t{1} << 62};
 
 struct CatalogEntries {
     std::vector<TablePtr> tables;
@@ -18,6 +20,7 @@ struct CatalogEntries {
     std::map<ft::TreeId, std::uint64_t> numbers;
 };
 
+/// From the spare, if the catalog is damaged.
 Result<CatalogEntries> readCatalogEntries(const ft::Snapshot& snapshot);
 
 /// The index that an AUTO_INCREMENT integer leads, if that does not lead the primary key.

@@ -25,13 +25,28 @@ std::uint64_t lockHash(ft::TreeId tree, Bytes key) {
 
 } // namespace
 
+LockTable::Owners LockTable::otherSharers(const Owner& owner, ft::TreeId table) const {
+    Owners others;
+    for (Sharers::Stripe& stripe : sharers_.stripes()) {
+        const std::lock_guard lock(stripe.mutex);
+        for (const Sharer& sharer : stripe.own) {
+            if (sharer.table == table && sharer.owner != &owner) {
+                others.push_back(sharer.owner);
+            }
+        }
+    }
+    return others;
+}
+
 LockTable::Owners LockTable::blockersOf(const Owner& owner, const Owner::Wish& wish) const {
     if (wish.key) {
-        const auto held = keys_.find(*wish.key);
-        return held != keys_.end() && held->second != &owner ? Owners{held->second} : Owners();
+        Owner* holder = keys_.find(*wish.key);
+        return holder != nullptr && holder != &owner ? Owners{holder} : Owners();
     }
-    Owners blockers;
-    bool isNewcomer = wish.access != Access::Glance;
+    Owners blockers =
+        excludes(Access::Shared, wish.access) ? otherSharers(owner, wish.table) : Owners();
+    bool isNewcomer =
+        wish.access != Access::Glance && std::ranges::count(owner.sharedTables_, wish.table) == 0;
     for (const Hold& hold : tables_.at(wish.table).holds) {
         if (hold.owner == &owner) {
             isNewcomer = false;
@@ -68,11 +83,8 @@ bool LockTable::findCycle(Owners& path, Owners& seen) const {
 }
 
 void LockTable::breakCycles(Owner& owner) const {
-    const auto weight = [this](const Owner* one) {
-        const bool holdsOneAlone = std::ranges::any_of(one->tables_, [this](ft::TreeId table) {
-            return std::ranges::count(tables_.at(table).holds, Access::Alone, &Hold::access) > 0;
-        });
-        return std::tuple(!one->yields_, holdsOneAlone, one->keys_.size());
+    const auto weight = [](const Owner* one) {
+        return std::tuple(!one->yields_, !one->tablesAlone_.empty(), one->keys_.size());
     };
     while (!owner.isVictim_) {
         Owners path{&owner};
@@ -112,6 +124,7 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
     FB_CHECK(!owner.waitingFor_ && !owner.isVictim_);
     owner.waitingFor_ = wish;
     waiters_.push_back(&owner);
+    ++waiting_;
     ++waitCount_;
     Status outcome;
     while (outcome && !blockersOf(owner, wish).empty()) {
@@ -119,6 +132,7 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
         outcome = sleepOrFail(lock, owner, deadline);
     }
     std::erase(waiters_, &owner);
+    --waiting_;
     waited_ += systemClock().now() - start;
     owner.waitingFor_.reset();
     owner.isVictim_ = false;
@@ -128,45 +142,80 @@ Status LockTable::await(std::unique_lock<std::mutex>& lock, Owner& owner, const 
     return outcome;
 }
 
+// A rival counts itself before it looks through the stripes.
+bool LockTable::share(Owner& owner, ft::TreeId table, bool ifUnrivalled) {
+    if (owner.sharedTables_.empty()) {
+        owner.stripe_ = &sharers_.nearest();
+    }
+    Sharers::Stripe& stripe = *owner.stripe_;
+    const std::lock_guard lock(stripe.mutex);
+    if (ifUnrivalled && rivalsFor(table) > 0) {
+        return false;
+    }
+    stripe.own.push_back({&owner, table});
+    owner.sharedTables_.push_back(table);
+    return true;
+}
+
 void LockTable::grant(Owner& owner, ft::TreeId table, Access access) {
     std::vector<Hold>& holds = tables_.at(table).holds;
-    if (access != Access::Glance && std::ranges::count(holds, Hold{&owner, access}) == 0) {
+    if (access == Access::Shared) {
+        share(owner, table, false);
+    } else if (access != Access::Glance && std::ranges::count(holds, Hold{&owner, access}) == 0) {
         holds.push_back({&owner, access});
-        (isKept(access) ? owner.keptTables_ : owner.tables_).push_back(table);
+        ++rivalsFor(table);
+        (isKept(access) ? owner.keptTables_ : owner.tablesAlone_).push_back(table);
         if (access == Access::KeptForWriting) {
             ++keptForWriting_;
         }
     }
 }
 
-Status LockTable::lockTable(Owner& owner, ft::TreeId table, Access access) {
+template <typename MakeWay>
+bool LockTable::takeTable(Owner& owner, ft::TreeId table, Access access, const MakeWay& makeWay) {
+    if (access == Access::Shared && share(owner, table, true)) {
+        return true;
+    }
+    const std::size_t rivals = excludes(Access::Shared, access) ? 1 : 0;
     std::unique_lock lock(mutex_);
     tables_.try_emplace(table);
-    FB_TRY(await(lock, owner, {{}, table, access}));
-    grant(owner, table, access);
-    return {};
+    rivalsFor(table) += rivals;
+    const bool isFree = makeWay(lock, Owner::Wish{{}, table, access});
+    if (isFree) {
+        grant(owner, table, access);
+    }
+    rivalsFor(table) -= rivals;
+    return isFree;
+}
+
+Status LockTable::lockTable(Owner& owner, ft::TreeId table, Access access) {
+    Status outcome;
+    takeTable(owner, table, access, [&](auto& lock, const Owner::Wish& wish) {
+        outcome = await(lock, owner, wish);
+        return outcome.has_value();
+    });
+    return outcome;
 }
 
 bool LockTable::tryLockTable(Owner& owner, ft::TreeId table, Access access) {
-    const std::lock_guard lock(mutex_);
-    tables_.try_emplace(table);
-    if (!blockersOf(owner, {{}, table, access}).empty()) {
-        return false;
-    }
-    grant(owner, table, access);
-    return true;
+    return takeTable(owner, table, access, [&](auto& /*lock*/, const Owner::Wish& wish) {
+        return blockersOf(owner, wish).empty();
+    });
 }
 
 bool LockTable::takeKey(Owner& owner, std::uint64_t hash) {
-    const auto [held, added] = keys_.try_emplace(hash, &owner);
-    if (added) {
+    const Owner* holder = keys_.take(hash, &owner);
+    if (holder == nullptr) {
         owner.keys_.push_back(hash);
     }
-    return held->second == &owner;
+    return holder == nullptr || holder == &owner;
 }
 
 Status LockTable::lockKey(Owner& owner, ft::TreeId tree, Bytes key) {
     const std::uint64_t hash = lockHash(tree, key);
+    if (takeKey(owner, hash)) {
+        return {};
+    }
     std::unique_lock lock(mutex_);
     while (!takeKey(owner, hash)) {
         FB_TRY(await(lock, owner, {hash}));
@@ -175,20 +224,12 @@ Status LockTable::lockKey(Owner& owner, ft::TreeId tree, Bytes key) {
 }
 
 bool LockTable::tryLockKey(Owner& owner, ft::TreeId tree, Bytes key) {
-    const std::uint64_t hash = lockHash(tree, key);
-    const std::lock_guard lock(mutex_);
-    return takeKey(owner, hash);
+    return takeKey(owner, lockHash(tree, key));
 }
 
 void LockTable::dropKeys(Owner& owner) {
-    const std::size_t others = keys_.size() - owner.keys_.size();
     for (const std::uint64_t hash : std::exchange(owner.keys_, {})) {
-        keys_.erase(hash);
-    }
-    FB_CHECK(keys_.size() == others);
-    if (constexpr std::size_t keptBuckets = 16384;
-        keys_.empty() && keys_.bucket_count() > keptBuckets) {
-        keys_ = decltype(keys_)();
+        keys_.release(hash);
     }
 }
 
@@ -200,23 +241,40 @@ void LockTable::wakeTheUnblocked() const {
     }
 }
 
+void LockTable::wakeAfterRelease() const {
+    if (waiting_ > 0) {
+        const std::lock_guard lock(mutex_);
+        wakeTheUnblocked();
+    }
+}
+
 void LockTable::releaseKeys(Owner& owner) {
-    const std::lock_guard lock(mutex_);
     dropKeys(owner);
-    wakeTheUnblocked();
+    wakeAfterRelease();
 }
 
 void LockTable::releaseAll(Owner& owner, ft::CommitId commit) {
-    const std::lock_guard lock(mutex_);
     dropKeys(owner);
-    for (const ft::TreeId table : owner.tables_) {
-        TableHolds& state = tables_.at(table);
-        std::erase_if(state.holds,
-                      [&](Hold hold) { return hold.owner == &owner && !isKept(hold.access); });
-        state.lastCommit = std::max(state.lastCommit, commit);
+    if (commit != ft::CommitId{} || !owner.tablesAlone_.empty()) {
+        const std::lock_guard lock(mutex_);
+        for (const std::vector<ft::TreeId>* held : {&owner.sharedTables_, &owner.tablesAlone_}) {
+            for (const ft::TreeId table : *held) {
+                TableHolds& state = tables_[table];
+                if (std::erase(state.holds, Hold{&owner, Access::Alone}) > 0) {
+                    --rivalsFor(table);
+                }
+                state.lastCommit = std::max(state.lastCommit, commit);
+            }
+        }
+        owner.tablesAlone_.clear();
     }
-    owner.tables_.clear();
-    wakeTheUnblocked();
+    if (!owner.sharedTables_.empty()) {
+        Sharers::Stripe& stripe = *owner.stripe_;
+        const std::lock_guard lock(stripe.mutex);
+        std::erase_if(stripe.own, [&](const Sharer& one) { return one.owner == &owner; });
+        owner.sharedTables_.clear();
+    }
+    wakeAfterRelease();
 }
 
 void LockTable::releaseKept(Owner& owner, std::optional<ft::TreeId> only) {
@@ -230,8 +288,9 @@ void LockTable::releaseKept(Owner& owner, std::optional<ft::TreeId> only) {
             continue;
         }
         std::vector<Hold>& holds = tables_.at(table).holds;
-        std::erase(holds, Hold{&owner, Access::KeptForReading});
-        keptForWriting_ -= std::erase(holds, Hold{&owner, Access::KeptForWriting});
+        const std::size_t forWriting = std::erase(holds, Hold{&owner, Access::KeptForWriting});
+        keptForWriting_ -= forWriting;
+        rivalsFor(table) -= forWriting + std::erase(holds, Hold{&owner, Access::KeptForReading});
     }
     wakeTheUnblocked();
 }
@@ -239,9 +298,13 @@ void LockTable::releaseKept(Owner& owner, std::optional<ft::TreeId> only) {
 // Another holder may have committed, and not yet told so by releasing the table.
 bool LockTable::isUnchangedSince(const Owner& owner, ft::TreeId table, ft::CommitId commit) const {
     const std::lock_guard lock(mutex_);
-    const TableHolds& state = tables_.at(table);
-    return state.lastCommit <= commit &&
-           std::ranges::all_of(state.holds, [&](Hold hold) { return hold.owner == &owner; });
+    const auto isOwn = [&](Hold hold) { return hold.owner == &owner; };
+    if (const auto found = tables_.find(table);
+        found != tables_.end() &&
+        (found->second.lastCommit > commit || !std::ranges::all_of(found->second.holds, isOwn))) {
+        return false;
+    }
+    return otherSharers(owner, table).empty();
 }
 
 bool LockTable::isWaitedFor(const Owner& owner) const {
@@ -249,11 +312,6 @@ bool LockTable::isWaitedFor(const Owner& owner) const {
     return std::ranges::any_of(waiters_, [&](const Owner* waiter) {
         return std::ranges::count(blockersOf(*waiter, *waiter->waitingFor_), &owner) > 0;
     });
-}
-
-std::size_t LockTable::waiterCount() const {
-    const std::lock_guard lock(mutex_);
-    return waiters_.size();
 }
 
 std::uint64_t LockTable::waitCount() const {

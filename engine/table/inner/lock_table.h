@@ -2,10 +2,11 @@
 #pragma once
 
 #include "engine/base/clock.h"
+#include "engine/base/striped_mutex.h"
 #include "engine/ft/snapshot.h"
+#include "engine/table/inner/key_owners.h"
 
-#include <tsl/robin_map.h>
-
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <functional>
@@ -26,7 +27,23 @@ enum class Access {
 /// Any thread may call any method, each for an owner of its own. A deadlock is found as the wait
 /// that closes it begins. The owner in it with the fewest locks then fails, so that the others go
 /// on.
+///
+/// Taking a free key, sharing a table that nobody wants otherwise, and releasing both, need the
+/// common mutex only while somebody waits. A waiter counts itself before it looks for its blockers,
+/// and an owner reads that count after it has let go. So either the waiter misses the lock, or the
+/// owner takes the mutex to wake it, and stays alive while the waiter looks at it.
 class LockTable {
+public:
+    class Owner;
+
+private:
+    /// It has a cache line to itself.
+    struct alignas(64) Sharer {
+        Owner* owner = nullptr;
+        ft::TreeId table{};
+    };
+    using Sharers = StripedMutex<std::vector<Sharer>>;
+
 public:
     class Owner {
     public:
@@ -49,7 +66,9 @@ public:
 
         bool yields_;
         std::vector<std::uint64_t> keys_;
-        std::vector<ft::TreeId> tables_;
+        std::vector<ft::TreeId> sharedTables_;
+        Sharers::Stripe* stripe_ = nullptr; ///< Where those are listed.
+        std::vector<ft::TreeId> tablesAlone_;
         std::vector<ft::TreeId> keptTables_;
         std::optional<Wish> waitingFor_;
         bool isVictim_ = false;
@@ -76,7 +95,7 @@ public:
     /// False if no table is kept for writing. It takes no mutex.
     bool mayKeepReadersOut() const { return keptForWriting_ > 0; }
     bool isWaitedFor(const Owner& owner) const;
-    std::size_t waiterCount() const;
+    std::size_t waiterCount() const { return waiting_; }
     /// The time of the waits that have ended.
     Duration waited() const;
     /// The waits that have begun.
@@ -91,9 +110,19 @@ private:
         bool operator==(const Hold&) const = default;
     };
     struct TableHolds {
-        std::vector<Hold> holds;
+        std::vector<Hold> holds; ///< All but the shared ones.
         ft::CommitId lastCommit{};
     };
+
+    std::atomic<std::size_t>& rivalsFor(ft::TreeId table) {
+        return rivals_[static_cast<std::uint64_t>(table) % rivals_.size()];
+    }
+    /// With `ifUnrivalled` it needs no mutex, and may give false.
+    bool share(Owner& owner, ft::TreeId table, bool ifUnrivalled);
+    Owners otherSharers(const Owner& owner, ft::TreeId table) const;
+    /// `makeWay` is called under the mutex, and tells whether the table may be taken.
+    template <typename MakeWay>
+    bool takeTable(Owner& owner, ft::TreeId table, Access access, const MakeWay& makeWay);
 
     Owners blockersOf(const Owner& owner, const Owner::Wish& wish) const;
     /// Extends a path of waiters until it leads back to its start.
@@ -105,12 +134,18 @@ private:
     bool takeKey(Owner& owner, std::uint64_t hash);
     void dropKeys(Owner& owner);
     void wakeTheUnblocked() const;
+    /// The same without the mutex.
+    void wakeAfterRelease() const;
 
     std::atomic<std::size_t> keptForWriting_ = 0;
+    std::atomic<std::size_t> waiting_ = 0;
+    /// The holds and wishes that keep sharers out. Several tables have one count.
+    std::array<std::atomic<std::size_t>, 64> rivals_{};
+    KeyOwners<Owner> keys_;
+    mutable Sharers sharers_;
 
+    /// It guards the rest, and comes before the locks of the stripes and the keys.
     mutable std::mutex mutex_;
-    /// By a 64-bit hash. Two keys with one hash would only wait for each other needlessly.
-    tsl::robin_map<std::uint64_t, Owner*> keys_;
     std::unordered_map<ft::TreeId, TableHolds> tables_;
     Duration waited_{};
     std::uint64_t waitCount_ = 0;

@@ -4,10 +4,30 @@
 #include "engine/table/inner/row_loader.h"
 #include "engine/table/reading.h"
 
-namespace fernbench::table {
+#include <algorithm>
 
-Status fillNewTrees(ft::Store& store, const TableChange& change, const RowConversion& convert,
-                    const Progress& progress) {
+namespace fernbench::table {
+namespace {
+
+/// It reads no more of each row than the indexes that are not yet whole hold.
+Scan scanForNewIndexes(const Table& table) {
+    schema::ColumnList columns;
+    for (std::size_t index = 0; index < table.indexTrees().size(); ++index) {
+        if (table.indexTrees()[index].since) {
+            continue;
+        }
+        if (table.schema().indexes[index].clustering) {
+            return {};
+        }
+        std::ranges::copy(table.codec().indexColumns(index), std::back_inserter(columns));
+    }
+    return {.columns = std::move(columns)};
+}
+
+} // namespace
+
+Status fillNewTrees(ft::Store& store, const ft::Snapshot& snapshot, const TableChange& change,
+                    const RowConversion& convert, const Progress& progress) {
     constexpr std::uint64_t rowsPerReport = 256;
     constexpr double readingShare = 0.7;
     const Table& table = *change.after;
@@ -20,8 +40,8 @@ Status fillNewTrees(ft::Store& store, const TableChange& change, const RowConver
             trees.push_back(index.id);
         }
     }
-    const ft::Snapshot snapshot = store.snapshot();
-    RowCursor cursor = FB_TRY(RowCursor::open(snapshot, convert ? *change.before : table));
+    RowCursor cursor = FB_TRY(convert ? RowCursor::open(snapshot, *change.before)
+                                      : RowCursor::open(snapshot, table, scanForNewIndexes(table)));
     if (trees.empty() || !FB_TRY(cursor.next())) {
         return {};
     }

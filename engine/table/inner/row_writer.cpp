@@ -1,6 +1,18 @@
 #include "engine/table/inner/row_writer.h"
 
 namespace fernbench::table {
+namespace {
+
+/// Reads the entry of a unique key into `row`, and gives the key of its row.
+Result<std::string> ownerOfEntry(const Table& table, std::size_t index, Bytes key, Bytes value,
+                                 schema::Row& row) {
+    std::string rowKey;
+    FB_TRY(table.codec().readIndexEntry(index, key, value, row, rowKey));
+    table.codec().appendKey(rowKey, table.schema().primaryKey, row);
+    return rowKey;
+}
+
+} // namespace
 
 Status RowWriter::fit(const HeldTable& held, const Table& given, schema::Row& row) {
     const std::vector<schema::Column>& columns = held.table->schema().columns;
@@ -62,28 +74,48 @@ Result<bool> RowWriter::read(const HeldTable& held, Bytes key, schema::Row& row)
     return value.has_value();
 }
 
-Result<RowWriter::Holder> RowWriter::holderOf(ft::TreeId tree, const schema::IndexEntry& entry) {
-    const auto value = FB_TRY(writes_.get(tree, entry.key()));
-    return !value ? Holder::Nobody
-                  : (value->starts_with(entry.owner()) ? Holder::ThisRow : Holder::AnotherRow);
+// While an index is built, an entry may be left from a row as it was loaded. No row can gain or
+// lose a locked key, so the entry's row tells without a lock of its own.
+Result<bool> RowWriter::isTaken(const Table& table, std::size_t index,
+                                const schema::IndexEntry& entry) {
+    const auto value = FB_TRY(writes_.get(table.indexTrees()[index].id, entry.key()));
+    if (!value || value->starts_with(entry.owner())) {
+        return false;
+    }
+    if (table.indexTrees()[index].since) {
+        return true;
+    }
+    schema::Row row;
+    const std::string rowKey = FB_TRY(ownerOfEntry(table, index, entry.key(), *value, row));
+    const auto stored = FB_TRY(writes_.get(table.rowTree(), rowKey));
+    if (!stored) {
+        return false;
+    }
+    FB_TRY(table.codec().readRow(rowKey, *stored, row));
+    schema::IndexEntry due;
+    table.codec().makeIndexEntry(due, index, row, rowKey);
+    return due.key() == entry.key();
 }
 
 // While a unique index is built, two old rows may have the same values, and the entry may be the
 // other's or not yet there.
-Status RowWriter::claimValues(const HeldTable& held, const Table::IndexTree& index,
-                              EntryChange& change, bool checks) {
-    auto& [before, after] = change;
+Status RowWriter::claimValues(const HeldTable& held, std::size_t index, bool checks) {
+    const Table::IndexTree& tree = held.table->indexTrees()[index];
+    auto& [before, after] = entries_[index];
     if (before.isUnique) {
-        FB_TRY(writes_.lockKey(held, index.id, before.key()));
-        if (!index.since && FB_TRY(holderOf(index.id, before)) != Holder::ThisRow) {
-            before.clear();
+        FB_TRY(writes_.lockKey(held, tree.id, before.key()));
+        if (!tree.since) {
+            const auto value = FB_TRY(writes_.get(tree.id, before.key()));
+            if (!value || !value->starts_with(before.owner())) {
+                before.clear();
+            }
         }
     }
     if (after.isUnique && after.key() != before.key()) {
-        FB_TRY(writes_.lockKey(held, index.id, after.key()));
-        if ((checks || !index.since) && FB_TRY(holderOf(index.id, after)) == Holder::AnotherRow) {
+        FB_TRY(writes_.lockKey(held, tree.id, after.key()));
+        if ((checks || !tree.since) && FB_TRY(isTaken(*held.table, index, after))) {
             return fail(ErrorCode::DuplicateKey, "{}",
-                        held.table->describeDuplicate(index.id, after.key()));
+                        held.table->describeDuplicate(tree.id, after.key()));
         }
     }
     return {};
@@ -108,7 +140,7 @@ Status RowWriter::claimAllValues(const HeldTable& held, bool checks) {
     for (std::size_t i = 0; i < table.indexTrees().size(); ++i) {
         if (table.schema().indexes[i].unique &&
             entries_[i].before.bytes != entries_[i].after.bytes) {
-            FB_TRY(claimValues(held, table.indexTrees()[i], entries_[i], checks));
+            FB_TRY(claimValues(held, i, checks));
         }
     }
     return {};
@@ -137,10 +169,12 @@ RowWriter::insertUnlessDuplicate(const HeldTable& held, KeyedRow row, schema::Ro
         }
         const ft::TreeId tree = table.indexTrees()[i].id;
         FB_TRY(writes_.lockKey(held, tree, entry.key()));
+        if (!table.indexTrees()[i].since && !FB_TRY(isTaken(table, i, entry))) {
+            continue;
+        }
         if (const auto value = FB_TRY(writes_.get(tree, entry.key()))) {
-            Conflict conflict{{}, tree, std::string(entry.key())};
-            FB_TRY(table.codec().readIndexEntry(i, entry.key(), *value, existing, conflict.rowKey));
-            table.codec().appendKey(conflict.rowKey, table.schema().primaryKey, existing);
+            Conflict conflict{FB_TRY(ownerOfEntry(table, i, entry.key(), *value, existing)), tree,
+                              std::string(entry.key())};
             if (FB_TRY(read(held, conflict.rowKey, existing))) {
                 return conflict;
             }
@@ -174,14 +208,22 @@ Status RowWriter::apply(const HeldTable& held, KeyedRow before, KeyedRow after) 
     return {};
 }
 
-Status RowWriter::backfill(const HeldTable& held, KeyedRow row) {
-    const Table::IndexTree& index = held.table->indexTrees().back();
-    EntryChange& change = entries_.empty() ? entries_.emplace_back() : entries_.front();
-    change.before.clear();
-    held.table->codec().makeIndexEntry(change.after, held.table->indexTrees().size() - 1, *row.row,
-                                       row.key);
-    FB_TRY(claimValues(held, index, change, true));
-    writes_.batch().put(index.id, change.after.key(), change.after.value());
+Status RowWriter::backfill(const HeldTable& held, KeyedRow loaded, KeyedRow now) {
+    makeEntries(*held.table, loaded, now);
+    for (std::size_t i = 0; i < held.table->indexTrees().size(); ++i) {
+        const Table::IndexTree& tree = held.table->indexTrees()[i];
+        if (tree.since) {
+            continue;
+        }
+        FB_TRY(claimValues(held, i, true));
+        const auto& [old, fresh] = entries_[i];
+        if (!old.bytes.empty() && old.key() != fresh.key()) {
+            writes_.batch().erase(tree.id, old.key());
+        }
+        if (!fresh.bytes.empty()) {
+            writes_.batch().put(tree.id, fresh.key(), fresh.value());
+        }
+    }
     return {};
 }
 

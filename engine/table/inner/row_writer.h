@@ -36,19 +36,20 @@ public:
     /// The same, unless another row has its key in an index. It then reads that row.
     Result<std::optional<Conflict>> insertUnlessDuplicate(const HeldTable& held, KeyedRow row,
                                                           schema::Row& existing);
-    /// Gives a locked row its entry in the index that is being built.
-    Status backfill(const HeldTable& held, KeyedRow row);
+    /// In the indexes that are being built, gives a locked row its entries, and takes away any that
+    /// are left of it as it was loaded.
+    Status backfill(const HeldTable& held, KeyedRow loaded, KeyedRow now);
 
 private:
     struct EntryChange {
         schema::IndexEntry before;
         schema::IndexEntry after;
     };
-    enum class Holder { Nobody, ThisRow, AnotherRow };
 
-    Result<Holder> holderOf(ft::TreeId tree, const schema::IndexEntry& entry);
-    Status claimValues(const HeldTable& held, const Table::IndexTree& index, EntryChange& change,
-                       bool checks);
+    /// Whether a row other than the entry's has its unique key, which must be locked.
+    Result<bool> isTaken(const Table& table, std::size_t index, const schema::IndexEntry& entry);
+    /// For that index's change in `entries_`.
+    Status claimValues(const HeldTable& held, std::size_t index, bool checks);
     void makeEntries(const Table& table, KeyedRow before, KeyedRow after);
     Status claimAllValues(const HeldTable& held, bool checks);
     /// Writes the row, and `entries_`.

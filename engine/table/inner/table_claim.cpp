@@ -2,8 +2,8 @@
 
 #include "engine/schema/create_table.h"
 #include "engine/table/database.h"
-#include "engine/table/inner/backfill.h"
 #include "engine/table/inner/catalog_entries.h"
+#include "engine/table/inner/index_build.h"
 
 #include <algorithm>
 
@@ -97,30 +97,32 @@ Result<TablePtr> TableClaim::commit(WriteSet& writes, const TablePtr& changed) c
     return changed;
 }
 
-Result<TablePtr> TableClaim::withIndex(schema::Index index) const {
+Result<TablePtr> TableClaim::withIndexes(const std::vector<schema::Index>& indexes) const {
     schema::TableSchema definition = table->schema();
-    FB_TRY(definition.addIndex(std::move(index)));
-    FB_TRY(validateForStoring(definition));
     IndexTrees indexTrees = table->indexTrees();
-    indexTrees.push_back({parts->catalog.newTree()});
+    for (const schema::Index& index : indexes) {
+        FB_TRY(definition.addIndex(index));
+        indexTrees.push_back({parts->catalog.newTree()});
+    }
+    FB_TRY(validateForStoring(definition));
     return redefined(*table, std::move(definition), std::move(indexTrees));
 }
 
-Status TableClaim::beginIndex(const TablePtr& building) const {
-    ft::WriteBatch batch;
-    createIndexTree(batch, *building, building->indexTrees().size() - 1);
-    FB_TRY(parts->store->submit(batch));
-    state->define(table, building);
-    return {};
-}
-
-Result<TablePtr> TableClaim::finishIndex(const TablePtr& building, std::size_t position,
-                                         const Progress& progress) const {
-    if (const Status filled = backfill(*parts, *building, progress); !filled) {
+Result<TablePtr> TableClaim::buildIndexes(const TablePtr& building, std::size_t position,
+                                          const Progress& progress) const {
+    ft::WriteBatch creation;
+    for (std::size_t i = table->indexTrees().size(); i < building->indexTrees().size(); ++i) {
+        createIndexTree(creation, *building, i);
+    }
+    FB_TRY(parts->store->submit(creation));
+    if (const Status filled = fillIndexesOnline(*parts, {table, building, state}, progress);
+        !filled) {
         state->define(table, table);
-        state->strayTrees.push_back(building->indexTrees().back().id);
+        for (const ft::WriteBatch::Section& section : creation.sections()) {
+            state->strayTrees.push_back(section.tree);
+        }
         // New writers queue behind this wait. If it fails, the next change or opening drops the
-        // tree.
+        // trees.
         WriteSet cleanUp(*parts, std::chrono::milliseconds(100), true);
         static_cast<void>(holdAlone(cleanUp) && cleanUp.commit());
         return Failure(filled.error());

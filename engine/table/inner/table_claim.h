@@ -27,13 +27,11 @@ public:
     /// Commits what is in `writes` together with the new definition, once no writer has the old.
     Result<TablePtr> commit(WriteSet& writes, const TablePtr& changed) const;
 
-    // The three steps of adding an index while writers go on.
-    Result<TablePtr> withIndex(schema::Index index) const;
-    /// No writer may hold the table. Later ones keep the index up.
-    Status beginIndex(const TablePtr& building) const;
-    /// Gives the old rows their entries, and moves the index to its position.
-    Result<TablePtr> finishIndex(const TablePtr& building, std::size_t position,
-                                 const Progress& progress) const;
+    // The two steps of adding indexes while writers go on.
+    Result<TablePtr> withIndexes(const std::vector<schema::Index>& indexes) const;
+    /// The caller must hold no lock of the table. The last index moves to `position`.
+    Result<TablePtr> buildIndexes(const TablePtr& building, std::size_t position,
+                                  const Progress& progress) const;
 
     DatabaseParts* parts = nullptr;
     TableStatePtr state;

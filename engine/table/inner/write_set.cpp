@@ -50,7 +50,7 @@ bool WriteSet::isOverLimit() {
 }
 
 Status WriteSet::moveToDraft() {
-    for (HeldTable& held : held_) {
+    for (auto& [rowTree, held] : held_) {
         FB_TRY(
             awaited(*held.table, parts_.locks.lockTable(owner_, held.table->id(), Access::Alone)));
         held.access = Access::Alone;
@@ -91,20 +91,19 @@ Status WriteSet::writePiece(const ft::WriteBatch& piece) {
 }
 
 HeldTable* WriteSet::findHeld(const Table& table) {
-    const auto held = std::ranges::find(held_, table.rowTree(),
-                                        [](const HeldTable& one) { return one.table->rowTree(); });
-    return held != held_.end() ? &*held : nullptr;
+    const auto held = held_.find(table.rowTree());
+    return held != held_.end() ? &held->second : nullptr;
 }
 
 Result<const HeldTable*> WriteSet::noteHeld(const Table& table, Access access) {
     HeldTable* held = findHeld(table);
     if (held == nullptr) {
-        const TableStatePtr state = parts_.catalog.stateOf(table);
-        if (!state) {
+        auto [state, written] = parts_.catalog.forWriting(table);
+        if (!written) {
             return invalid(ErrorKind::NoSuchTable, "table '{}' has been dropped",
                            table.schema().name);
         }
-        held = &held_.emplace_back(HeldTable{state->written(), state});
+        held = &(held_[table.rowTree()] = {std::move(written), std::move(state)});
     }
     held->access = access;
     return held;
@@ -123,8 +122,8 @@ Result<const HeldTable*> WriteSet::hold(const Table& table, Access access) {
 
 Result<bool> WriteSet::tryLockRow(const Table& table, Bytes key) {
     FB_TRY(ending_);
-    const auto takeAlone = [this](const HeldTable& one) {
-        return parts_.locks.tryLockTable(owner_, one.table->id(), Access::Alone);
+    const auto takeAlone = [this](const auto& entry) {
+        return parts_.locks.tryLockTable(owner_, entry.second.table->id(), Access::Alone);
     };
     FB_TRY(isOverLimit() && std::ranges::all_of(held_, takeAlone) ? moveToDraft() : Status());
     const HeldTable* held = findHeld(table);
@@ -175,7 +174,10 @@ void WriteSet::pin(const ft::Snapshot& snapshot) {
 
 Result<std::vector<ft::TreeId>> WriteSet::followInPinned(const ft::WriteBatch& batch) {
     std::vector<ft::TreeId> unchanged;
-    for (const HeldTable& held : held_) {
+    for (const auto& [rowTree, held] : held_) {
+        if (!draft_ && batch.find(rowTree) == nullptr) {
+            continue;
+        }
         if (parts_.locks.isUnchangedSince(owner_, held.table->id(), pinned_->commit())) {
             std::ranges::copy(held.table->trees(), std::back_inserter(unchanged));
         } else {
@@ -235,7 +237,7 @@ Result<ft::CommitId> WriteSet::submit() {
 Status WriteSet::commit(const std::function<void(ft::CommitId)>& whileLocked) {
     const bool writes = !batch_.empty() || (draft_ && !draft_->empty());
     if (writes) {
-        for (const HeldTable& held : held_) {
+        for (const auto& [rowTree, held] : held_) {
             held.state->secureNumber();
         }
     }

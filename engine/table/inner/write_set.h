@@ -7,7 +7,6 @@
 #include "engine/table/inner/database_parts.h"
 #include "engine/table/inner/own_views.h"
 
-#include <list>
 #include <map>
 
 namespace fernbench::table {
@@ -62,6 +61,10 @@ public:
     void dropMark(std::uint64_t mark) { marks_.erase(mark); }
     /// A range delete rewrites the batch, which neither a mark nor a pinned view can follow.
     bool mayEraseRanges() const { return marks_.empty() && !pinned_; }
+    void eraseRange(ft::TreeId tree, const ft::KeyRange& range) {
+        batch().eraseRange(tree, range);
+        latest_.clear();
+    }
 
     /// For a loader's draft, in place of writes of its own.
     void adopt(ft::Draft draft) { draft_.emplace(std::move(draft)); }
@@ -92,8 +95,8 @@ private:
     Status moveToDraft();
     Status writeToDraft();
     Status writePiece(const ft::WriteBatch& piece);
-    /// Brings the pinned view up to date where others have changed a table. Gives the trees of the
-    /// other tables.
+    /// Brings the pinned view up to date where others have changed a table that this has written.
+    /// Gives the trees of the other written tables.
     Result<std::vector<ft::TreeId>> followInPinned(const ft::WriteBatch& batch);
     ft::Snapshot beneathBatch() const;
     Result<ft::CommitId> submit();
@@ -102,7 +105,7 @@ private:
     DatabaseParts& parts_;
     std::optional<LockTable::Owner> ownOwner_;
     LockTable::Owner& owner_;
-    std::list<HeldTable> held_;
+    std::map<ft::TreeId, HeldTable> held_; ///< By the tree of the rows.
     ft::WriteBatch batch_;
     std::optional<ft::Draft> draft_;
     LatestView latest_;

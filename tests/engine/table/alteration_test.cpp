@@ -15,7 +15,8 @@ protected:
             "INTO t SELECT i, i, 'row' FROM n");
     }
 
-    std::size_t treeCount() const { return database->store().snapshot().trees().size(); }
+    /// Without the spare catalog.
+    std::size_t treeCount() const { return database->store().snapshot().trees().size() - 1; }
 
     table::TablePtr original;
 };

@@ -128,6 +128,26 @@ TEST_F(Concurrency, WaitersForATableGoInTheOrderOfTheirComing) {
     EXPECT_THAT(sql("SELECT money FROM t WHERE id IN (1, 2)"), ElementsAre("606", "603"));
 }
 
+TEST_F(Concurrency, EachOfManyKeysStaysLockedUntilItsOwnHolderEnds) {
+    constexpr int keys = 12'000;
+    sim.options.memoryBytes = 16 * mebibyte; // So that neither takes the whole table.
+    reopen();
+    Transaction first(*database);
+    Transaction second(*database);
+    const auto lockEach = [&](Transaction& changes, int stride) {
+        int taken = 0;
+        for (int key = 0; key < keys; key += stride) {
+            taken += must(changes.tryLockAt(*accounts, std::to_string(key))) ? 1 : 0;
+        }
+        return taken;
+    };
+    EXPECT_EQ(lockEach(first, 3), keys / 3);
+    EXPECT_EQ(lockEach(second, 1), keys - keys / 3);
+    std::move(first).rollback();
+    Transaction third(*database);
+    EXPECT_EQ(lockEach(third, 1), keys / 3);
+}
+
 TEST_F(Concurrency, TransfersKeepTheirSumWhileIndexesColumnsAndTheFileAreChanged) {
     std::atomic<bool> done = false;
     const auto transfer = [&](std::mt19937_64& random) -> Status {

@@ -85,7 +85,8 @@ protected:
         return wasDone;
     }
 
-    std::size_t treeCount() const { return database->store().snapshot().trees().size(); }
+    /// Without the spare catalog.
+    std::size_t treeCount() const { return database->store().snapshot().trees().size() - 1; }
     Int128 insertNumbered() const {
         schema::Row row{schema::Null()};
         table::Transaction changes(*database);
