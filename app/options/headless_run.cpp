@@ -35,9 +35,17 @@ Status approve(const run::Briefing& briefing, bool isTrusted, const run::Control
     if (briefing.foreignLines.empty()) {
         return {};
     }
+    // One who is to agree sees every line.
+    constexpr std::size_t noticeLines = 10;
+    const bool mustAgree = briefing.needsConsent && !isTrusted;
+    std::vector<std::string> shown = briefing.foreignLines;
+    if (const std::size_t all = shown.size(); !mustAgree && all > noticeLines + 1) {
+        shown.resize(noticeLines);
+        shown.push_back(fmt::format("and {} more", all - noticeLines));
+    }
     say("This run has SQL or server settings that did not come with Fernbench:\n  " +
-        join(briefing.foreignLines, "\n  "));
-    if (!briefing.needsConsent || isTrusted) {
+        join(shown, "\n  "));
+    if (!mustAgree) {
         return {};
     }
     if (!canAsk()) {

@@ -10,7 +10,15 @@
 namespace fernbench::workload {
 namespace {
 constexpr std::size_t pieceBytes = 256 * 1024;
+
+/// With xz, lz4, 7-Zip or bzip2.
+bool isPackedOtherwise(std::string_view start) {
+    return start.starts_with("\3757zXZ") || start.starts_with("\004\"M\030") ||
+           start.starts_with("7z\274\257") ||
+           (start.starts_with("BZh") && start.size() > 4 && start.substr(4).starts_with("1AY"));
 }
+
+} // namespace
 
 struct ByteFile::State {
     enum class Packing { None, Gzip, Zstd };
@@ -99,6 +107,8 @@ Result<ByteFile> ByteFile::open(const std::string& path) {
         state->packing = State::Packing::Zstd;
     } else if (state->unread.starts_with("PK\x03\x04")) {
         return invalid("it is a zip archive or a spreadsheet; unpack it, or save it as CSV");
+    } else if (isPackedOtherwise(state->unread)) {
+        return invalid("it is packed with something other than gzip or zstd; unpack it");
     }
     return ByteFile(std::move(state));
 }

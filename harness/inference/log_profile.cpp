@@ -109,7 +109,9 @@ std::vector<std::string> leftOutNotes(const LogSample& log) {
     notes.reserve(causes.size());
     for (const auto& [count, reason] : causes) {
         notes.push_back(fmt::format(
-            "Left out, {} of the log's {} statements ({:.2f}%): {}.", count, log.statements,
+            "Left out, {} of the log's {} ({:.2f}%): {}.",
+            results::formatExactly(static_cast<double>(count)),
+            results::counted(log.statements, "statement"),
             100 * static_cast<double>(count) / static_cast<double>(log.statements), reason));
     }
     return notes;
@@ -118,9 +120,12 @@ std::vector<std::string> leftOutNotes(const LogSample& log) {
 } // namespace
 
 Result<std::string> profileForLog(const LogProfileRequest& request, const Progress& progress) {
-    const replay::OwnDatabase own = FB_TRY(replay::findOwnDatabase(
-        {.log = request.logFile, .dump = request.dumpFile, .database = request.database},
-        partOf(progress, 0, 0.15)));
+    const replay::OwnDatabase own =
+        FB_TRY(replay::findOwnDatabase({.log = request.logFile,
+                                        .dump = request.dumpFile,
+                                        .database = request.database,
+                                        .logSchemas = request.logSchemas},
+                                       partOf(progress, 0, 0.15)));
     DumpFacts dump =
         FB_TRY(DumpFacts::readTables(request.dumpFile, own.inDump, partOf(progress, 0.15, 0.2)));
     LogSample log;

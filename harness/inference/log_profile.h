@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/base/progress.h"
+#include "harness/import/query_log/digest.h"
 
 namespace fernbench::inference {
 
@@ -14,6 +15,7 @@ struct LogProfileRequest {
     std::string dumpFile;
     /// The database to take. If empty, the two files must leave no doubt.
     std::string database;
+    workload::SchemaCounts logSchemas; ///< From the log's digest, if there is one.
 };
 
 /// The profile's TOML, which has no text literal of either file but the values of an ENUM. Its

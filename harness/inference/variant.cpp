@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <tuple>
 
 namespace fernbench::inference {
@@ -232,6 +233,57 @@ private:
     std::map<const RowMatch*, std::shared_ptr<std::vector<Observed>>> askedKeys_;
 };
 
+/// Picks an example from each stretch of the ranked transactions, so that all of them together give
+/// each class's tables their shares of the log.
+class ExamplePicker {
+public:
+    /// It is as long as the middle one.
+    const LoggedTransaction* pick(std::span<const LoggedTransaction* const> stretch) {
+        const LoggedTransaction* best = stretch[stretch.size() / 2];
+        Transactions candidates;
+        std::ranges::copy_if(stretch, std::back_inserter(candidates),
+                             [best](const LoggedTransaction* one) {
+                                 return one->forms.size() == best->forms.size() &&
+                                        one->values.size() == best->values.size();
+                             });
+        for (const LoggedTransaction* one : candidates) {
+            addUses(owed_, *one, 1 / static_cast<double>(candidates.size()));
+        }
+        double least = harmOf(*best);
+        for (const LoggedTransaction* one : candidates) {
+            if (const double harm = harmOf(*one); harm < least) {
+                least = harm;
+                best = one;
+            }
+        }
+        addUses(owed_, *best, -1);
+        return best;
+    }
+
+private:
+    /// Statements, by their class and table.
+    using Uses = std::map<std::pair<std::uint32_t, std::optional<std::size_t>>, double>;
+
+    static void addUses(Uses& uses, const LoggedTransaction& transaction, double weight) {
+        for (const StatementForm* form : transaction.forms) {
+            uses[{form->classNumber, form->table}] += weight;
+        }
+    }
+
+    /// What picking it would add to the sum of the squares of what is owed.
+    double harmOf(const LoggedTransaction& transaction) const {
+        Uses own;
+        addUses(own, transaction, 1);
+        double harm = 0;
+        for (const auto& [use, count] : own) {
+            harm += count * (count - 2 * owed_.at(use));
+        }
+        return harm;
+    }
+
+    Uses owed_;
+};
+
 } // namespace
 
 std::vector<Variant> variantsOf(const Family& family, std::size_t most) {
@@ -253,8 +305,11 @@ std::vector<Variant> variantsOf(const Family& family, std::size_t most) {
     }
     const std::size_t picks = sequences.size() <= most ? ranked.size() : most;
     std::vector<std::pair<const LoggedTransaction*, double>> examples;
+    ExamplePicker picker;
     for (std::size_t pick = 0; pick < picks; ++pick) {
-        const LoggedTransaction* example = ranked[(2 * pick + 1) * ranked.size() / (2 * picks)];
+        const std::size_t start = pick * ranked.size() / picks;
+        const LoggedTransaction* example = picker.pick(
+            std::span(ranked).subspan(start, (pick + 1) * ranked.size() / picks - start));
         if (examples.empty() || examples.back().first->forms != example->forms) {
             examples.emplace_back(example, 0);
         }

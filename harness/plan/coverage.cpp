@@ -129,6 +129,7 @@ Status addLog(Coverage& coverage, const workload::Profile& profile, LogJudge& ju
         *profile.log(), options.statementLimit, progress, std::bind_front(&LogJudge::add, &judge)));
     FB_TRY(replay::checkSpeed(options.speed, survey));
     coverage.statements = survey.statements();
+    coverage.unreadEntries = survey.unreadEntries;
     coverage.leftOut = judge.leftOut;
     coverage.notes.insert(coverage.notes.begin(), survey.notes.begin(), survey.notes.end());
     const std::uint64_t sent = coverage.statements - statementsIn(coverage.leftOut);
@@ -147,6 +148,10 @@ Status addLog(Coverage& coverage, const workload::Profile& profile, LogJudge& ju
 
 std::vector<std::string> Coverage::lines() const {
     std::vector<std::string> all;
+    const std::string unread =
+        unreadEntries == 0 ? ""
+                           : fmt::format(", apart from {} that could not be read",
+                                         results::counted(unreadEntries, "entry", "entries"));
     for (const OfTarget& target : targets) {
         // Rounded down, so that only all of it is 100%.
         const double percent =
@@ -154,8 +159,8 @@ std::vector<std::string> Coverage::lines() const {
                        static_cast<double>(std::max<std::uint64_t>(statements, 1))) /
             10;
         all.push_back(fmt::format(
-            "{} can run {}% of the log's {}.{}", target.title, percent,
-            results::counted(statements, "statement"),
+            "{} can run {}% of the log's {}{}.{}", target.title, percent,
+            results::counted(statements, "statement"), unread,
             target.lacking.empty() ? "" : " These fail on it: " + commonest(target.lacking) + "."));
     }
     if (!leftOut.empty()) {

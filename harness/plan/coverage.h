@@ -20,7 +20,8 @@ struct Coverage {
     };
 
     std::uint64_t statements = 0;
-    Reasons leftOut; ///< On every target.
+    std::uint64_t unreadEntries = 0; ///< Not among the statements.
+    Reasons leftOut;                 ///< On every target.
     std::vector<OfTarget> targets;
     /// Of the log and the dump, such as that the log is a biased sample.
     std::vector<std::string> notes;

@@ -1,5 +1,6 @@
 #include "harness/plan/trial_plan.h"
 
+#include "harness/replay/play_options.h"
 #include "harness/workload/generators/preview.h"
 #include "harness/workload/row_size.h"
 
@@ -40,7 +41,7 @@ double TrialPlan::expectedBytes(const workload::Workload& workload) const {
 }
 
 results::TrialSummary TrialPlan::summary() const {
-    results::TrialSummary planned = summaryOf(target, setup.settings);
+    results::TrialSummary planned = summaryOf(target, setup.settings, playsLog);
     planned.variation = variation;
     planned.repeat = repeat;
     planned.subjects = subjects;
@@ -53,10 +54,14 @@ results::TrialSummary TrialPlan::summary() const {
 }
 
 results::TrialSummary summaryOf(const targets::TargetInfo& target,
-                                const workload::Settings& settings) {
+                                const workload::Settings& settings, bool playsLog) {
+    std::map<std::string, std::string> shown = settings.inGroups(target.settingGroups);
+    std::erase_if(shown, [&](const auto& setting) {
+        return playsLog && !replay::appliesToReplay(setting.first);
+    });
     return {.target = target.name,
             .title = target.title,
-            .settings = settings.inGroups(target.settingGroups),
+            .settings = std::move(shown),
             .storesRows = target.storesRows};
 }
 

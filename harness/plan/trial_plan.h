@@ -24,6 +24,7 @@ struct TrialPlan {
     std::optional<std::string> whySkipped;
     results::Role role = results::Role::None;
     Staging staging;
+    bool playsLog = false;
 
     /// False on the user's server.
     bool usesLocalDisk() const { return !setup.server; }
@@ -36,8 +37,8 @@ struct TrialPlan {
     results::TrialSummary summary() const;
 };
 
-/// The part of that record which a worker knows too.
+/// The part of that record which a worker knows too. It lacks the settings that a log decides.
 results::TrialSummary summaryOf(const targets::TargetInfo& target,
-                                const workload::Settings& settings);
+                                const workload::Settings& settings, bool playsLog);
 
 } // namespace fernbench::run

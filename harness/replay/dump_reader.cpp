@@ -138,7 +138,13 @@ Result<std::size_t> DumpReader::endOfComment(std::size_t offset) {
     if (rest.starts_with('#') ||
         (rest.starts_with("--") && (rest.size() == 2 || isSpace(rest[2])))) {
         const std::optional<std::size_t> end = FB_TRY(offsetAfter("\n", offset));
-        return end.value_or(unread().size());
+        const std::size_t after = end.value_or(unread().size());
+        if (trimmed(unread().substr(offset, after - offset)).find('\r') != std::string_view::npos) {
+            return invalid("line {}: its lines end in CR alone, so a comment would hide what "
+                           "follows; use the dump as it was written",
+                           line_);
+        }
+        return after;
     }
     // MariaDB's dumps open with a command to its client, in a comment that no server reads.
     const bool isForClient = rest.starts_with(sandboxMark) || rest.starts_with("/*!999999");

@@ -26,6 +26,9 @@ public:
         FB_TRY(commit());
         report_.dumpNotes = leftOut_.sentences();
         report_.targetNotes = refused_.sentences();
+        if (report_.tables == 0 && report_.refusedTables.empty()) {
+            report_.dumpNotes.emplace_back("The dump makes no table, so each target starts empty.");
+        }
         if (reader.lacksEnding()) {
             report_.dumpNotes.emplace_back(
                 "The dump lacks its last line, “Dump completed”, so it may be cut short.");

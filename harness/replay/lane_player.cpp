@@ -10,10 +10,6 @@ namespace {
 constexpr std::size_t repeatableBytes = mebibyte;
 constexpr std::uint64_t retryLimit = 20;
 
-bool isConflict(const targets::SqlReply& reply) {
-    return losesTransaction(reply.errorNumber) || reply.errorNumber == lockWaitError;
-}
-
 } // namespace
 
 Status LanePlayer::play(Cue cue) {
@@ -26,7 +22,7 @@ Status LanePlayer::play(Cue cue) {
     }
     LaneSession::Sent sent = FB_TRY(session_.send(cue));
     std::uint64_t retries = 0;
-    while (losesTransaction(sent.reply.errorNumber) && earlierBytes_ <= repeatableBytes &&
+    while (targets::losesTransaction(sent.reply.errorNumber) && earlierBytes_ <= repeatableBytes &&
            retries < retryLimit) {
         // The winner gets time to finish, and two losers do not come back together.
         const std::uint64_t microseconds =
@@ -39,7 +35,7 @@ Status LanePlayer::play(Cue cue) {
         stage_.scoring().ended(cue, sent.start, sent.reply.errorNumber, retries);
     }
     session_.follow(cue);
-    const bool isLost = isConflict(sent.reply);
+    const bool isLost = targets::isConflict(sent.reply.errorNumber);
     FB_TRY(isLost ? session_.abandon(cue) : Status());
     if (isLost || !cue.after.isOpen()) {
         earlier_.clear();
@@ -53,7 +49,8 @@ Status LanePlayer::play(Cue cue) {
 Result<targets::SqlReply> LanePlayer::tryAgain(const Cue& cue) {
     FB_TRY(session_.rollBack());
     for (const Cue& before : earlier_) {
-        if (targets::SqlReply reply = FB_TRY(session_.send(before)).reply; isConflict(reply)) {
+        if (targets::SqlReply reply = FB_TRY(session_.send(before)).reply;
+            targets::isConflict(reply.errorNumber)) {
             return reply;
         }
     }

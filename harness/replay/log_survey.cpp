@@ -2,8 +2,8 @@
 
 #include "harness/import/query_log/digest.h"
 #include "harness/import/query_log/fingerprint.h"
-#include "harness/replay/stage.h"
 #include "harness/replay/statement_effect.h"
+#include "harness/targets/api/client.h"
 
 #include <algorithm>
 #include <array>
@@ -33,9 +33,11 @@ public:
             counts_.resize(numbers_.size());
         }
         const bool isTimed = results::isKnown(statement.seconds);
-        counts_[found->second].add(
-            {{1, statement.seconds, statement.error.value_or(0) != 0 ? 1U : 0U},
-             isPlayed ? (isTimed ? statement.seconds + leastSeconds : leastSeconds) : 0});
+        Counts& counts = counts_[found->second];
+        counts.add({{1, statement.seconds, statement.error.value_or(0) != 0 ? 1U : 0U},
+                    isPlayed ? (isTimed ? statement.seconds + leastSeconds : leastSeconds) : 0});
+        counts.skipsNumbers =
+            counts.skipsNumbers || (isPlayed && maySkipNumbers(statement.statement));
         return found->second;
     }
 
@@ -72,6 +74,7 @@ private:
     struct Counts {
         results::LoggedFigures logged;
         double weight = 0;
+        bool skipsNumbers = false; ///< Of one class, and not of a sum.
 
         void add(const Counts& more) {
             logged.count += more.logged.count;
@@ -86,7 +89,8 @@ private:
             return {.kind = results::OperationFigures::Kind::Class,
                     .name = std::move(name),
                     .weight = weight,
-                    .logged = logged};
+                    .logged = logged,
+                    .maySkipNumbers = skipsNumbers};
         }
     };
 
@@ -192,10 +196,10 @@ private:
 SurveyedStatement admit(const LogEntry& statement, workload::StatementGuard& guard) {
     const int error = statement.error.value_or(0);
     // These did nothing then, and would not fail in the same way now.
-    constexpr std::array cutOff{lockWaitError, 1317, 1969, 3024, 3572};
+    constexpr std::array cutOff{targets::lockWaitError, 1317, 1969, 3024, 3572};
     // For want of a privilege, by a server that was read-only, or by a trigger.
     constexpr std::array refusals{1044, 1142, 1143, 1227, 1290, 1644, 1836};
-    if (losesTransaction(error)) {
+    if (targets::losesTransaction(error)) {
         return {.text = "ROLLBACK", .whyLeftOut = "it was rolled back in the log"};
     }
     if (std::ranges::count(refusals, error) > 0) {
@@ -248,6 +252,7 @@ Result<LogSurvey> surveyLog(const workload::NamedFile& log, std::uint64_t limit,
     }
     ends.endAll();
     survey.classes = classes.busiest();
+    survey.unreadEntries = reader.facts().damaged + reader.facts().tooLong;
     survey.notes = reader.facts().notes();
     if (reader.facts().format == workload::LogFacts::Format::General && unplaced.count() > 0) {
         survey.notes.push_back(fmt::format(

@@ -14,12 +14,13 @@ namespace fernbench::replay {
 
 /// It holds no literal. It takes a bit for each statement.
 struct LogSurvey {
-    /// The busiest first, with only their kinds, names, weights and logged figures. If there are
-    /// too many, the last stands for the rest.
+    /// The busiest first, with only what the log tells of them. If there are too many, the last
+    /// stands for the rest.
     std::vector<results::OperationFigures> classes;
     /// By statement: its session ends after it. A slow log need not have a Quit to show that.
     std::vector<bool> endsSession;
     LoggedSeconds seconds;
+    std::uint64_t unreadEntries = 0; ///< Damaged or too long, and not among the statements.
     /// What a reader of the results should know of the log.
     std::vector<std::string> notes;
 

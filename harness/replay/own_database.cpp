@@ -5,7 +5,7 @@
 #include "harness/replay/dump_reader.h"
 
 #include <algorithm>
-#include <map>
+#include <vector>
 
 namespace fernbench::replay {
 namespace {
@@ -63,24 +63,25 @@ Result<DatabaseNames> databasesInDump(const std::string& path, const Progress& p
     return names;
 }
 
-/// The default databases of its statements, the busiest first. An empty name stands for none.
-Result<DatabaseNames> databasesInLog(const std::string& path, const Progress& progress) {
-    workload::LogReader reader = FB_TRY(workload::LogReader::open(path));
-    std::map<std::string, std::uint64_t, std::less<>> counts;
+Result<workload::SchemaCounts> schemasOfLog(const ReplayChoice& choice, const Progress& progress) {
+    if (!choice.logSchemas.empty()) {
+        return choice.logSchemas;
+    }
+    workload::LogReader reader = FB_TRY(workload::LogReader::open(choice.log));
+    workload::SchemaCounts counts;
     std::uint64_t entries = 0;
     for (workload::LogEntry entry; FB_TRY(reader.next(entry));) {
         FB_TRY(++entries % 4096 == 0 ? report(progress, reader.progress()) : Status());
-        if (entry.kind != workload::LogEntry::Kind::Statement) {
-            continue;
-        }
-        if (const auto found = counts.find(entry.schema); found != counts.end()) {
-            ++found->second;
-        } else if (counts.size() < databaseLimit) {
-            counts.emplace(entry.schema, 1);
-        }
+        workload::countSchema(entry, counts);
     }
+    return counts;
+}
+
+/// The default databases of its statements, the busiest first. An empty name stands for none.
+Result<DatabaseNames> databasesInLog(const ReplayChoice& choice, const Progress& progress) {
+    const workload::SchemaCounts counts = FB_TRY(schemasOfLog(choice, progress));
     if (counts.empty()) {
-        return invalid("{} has no statement to replay", path);
+        return invalid("{} has no statement to replay", choice.log);
     }
     DatabaseNames names;
     for (const auto& [name, count] : counts) {
@@ -98,7 +99,7 @@ struct DatabasesFound {
     DatabaseNames inLog;
 
     static Result<DatabasesFound> in(const ReplayChoice& choice, const Progress& progress) {
-        DatabaseNames logged = FB_TRY(databasesInLog(choice.log, partOf(progress, 0, 0.5)));
+        DatabaseNames logged = FB_TRY(databasesInLog(choice, partOf(progress, 0, 0.5)));
         DatabaseNames dumped = FB_TRY(databasesInDump(choice.dump, partOf(progress, 0.5, 1)));
         return DatabasesFound{std::move(dumped), std::move(logged)};
     }
@@ -159,10 +160,6 @@ struct DatabasesFound {
 };
 
 } // namespace
-
-Result<DatabaseNames> databasesToChoose(const ReplayChoice& choice, const Progress& progress) {
-    return FB_TRY(DatabasesFound::in(choice, progress)).choices();
-}
 
 Result<OwnDatabase> findOwnDatabase(const ReplayChoice& choice, const Progress& progress) {
     const DatabasesFound found = FB_TRY(DatabasesFound::in(choice, progress));

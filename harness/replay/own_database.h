@@ -2,19 +2,21 @@
 #pragma once
 
 #include "engine/base/progress.h"
+#include "harness/import/query_log/digest.h"
 
 #include <string>
-#include <vector>
 
 namespace fernbench::replay {
 
-/// All as the user typed it.
+/// Its texts are as the user typed them.
 struct ReplayChoice {
     std::string log;
     std::string dump;
     std::string speed = "max"; ///< `serial`, `max`, or a factor of the log's own pace.
     /// The database to replay. If empty, it is the one that is busiest in the log.
     std::string database;
+    /// From the log's digest, which saves reading it for them. Empty if there is none.
+    workload::SchemaCounts logSchemas;
 };
 
 /// A name is empty if its file names no database.
@@ -24,14 +26,8 @@ struct OwnDatabase {
     std::string note; ///< What the user should know of the choice; mostly empty.
 };
 
-// These read both files through, and fail if one is not what it should be.
-
-/// The databases that the user could mean, the busiest first. With fewer than two there is nothing
-/// to ask.
-Result<std::vector<std::string>> databasesToChoose(const ReplayChoice& choice,
-                                                   const Progress& progress = {});
-
-/// Fails if the dump has several and the log names none of them.
+/// It reads the files through. It fails if one is not what it should be, or if the dump has several
+/// databases and the log names none of them.
 Result<OwnDatabase> findOwnDatabase(const ReplayChoice& choice, const Progress& progress = {});
 
 } // namespace fernbench::replay

@@ -100,13 +100,14 @@ Status Playback::feed(std::size_t lane, const std::function<Status(Cue)>& play) 
 }
 
 Status Playback::playSerially() {
-    SerialPlayer player(stage_, survey_.classes.size());
+    SerialPlayer player(stage_, survey_.classes.size(), options_.connections);
     FB_TRY(feed(0, [&](Cue cue) { return player.play(std::move(cue)); }));
     if (done_ == survey_.statements()) {
         FB_TRY(player.finish());
         digests_ = player.digests();
     }
     delayed_ = player.delayed();
+    slowRefusals_ = player.slowRefusals();
     return {};
 }
 
@@ -161,6 +162,12 @@ std::vector<std::string> Playback::notes() const {
     if (delayed_ > 0) {
         all.push_back(fmt::format("{} met another connection's lock, and went when that was free.",
                                   results::counted(delayed_, "statement")));
+    }
+    if (slowRefusals_ > Duration::zero()) {
+        all.push_back(fmt::format(
+            "It waits a second at least for a lock, so putting those aside took {}. That counts in "
+            "its rate and its stalls, but is a cost of the serial replay, and not of the workload.",
+            formatFigure(toSeconds(slowRefusals_), results::Unit::Seconds)));
     }
     if (script_->evictions() > 0) {
         all.push_back(fmt::format(

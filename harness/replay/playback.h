@@ -75,6 +75,7 @@ private:
     Duration longestLag_{};
     std::vector<std::uint64_t> digests_;
     std::uint64_t delayed_ = 0;
+    Duration slowRefusals_{};
     /// Last, so that it is waited for before the rest is destroyed.
     std::shared_future<Status> work_;
 };

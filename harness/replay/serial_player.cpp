@@ -21,16 +21,23 @@ Status SerialPlayer::play(Cue cue) {
         stage_.scoring().leftOut(cue, cue.text);
         return {};
     }
-    while (lanes_.size() <= cue.lane) {
-        lanes_.emplace_back(stage_);
-    }
-    Lane& lane = lanes_[cue.lane];
+    Lane& lane = places_[cue.lane] != nullptr ? *places_[cue.lane] : takeLane();
+    lane.isTaken = cue.kind != Cue::Kind::Close;
+    places_[cue.lane] = lane.isTaken ? &lane : nullptr;
     if (lane.cues.empty()) {
         pending_.push_back(&lane);
     }
     pendingBytes_ += cue.bytes();
     lane.cues.push_back(std::move(cue));
     return playPending(false);
+}
+
+// Only at the limit of sessions does a connection wait behind one that has ended.
+SerialPlayer::Lane& SerialPlayer::takeLane() {
+    const auto freest = std::ranges::min_element(
+        lanes_, {}, [](const Lane& lane) { return std::pair(lane.isTaken, lane.cues.size()); });
+    const bool isFree = freest != lanes_.end() && !freest->isTaken && freest->cues.empty();
+    return isFree || lanes_.size() == places_.size() ? *freest : lanes_.emplace_back(stage_);
 }
 
 Status SerialPlayer::finish() {
@@ -56,7 +63,8 @@ Status SerialPlayer::playPending(bool isAtEnd) {
         if (loser == nullptr) {
             break;
         }
-        const int error = pendingBytes_ > pendingLimitBytes ? lockWaitError : deadlockError;
+        const int error =
+            pendingBytes_ > pendingLimitBytes ? targets::lockWaitError : targets::deadlockError;
         score(*loser, {{.errorNumber = error}, systemClock().now()});
         loser->session.follow(loser->cues.front());
         FB_TRY(loser->session.abandon(loser->cues.front()));
@@ -75,20 +83,23 @@ Status SerialPlayer::tryFirst(Lane& lane) {
     const bool heldLocks = lane.session.mayHoldLocks();
     if (!FB_TRY(lane.session.passOver(cue))) {
         LaneSession::Sent sent = FB_TRY(lane.session.send(cue));
-        if (sent.reply.errorNumber == lockWaitError && isAnotherInTransaction(lane)) {
+        if (sent.reply.errorNumber == targets::lockWaitError && isAnotherInTransaction(lane)) {
             lane.isBlocked = true;
-            isSlowToRefuse_ = systemClock().now() - sent.start > std::chrono::milliseconds(900);
+            const Duration taken = systemClock().now() - sent.start;
+            isSlowToRefuse_ = taken > std::chrono::milliseconds(900);
+            slowRefusals_ += isSlowToRefuse_ ? taken : Duration();
             delayed_ += std::exchange(lane.wasBlocked, true) ? 0 : 1;
             return {};
         }
         for (const TimePoint deadline = sent.start + foreignLockWait;
-             sent.reply.errorNumber == lockWaitError && sent.start < deadline;) {
+             sent.reply.errorNumber == targets::lockWaitError && sent.start < deadline;) {
             std::this_thread::sleep_for(std::chrono::milliseconds(2));
             sent = FB_TRY(lane.session.send(cue));
         }
         score(lane, sent);
         lane.session.follow(cue);
-        FB_TRY(losesTransaction(sent.reply.errorNumber) ? lane.session.abandon(cue) : Status());
+        FB_TRY(targets::losesTransaction(sent.reply.errorNumber) ? lane.session.abandon(cue)
+                                                                 : Status());
     }
     const bool endsSome = cue.effect == Effect::Begin || cue.effect == Effect::End ||
                           cue.effect == Effect::Savepoint || cue.effect == Effect::Lock;

@@ -13,7 +13,9 @@ namespace fernbench::replay {
 
 class SerialPlayer {
 public:
-    SerialPlayer(Stage& stage, std::size_t classes) : stage_(stage), digests_(classes) {}
+    /// The cues' lanes are below `sessionLimit`.
+    SerialPlayer(Stage& stage, std::size_t classes, std::size_t sessionLimit)
+        : stage_(stage), places_(sessionLimit), digests_(classes) {}
 
     /// Returns when nothing more can be sent without further cues.
     Status play(Cue cue);
@@ -24,6 +26,8 @@ public:
     const std::vector<std::uint64_t>& digests() const { return digests_; }
     /// The statements that had to be put aside.
     std::uint64_t delayed() const { return delayed_; }
+    /// The time lost to a target that cannot refuse those at once.
+    Duration slowRefusals() const { return slowRefusals_; }
 
 private:
     struct Lane {
@@ -31,10 +35,12 @@ private:
 
         LaneSession session;
         std::deque<Cue> cues;
+        bool isTaken = false; ///< By a connection that has more cues to come.
         bool isBlocked = false;
         bool wasBlocked = false; ///< Its first cue, at any time.
     };
 
+    Lane& takeLane();
     Status playPending(bool isAtEnd);
     bool mustWait(const Lane& lane, bool isAtEnd) const;
     Status tryFirst(Lane& lane);
@@ -48,12 +54,16 @@ private:
 
     Stage& stage_;
     std::deque<Lane> lanes_;
+    /// By a cue's lane: where its connection is played, or null between connections. An earlier
+    /// one may have ended with a statement that is still put aside.
+    std::vector<Lane*> places_;
     std::vector<Lane*> pending_; ///< Those that have cues.
     std::size_t pendingBytes_ = 0;
     std::vector<std::uint64_t> digests_;
     std::uint64_t delayed_ = 0;
     /// MySQL waits a second at least.
     bool isSlowToRefuse_ = false;
+    Duration slowRefusals_{};
 };
 
 } // namespace fernbench::replay

@@ -10,15 +10,6 @@
 
 namespace fernbench::replay {
 
-constexpr int lockWaitError = 1205;
-constexpr int deadlockError = 1213;
-
-/// Whether the server has rolled back the whole transaction: for a deadlock, a row that changed
-/// after the snapshot, or a conflict in Group Replication.
-constexpr bool losesTransaction(int error) {
-    return error == deadlockError || error == 1020 || error == 3101;
-}
-
 /// Each is called on a client's thread. The first two are called once for each logged statement.
 struct Scoring {
     /// As soon as it has ended. `error` is MySQL's number, or zero.

@@ -44,8 +44,8 @@ Effect effectOfWith(LeadingWords& in) {
     return Effect::Read;
 }
 
-bool hasWord(std::string_view fingerprint, LeadingWords::Words words) {
-    LeadingWords in(fingerprint);
+bool hasWord(std::string_view text, LeadingWords::Words words) {
+    LeadingWords in(text);
     while (!in.isAtEnd() && !in.isAmong(words)) {
         in.advance();
     }
@@ -143,9 +143,9 @@ bool readsClock(std::string_view fingerprint) {
                                  "localtimestamp", "utc_timestamp", "utc_date", "utc_time"});
 }
 
-bool maySkipNumbers(std::string_view fingerprint) {
-    return LeadingWords(fingerprint).isAmong({"insert", "replace"}) &&
-           hasWord(fingerprint, {"replace", "ignore", "duplicate", "select"});
+bool maySkipNumbers(std::string_view statement) {
+    return LeadingWords(statement).isAmong({"insert", "replace"}) &&
+           hasWord(statement, {"replace", "ignore", "duplicate", "select"});
 }
 
 std::string_view whyAnswersMayDiffer(std::string_view fingerprint) {

@@ -37,11 +37,13 @@ private:
     bool locksTables_ = false;
 };
 
-// These three go by a class's fingerprint.
+/// Whether engines may differ in the AUTO_INCREMENT numbers that it uses up. A fingerprint cannot
+/// tell, since that of an INSERT with several rows ends with the first.
+bool maySkipNumbers(std::string_view statement);
+
+// These two go by a class's fingerprint.
 
 bool readsClock(std::string_view fingerprint);
-/// Whether engines may differ in the AUTO_INCREMENT numbers that it uses up.
-bool maySkipNumbers(std::string_view fingerprint);
 /// Why two targets with the same rows may give it different answers; empty if they may not.
 std::string_view whyAnswersMayDiffer(std::string_view fingerprint);
 

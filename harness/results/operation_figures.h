@@ -65,6 +65,8 @@ struct OperationFigures {
     std::optional<std::uint64_t> answerDigest;
     /// A clause such as "it reads the clock". Then the digests are not compared.
     std::string whyAnswersMayDiffer;
+    /// Engines may differ in the AUTO_INCREMENT numbers that some of its statements use up.
+    bool maySkipNumbers = false;
     std::string plan; ///< A line for each step. Empty if there is none.
 
     /// The name, after the group if that is not the first.

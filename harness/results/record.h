@@ -133,6 +133,8 @@ struct PhaseSummary {
     /// sent. Neither are among the `rows`.
     double errors = 0;
     double leftOut = 0;
+    /// The gaps in a watch, in which its server may have stalled unseen.
+    double unwatchedSeconds = 0;
 
     /// Attempts that were under way when the phase was cut off, or whose answer was lost.
     double unknownOutcomes() const { return attempts - commits - failures; }

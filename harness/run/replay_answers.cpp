@@ -39,10 +39,6 @@ std::string whyOrderMayDiffer(const Peers& trials, std::size_t phase) {
     return waited ? "the log's transactions overlap, and each target's locks order them" : "";
 }
 
-bool ranOtherStatements(const results::OperationFigures& a, const results::OperationFigures& b) {
-    return a.count() != b.count() || a.leftOut() != b.leftOut();
-}
-
 /// Their names, as a fingerprint spells them.
 std::set<std::string> tablesThatDiffer(Peers trials) {
     std::erase_if(trials,
@@ -104,7 +100,7 @@ void compareReplayedAnswers(results::RunSummary& summary, const Peers& trials,
         if (anyDiffer(answered, phase, place, results::answersDiffer)) {
             ++differing;
             ++compared;
-        } else if (anyDiffer(answered, phase, place, ranOtherStatements)) {
+        } else if (anyDiffer(answered, phase, place, results::ranOtherStatements)) {
             ++uneven;
         } else if (one.whyAnswersMayDiffer.empty() && one.leftOut() < one.count()) {
             ++compared;
@@ -165,7 +161,7 @@ std::string whyReplayedRowsDiffer(const Peers& trials, std::size_t mainPhase) {
             one.succeeded > 0) {
             return fmt::format("the log has “{}”, and {}", shown, one.whyAnswersMayDiffer);
         }
-        if (weakerCause.empty() && replay::maySkipNumbers(one.name) && one.succeeded > 0) {
+        if (weakerCause.empty() && one.maySkipNumbers && one.succeeded > 0) {
             weakerCause =
                 fmt::format("in “{}” each engine skips other AUTO_INCREMENT numbers", shown);
         }

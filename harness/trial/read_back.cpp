@@ -41,24 +41,24 @@ Status scanUnlessStopped(targets::Client& client, std::size_t table, const Contr
     return control.stop ? Status(fail(ErrorCode::Cancelled, "stopped")) : Status();
 }
 
-Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::TableSchema>& tables,
-                          const Control& control) {
-    ReadBack all;
+Result<targets::ReadBack> readBack(targets::Client& client,
+                                   const std::vector<schema::TableSchema>& tables,
+                                   const Control& control) {
+    targets::ReadBack all;
     for (const schema::TableSchema& table : tables) {
         const workload::RowSizer sizer(table);
         results::TableContents found{table.name};
         FB_TRY(scanUnlessStopped(client, all.tables.size(), control, [&](const schema::Row& row) {
             ++found.rows;
             found.digest += digestOf(table, row);
-            all.logicalBytes += sizer.bytesOf(row);
+            all.logicalBytes += static_cast<double>(sizer.bytesOf(row));
         }));
         all.tables.push_back(std::move(found));
     }
     return all;
 }
 
-Result<std::vector<results::TableContents>> readBackSchema(targets::Target& target,
-                                                           const Control& control) {
+Result<targets::ReadBack> readBackSchema(targets::Target& target, const Control& control) {
     const auto session = FB_TRY(target.openSession({.lockWait = std::chrono::minutes(1)}));
     auto reading = std::async(std::launch::async, [&] { return session->readTables(); });
     while (reading.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {

@@ -6,11 +6,6 @@
 
 namespace fernbench::run {
 
-struct ReadBack {
-    std::vector<results::TableContents> tables;
-    std::uint64_t logicalBytes = 0;
-};
-
 /// The same for equal rows from any target.
 std::uint64_t digestOf(const schema::TableSchema& table, const schema::Row& row);
 
@@ -18,10 +13,10 @@ std::uint64_t digestOf(const schema::TableSchema& table, const schema::Row& row)
 
 Status scanUnlessStopped(targets::Client& client, std::size_t table, const Control& control,
                          const std::function<void(const schema::Row&)>& visit);
-Result<ReadBack> readBack(targets::Client& client, const std::vector<schema::TableSchema>& tables,
-                          const Control& control);
+Result<targets::ReadBack> readBack(targets::Client& client,
+                                   const std::vector<schema::TableSchema>& tables,
+                                   const Control& control);
 /// The tables that SQL has made, by name.
-Result<std::vector<results::TableContents>> readBackSchema(targets::Target& target,
-                                                           const Control& control);
+Result<targets::ReadBack> readBackSchema(targets::Target& target, const Control& control);
 
 } // namespace fernbench::run

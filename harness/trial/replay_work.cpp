@@ -13,6 +13,7 @@ public:
 
     Status open(const workload::Profile& profile, targets::Target& target) {
         const replay::PlayOptions options = FB_TRY(replay::PlayOptions::of(profile));
+        isSerial_ = options.speed.isSerial();
         const replay::Scoring scoring{
             .ended = std::bind_front(&ReplayWork::count, this),
             .leftOut =
@@ -79,17 +80,17 @@ private:
         counter_.count(
             cue.lane % slots,
             {.operation = cue.operation, .start = start, .error = error, .retries = retries});
-        const bool isLost = replay::losesTransaction(error) || error == replay::lockWaitError;
         const bool endsTransaction =
-            isLost || (!cue.after.isOpen() &&
-                       (cue.effect == Effect::Read || cue.effect == Effect::Write ||
-                        cue.effect == Effect::Definition || cue.effect == Effect::End));
+            targets::isConflict(error) ||
+            (!cue.after.isOpen() &&
+             (cue.effect == Effect::Read || cue.effect == Effect::Write ||
+              cue.effect == Effect::Definition || cue.effect == Effect::End));
         if (cue.effect == Effect::End && replay::LeadingWords(cue.text).word() == "rollback") {
             failures_ += cue.wasInTransaction ? 1U : 0U;
         } else if (endsTransaction) {
             ++(error == 0 ? commits_ : failures_);
         }
-        if (retries > 0) {
+        if (retries > 0 && !isSerial_) { // There only the statement is sent again.
             failures_ += retries;
         }
     }
@@ -97,6 +98,7 @@ private:
     const std::string name_;
     const Progress untimed_;
     TallyCounter counter_{slots};
+    bool isSerial_ = false;
     TimePoint start_;
     std::uint64_t rows_ = 0;
     std::atomic<std::uint64_t> commits_ = 0;

@@ -1,5 +1,6 @@
 #include "harness/trial/restore_work.h"
 
+#include "engine/base/text.h"
 #include "harness/replay/dump_restore.h"
 #include "harness/replay/file_mark.h"
 
@@ -96,12 +97,16 @@ private:
 
     /// A table may be made without a part of its definition, such as a foreign key.
     Status noteLosses(const std::string& table) {
+        std::vector<std::string> losses;
         const auto note = [&](targets::SqlSession::Cells cells) {
             if (cells.size() == 3 && cells[1] == "1235" && cells[2]) {
-                losses_.add("It changed the definition of", table, std::string(*cells[2]));
+                addOnce(losses, *cells[2]);
             }
         };
         FB_TRY(session_->read("SHOW WARNINGS", {.row = note}));
+        if (!losses.empty()) {
+            losses_.add("It changed the definition of", table, join(losses, ". "));
+        }
         return {};
     }
 

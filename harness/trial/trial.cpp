@@ -45,8 +45,8 @@ public:
                 const targets::TargetSetup& setup, Control& control, const TrialListener& listener)
         : workload_(workload), steering_(steering), staging_(staging), info_(info),
           control_(control), listener_(listener),
-          update_{summaryOf(info, workload.profile.settings)}, shared_(workload),
-          marks_(workload.profile, steering.schedule, control),
+          update_{summaryOf(info, workload.profile.settings, workload.profile.log() != nullptr)},
+          shared_(workload), marks_(workload.profile, steering.schedule, control),
           target_(shared_, info, setup, staging, control) {}
 
     void run() {
@@ -322,18 +322,20 @@ private:
         return {};
     }
 
+    Result<targets::ReadBack> readRows() {
+        if (workload_.profile.dump() != nullptr) {
+            return readBackSchema(*target_, control_);
+        }
+        return readBack(*FB_TRY(target_->connect()), workload_.profile.tables, control_);
+    }
+
     Status compareRows() {
         announce("reading the rows back");
-        if (workload_.profile.dump() != nullptr) {
-            summary().contents = FB_TRY(readBackSchema(*target_, control_));
-            return {};
-        }
-        ReadBack found =
-            FB_TRY(readBack(*FB_TRY(target_->connect()), workload_.profile.tables, control_));
+        targets::ReadBack found = FB_TRY(readRows());
         summary().contents = std::move(found.tables);
         // This exact size replaces the running count, back to the last phase that wrote.
         for (std::size_t phase = summary().phases.size(); phase-- > 0;) {
-            summary().phases[phase].logicalBytes = static_cast<double>(found.logicalBytes);
+            summary().phases[phase].logicalBytes = found.logicalBytes;
             if (writes(workload_.profile, workload_.profile.phases[phase])) {
                 break;
             }

@@ -47,6 +47,11 @@ results::RunSummary newSummary(const run::Plan& plan, const run::Request& reques
     for (const run::TrialPlan& trial : plan.trials) {
         tuning.targets.push_back({.target = trial.target.name, .title = trial.target.title});
     }
+    // They are stated for the whole workload's end, which a trial need not reach.
+    if (!plan.workload.profile.conditions.empty()) {
+        tuning.notes.emplace_back("The trials do not check the profile's conditions. An ordinary "
+                                  "run with the answer's settings does.");
+    }
     return summary;
 }
 

@@ -128,6 +128,7 @@ void WatchRecorder::addSample(TimePoint time, results::Readings readings) {
     // A late answer may have been read before the latest silence was noted.
     constexpr double leastStepSeconds = 0.001;
     phase().seconds = std::max(secondsAt(time), phase().seconds + leastStepSeconds);
+    phase().unwatchedSeconds = gaps_ > 0 ? phase().seconds - measuredSeconds_ : 0;
     phase().peakLogBytes = std::fmax(phase().peakLogBytes, readings[Metric::LogBytes]);
     readings[Metric::Rows] = phase().rows;
     update_.samples.push_back({.seconds = phase().seconds, .readings = readings});
@@ -178,11 +179,11 @@ std::vector<std::string> WatchRecorder::notes() const {
     std::vector<std::string> all = last_.notes;
     const results::TrialSummary& trial = update_.summary;
     if (gaps_ > 0) {
-        all.push_back(fmt::format(
-            "It has no rates or stalls for {}, in {}{}.",
-            formatFigure(trial.phases.front().seconds - measuredSeconds_, results::Unit::Seconds),
-            results::counted(gaps_, "gap"),
-            lastFailure_.empty() ? "" : "; the last failure was: " + lastFailure_));
+        all.push_back(
+            fmt::format("It has no rates or stalls for {}, in {}{}.",
+                        formatFigure(trial.phases.front().unwatchedSeconds, results::Unit::Seconds),
+                        results::counted(gaps_, "gap"),
+                        lastFailure_.empty() ? "" : "; the last failure was: " + lastFailure_));
     }
     if (hasLostRows_) {
         all.emplace_back("The rows that it wrote between a reading and a restart, or a jump in "

@@ -9,7 +9,6 @@ namespace fernbench::watch {
 
 constexpr auto watchPhase = "watch";
 /// A server that comes and goes for days must not swell the summary, which is saved each second.
-/// `results::judge` tells the gaps by the marks, and knows this number.
 constexpr std::size_t markLimit = 200;
 
 /// It holds only the latest reading and what has not been taken.

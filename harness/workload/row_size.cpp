@@ -27,4 +27,15 @@ std::uint64_t RowSizer::bytesOf(const schema::Row& row) const {
     return bytes;
 }
 
+std::uint64_t RowSizer::bytesOf(std::span<const std::optional<std::string>> cells) const {
+    std::uint64_t bytes = 0;
+    for (std::size_t column = 0; column < terms_.size(); ++column) {
+        if (const std::optional<std::string>& cell = cells[column]) {
+            const Term& term = terms_[column];
+            bytes += term.copies * (term.width > 0 ? term.width : cell->size());
+        }
+    }
+    return bytes;
+}
+
 } // namespace fernbench::workload

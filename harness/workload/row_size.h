@@ -9,11 +9,14 @@ namespace fernbench::workload {
 class RowSizer {
 public:
     explicit RowSizer(const schema::TableSchema& table);
+    std::size_t columns() const { return terms_.size(); }
     std::uint64_t bytesOf(const schema::Row& row) const;
+    /// The same of a row as a server writes it: a text for each column, or none for NULL.
+    std::uint64_t bytesOf(std::span<const std::optional<std::string>> cells) const;
 
 private:
     struct Term {
-        std::size_t width;
+        std::size_t width; ///< Zero for a string.
         std::size_t copies;
     };
     std::vector<Term> terms_;

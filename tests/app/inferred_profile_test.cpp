@@ -1,6 +1,7 @@
 // `fernbench profiles LOG --schema DUMP.sql`, on what a real server has logged.
 #include "harness/workload/generators/random.h"
 #include "tests/app/command_line.h"
+#include "tests/app/server_dump.h"
 #include "tests/support/users_server.h"
 #include "tests/support/written_log.h"
 
@@ -57,11 +58,7 @@ TEST_F(Inferring, TheProfileOfRealTrafficRunsWithTheLogsSharesBesideTheReplay) {
     for (const char* statement : loggedBank) {
         must(admin.execute(statement));
     }
-    const std::string socket = must(admin.query("SELECT @@socket")).at(0).at(0).value_or("");
-    const Outcome dumped =
-        box.run({"mariadb-dump", "--no-defaults", "-S", socket, "-uroot", "bank"});
-    ASSERT_EQ(dumped.end, status(0)) << dumped.errors;
-    box.write("bank.sql", dumped.output);
+    box.write("bank.sql", dumpOf(server, box, {"bank"}));
     must(admin.execute(fmt::format("SET GLOBAL slow_query_log_file = '{}', long_query_time = 0, "
                                    "slow_query_log = ON",
                                    box / "slow.log")));

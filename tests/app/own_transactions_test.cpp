@@ -65,6 +65,19 @@ TEST_F(OwnTransactions, ABrokenConditionFailsTheRun) {
                       HasSubstr("'unknown' is broken"), Not(HasSubstr("no money"))));
 }
 
+TEST_F(OwnTransactions, ALongListOfStatementsIsShownWholeOnlyToOneWhoMustAgree) {
+    std::string more;
+    for (int i = 0; i < 20; ++i) {
+        more += fmt::format("c{0}.holds = \"SELECT {0} < 100\"\n", i + 10);
+    }
+    writeBank(more);
+    EXPECT_THAT(fernbench({"run", "bank.toml", "--target=ft"}).errors,
+                AllOf(HasSubstr(" more\n"), Not(HasSubstr("SELECT 29"))));
+    ASSERT_EQ(fernbench({"export", "last", "--out", "theirs.fernrun"}).end, status(0));
+    EXPECT_THAT(fernbench({"run", "theirs.fernrun"}).errors,
+                AllOf(HasSubstr("SELECT 29"), HasSubstr("add --trust")));
+}
+
 TEST_F(OwnTransactions, TheConditionsHoldAfterAKill) {
     writeBank();
     const Json run = json({"sweep", "bank.toml", "--target=ft,ft-sql", "--vary=threads=2"});

@@ -1,6 +1,7 @@
 // `fernbench replay`, on what a real server has logged and on logs that are written for a purpose.
 #include "engine/base/text.h"
 #include "tests/app/command_line.h"
+#include "tests/app/server_dump.h"
 #include "tests/support/users_server.h"
 #include "tests/support/written_log.h"
 
@@ -95,11 +96,7 @@ TEST_F(Replaying, ASerialReplayOfARealServersLogsEndsWithThatServersRows) {
     for (const char* statement : loggedShop) {
         must(admin.execute(statement));
     }
-    const std::string socket = must(admin.query("SELECT @@socket")).at(0).at(0).value_or("");
-    const Outcome dumped =
-        box.run({"mariadb-dump", "--no-defaults", "-S", socket, "-uroot", "--databases", "shop"});
-    ASSERT_EQ(dumped.end, status(0)) << dumped.errors;
-    box.write("shop.sql", dumped.output);
+    box.write("shop.sql", dumpOf(server, box, {"--databases", "shop"}));
     targets::Connection first = server.admin();
     targets::Connection second = server.admin();
     for (targets::Connection* one : {&first, &second}) {
@@ -240,6 +237,24 @@ TEST_F(Replaying, ASerialReplayPutsABlockedStatementAsideAndEndsADeadlock) {
               fmt::format("{}\n1\n1\n", balance));
 }
 
+TEST_F(Replaying, AConnectionThatEndsBlockedDoesNotDelayTheNext) {
+    log.add(1, "BEGIN").add(1, "UPDATE accounts SET balance = 1 WHERE id = 1");
+    log.add(2, "UPDATE accounts SET balance = balance + 2 WHERE id = 1");
+    log.add(3, "UPDATE accounts SET balance = 5 WHERE id = 2");
+    log.add(1, "UPDATE accounts SET balance = balance * 2 WHERE id = 2").add(1, "COMMIT");
+    const Json trial =
+        json(replayWith({"--target=ft", "--speed=serial", "--keep=kept"}))["trials"][0];
+    EXPECT_EQ(keptRows("SELECT balance FROM accounts ORDER BY id"), "3\n10\n100\n");
+    EXPECT_THAT(trial.dump(), HasSubstr(R"("attempts":3,"commits":3,"failures":0,)"));
+    EXPECT_EQ(trial["logical_bytes"], 3 * (4 + 4 + 1));
+    EXPECT_TRUE(trial["settings"].contains("memory"));
+    EXPECT_FALSE(trial["settings"].contains("threads"));
+
+    // With no session to spare, it waits.
+    const Json few = json(replayWith({"--target=ft", "--speed=serial", "--set=connections=2"}));
+    EXPECT_EQ(sumOf(few["trials"][0], "succeeded"), 6);
+}
+
 TEST_F(Replaying, FlatOutEachTransactionCommitsWholeThoughTheyDeadlock) {
     for (int i = 0; i < 60; ++i) {
         for (const int from : {1, 2}) {
@@ -293,6 +308,12 @@ TEST_F(Replaying, AWriteToAnotherTableDoesNotExcuseOtherRows) {
     const Outcome outcome = fernbench(replayWith({"--target=ft,innodb", "--speed=serial"}));
     EXPECT_EQ(outcome.end, status(1)) << outcome.errors;
     EXPECT_THAT(outcome.output + outcome.errors, Not(HasSubstr("AUTO_INCREMENT numbers")));
+}
+
+TEST_F(Replaying, TheShareThatCanBeRunNamesTheEntriesThatCouldNotBeRead) {
+    log.add(1, "SELECT 1").add(1, "SELECT \x01").add(1, "SELECT 2");
+    EXPECT_THAT(fernbench(replayWith({"--target=null"})).errors,
+                HasSubstr("2 statements, apart from 1 entry that could not be read."));
 }
 
 TEST_F(Replaying, ARollbackIsNoCommit) {

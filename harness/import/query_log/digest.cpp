@@ -64,15 +64,18 @@ private:
     std::string fingerprint_;
 };
 
-void countSchema(std::string_view name, LogDigest& digest) {
-    if (const auto found = digest.schemas.find(name); found != digest.schemas.end()) {
+} // namespace
+
+void countSchema(const LogEntry& entry, SchemaCounts& counts) {
+    if (entry.kind != LogEntry::Kind::Statement) {
+        return;
+    }
+    if (const auto found = counts.find(entry.schema); found != counts.end()) {
         ++found->second;
-    } else if (!name.empty() && digest.schemas.size() < schemaLimit) {
-        digest.schemas.emplace(name, 1);
+    } else if (counts.size() < schemaLimit) {
+        counts.emplace(entry.schema, 1);
     }
 }
-
-} // namespace
 
 std::vector<std::string> LogDigest::notes() const {
     std::vector<std::string> said = facts.notes();
@@ -103,9 +106,7 @@ Result<LogDigest> digestLog(const std::string& path, const Progress& progress) {
             continue;
         }
         table.add(entry);
-        if (entry.kind == LogEntry::Kind::Statement) {
-            countSchema(entry.schema, digest);
-        }
+        countSchema(entry, digest.schemas);
         first = std::fmin(first, entry.start);
         last = std::fmax(last, entry.start + std::fmax(entry.seconds, 0));
     }

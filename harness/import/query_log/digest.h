@@ -13,6 +13,13 @@ constexpr std::size_t logClassLimit = 50'000;
 constexpr std::size_t logClassTextLimitBytes = std::size_t{16} << 20;
 constexpr std::string_view otherLogClasses = "(other classes)";
 
+/// The number of statements under each default schema, for at most 1,000 schemas. An empty name
+/// stands for none.
+using SchemaCounts = std::map<std::string, std::uint64_t, std::less<>>;
+
+/// Counts the entry, if it is a statement.
+void countSchema(const LogEntry& entry, SchemaCounts& counts);
+
 struct LogClass {
     std::string fingerprint;
     std::uint64_t count = 0;
@@ -28,8 +35,7 @@ struct LogDigest {
     /// As pt-query-digest counts them: with commands such as Quit.
     std::uint64_t statements = 0;
     std::vector<LogClass> classes; ///< Most time first, and then most statements.
-    /// The number of statements under each default schema; at most 1,000 schemas.
-    std::map<std::string, std::uint64_t, std::less<>> schemas;
+    SchemaCounts schemas;
     double spanSeconds = results::absent; ///< From the first start to the last end.
 
     /// The log's notes, and whether a limit was reached.

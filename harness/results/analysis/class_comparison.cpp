@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 #include <tuple>
 
@@ -155,10 +156,14 @@ double millisecondsSpentOn(const ComparedOperation& row) {
 
 } // namespace
 
+bool ranOtherStatements(const OperationFigures& a, const OperationFigures& b) {
+    return a.count() != b.count() || a.leftOut() != b.leftOut();
+}
+
 bool answersDiffer(const OperationFigures& a, const OperationFigures& b) {
     return a.answerDigest && b.answerDigest && a.answerDigest != b.answerDigest &&
            a.whyAnswersMayDiffer.empty() && b.whyAnswersMayDiffer.empty() &&
-           a.count() == b.count() && a.leftOut() == b.leftOut();
+           !ranOtherStatements(a, b);
 }
 
 std::string LatencyChange::brief() const {
@@ -193,6 +198,10 @@ OperationComparison compareOperations(std::vector<Variant> variants, std::string
             return entry.trial->operationsOf(*entry.findPhase(phase)).empty();
         });
     });
+    const auto storesRows = [](const Variant& variant) { return variant.first().storesRows; };
+    if (std::ranges::any_of(variants, storesRows)) {
+        std::erase_if(variants, std::not_fn(storesRows));
+    }
     OperationComparison all;
     all.leftOff = keepTellingSides(variants, phase, sideLimit);
     all.sides = std::move(variants);

@@ -5,6 +5,8 @@
 
 namespace fernbench::results {
 
+/// Whether two trials sent other statements of a class.
+bool ranOtherStatements(const OperationFigures& a, const OperationFigures& b);
 /// False where that cannot be told: unless both come from serial replays that sent the same
 /// statements of it, and its answers are fixed by the data.
 bool answersDiffer(const OperationFigures& a, const OperationFigures& b);
@@ -48,7 +50,8 @@ struct OperationComparison {
 };
 
 /// Of the variants that have operations in the phase. If those are more than `sideLimit`, it keeps
-/// the baseline, the fastest of each target, and then the first ones.
+/// the baseline, the fastest of each target, and then the first ones. A target that stores
+/// nothing is a ceiling, and is no side beside one that does.
 OperationComparison compareOperations(std::vector<Variant> variants, std::string_view phase,
                                       std::size_t sideLimit = 4);
 

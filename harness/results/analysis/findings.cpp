@@ -185,9 +185,13 @@ std::vector<std::string> watchFindings(std::span<const Run> runs, std::string_vi
             continue;
         }
         sentences.push_back(
-            fmt::format("{} wrote {} rows a second for {}.{}", variant.label(),
+            fmt::format("{} wrote {} rows a second for {}{}.{}", variant.label(),
                         formatFigure(seen->rowsPerSecond(), Unit::Count),
                         formatElapsed(seen->seconds, 1, seen->seconds >= 600),
+                        seen->unwatchedSeconds > 0
+                            ? ", of which " + formatFigure(seen->unwatchedSeconds, Unit::Seconds) +
+                                  " could not be watched"
+                            : "",
                         isKnown(seen->stalls) ? " " + loneFinding(variant, phase) : ""));
     }
     if (sentences.size() > 1) {
@@ -202,7 +206,9 @@ std::vector<std::string> comparisons(std::span<const Run> runs, std::string_view
     }
     const std::vector<Variant> calm = calmVariants(runs, phase);
     std::vector<Variant> fair = calm;
-    std::erase_if(fair, isSubject);
+    std::erase_if(fair, [](const Variant& variant) {
+        return isSubject(variant) || !variant.first().storesRows;
+    });
     const std::vector<Variant> fastest = contenders(runs, phase);
     std::vector<std::string> sentences = whatIsPassedOver(runs, phase);
     const bool isOfAll = sentences.empty();

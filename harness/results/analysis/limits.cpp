@@ -156,33 +156,6 @@ std::string listOfLimits(const std::vector<Limit>& limits, std::string (*textOf)
     return join(parts, ", ");
 }
 
-/// The time in which a watched server may have stalled unseen, by the marks of `WatchRecorder`.
-double unwatchedSeconds(const TrialSummary& trial, const PhaseSummary& phase) {
-    constexpr std::size_t mostWatchMarks = 200;
-    // A gap without a silence has no mark at its start. It spans one reading, or two.
-    constexpr double briefGapSeconds = 2;
-    if (phase.name != "watch") {
-        return 0;
-    }
-    double seconds = 0;
-    double silentSince = absent;
-    for (const Mark& mark : trial.marks) {
-        if (mark.kind != Mark::Kind::Warning) {
-            continue;
-        }
-        if (mark.text == "no answer") {
-            silentSince = mark.seconds;
-        } else {
-            seconds += isKnown(silentSince) ? mark.seconds - silentSince : briefGapSeconds;
-            silentSince = absent;
-        }
-    }
-    if (!isKnown(silentSince) && trial.marks.size() >= mostWatchMarks) {
-        silentSince = trial.marks.back().seconds;
-    }
-    return seconds + (isKnown(silentSince) ? phase.seconds - silentSince : 0);
-}
-
 } // namespace
 
 std::string_view nameOf(Limit::Figure figure) {
@@ -343,7 +316,7 @@ Verdict judge(const TrialSummary& trial, std::size_t mainPhase, const Limit& lim
         return Verdict::Unknown;
     }
     if (limit.figure == Limit::Figure::Stalled) {
-        const double most = figure + unwatchedSeconds(trial, trial.phases[mainPhase]);
+        const double most = figure + trial.phases[mainPhase].unwatchedSeconds;
         if (limit.isUpper ? figure <= limit.value && most > limit.value
                           : figure < limit.value && most >= limit.value) {
             return Verdict::Unknown;

@@ -78,8 +78,16 @@ std::string classFinding(const OperationComparison& all, std::size_t side, std::
     using enum LatencyChange::Verdict;
     std::map<LatencyChange::Verdict, std::size_t> verdicts;
     std::size_t differing = 0;
+    std::size_t shorterTails = 0;
+    std::size_t longerTails = 0;
     for (const ComparedOperation& row : all.rows) {
-        ++verdicts[row.changes[side].verdict];
+        const LatencyChange::Verdict verdict = row.changes[side].verdict;
+        ++verdicts[verdict];
+        if (verdict != Unjudged && verdict != TooFew) {
+            const double ratio = row.sides[side].latency.p99 / row.sides[all.base].latency.p99;
+            shorterTails += 1 / ratio >= LatencyChange::leastRatio ? 1 : 0;
+            longerTails += ratio >= LatencyChange::leastRatio ? 1 : 0;
+        }
         differing += row.changes[side].answersDiffer ? 1 : 0;
     }
     const Variant& own = all.sides[side];
@@ -90,11 +98,12 @@ std::string classFinding(const OperationComparison& all, std::size_t side, std::
     std::string text;
     if (verdicts[Faster] + verdicts[Slower] + verdicts[Alike] > 0) {
         text = fmt::format(
-            "Of {}, {} was faster than {} in {} and slower in {}{}.{}",
+            "Of {}, by the median, {} was faster than {} in {} and slower in {}{}. Its p99 was "
+            "shorter in {} and longer in {}.{}",
             counted(all.rows.size(), "class of statement", "classes of statement"), own.label(),
             base.label(), verdicts[Faster], verdicts[Slower],
             verdicts[TooFew] > 0 ? fmt::format("; {} had too few to judge", verdicts[TooFew]) : "",
-            briefly);
+            shorterTails, longerTails, briefly);
     }
     if (differing > 0 &&
         (all.sides.size() > 2 ||

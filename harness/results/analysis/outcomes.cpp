@@ -208,9 +208,14 @@ Spread spreadOf(const Variant& variant, Outcome outcome, std::string_view phase)
 }
 
 bool isWithinSpread(const Spread& a, const Spread& b) {
-    return a.values.size() > 1 && b.values.size() > 1 &&
-           ((a.least <= b.most && b.least <= a.most) ||
-            std::abs(a.centre - b.centre) <= std::max(a.most - a.least, b.most - b.least));
+    if (a.values.size() < 2 || b.values.size() < 2) {
+        return false;
+    }
+    const auto [lower, higher] = std::minmax(a.centre, b.centre);
+    // The wide range of a large figure says nothing of one that is many times smaller.
+    return (a.least <= b.most && b.least <= a.most) ||
+           (higher - lower <= std::max(a.most - a.least, b.most - b.least) &&
+            higher / lower <= std::fmax(a.most / a.least, b.most / b.least));
 }
 
 } // namespace fernbench::results

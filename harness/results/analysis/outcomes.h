@@ -57,7 +57,7 @@ struct Spread {
 std::vector<Entry> countedRepeats(const Variant& variant, std::string_view phase);
 Spread spreadOf(const Variant& variant, Outcome outcome, std::string_view phase);
 /// Whether both were repeated, and their ranges overlap or their centres are no further apart than
-/// the wider range.
+/// the wider range, both as a difference and as a ratio.
 bool isWithinSpread(const Spread& a, const Spread& b);
 /// The latencies of the same repeats, merged.
 Histogram latenciesOf(const Variant& variant, std::string_view phase);

@@ -79,7 +79,8 @@ std::vector<Variant> contenders(std::span<const Run> runs, std::string_view phas
     std::vector<Variant> calm = calmVariants(runs, phase);
     const auto wasHeldBack = [&](const Entry& entry) { return wasEverOffered(entry, phase); };
     std::erase_if(calm, [&](const Variant& variant) {
-        return isSubject(variant) || std::ranges::any_of(variant.entries, wasHeldBack);
+        return isSubject(variant) || !variant.first().storesRows ||
+               std::ranges::any_of(variant.entries, wasHeldBack);
     });
     const auto unseenBy = [&](const Variant& variant) {
         return unseenInterval(variant.entries.front(), phase).value_or(Duration());

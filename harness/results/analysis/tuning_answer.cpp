@@ -79,14 +79,15 @@ std::string noImprovementOf(const Run& run, const TargetTuning& target) {
     const Limit::Figure goal = run.summary.tuning->goal.figure;
     const Rounds rounds = roundsOf(run, target);
     const std::size_t tried = triedCount(run, target);
-    if (tried == 0 && !isKnown(spreadOf(run, trialsOf(run, target), goal).centre)) {
-        return "The budget was too short to measure anything, so nothing better than what you "
-               "have is known.";
+    if (tried == 0) {
+        return fmt::format(
+            "The budget was too short to {}, so nothing better than what you have is known.",
+            isKnown(spreadOf(run, trialsOf(run, target), goal).centre) ? "try other settings"
+                                                                       : "measure anything");
     }
     std::string text = "No better than what you have";
-    if (tried == 0 || rounds.baseline.size() < 2) {
-        text += fmt::format(", but the budget was too short to {} other settings.",
-                            tried == 0 ? "try" : "confirm");
+    if (rounds.baseline.size() < 2) {
+        text += ", but the budget was too short to confirm other settings.";
     } else if (rounds.finalist.empty()) {
         text += fmt::format(". In {} of other settings, none was shown to beat its {} of {}.",
                             counted(tried, "trial"), nameOf(goal),

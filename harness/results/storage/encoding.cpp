@@ -41,11 +41,13 @@ FB_FIELDS(GroupSummary, name, start, end, rows, latencyP99Ms, latencyMaxMs, answ
 FB_FIELDS(PhaseSummary, name, start, seconds, drainSeconds, rows, latencyMedianMs, latencyP99Ms,
           latencyMaxMs, checkpoints, stalls, stalledSeconds, logicalBytes, diskBytes, writtenBytes,
           isOneOff, whySkipped, groups, sizes, warmupSeconds, warmupRows, latencies, peakLogBytes,
-          attempts, commits, failures, interference, awaitsWriting, errors, leftOut)
+          attempts, commits, failures, interference, awaitsWriting, errors, leftOut,
+          unwatchedSeconds)
 FB_FIELDS(OperationLatency, samples, mean, median, p95, p99, max, medianLeast, medianMost)
 FB_FIELDS(LoggedFigures, count, seconds, errors)
 FB_FIELDS(OperationFigures, kind, name, group, weight, logged, succeeded, errorsByNumber, retries,
-          leftOutByReason, perSecond, latency, answerDigest, whyAnswersMayDiffer, plan)
+          leftOutByReason, perSecond, latency, answerDigest, whyAnswersMayDiffer, maySkipNumbers,
+          plan)
 FB_FIELDS(ReplayFacts, statements, coverage)
 FB_FIELDS(ReferenceClass::Replayed, succeeded, medianMs, meanMs)
 FB_FIELDS(ReferenceClass, fingerprint, sentAs, logged, replayed)

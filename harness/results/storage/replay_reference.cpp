@@ -1,14 +1,34 @@
 #include "harness/results/storage/replay_reference.h"
 
+#include "harness/results/analysis/class_comparison.h"
+
+#include <algorithm>
 #include <map>
 #include <ranges>
+#include <utility>
 
 namespace fernbench::results {
 namespace {
 
-/// A target's first finished trial with the settings that were asked for.
-bool standsForItsTarget(const TrialSummary& trial) {
-    return trial.state == State::Finished && trial.variation.empty() && trial.repeat == 1;
+/// With only its finished trials that have the settings which were asked for, and their classes.
+Run withPlainTrials(Run run, History& history) {
+    std::vector<Trial> all = std::exchange(run.trials, {});
+    run.summary.review.baseline.reset();
+    for (std::size_t place = 0; place < all.size(); ++place) {
+        if (all[place].summary.state == State::Finished && all[place].summary.variation.empty()) {
+            run.trials.emplace_back(std::move(all[place])).operations =
+                history.operationsOf(run.summary.id, place).value_or(OperationLists());
+        }
+    }
+    return run;
+}
+
+/// Over its repeats, as the replay's own table has them.
+std::vector<OperationFigures> classesOf(const Variant& variant) {
+    const OperationComparison alone = compareOperations({variant}, "");
+    std::vector<OperationFigures> list(alone.rows.size());
+    std::ranges::transform(alone.rows, list.begin(), &ComparedOperation::first);
+    return list;
 }
 
 /// Those of the reference's classes that the list has, with the same count in its log.
@@ -62,12 +82,9 @@ void addReplayedFigures(Reference& reference, History& history) {
         if (!summary.replay || summary.tuning || ++searched > searchedLimit) {
             continue;
         }
-        for (std::size_t place = 0; place < run.trials.size(); ++place) {
-            const TrialSummary& trial = run.trials[place].summary;
-            if (standsForItsTarget(trial) &&
-                copyReplayed(reference, trial.target,
-                             history.operationsOf(summary.id, place)
-                                 .value_or(OperationLists())[summary.mainPhase])) {
+        const Run plain = withPlainTrials(run, history);
+        for (const Variant& variant : variantsOf({&plain, 1})) {
+            if (copyReplayed(reference, variant.first().target, classesOf(variant))) {
                 reference.replayRun = summary.id;
             }
         }

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "harness/results/analysis/evidence.h"
 #include "harness/results/analysis/outcomes.h"
+#include "harness/results/analysis/replay_words.h"
 #include "harness/results/analysis/stall_list.h"
 #include "harness/results/analysis/verdicts.h"
 
@@ -85,8 +86,9 @@ TextTable summaryTable(std::span<const Run> runs, std::string_view phase) {
               "");
     for (const Outcome outcome : outcomes) {
         addColumn(table,
-                  isOfTuner && outcome == Outcome::DrainedRate ? "Throughput"
-                                                               : infoOf(outcome).title,
+                  isOfTuner && outcome == Outcome::DrainedRate
+                      ? "Throughput"
+                      : inWordsOf(runs, phase, infoOf(outcome).title),
                   infoOf(outcome).help);
         if (isSpreadShown(outcome)) {
             addColumn(table, "Spread", "Half the range of the repeats, as a share of their median");
@@ -136,8 +138,9 @@ TextTable selectionTable(std::span<const Run> runs, std::string_view phase, Axis
                           entriesOf(runs).size() > variantsOf(runs).size() ? ", mean of the repeats"
                                                                            : ""),
               "");
-    addColumn(table, "Rows", "Done in the selection; with repeats, their mean");
-    addColumn(table, "Rows/s", "Over the selection");
+    addColumn(table, inWordsOf(runs, phase, "Rows"),
+              "Done in the selection; with repeats, their mean");
+    addColumn(table, inWordsOf(runs, phase, "Rows/s"), "Over the selection");
     addColumn(table, "Lowest", "The rate of the slowest sample of any repeat");
     addColumn(table, "Slowest", "The longest transaction of any repeat");
     addColumn(table, "Stalled", "Within the selection; with repeats, their mean");

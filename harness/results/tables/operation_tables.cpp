@@ -108,19 +108,27 @@ TextTable classTable(const OperationComparison& all, std::size_t side, TableRoom
         table.wordColumns = 2;
     }
     std::size_t classes = 0;
+    bool hasTwoCounts = false;
     for (const ComparedOperation& row : all.rows) {
         if (!isClassRow(row) || row.count() == 0 || ++classes > room.classes) {
             continue;
         }
-        std::vector<std::string>& cells = table.rows.emplace_back(
-            std::vector{withoutMiddle(row.first().title(), room.nameBytes), exactCount(row.count()),
-                        classLatencies(row.sides[side])});
+        std::string count = exactCount(row.sides[side].count());
+        if (const std::uint64_t other = row.sides[all.base].count();
+            other != row.sides[side].count()) {
+            count += " / " + exactCount(other);
+            hasTwoCounts = true;
+        }
+        std::vector<std::string>& cells =
+            table.rows.emplace_back(std::vector{withoutMiddle(row.first().title(), room.nameBytes),
+                                                count, classLatencies(row.sides[side])});
         if (side != all.base) {
             cells.insert(cells.begin() + 1, row.changes[side].brief());
             cells.push_back(classLatencies(row.sides[all.base]));
         }
     }
     table.note = "Latencies are median / p99." +
+                 (hasTwoCounts ? fmt::format(" Two counts are those of {} / {}.", own, base) : "") +
                  sayWhatIsCut(room.classes, classes, "that took the most time");
     return table;
 }

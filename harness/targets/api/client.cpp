@@ -10,8 +10,6 @@
 namespace fernbench::targets {
 namespace {
 
-/// A row changed after the snapshot, a lock wait, a deadlock, and a conflict in Group Replication.
-constexpr std::array conflictNumbers{1020, 1205, 1213, 3101};
 /// A full disk, a file not written, a failed engine, no memory (twice), a full table, a packet that
 /// ends the connection, a failed commit, a crashed table (twice), an interruption, a damaged index.
 constexpr std::array breakdownNumbers{1021, 1026, 1030, 1037, 1041, 1114,
@@ -25,10 +23,6 @@ Failure asTrialsEnd(const Error& error, const workload::OwnStatement& statement)
 }
 
 } // namespace
-
-bool isConflict(const Error& error) {
-    return std::ranges::count(conflictNumbers, error.serverNumber) > 0;
-}
 
 bool isStatementError(const Error& error) {
     const int number = error.serverNumber;
@@ -54,8 +48,9 @@ Result<std::uint64_t> Client::attemptSql(SqlPort& port, const workload::Transact
     for (const workload::BoundStatement& bound : transaction.sql) {
         // Not sooner, since MySQL takes a user variable's type from its value at this moment.
         if (const Status prepared = port.prepare(*bound.statement); !prepared) {
-            return isConflict(prepared.error()) ? Failure(prepared.error())
-                                                : asTrialsEnd(prepared.error(), *bound.statement);
+            return isConflict(prepared.error().serverNumber)
+                       ? Failure(prepared.error())
+                       : asTrialsEnd(prepared.error(), *bound.statement);
         }
         const TimePoint start = systemClock().now();
         // Only what is no measured operation, such as a condition, is asked for its count.
@@ -84,7 +79,7 @@ Result<std::uint64_t> Client::executeSql(SqlPort& port, const workload::Transact
             !ended && isStatementError(outcome.error())) {
             return Failure(std::move(ended.error()));
         }
-        if (!isConflict(outcome.error()) || !pauseToRetry(attempts)) {
+        if (!isConflict(outcome.error().serverNumber) || !pauseToRetry(attempts)) {
             return outcome;
         }
     }

@@ -16,8 +16,21 @@ class SqlPort;
 /// Why a target that never `runsSql` is skipped.
 constexpr std::string_view hasNoSql = "it has no SQL, so it cannot run the workload's statements";
 
-/// A deadlock, a lock wait or a row that changed after the snapshot, after which to try again.
-bool isConflict(const Error& error);
+// MySQL's numbers.
+constexpr int lockWaitError = 1205;
+constexpr int deadlockError = 1213;
+
+/// Whether the server has rolled back the whole transaction: for a deadlock, a row that changed
+/// after the snapshot, or a conflict in Group Replication.
+constexpr bool losesTransaction(int errorNumber) {
+    return errorNumber == deadlockError || errorNumber == 1020 || errorNumber == 3101;
+}
+
+/// That, or a lock wait that ran out. The transaction may be tried again.
+constexpr bool isConflict(int errorNumber) {
+    return losesTransaction(errorNumber) || errorNumber == lockWaitError;
+}
+
 /// Whether the target refused a statement for what it asked, as with a duplicate key, and can go
 /// on. A lost server, a full or damaged disk and a cancelled call are not that.
 bool isStatementError(const Error& error);

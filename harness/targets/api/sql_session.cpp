@@ -1,10 +1,11 @@
 #include "harness/targets/api/sql_session.h"
 
 #include "engine/base/bytes.h"
-#include "engine/schema/table_schema.h"
+#include "engine/schema/create_table.h"
 #include "harness/results/analysis/operation_findings.h"
 #include "harness/targets/api/client.h"
 #include "harness/targets/api/sql_words.h"
+#include "harness/workload/row_size.h"
 
 #include <fmt/format.h>
 
@@ -51,8 +52,21 @@ SqlSession::Reader digesting(std::uint64_t& digest) {
     }};
 }
 
+/// For an UPDATE or a DELETE, a server calls each search in an index a range, and a scan of the
+/// table one of its primary key. So all targets are given the same words for the same work.
+std::string accessIn(std::string type, const std::string& key, bool isChange) {
+    if (isChange && type == "index" && key == "PRIMARY") {
+        return ": ALL";
+    }
+    if (isChange && (type == "const" || type == "ref")) {
+        type = "range";
+    }
+    return (type.empty() ? "" : ": " + type) + (key.empty() ? "" : " by " + key);
+}
+
 /// From a row of EXPLAIN, whose columns differ between servers.
-std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells cells) {
+std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells cells,
+                       bool isChange) {
     const auto cell = [&](std::string_view name) {
         const auto found = std::ranges::find(names, name);
         return found != names.end()
@@ -67,8 +81,7 @@ std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells 
                    ? "a lookup by key, which now finds no row"
                    : "no table is read";
     }
-    std::string step = cell("table") + (cell("type").empty() ? "" : ": " + cell("type"));
-    step += cell("key").empty() ? "" : " by " + cell("key");
+    std::string step = cell("table") + accessIn(cell("type"), cell("key"), isChange);
     const std::string extra = cell("Extra");
     step += extra.find("Using temporary") != std::string::npos ? ", temporary table" : "";
     step += extra.find("Using filesort") != std::string::npos ? ", filesort" : "";
@@ -77,6 +90,18 @@ std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells 
 
 Status neededReply(const SqlReply& reply) {
     return reply.errorNumber == 0 ? Status() : fail(ErrorCode::Io, "{}", reply.reason());
+}
+
+/// Empty if the table has a type that no other run could size either.
+Result<std::optional<workload::RowSizer>> sizerOf(SqlSession& session, const std::string& table) {
+    std::string definition;
+    FB_TRY(session.read(
+        "SHOW CREATE TABLE " + schema::quotedName(table),
+        {.row = [&](SqlSession::Cells cells) { definition = cells[1].value_or(""); }}));
+    const Result<schema::Schema> read = schema::readSchema(definition);
+    return read && read->tables.size() == 1
+               ? std::optional(workload::RowSizer(read->tables.front()))
+               : std::nullopt;
 }
 
 } // namespace
@@ -116,14 +141,16 @@ Result<std::string> SqlSession::plan(std::string_view statement) {
     }
     // Nothing may stand between, where a comment could hide ANALYZE, which runs the statement.
     statement.remove_prefix(static_cast<std::size_t>(first.text.data() - statement.data()));
+    const bool isChange = isOneOf(first, {"update", "delete"});
     constexpr std::size_t stepLimit = 8;
     std::vector<std::string> names;
     std::vector<std::string> steps;
     const Reader reader{[&](const std::vector<std::string>& all) { names = all; },
                         [&](Cells cells) {
                             if (steps.size() <= stepLimit) {
-                                steps.push_back(steps.size() < stepLimit ? planStepIn(names, cells)
-                                                                         : "and more");
+                                steps.push_back(steps.size() < stepLimit
+                                                    ? planStepIn(names, cells, isChange)
+                                                    : "and more");
                             }
                         }};
     if (FB_TRY(read(fmt::format("EXPLAIN {}", statement), reader)).errorNumber != 0) {
@@ -132,8 +159,9 @@ Result<std::string> SqlSession::plan(std::string_view statement) {
     return steps.empty() ? std::string("no table is read") : join(steps, "; ");
 }
 
-Result<std::vector<results::TableContents>> SqlSession::readTables() {
-    std::vector<results::TableContents> tables;
+Result<ReadBack> SqlSession::readTables() {
+    ReadBack all;
+    std::vector<results::TableContents>& tables = all.tables;
     const Reader lister{.row = [&](Cells cells) {
         if (cells[1] != "VIEW") {
             tables.push_back({cells[0].value_or("")});
@@ -142,12 +170,21 @@ Result<std::vector<results::TableContents>> SqlSession::readTables() {
     FB_TRY(within("cannot list its tables", neededReply(FB_TRY(read("SHOW FULL TABLES", lister)))));
     std::ranges::sort(tables, {}, &results::TableContents::table);
     for (results::TableContents& table : tables) {
-        const SqlReply reply = FB_TRY(read("SELECT * FROM " + schema::quotedName(table.table),
-                                           digesting<withExactCell>(table.digest)));
+        const std::optional<workload::RowSizer> sizer = FB_TRY(sizerOf(*this, table.table));
+        const Reader digester = digesting<withExactCell>(table.digest);
+        const Reader reader{.row = [&](Cells cells) {
+            digester.row(cells);
+            // SELECT * leaves out an invisible column.
+            all.logicalBytes += sizer && sizer->columns() == cells.size()
+                                    ? static_cast<double>(sizer->bytesOf(cells))
+                                    : results::absent;
+        }};
+        const SqlReply reply =
+            FB_TRY(read("SELECT * FROM " + schema::quotedName(table.table), reader));
         FB_TRY(within("cannot read table " + table.table, neededReply(reply)));
         table.rows = reply.rows;
     }
-    return tables;
+    return all;
 }
 
 } // namespace fernbench::targets

@@ -34,6 +34,12 @@ struct SqlReply {
     std::string reason() const;
 };
 
+/// All of a target's rows.
+struct ReadBack {
+    std::vector<results::TableContents> tables;
+    double logicalBytes = 0; ///< Absent if some rows have a type that cannot be sized.
+};
+
 /// It is in the trial's schema, with the server's usual modes, autocommit, utf8mb4 and UTC. Each
 /// table that it makes gets the target's engine and table options, whatever the statement names.
 ///
@@ -66,9 +72,9 @@ public:
     /// read rows for it: so use a session of its own, outside the measured time.
     virtual Result<std::string> plan(std::string_view statement);
 
-    /// Reads every table of the schema back, sorted by name. Equal rows give equal digests on all
-    /// targets.
-    Result<std::vector<results::TableContents>> readTables();
+    /// Reads every table of the schema back, sorted by name. Equal rows and indexes give equal
+    /// digests and sizes on all targets.
+    Result<ReadBack> readTables();
 
     /// From any thread: the call that is under way, and each later one, soon fails as `Cancelled`.
     virtual void cancel() = 0;

@@ -188,6 +188,15 @@ TEST_F(QueryLog, AStatementMayHoldSemicolonsCommentsAndEvenALog) {
     }
 }
 
+TEST_F(QueryLog, AZeroThatAClientSentAfterItsStatementIsNoDamage) {
+    for (const std::string& sent : {"DO 1\0"s, "DO 1;\0"s}) {
+        EXPECT_THAT(statements(slow(sent) + slow("DO 2")), ElementsAre("DO 1", "DO 2"));
+        EXPECT_THAT(statements(general(8, "Query", sent) + general(8, "Query", "DO 2")),
+                    ElementsAre("DO 1", "DO 2"));
+        EXPECT_EQ(facts.damaged, 0);
+    }
+}
+
 TEST_F(QueryLog, ACutOrDamagedEntryIsCountedAndPassedOver) {
     for (const std::string& damage : std::vector<std::string>{
              header() + "DELETE FROM t\n", header() + "SELECT 'secr\n", header() + "SELECT * FR",
@@ -249,11 +258,11 @@ TEST_F(QueryLog, EntriesAreWholeAcrossThePiecesOfALongFile) {
 }
 
 TEST_F(QueryLog, AFileThatIsNoLogIsNamedForWhatItIs) {
+    EXPECT_THAT(errorOf(digest("BZh91AY")), HasSubstr("other than gzip or zstd"));
     for (const auto& [text, kind] : TextPairs{
              {"", "empty"},
              {"\376bin\1\2", "a binary log"},
              {"\177ELF\2\1\0\0"s, "binary data"},
-             {"BZh91AY", "other than gzip or zstd"},
              {"2024-01-31T09:05:00.1Z 0 [System] [MY-010116] [Server] starting\n", "error log"},
              {"-- MySQL dump 10.13\n" + slow("SELECT 1"), "an SQL dump"},
              {"CREATE TABLE t (a INT);\n", "an SQL dump or script"},

@@ -120,7 +120,7 @@ TEST_F(InferredWorkload, WhatIsLeftOutIsToldWithItsShare) {
     log.add(2, "BEGIN").add(2, read());
     infer();
     EXPECT_THAT(mix(), ElementsAre(share("S", 1)));
-    EXPECT_THAT(text, AllOf(HasSubstr("1 of the log's 2500 statements (0.04%): a rare kind"),
+    EXPECT_THAT(text, AllOf(HasSubstr("1 of the log's 2,500 statements (0.04%): a rare kind"),
                             HasSubstr("(0.04%): it is on accounts"), HasSubstr("1146"),
                             HasSubstr("whose end is not in the log")));
     EXPECT_EQ(prepared.profile.referenceClasses.at(0).logged.count, 2497);
@@ -198,6 +198,31 @@ TEST_F(InferredWorkload, ListsAndLoopsKeepTheirLengths) {
     }
     EXPECT_NEAR(drawn / 500, listed / 400, 2);
     EXPECT_NEAR(static_cast<double>(boundIn("UPDATE").size()), 1500, 15);
+}
+
+TEST_F(InferredWorkload, TablesOfASeriesKeepTheirSharesOfEachClass) {
+    for (const char* table : {"part1", "part2"}) {
+        dump += fmt::format("CREATE TABLE {} (id INT PRIMARY KEY, n INT);\n", table);
+        addRows(table, 50, [](int id) { return fmt::format("{}, 0", id); });
+    }
+    const std::array starts{"SELECT n FROM",     "SELECT id FROM",    "SELECT -n FROM",
+                            "SELECT * FROM",     "SELECT id, n FROM", "SELECT n, id FROM",
+                            "SELECT n * n FROM", "DELETE FROM"};
+    std::map<std::string, double> logged;
+    for (int i = 0; i < 500; ++i) {
+        log.add(1, "BEGIN");
+        for (const char* start : starts) {
+            const std::string opening = fmt::format("{} part{}", start, between(1, 2));
+            log.add(1, fmt::format("{} WHERE id = {}", opening, between(1, 50)));
+            ++logged[opening];
+        }
+        log.add(1, "COMMIT");
+    }
+    infer();
+    for (const auto& [opening, count] : logged) {
+        EXPECT_NEAR(static_cast<double>(boundIn(opening).size()) / 1000, count / 500, 0.04)
+            << opening;
+    }
 }
 
 TEST_F(InferredWorkload, ItCanBeCancelledAndRefusesALogOfOtherTables) {

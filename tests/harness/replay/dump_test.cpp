@@ -70,6 +70,23 @@ TEST_F(ReplayDump, ADelimiterCountsOnlyOutsideQuotationsAndComments) {
                             "DO 2"));
 }
 
+TEST_F(ReplayDump, ALogThatHasBeenDigestedIsNotReadAgainForItsDatabases) {
+    WrittenLog log;
+    log.add(1, "SELECT 1");
+    const replay::ReplayChoice choice{
+        .log = folder / "gone.log",
+        .dump = folder.write("d.sql", "CREATE TABLE t (n INT);"),
+        .logSchemas = must(workload::digestLog(folder.write("slow.log", log.text))).schemas};
+    EXPECT_EQ(must(replay::findOwnDatabase(choice)).inLog, "shop");
+}
+
+TEST_F(ReplayDump, ADumpThatGivesNoTableSaysWhy) {
+    EXPECT_THAT(errorOf(ownDatabase({"a"}, "-- a dump\rCREATE TABLE t (n INT);\r")),
+                HasSubstr("end in CR alone"));
+    EXPECT_THAT(errorOf(ownDatabase({"a"}, "\3757zXZ'")), HasSubstr("other than gzip or zstd"));
+    EXPECT_THAT(restore("").dumpNotes, ElementsAre(HasSubstr("makes no table")));
+}
+
 TEST_F(ReplayDump, APackedDumpOfManyPiecesGivesEachStatementWhole) {
     Texts written;
     const std::string path = folder / "d.sql.gz";

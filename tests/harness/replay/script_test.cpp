@@ -89,6 +89,16 @@ TEST_F(ReplayScript, ClassesPastTheLimitAreCountedAsOne) {
     EXPECT_EQ(std::ranges::count(cues, results::operationLimit - 1, &Cue::operation), 201);
 }
 
+TEST_F(ReplayScript, AnUpsertOfSeveralRowsIsKnownThoughItsFingerprintIsThatOfAnInsert) {
+    log.add(1, "INSERT INTO t (n) VALUES ('duplicate'), ('select')");
+    must(cuesAt("serial"));
+    EXPECT_FALSE(survey.classes.at(0).maySkipNumbers);
+    log.add(1, "INSERT INTO t (n) VALUES (1), (2) ON DUPLICATE KEY UPDATE m = 0");
+    must(cuesAt("serial"));
+    ASSERT_EQ(survey.classes.size(), 1U);
+    EXPECT_TRUE(survey.classes[0].maySkipNumbers);
+}
+
 TEST_F(ReplayScript, ATransactionWithoutItsStartOrItsEndGetsANote) {
     log.add(1, "UPDATE t SET n = 1").add(1, "ROLLBACK");
     log.add(2, "SET autocommit=0").add(2, "UPDATE t SET n = 1").add(2, "COMMIT");

@@ -47,6 +47,12 @@ TEST(Findings, SayWhichDifferencesAreWithinTheSpread) {
                 AllOf(Not(HasSubstr("within the spread")), HasSubstr("Without repeats")));
 }
 
+TEST(Findings, AWideSpreadDoesNotCoverAFigureThatIsManyTimesSmaller) {
+    const results::Spread wide{313, 171, 1290, {171, 313, 1290}};
+    EXPECT_FALSE(isWithinSpread({0.24, 0.23, 0.24, {0.23, 0.24}}, wide));
+    EXPECT_TRUE(isWithinSpread({160, 150, 170, {150, 170}}, wide));
+}
+
 TEST(Findings, TheCaveatNamesOnlyWhatWasMeasuredSo) {
     std::array runs{exampleRun()};
     runs[0].trials.push_back({{.target = "ft", .title = "Fractal tree"}});

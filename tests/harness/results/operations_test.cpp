@@ -6,6 +6,7 @@
 #include "harness/results/data_export.h"
 #include "harness/results/storage/bundle.h"
 #include "harness/results/storage/replay_reference.h"
+#include "harness/results/tables/figure_tables.h"
 #include "harness/results/tables/operation_tables.h"
 #include "tests/support/example_operations.h"
 #include "tests/support/expect.h"
@@ -62,6 +63,25 @@ TEST_F(OperationResults, EachOfSeveralTargetsHasATableAgainstTheBaseline) {
     EXPECT_THAT(table("Classes of statement: other").front(), HasSubstr("4.00× slower"));
     EXPECT_THAT(findings(),
                 Contains(HasSubstr("InnoDB and Fractal tree answered 1 class differently.")));
+}
+
+TEST_F(OperationResults, ATargetThatStoresNothingIsNoRival) {
+    const std::vector<std::string> without = findings();
+    const std::vector<std::string> classes = table("Classes of statement");
+    run.trials.insert(run.trials.begin(), results::Trial(run.trials[0]));
+    run.trials[0].summary.target = run.trials[0].summary.title = "null";
+    run.trials[0].summary.storesRows = false;
+    EXPECT_EQ(findings(), without);
+    EXPECT_EQ(table("Classes of statement"), classes);
+}
+
+TEST_F(OperationResults, ALongerTailAndUnequalCountsAreTold) {
+    run.trials[0].operations[0][0].latency.p99 = 50;
+    run.trials[1].operations[0][0].succeeded = 700;
+    EXPECT_THAT(findings(), Contains(AllOf(HasSubstr("by the median"), HasSubstr("longer in 2."))));
+    EXPECT_THAT(table("Classes of statement"),
+                AllOf(Contains(HasSubstr("| 1,000 / 700 |")),
+                      Contains(HasSubstr("those of Fractal tree / InnoDB"))));
 }
 
 TEST_F(OperationResults, ATrialOnABusyMachineIsNotJudged) {
@@ -188,6 +208,11 @@ TEST_F(OperationResults, AnInferredProfileStandsBesideTheReplayOfItsOwnLog) {
     for (results::Trial& trial : ofAnotherLog.trials) {
         trial.operations[0][0].logged.count = 7;
     }
+    // The median of three repeats stands for the first target.
+    run.trials.insert(run.trials.end(), 2, results::Trial(run.trials[0]));
+    run.trials[2].summary.repeat = 2;
+    run.trials[3].summary.repeat = 3;
+    run.trials[0].operations[0][0].latency.median = 9;
     must(history.adopt(std::vector{run, ofAnotherLog}));
 
     run = exampleRun(3);
@@ -235,6 +260,13 @@ TEST_F(OperationResults, WatchedServersAreInNoContest) {
     EXPECT_THAT(results::findings(runs, ""),
                 ElementsAre(HasSubstr("wrote 1.00K rows a second"), HasSubstr("stalled once"),
                             HasSubstr("a higher rate is no more speed")));
+    runs[0].trials[0].summary.phases[0].unwatchedSeconds = 1;
+    EXPECT_THAT(results::findings(runs, "").at(0), HasSubstr("1.00 s could not be watched"));
+}
+
+TEST_F(OperationResults, AReplaysSummaryCountsStatements) {
+    const results::Run played = exampleReplay();
+    EXPECT_THAT(results::summaryTable({&played, 1}, "").heads, testing::Contains("Statements/s"));
 }
 
 } // namespace

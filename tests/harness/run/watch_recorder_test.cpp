@@ -133,6 +133,8 @@ TEST_F(WatchRecording, AChangedVariableIsMarkedAndMarksAreBounded) {
     EXPECT_EQ(marksOf(trial).front(), "innodb_io_capacity to 900");
     EXPECT_EQ(trial.summary.marks.size(), watch::markLimit);
     EXPECT_THAT(trial.summary.notes, testing::Contains(HasSubstr("in 299 gaps")));
+    recorder.add(readingAt(600, 5000));
+    EXPECT_NEAR(recorded().phase(0)->unwatchedSeconds, 598, 1e-6); // The unmarked gaps too.
     EXPECT_TRUE(recorded().samples.empty());
 }
 

@@ -1,4 +1,5 @@
 // Raw sessions, on real servers and in the process.
+#include "engine/schema/create_table.h"
 #include "harness/targets/ft/statement_judge.h"
 #include "tests/harness/targets/sql_target_test.h"
 #include "tests/support/sandbox.h"
@@ -61,14 +62,21 @@ void expectAnswersAndRowsLikeThoseOfFt(const SqlTarget& on) {
     const std::uint64_t all = digestOf(on, "SELECT * FROM orders ORDER BY id DESC");
     EXPECT_EQ(all, digestOf(ours, "SELECT * FROM orders"));
     EXPECT_EQ(digestOf(on, "SELECT SUM(weight) FROM orders"), digestOf(ours, "SELECT 0.3e0"));
-    const auto tables = must(on.session->readTables());
+    const auto [tables, logicalBytes] = must(on.session->readTables());
+    // The first row, the second with its two NULLs, and their entries in the index.
+    const auto widthOf = [](const char* type) {
+        const auto made = schema::readCreateTables(fmt::format("CREATE TABLE t (c {})", type));
+        return made->front().columns.front().type.width();
+    };
+    EXPECT_EQ(logicalBytes,
+              (4 + 4 + widthOf("DECIMAL(8,2)") + 8 + widthOf("DATE") + 7 + 4) + 16 + 2 * 8);
     ASSERT_EQ(tables.size(), 2U);
     EXPECT_EQ(tables[0].rows, 2U);
     EXPECT_EQ(tables[1].table, "tägs");
-    EXPECT_EQ(tables, must(ours.session->readTables()));
+    EXPECT_EQ(tables, must(ours.session->readTables()).tables);
     ours.run({"UPDATE orders SET price = price + 0.01"});
     EXPECT_NE(all, digestOf(ours, "SELECT * FROM orders"));
-    EXPECT_NE(tables, must(ours.session->readTables()));
+    EXPECT_NE(tables, must(ours.session->readTables()).tables);
 }
 
 void expectPlans(const SqlTarget& on) {
@@ -76,7 +84,13 @@ void expectPlans(const SqlTarget& on) {
                                     "WHERE customer = 7 AND note <> 'secret' ORDER BY day")),
               "orders: ref by by_customer, filesort");
     EXPECT_EQ(must(on.session->plan("SELECT 'secret'")), "no table is read");
-    EXPECT_THAT(must(on.session->plan("DELETE FROM orders WHERE note = ''")), HasSubstr("orders"));
+    EXPECT_EQ(must(on.session->plan("DELETE FROM orders WHERE note = ''")), "orders: ALL");
+    EXPECT_EQ(must(on.session->plan("UPDATE orders SET note = '' WHERE day > 0")), "orders: ALL");
+    EXPECT_EQ(must(on.session->plan("UPDATE orders SET note = '' WHERE id = 1")),
+              "orders: range by PRIMARY");
+    EXPECT_EQ(must(on.session->plan("UPDATE orders FORCE INDEX (by_customer) SET note = '' "
+                                    "WHERE customer = 7")),
+              "orders: range by by_customer");
     EXPECT_EQ(must(on.session->plan("ANALYZE DELETE FROM orders")), "");
     EXPECT_EQ(must(on.session->plan("SELECT * FROM absent")), "");
     EXPECT_THAT(on.ask("SELECT COUNT(*) FROM orders"), ElementsAre("3"));
@@ -171,7 +185,7 @@ TEST(RawSessions, FailWhenTheirServerIsLost) {
 TEST(RawSessions, AreDroppedByTheNullTarget) {
     const SqlTarget on("null");
     on.run(shopDump);
-    EXPECT_THAT(must(on.session->readTables()), IsEmpty());
+    EXPECT_THAT(must(on.session->readTables()).tables, IsEmpty());
     EXPECT_EQ(must(on.session->plan("SELECT 1")), "");
 }
 

@@ -71,6 +71,12 @@ TEST_F(TuningCourse, TrialsThatAllFailGiveNoVerdict) {
                 HasSubstr("no trial finished"));
 }
 
+TEST_F(TuningCourse, ANoteSaysThatTheConditionsAreNotChecked) {
+    request.experiment.profile.text += "\n[conditions]\nsane.holds = 'SELECT 1'\n";
+    const results::Run run = tune(request, FERNBENCH_PROGRAM, TargetTuning::Stage::Preparing);
+    EXPECT_THAT(run.summary.tuning->notes, testing::Contains(HasSubstr("do not check")));
+}
+
 TEST_F(TuningCourse, WhatATargetSpentBeforeGivingUpIsLostToTheOthersEvenly) {
     results::RunSummary summary;
     summary.tuning = {

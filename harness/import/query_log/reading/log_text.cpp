@@ -20,6 +20,12 @@ struct StatementShape {
     bool hasPlaceholder = false;
 };
 
+/// Some clients, such as mysqlslap, send the zero that ends their string. Servers take that.
+bool isClosingZero(std::string_view rest) {
+    return rest.starts_with('\0') &&
+           (trimmed(rest.substr(1)).empty() || trimmed(rest.substr(1)) == ";");
+}
+
 StatementShape shapeOf(std::string_view text) {
     StatementShape shape;
     SqlLexer lexer(text);
@@ -31,7 +37,7 @@ StatementShape shapeOf(std::string_view text) {
             continue;
         } else if (text[at] == ';' && text.substr(at + 1).starts_with('\n')) {
             shape.firstEnd = std::min(shape.firstEnd, at);
-        } else if (text[at] < ' ') {
+        } else if (text[at] < ' ' && !isClosingZero(text.substr(at))) {
             shape.junk = std::min(shape.junk, at);
         } else if (text[at] == '?') {
             shape.hasPlaceholder = true;
@@ -45,9 +51,12 @@ bool isRemainsOfEntry(std::string_view text) {
     return text.find("\nSET timestamp=") != nowhere || text.find("Lock_time: ") != nowhere;
 }
 
-std::string_view withoutSemicolon(std::string_view text) {
-    text = trimmed(text);
-    return text.ends_with(';') ? trimmed(text.substr(0, text.size() - 1)) : text;
+std::string_view withoutEnding(std::string_view text) {
+    const auto without = [](std::string_view whole, char last) {
+        return whole.ends_with(last) ? trimmed(whole.substr(0, whole.size() - 1)) : whole;
+    };
+    text = without(trimmed(text), ';');
+    return text.ends_with('\0') ? without(without(text, '\0'), ';') : text;
 }
 
 void takeSlowStatement(std::string_view body, bool isLast, const StatementShape& shape,
@@ -62,7 +71,7 @@ void takeSlowStatement(std::string_view body, bool isLast, const StatementShape&
     }
     piece.mayBeCut =
         !isEnded && isLast && body.ends_with('\n') && !text.empty() && shape.unclosed == nowhere;
-    piece.text = withoutSemicolon(text);
+    piece.text = withoutEnding(text);
     if ((!isEnded && !piece.mayBeCut) || shape.junk != nowhere) {
         piece.kind = LogPiece::Kind::Damaged;
     }
@@ -79,7 +88,7 @@ void takeGeneralStatement(std::string_view body, const StatementShape& shape, Lo
         piece.kind = LogPiece::Kind::Damaged;
         return;
     }
-    piece.text = withoutSemicolon(body.substr(0, sound));
+    piece.text = withoutEnding(body.substr(0, sound));
     piece.isBeforeDamage = sound < body.size();
     piece.mayBeCut = !piece.isBeforeDamage && !body.ends_with('\n');
 }

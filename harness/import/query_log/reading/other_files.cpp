@@ -20,9 +20,6 @@ std::string_view kindOfOtherFile(std::string_view start) {
     if (startsAny({"\376bin", "\375bin"})) {
         return "a binary log";
     }
-    if (startsAny({"\3757zXZ", "BZh", "\004\"M\030", "7z\274\257"})) {
-        return "packed with something other than gzip or zstd; unpack it";
-    }
     if (start.size() > 262 && start.substr(257, 5) == "ustar") {
         return "a tar archive; unpack it";
     }

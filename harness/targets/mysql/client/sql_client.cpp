@@ -81,7 +81,7 @@ Result<results::Answer> SqlClient::runSql(const std::string& statement, bool wri
     }
     for (int attempts = 1;; ++attempts) {
         const Result<std::uint64_t> changed = connection().change(statement);
-        if (changed || !isConflict(changed.error()) || !pauseToRetry(attempts)) {
+        if (changed || !isConflict(changed.error().serverNumber) || !pauseToRetry(attempts)) {
             answer.rowCount = FB_TRY(changed);
             return answer;
         }
@@ -195,7 +195,7 @@ Result<std::uint64_t> SqlClient::execute(workload::Transaction& transaction) {
         if (outcome) {
             return outcome;
         }
-        const bool tryAgain = isConflict(outcome.error());
+        const bool tryAgain = isConflict(outcome.error().serverNumber);
         if (!connection().execute("ROLLBACK") || !tryAgain || !pauseToRetry(attempts)) {
             return outcome;
         }
