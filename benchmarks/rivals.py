@@ -11,7 +11,8 @@ from trials import Program, Trial
 
 Figure = Callable[[Trial], float]
 SETUPS = ["balanced", "write"]
-# A machine's speed drifts, but not so far that a set-up with this share of the best could overtake it.
+# Over a phase this long, noise seldom takes the best set-up below this share of another's rate.
+LONG_SECONDS = 60
 HOPELESS = 2 / 3
 
 
@@ -73,12 +74,13 @@ def best_of(rivals: Sequence[Entrant], rate: Figure) -> Entrant:
 
 
 def race_rivals(ours: Entrant, rivals: list[Entrant], rates: Sequence[Figure], rounds: int) -> list[Entrant]:
-    """Returns the rivals that ran every round. One that is hopeless on each rate runs only the first."""
+    """Returns the rivals that ran every round. A long one, hopeless on each rate, runs only the first."""
     take_turns([ours, *rivals], range(1))
     left = [
         rival
         for rival in rivals
-        if any(rival.median(rate) >= HOPELESS * best_of(rivals, rate).median(rate) for rate in rates)
+        if rival.trials[0].figures["seconds"] < LONG_SECONDS
+        or any(rival.median(rate) >= HOPELESS * best_of(rivals, rate).median(rate) for rate in rates)
     ]
     take_turns([ours, *left], range(1, rounds))
     need_equal_contents([ours, *rivals])
