@@ -145,7 +145,9 @@ Status Store::optimize(const Progress& progress) {
 }
 
 Result<std::vector<Damage>> Store::verify(const Progress& progress) const {
-    return ft::verify(*parts_->forest->pin().version, progress);
+    std::vector<Damage> found = FB_TRY(ft::verify(*parts_->forest->pin().version, progress));
+    found.insert(found.end(), parts_->damagedCopies.begin(), parts_->damagedCopies.end());
+    return found;
 }
 
 Result<bool> Store::preload(const Progress& progress) const {

@@ -54,7 +54,7 @@ public:
     /// short. Reads and writes go on meanwhile, but an older snapshot holds on to its space.
     Status optimize(const Progress& progress = {});
     /// Reads every written run from the disk, and checks its checksums, order, bounds and filter.
-    /// It also gives the nodes that could not be read when the store was opened.
+    /// It also gives each copy of a node that could not be read when the store was opened.
     Result<std::vector<Damage>> verify(const Progress& progress = {}) const;
 
     /// Reads the trees into the cache from the roots down, until they would fill the memory.

@@ -15,6 +15,7 @@ std::string pageOf(const Superblock& superblock) {
     appendVarint(body, superblock.sequence);
     appendVarint(body, superblock.firstSegment);
     superblock.directory.appendTo(body);
+    appendVarint(body, superblock.directory.isDoubled ? 1 : 0);
 
     std::string page(magic);
     appendFixed(page, formatVersion);
@@ -44,7 +45,21 @@ Result<std::optional<Superblock>> readCopy(Bytes page) {
                     "the store has format version {}, and this build reads version {}", version,
                     formatVersion);
     }
-    return Superblock{body.varint(), body.varint(), body.varint(), Location::read(body)};
+    // The body may end before the flag, which then reads as zero.
+    return Superblock{
+        body.varint(), body.varint(), body.varint(), {Location::read(body), body.varint() != 0}};
+}
+
+/// If the disk can read only one of the two pages, the other is given as zeros.
+Result<std::size_t> readBothPages(File& file, std::span<char> pages) {
+    Result<std::size_t> read = file.read(0, pages);
+    if (read) {
+        return read;
+    }
+    std::ranges::fill(pages, '\0');
+    const bool hasFirst = file.read(0, pages.first(pageBytes)).has_value();
+    const bool hasSecond = file.read(pageBytes, pages.last(pageBytes)).has_value();
+    return hasFirst || hasSecond ? Result<std::size_t>(pages.size()) : read;
 }
 
 } // namespace
@@ -61,7 +76,7 @@ Status writeSuperblock(File& file, const Superblock& superblock) {
 
 Result<FoundSuperblock> readSuperblock(File& file) {
     const PageBuffer pages(superblockBytes);
-    const Bytes bytes = pages.bytes().substr(0, FB_TRY(file.read(0, pages.span())));
+    const Bytes bytes = pages.bytes().substr(0, FB_TRY(readBothPages(file, pages.span())));
     const std::array copies{
         FB_TRY(readCopy(bytes.substr(0, pageBytes))),
         FB_TRY(readCopy(bytes.substr(std::min<std::size_t>(pageBytes, bytes.size()))))};

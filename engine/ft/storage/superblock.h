@@ -11,11 +11,17 @@ namespace fernbench::ft {
 
 constexpr std::uint64_t superblockBytes = 2 * pageBytes;
 
+/// Where the list of trees lies. Its length is zero in a new store.
+struct DirectoryLocation : Location {
+    /// Whether it and every node have a second copy.
+    bool isDoubled = false;
+};
+
 struct Superblock {
     std::uint64_t generation = 0;
     std::uint64_t sequence = 0;     ///< The last commit in the checkpoint.
     std::uint64_t firstSegment = 0; ///< Where later commits begin; zero in a new store.
-    Location directory;             ///< The list of trees; of length zero in a new store.
+    DirectoryLocation directory;
 };
 
 /// Writes the superblock of an empty store.

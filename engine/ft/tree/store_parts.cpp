@@ -14,6 +14,7 @@ Result<StoredVersion> StoreParts::load(std::unique_ptr<File> file, const Superbl
     data.emplace(std::move(file), superblockBytes, size);
     pool.emplace(*data, options);
     LoadedVersion loaded = FB_TRY(readVersion(superblock.directory, *pool, badNode));
+    damagedCopies = std::move(loaded.damagedCopies);
     forest.emplace(*pool, events, Forest::Pinned{std::move(loaded.version), superblock.sequence});
     upkeep.emplace(*forest, *pool, events, stated.scheduler->runsConcurrently());
     return std::move(loaded.stored);

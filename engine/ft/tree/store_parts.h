@@ -27,6 +27,7 @@ struct StoreParts {
     Options stated;
     LiveOptions options;
     Recovery recovery;
+    std::vector<Damage> damagedCopies; ///< Of nodes, as the opening found them.
     std::unique_ptr<File> lockFile;
     EventQueue events;
     std::optional<DataFile> data;

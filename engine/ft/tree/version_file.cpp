@@ -28,12 +28,22 @@ void walk(const Version& version, const OnRun& onRun, const OnNode& onNode) {
     }
 }
 
-StoredVersion hold(const Version& version, const Location& directory, ExtentPtr directoryExtent) {
-    StoredVersion stored{directory, {std::move(directoryExtent)}};
+StoredVersion hold(const Version& version, StoredVersion stored) {
     walk(
         version, [&](const RunPtr& run) { stored.extents.push_back(run->extent()); },
         [&](const Node& node) { stored.extents.push_back(node.extent); });
     return stored;
+}
+
+/// From the start of a record to that of its second copy.
+std::uint64_t distanceToCopy(std::uint64_t length) {
+    return (length + pageBytes - 1) / pageBytes * pageBytes;
+}
+
+Result<ExtentPtr> writeTwice(const std::string& record, RunPool& pool) {
+    std::string both = record;
+    both.resize(distanceToCopy(record.size()));
+    return pool.file().write(both.append(record));
 }
 
 Status appendRuns(std::string& out, const std::vector<RunPtr>& runs) {
@@ -61,7 +71,7 @@ Result<Location> writeNode(const Node& node, RunPool& pool) {
             FB_TRY(appendRuns(out, std::vector<RunPtr>(child.leaf ? 1 : 0, child.leaf)));
         }
     }
-    node.extent = FB_TRY(pool.file().write(out));
+    node.extent = FB_TRY(writeTwice(out, pool));
     node.location = {node.extent->range().offset, out.size(), checksum(out)};
     return node.location;
 }
@@ -71,12 +81,71 @@ Failure malformed(const Location& location) {
                 location.offset);
 }
 
+/// Reads nodes and the list of trees, each from whichever copy is whole.
+class RecordReader {
+public:
+    struct Record {
+        DataFile::Chunk chunk;
+        /// Null unless both copies are whole.
+        ExtentPtr extent;
+        /// Of the copy that was not used.
+        std::optional<Error> damage;
+    };
+
+    RecordReader(DataFile& file, bool isDoubled) : file_(file), isDoubled_(isDoubled) {}
+
+    Result<Record> read(const Location& location) {
+        const Location copy{location.offset + distanceToCopy(location.length), location.length,
+                            location.checksum};
+        const Range both{location.offset, copy.offset + copy.length - location.offset};
+        const ExtentPtr extent = isDoubled_ ? file_.claim(both).value_or(nullptr) : nullptr;
+        claimed.push_back(extent ? extent
+                                 : FB_TRY(file_.claim({location.offset, location.length})));
+        if (!isDoubled_) {
+            return Record{FB_TRY(file_.readVerified(location))};
+        }
+        if (Result<DataFile::Chunk> chunk = file_.read(both)) {
+            const Bytes second = chunk->bytes.substr(copy.offset - location.offset);
+            if (chunk->bytes.starts_with(second) && copy.verify(second)) {
+                chunk->bytes = second;
+                return Record{*std::move(chunk), extent};
+            }
+        }
+        Result<DataFile::Chunk> first = file_.readVerified(location);
+        Result<DataFile::Chunk> second = file_.readVerified(copy);
+        if (!first && !second) {
+            return Failure(first.error());
+        }
+        if (!first) {
+            return Record{*std::move(second), nullptr, first.error()};
+        }
+        return second ? Record{*std::move(first), extent}
+                      : Record{*std::move(first), nullptr, second.error()};
+    }
+
+    /// The extents of all that it has read.
+    std::vector<ExtentPtr> claimed;
+
+private:
+    DataFile& file_;
+    bool isDoubled_;
+};
+
+Damage damagedCopy(TreeId tree, std::string_view what, const Error& error) {
+    return {.tree = tree,
+            .cause = fmt::format("one copy of {}, which loses nothing and which opening the store "
+                                 "for writing mends: {}",
+                                 what, error.message)};
+}
+
 /// No extent may be used twice, except that a draft shares runs and nodes with its original.
 class TreeReader {
 public:
-    TreeReader(RunPool& pool, BadNode badNode) : pool_(pool), badNode_(badNode) {}
+    TreeReader(RunPool& pool, RecordReader& records, BadNode badNode, std::vector<Damage>& damage)
+        : pool_(pool), records_(records), badNode_(badNode), damage_(damage) {}
 
     Result<Tree> readTree(ByteReader& in, TreeId id) {
+        tree_ = id;
         mayShare_ = isDraft(id);
         Tree tree{readLayout(in), std::make_shared<Arena>(pool_)};
         tree.inbox = FB_TRY(readRuns(in));
@@ -115,9 +184,11 @@ private:
             known->height == expectedHeight.value_or(known->height)) {
             return known;
         }
-        ExtentPtr extent = FB_TRY(pool_.file().claim({location.offset, location.length}));
-        const DataFile::Chunk chunk = FB_TRY(pool_.file().readVerified(location));
-        ByteReader in(chunk.bytes);
+        RecordReader::Record record = FB_TRY(records_.read(location));
+        if (record.damage) {
+            damage_.push_back(damagedCopy(tree_, "a node", *record.damage));
+        }
+        ByteReader in(record.chunk.bytes);
         const std::uint64_t height = in.varint();
         const std::uint64_t count = in.varint();
         if (height == 0 || height > heightLimit || height != expectedHeight.value_or(height) ||
@@ -130,6 +201,9 @@ private:
             child.buffer = FB_TRY(readRuns(in));
             if (height > 1) {
                 child.node = FB_TRY(readSubtree(Location::read(in), height - 1, child.lowKey));
+                if (!child.node->extent) { // It will move, so this node must be written again too.
+                    record.extent = nullptr;
+                }
             } else if (const auto leaf = FB_TRY(readRuns(in)); !leaf.empty()) {
                 child.leaf = leaf.front();
             }
@@ -139,13 +213,16 @@ private:
         }
         const NodePtr node = Node::make(newId(), static_cast<unsigned>(height), std::move(children),
                                         pool_.options());
-        node->extent = std::move(extent);
+        node->extent = std::move(record.extent);
         node->location = location;
         return nodes_[location.offset] = node;
     }
 
     RunPool& pool_;
+    RecordReader& records_;
     BadNode badNode_;
+    std::vector<Damage>& damage_;
+    TreeId tree_{};
     bool mayShare_ = false;
     Run::Known runs_;
     std::unordered_map<std::uint64_t, NodePtr> nodes_;
@@ -174,20 +251,25 @@ Result<StoredVersion> writeVersion(const Version& version, RunPool& pool) {
         FB_TRY(appendRuns(out, tree->inbox));
         FB_TRY(writeNode(*tree->root, pool)).appendTo(out);
     }
-    const ExtentPtr extent = FB_TRY(pool.file().write(out));
-    return hold(version, {extent->range().offset, out.size(), checksum(out)}, extent);
+    const ExtentPtr extent = FB_TRY(writeTwice(out, pool));
+    const Location directory{extent->range().offset, out.size(), checksum(out)};
+    return hold(version, {{directory, true}, {extent}});
 }
 
-Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool, BadNode badNode) {
+Result<LoadedVersion> readVersion(const DirectoryLocation& directory, RunPool& pool,
+                                  BadNode badNode) {
     auto version = std::make_shared<Version>();
     if (directory.length == 0) {
         return LoadedVersion{version};
     }
-    const ExtentPtr extent = FB_TRY(pool.file().claim({directory.offset, directory.length}));
-    const DataFile::Chunk chunk =
-        FB_TRY(within("the list of trees", pool.file().readVerified(directory)));
-    ByteReader in(chunk.bytes);
-    TreeReader reader(pool, badNode);
+    RecordReader records(pool.file(), directory.isDoubled);
+    const RecordReader::Record list = FB_TRY(within("the list of trees", records.read(directory)));
+    std::vector<Damage> damage;
+    if (list.damage) {
+        damage.push_back(damagedCopy({}, "the list of trees", *list.damage));
+    }
+    ByteReader in(list.chunk.bytes);
+    TreeReader reader(pool, records, badNode, damage);
     for (std::uint64_t left = in.varint(); left > 0; --left) {
         const TreeId id{in.varint()};
         version->set(
@@ -197,7 +279,8 @@ Result<LoadedVersion> readVersion(const Location& directory, RunPool& pool, BadN
     if (!in.ok() || !in.atEnd()) {
         return malformed(directory);
     }
-    return LoadedVersion{version, hold(*version, directory, extent)};
+    return LoadedVersion{version, hold(*version, {directory, std::move(records.claimed)}),
+                         std::move(damage)};
 }
 
 } // namespace fernbench::ft

@@ -176,16 +176,19 @@ TEST_F(ReadOnly, ItFailsForANewStoreAndForACallerThatMustWrite) {
     EXPECT_EQ(errorOf(sim.open()), "simulated disk failure");
 }
 
-TEST_F(ReadOnly, WithAnyPageSpoiltTheRestIsReadAndNothingIsLost) {
+TEST_F(ReadOnly, WithAnyPageAndItsCopySpoiltTheRestIsReadAndNothingIsLost) {
     const Contents contents = killWithLog();
     const std::string whole = dataFile();
     int unopened = 0;
     int readOnly = 0;
     int mostlyLost = 0;
-    for (std::size_t at = ft::superblockBytes; at < whole.size(); at += ft::pageBytes) {
+    for (std::size_t at = ft::superblockBytes, copy = 0; at < whole.size();
+         at = copy + ft::pageBytes) {
         SCOPED_TRACE(at);
+        const std::size_t next = at + ft::pageBytes;
+        copy = whole.compare(at, ft::pageBytes, whole, next, ft::pageBytes) == 0 ? next : at;
         restore();
-        dataFile()[at + 1] ^= 1;
+        dataFile()[at + 1] = dataFile()[copy + 1] ^= 1;
         if (const Status opened = sim.open(); !opened) {
             EXPECT_THAT(errorOf(opened), HasSubstr("the list of trees"));
             ++unopened;
@@ -196,7 +199,7 @@ TEST_F(ReadOnly, WithAnyPageSpoiltTheRestIsReadAndNothingIsLost) {
             ++readOnly;
             EXPECT_EQ(must(sim.store->verify()).size(), 1U);
             sim.store.reset();
-            dataFile()[at + 1] ^= 1;
+            dataFile()[at + 1] = dataFile()[copy + 1] ^= 1;
             must(sim.open());
             EXPECT_FALSE(sim.store->recovery().whyReadOnly);
             EXPECT_EQ(stored(), contents);

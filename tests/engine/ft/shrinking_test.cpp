@@ -114,7 +114,7 @@ TEST_F(Shrinking, ADroppedTreeLivesOnlyAsLongAsItsSnapshots) {
     EXPECT_GE(pagesInUse(), pages);
     EXPECT_EQ(must(contentsOf(*old, tree)), contents);
     old.reset();
-    EXPECT_LE(pagesInUse(), 4U);
+    EXPECT_LE(pagesInUse(), 6U); // Two each of the superblock, the list and the other root.
 }
 
 TEST_F(Shrinking, OptimizeEmptiesTheBuffersAndLeavesNoGapInTheFile) {
@@ -132,7 +132,7 @@ TEST_F(Shrinking, OptimizeEmptiesTheBuffersAndLeavesNoGapInTheFile) {
     EXPECT_TRUE(std::ranges::is_sorted(shares, [](double a, double b) { return a < b - 1e-9; }) &&
                 shares.back() == 1);
     EXPECT_EQ(sim.store->statistics().bufferedBytes, 0U);
-    EXPECT_LT(dataFile().size(), before / 3);
+    EXPECT_LT(dataFile().size(), before * 3 / 8); // Three tenths of the rows are left.
     EXPECT_LE(dataFile().size(), pagesInUse() * ft::pageBytes * 14 / 10);
     must(sim.open());
     EXPECT_EQ(stored(), contents);

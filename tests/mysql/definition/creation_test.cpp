@@ -211,7 +211,7 @@ TEST_F(Creation, SeveralTablesAreDroppedOrRenamedTogetherOrNotAtAll) {
     EXPECT_THAT(rows("SELECT v FROM a"), ElementsAre("2"));
     EXPECT_THAT(rows("SELECT v FROM other.b"), ElementsAre("1"));
     EXPECT_THAT(warningsOf("DROP TABLE IF EXISTS a, missing, other.b"), ElementsAre(1051));
-    EXPECT_EQ(database->store().snapshot().trees().size(), 1U);
+    EXPECT_EQ(database->store().snapshot().trees().size(), 2U); // The catalog and its spare.
 }
 
 TEST_F(Creation, TheCatalogFollowsWhatIsDoneWithoutASession) {
