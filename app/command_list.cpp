@@ -35,6 +35,8 @@ ExitStatus carryOut(std::span<char* const> words) {
     FB_COMMAND(addSqlCommand);
     FB_COMMAND(addCheckCommand);
     FB_COMMAND(addOptimizeCommand);
+    FB_COMMAND(addBackupCommand);
+    FB_COMMAND(addSalvageCommand);
     return line.carryOut(words);
 }
 

@@ -10,14 +10,24 @@ void StoreOptions::addTo(CLI::App& command, const char* help) {
     addSetOption(command, changes, "A setting of the engine, such as ft.compression=lzma");
 }
 
-Result<std::unique_ptr<table::Database>> StoreOptions::open(IfMissing ifMissing) const {
+Result<ft::Options> StoreOptions::engineOptions(IfMissing ifMissing) const {
     workload::Settings settings;
     for (const auto& [name, value] : FB_TRY(changesIn(changes))) {
         FB_TRY(settings.set(name, value));
     }
     ft::Options options = targets::ftOptionsFrom(settings);
     options.create = ifMissing == IfMissing::Make;
-    return table::Database::open(store, options);
+    return options;
+}
+
+Result<std::unique_ptr<table::Database>> StoreOptions::open(IfMissing ifMissing) const {
+    return table::Database::open(store, FB_TRY(engineOptions(ifMissing)));
+}
+
+void CopyOptions::addCopyOptionsTo(CLI::App& command) {
+    addTo(command);
+    command.add_option("NEW_FOLDER", folder, "For the copy; it must be new or empty")->required();
+    command.add_flag("--json", json, "Print the result as JSON");
 }
 
 } // namespace fernbench::app

@@ -19,6 +19,10 @@ std::vector<TreeId> Snapshot::trees() const {
     return ids;
 }
 
+Result<TreeLayout> Snapshot::layout(TreeId tree) const {
+    return FB_TRY(version_->require(tree))->layout;
+}
+
 Result<std::optional<std::string>> Snapshot::get(TreeId tree, Bytes key,
                                                  WriteBatch* pending) const {
     const Tree& found = *FB_TRY(version_->require(tree));

@@ -51,6 +51,7 @@ public:
     CommitId lastCommit() const { return CommitId{sequence_}; }
     bool hasTree(TreeId tree) const;
     std::vector<TreeId> trees() const;
+    Result<TreeLayout> layout(TreeId tree) const;
 
     /// A missing key gives an empty optional. The writes in `pending` are seen as if committed.
     Result<std::optional<std::string>> get(TreeId tree, Bytes key,

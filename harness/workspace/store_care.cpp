@@ -1,9 +1,7 @@
 #include "harness/workspace/store_care.h"
 
 #include "engine/base/text.h"
-#include "engine/table/backup.h"
 #include "engine/table/check.h"
-#include "engine/table/salvage.h"
 #include "harness/results/format.h"
 
 namespace fernbench::run {
@@ -81,15 +79,24 @@ Result<CareReport> optimizeStore(const std::string& folder, const table::Databas
 
 Result<CareReport> backUpStore(const std::string& folder, const table::Database& store,
                                const std::string& copy, const Progress& progress) {
-    const ft::BackupReport made = FB_TRY(table::backup(store, copy, progress));
-    return CareReport{.lines = linesOfRecovery(store.store().recovery()),
-                      .verdict = fmt::format("{} is a copy of {}, and takes {} on disk.", copy,
-                                             folder, sizeOnDisk(made.bytes))};
+    return reportOf(folder, copy, store.store().recovery(),
+                    FB_TRY(table::backup(store, copy, progress)));
 }
 
 Result<CareReport> salvageStore(const std::string& folder, const std::string& copy,
                                 const ft::SalvageOptions& options, const Progress& progress) {
-    const table::SalvageReport saved = FB_TRY(table::salvage(folder, copy, options, progress));
+    return reportOf(folder, copy, FB_TRY(table::salvage(folder, copy, options, progress)));
+}
+
+CareReport reportOf(const std::string& folder, const std::string& copy,
+                    const ft::Recovery& recovery, const ft::BackupReport& made) {
+    return CareReport{.lines = linesOfRecovery(recovery),
+                      .verdict = fmt::format("{} is a copy of {}, and takes {} on disk.", copy,
+                                             folder, sizeOnDisk(made.bytes))};
+}
+
+CareReport reportOf(const std::string& folder, const std::string& copy,
+                    const table::SalvageReport& saved) {
     return CareReport{.lines = saved.lines(),
                       .verdict = saved.isWhole()
                                      ? fmt::format("{} has all of {}.", copy, folder)

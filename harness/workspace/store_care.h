@@ -1,8 +1,8 @@
 // The care of a kept store, with reports for a person to read.
 #pragma once
 
-#include "engine/ft/damaged_store.h"
-#include "engine/table/database.h"
+#include "engine/table/backup.h"
+#include "engine/table/salvage.h"
 
 namespace fernbench::run {
 
@@ -33,5 +33,11 @@ Result<CareReport> backUpStore(const std::string& folder, const table::Database&
 /// No writer may have the store open.
 Result<CareReport> salvageStore(const std::string& folder, const std::string& copy,
                                 const ft::SalvageOptions& options, const Progress& progress);
+
+// The reports of those two, for a caller that needs their figures as well.
+CareReport reportOf(const std::string& folder, const std::string& copy,
+                    const ft::Recovery& recovery, const ft::BackupReport& made);
+CareReport reportOf(const std::string& folder, const std::string& copy,
+                    const table::SalvageReport& saved);
 
 } // namespace fernbench::run

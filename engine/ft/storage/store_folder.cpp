@@ -10,9 +10,16 @@
 namespace fernbench::ft {
 namespace {
 
+constexpr const char* unfinishedName = "unfinished-copy";
+
 Result<bool> hasDataFile(FileSystem& files, const std::string& directory) {
-    if (std::ranges::count(FB_TRY(files.list(directory)), "data") > 0) {
+    const std::vector<std::string> names = FB_TRY(files.list(directory));
+    if (std::ranges::count(names, "data") > 0) {
         return true;
+    }
+    if (std::ranges::count(names, unfinishedName) > 0) {
+        return invalid(ErrorKind::NoSuchStore,
+                       "{} is not a store: it holds a copy that was not finished", directory);
     }
     if (!FB_TRY(listSegments(files, directory)).empty()) {
         return fail(ErrorCode::Damaged, "the data file {}/data is missing", directory);
@@ -28,6 +35,15 @@ Failure unlistedFolder(Error error) {
         error.kind = ErrorKind::NoSuchStore;
     }
     return Failure(std::move(error));
+}
+
+Status makeEmptyFolder(FileSystem& files, const std::string& directory) {
+    FB_TRY(files.createDirectory(directory));
+    if (!FB_TRY(files.list(directory)).empty()) {
+        return invalid(ErrorKind::NotEmpty, "{} is not empty, and a copy needs a new folder",
+                       directory);
+    }
+    return {};
 }
 
 } // namespace
@@ -76,6 +92,35 @@ Result<std::unique_ptr<File>> openDataFile(const std::string& directory, const O
     // Also for an old file, since its maker may have been killed just before this.
     FB_TRY(files.syncDirectory(directory));
     return openLocked(files, path, {.direct = options.directIo});
+}
+
+UnfinishedCopy::~UnfinishedCopy() {
+    if (!path_.empty()) {
+        static_cast<void>(files_.remove(path_));
+    }
+}
+
+Result<std::unique_ptr<File>> UnfinishedCopy::create() {
+    if (Status made = makeEmptyFolder(files_, directory_); !made) {
+        Error& error = made.error();
+        if (error.systemNumber == ENOENT || error.systemNumber == ENOTDIR) {
+            error.code = ErrorCode::InvalidInput;
+        }
+        return Failure(error);
+    }
+    std::string path = directory_ + "/" + unfinishedName;
+    auto file = FB_TRY(openLocked(files_, path, {.create = true, .direct = isDirect_}));
+    path_ = std::move(path);
+    return file;
+}
+
+Status UnfinishedCopy::finish() {
+    FB_TRY(files_.syncDirectory(directory_ + "/.."));
+    FB_TRY(files_.rename(path_, directory_ + "/data"));
+    path_ = directory_ + "/data";
+    FB_TRY(files_.syncDirectory(directory_));
+    path_.clear();
+    return {};
 }
 
 Result<Footprint> Footprint::of(FileSystem& files, const std::string& directory, DataFile& data) {

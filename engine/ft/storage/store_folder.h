@@ -15,6 +15,29 @@ Result<std::unique_ptr<File>> lockForReading(FileSystem& files, const std::strin
 /// For writing, and locked. It is made if it is missing.
 Result<std::unique_ptr<File>> openDataFile(const std::string& directory, const Options& options);
 
+/// The data file of a copy. Until it is finished it has a name that no opener accepts, and
+/// destroying this removes it.
+class UnfinishedCopy {
+public:
+    UnfinishedCopy(std::string directory, const Options& options)
+        : files_(*options.fileSystem), directory_(std::move(directory)),
+          isDirect_(options.directIo) {}
+    UnfinishedCopy(const UnfinishedCopy&) = delete;
+    UnfinishedCopy& operator=(const UnfinishedCopy&) = delete;
+    ~UnfinishedCopy();
+
+    /// The folder must be new or empty.
+    Result<std::unique_ptr<File>> create();
+    /// Makes the folder a store, durably. The file must have been synced.
+    Status finish();
+
+private:
+    FileSystem& files_;
+    std::string directory_;
+    bool isDirect_;
+    std::string path_; ///< Empty while there is nothing to remove.
+};
+
 /// The room that a store takes before its recovery, so that one that fails can give the rest back.
 struct Footprint {
     static Result<Footprint> of(FileSystem& files, const std::string& directory, DataFile& data);
