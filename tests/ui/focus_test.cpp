@@ -136,7 +136,7 @@ TEST_P(Focus, EachTabStopOfTheWindowAndItsDialogsShowsIt) {
         dialog.reject();
     }
     ui::LimitsDialog limits({}, false, window.get());
-    ui::BriefingDialog briefing({.warnings = {"A warning."}, .foreignLines = {"SELECT 1"}},
+    ui::BriefingDialog briefing({.warnings = {"A warning."}, .foreignLines = {"SELECT 1"}}, false,
                                 window.get());
     for (QDialog* dialog : std::initializer_list<QDialog*>{&limits, &briefing}) {
         dialog->open();

@@ -45,7 +45,7 @@ TEST_F(Window, ALayoutThatWasRememberedOpensAsItWasLeft) {
 TEST_F(Window, LongNoticesFitASmallScreen) {
     window->resize(1280, 660);
     const std::vector<std::string> lines(60, "A line that the user should read before the run.");
-    ui::BriefingDialog briefing({.warnings = lines, .foreignLines = lines}, window.get());
+    ui::BriefingDialog briefing({.warnings = lines, .foreignLines = lines}, false, window.get());
     briefing.show();
     EXPECT_LE(briefing.height(), 660);
     const QString text = charts::joined(lines, "\n");
