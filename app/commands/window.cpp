@@ -26,8 +26,10 @@ Result<ExitStatus> showWindow(const WindowOptions& options, const Invocation& in
     if (!options.profile.empty() &&
         ui::FileOpener::kindOf(charts::qt(options.profile)) ==
             ui::FileOpener::Kind::Profile) { // A mistyped command must not open a window.
-        const workload::ProfileSource source = FB_TRY(workload::findProfile(options.profile));
-        FB_TRY(workload::readProfile(source.text, source.origin()));
+        if (!ui::FileOpener::isLarge(charts::qt(options.profile))) {
+            const workload::ProfileSource source = FB_TRY(workload::findProfile(options.profile));
+            FB_TRY(workload::readProfile(source.text, source.origin()));
+        }
     } else if (!options.profile.empty() && options.start) {
         return invalid("--start goes with a profile, which {} is not", options.profile);
     }
@@ -44,10 +46,11 @@ Result<ExitStatus> showWindow(const WindowOptions& options, const Invocation& in
                        .toBool());
     ui::MainWindow window(invocation.program, invocation.historyPath);
     window.show();
-    if (!options.profile.empty()) {
+    if (!options.profile.empty() && options.start) {
+        window.openAndRun(options.profile);
+    } else if (!options.profile.empty()) {
         window.open(options.profile);
-    }
-    if (options.start) {
+    } else if (options.start) {
         window.startRun();
     }
     QTimer watch;

@@ -21,5 +21,13 @@ TEST_F(Window, ADumpOpensWhateverItsNameAndSize) {
     await([&] { return profiles.currentText() == "large (file)"; });
 }
 
+TEST_F(Window, ALargeDumpIsRunOnlyOnceItHasBeenRead) {
+    find<QCheckBox>("innodb").setChecked(false);
+    window->openAndRun(box.write("large.sql", "CREATE TABLE notes (id INT PRIMARY KEY);\n-- " +
+                                                  std::string(2 * mebibyte, 'x') + "\n"));
+    await([this] { return !view().runs().empty(); });
+    EXPECT_EQ(view().runs()[0].summary.profile, "large");
+}
+
 } // namespace
 } // namespace fernbench::test

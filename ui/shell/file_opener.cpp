@@ -173,27 +173,32 @@ void FileOpener::openAs(Kind kind, const QString& path) {
     }
 }
 
-// A dump may hold gigabytes of rows, which must be read through to reach its last table.
-void FileOpener::openProfile(const QString& path) {
+bool FileOpener::isLarge(const QString& path) {
     constexpr qint64 quicklyReadBytes = 1 << 20;
+    return QFileInfo(path).size() > quicklyReadBytes;
+}
+
+// A dump may hold gigabytes of rows, which must be read through to reach its last table.
+void FileOpener::openProfile(const QString& path, bool thenRuns) {
     constexpr qsizetype longestName = 60;
-    const auto take = [this, path](const Result<workload::ProfileSource>& source) {
+    const auto take = [this, path, thenRuns](const Result<workload::ProfileSource>& source) {
         const Status status = source ? profiles_.open(*source) : Status(Failure(source.error()));
         tell(status, path);
-        if (status && holdsDump(path)) {
+        if (status && thenRuns) {
+            emit runWanted();
+        } else if (status && holdsDump(path)) {
             emit told("The form has the dump's tables, with generated rows. To replay a query log "
                       "on its own rows, drop the log too.");
         }
     };
-    const QFileInfo file(path);
-    if (file.size() <= quicklyReadBytes) {
+    if (!isLarge(path)) {
         progress_->clear();
         take(workload::findProfile(path.toStdString()));
         return;
     }
     emit problemChanged({});
     progress_->start(
-        "Reading " + file.fileName().left(longestName),
+        "Reading " + QFileInfo(path).fileName().left(longestName),
         [name = path.toStdString()](const Progress& progress) {
             return workload::findProfile(name, progress);
         },
@@ -232,7 +237,7 @@ void FileOpener::loadData(const QString& path) {
                 tell(status, qt(file));
                 if (status) {
                     profiles_.form().take(changes);
-                    emit loadWanted();
+                    emit runWanted();
                 }
             });
 }

@@ -32,7 +32,12 @@ public:
     /// schema. Whatever is none of the others is taken for a profile.
     static Kind kindOf(const QString& path);
 
+    /// Whether it is too large to read without showing progress.
+    static bool isLarge(const QString& path);
+
     void open(const QString& path) { openAs(kindOf(path), path); }
+    /// With `thenRuns` it ends in `runWanted`, if the profile could be opened.
+    void openProfile(const QString& path, bool thenRuns = false);
     void ask(Kind kind);
     void editProfile(const workload::Experiment& start);
 
@@ -45,8 +50,8 @@ public:
 signals:
     /// Empty once a file has been opened.
     void problemChanged(const QString& text);
-    /// The chosen profile now loads the user's data.
-    void loadWanted();
+    /// The chosen profile is to be run now, as one that loads the user's data is.
+    void runWanted();
     /// What to do next, for the status line.
     void told(const QString& text);
     void coverageSeen(const std::vector<std::string>& lines);
@@ -58,7 +63,6 @@ protected:
 private:
     void openDropped(const QStringList& paths);
     void openAs(Kind kind, const QString& path);
-    void openProfile(const QString& path);
     void tell(const Status& outcome, const QString& path);
     Status takeOptions(const QString& path);
     void loadData(const QString& path);

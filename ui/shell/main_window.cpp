@@ -211,7 +211,7 @@ void MainWindow::connectPanels() {
     connect(store_, &RunStore::problemChanged, this,
             [this](const QString& text) { showProblem(inWindowWords(text.toStdString())); });
     connect(files_, &FileOpener::problemChanged, this, &MainWindow::showProblem);
-    connect(files_, &FileOpener::loadWanted, this, &MainWindow::startRun);
+    connect(files_, &FileOpener::runWanted, this, &MainWindow::startRun);
     connect(files_, &FileOpener::told, status_, &StatusLine::tell);
     connect(files_, &FileOpener::coverageSeen, &commands_->starter(), &RunStarter::noteAsSeen);
     connect(files_, &FileOpener::storeWanted, tabs_, &RunTabs::showStore);
@@ -230,6 +230,10 @@ void MainWindow::showProblem(const QString& text) {
 
 void MainWindow::open(const std::string& nameOrPath) {
     files_->open(charts::qt(nameOrPath));
+}
+
+void MainWindow::openAndRun(const std::string& profile) {
+    files_->openProfile(charts::qt(profile), true);
 }
 
 void MainWindow::startRun() {

@@ -36,6 +36,8 @@ public:
 
     /// A shipped profile's name, or any file that could be dropped on the window.
     void open(const std::string& nameOrPath);
+    /// Runs a profile once it has been read.
+    void openAndRun(const std::string& profile);
     void startRun();
     /// Without asking. During a run it stays open, and alive, until that has stopped.
     void stopAndClose();
