@@ -26,11 +26,15 @@ bool holdsTables(const ft::DamagedStore& store) {
         return *isMarked;
     }
     ft::WriteBatch first = catalogReplacement();
+    bool hasEntry = false;
     static_cast<void>(store.read(catalogTree, [&](Bytes key, Bytes value) -> Status {
         first.put(catalogTree, key, value);
+        hasEntry = !key.empty();
         return key.empty() ? Status() : fail(ErrorCode::Cancelled, "one is enough");
     }));
-    return parseReplacement(store, first).has_value();
+    // A database of format 1 has no spare. Saved as plain trees, it loses none of them.
+    return hasEntry ? parseReplacement(store, first).has_value()
+                    : store.snapshot().hasTree(spareCatalogTree);
 }
 
 Result<RescuedCatalog> rescueCatalog(const ft::DamagedStore& store) {

@@ -7,6 +7,7 @@
 namespace fernbench::table {
 
 /// False for a store of plain trees. If the mark is lost, the first entry that is left decides.
+/// If none is left, it holds tables only if it has the spare catalog.
 bool holdsTables(const ft::DamagedStore& store);
 
 struct RescuedCatalog {

@@ -4,6 +4,7 @@
 #include "engine/schema/create_table.h"
 #include "engine/table/backup.h"
 #include "engine/table/check.h"
+#include "engine/table/inner/catalog_entries.h"
 #include "engine/table/redefinition.h"
 #include "engine/table/salvage.h"
 #include "tests/support/database_test.h"
@@ -202,6 +203,27 @@ TEST_F(StoreCare, AUniqueIndexWhoseValuesRepeatAfterALostCommitKeepsBothRows) {
                             HasSubstr("duplicate entry '5' for index 'k' of table 't'")));
     EXPECT_EQ(sortedRowsOf(*copy, "t").size(), 2U);
     EXPECT_FALSE(must(copy->table("t"))->schema().indexes[0].unique);
+}
+
+TEST_F(StoreCare, PlainTreesAreSavedThoughAllOfTreeZeroIsLost) {
+    constexpr ft::TreeId healthy{7};
+    std::vector<ft::WriteBatch> batches(3);
+    batches[0].dropTree(table::spareCatalogTree);
+    batches[0].eraseRange(table::catalogTree, {});
+    batches[0].createTree(healthy);
+    batches[1].put(table::catalogTree, "key", "needle");
+    batches[2].put(healthy, "key", "value");
+    for (const ft::WriteBatch& batch : batches) {
+        must(database->store().commit(batch));
+    }
+    kill();
+    std::string& log = sim.disk.inode("store/" + must(sim.disk.list("store")).back()).current;
+    log.at(log.find("needle")) = 'N';
+    const table::SalvageReport saved = must(table::salvage("store", "copy", {sim.options}));
+    EXPECT_FALSE(saved.isWhole());
+    EXPECT_TRUE(saved.hasPlainTrees);
+    ASSERT_EQ(saved.tables.size(), 2U);
+    EXPECT_EQ(saved.tables[0].rows + saved.tables[1].rows, 1U);
 }
 
 TEST_F(StoreCare, LosingAnyCommitOfAYoungStoreIsSaidAndLeavesASoundCopy) {
