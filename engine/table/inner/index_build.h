@@ -10,6 +10,12 @@
 
 namespace fernbench::table {
 
+/// Takes the table alone for an owner that holds nothing. New writers queue behind a wait for it.
+/// So the waits start short, and between them it looks for a gap for several times as long. It
+/// fails with `Cancelled`, or with `LockTimeout` once all that has taken `timeout`.
+Status takeTablePolitely(LockTable& locks, LockTable::Owner& owner, ft::TreeId table,
+                         Duration timeout, const Progress& progress);
+
 /// The indexes are those of `change.after` that are not whole, and their trees must be empty. After
 /// a failure too, writers may be keeping them up.
 Status fillIndexesOnline(DatabaseParts& parts, const TableChange& change, const Progress& progress);

@@ -1,4 +1,6 @@
 // Indexes that are sorted from a snapshot while writers go on.
+#include "engine/table/bulk_load.h"
+#include "engine/table/inner/index_build.h"
 #include "tests/support/database_test.h"
 #include "tests/support/effort.h"
 
@@ -128,6 +130,36 @@ TEST_F(IndexBuild, OthersWriteWhileItWaitsForAnOpenTransaction) {
         return true;
     }));
     EXPECT_EQ(rows("t", {0}).size(), loadedRows + 2U);
+    EXPECT_THAT(problems(), ElementsAre());
+}
+
+TEST(IndexBuildWait, ItEndsOnACancelOrATimeOutAndLeavesNoLock) {
+    constexpr ft::TreeId tree{1};
+    table::LockTable locks;
+    table::LockTable::Owner writer({}, false);
+    table::LockTable::Owner builder({}, true);
+    must(locks.lockTable(writer, tree, table::Access::Shared));
+    // The callback cancels only in the midst of a wait, and needs the lock table's mutex.
+    EXPECT_EQ(errorOf(table::takeTablePolitely(locks, builder, tree, table::defaultLockTimeout,
+                                               [&](double) { return !locks.isWaitedFor(writer); })),
+              "it was cancelled");
+    const Status late =
+        table::takeTablePolitely(locks, builder, tree, std::chrono::milliseconds(1), {});
+    ASSERT_FALSE(late);
+    EXPECT_EQ(late.error().code, ErrorCode::LockTimeout);
+    EXPECT_TRUE(locks.tryLockTable(writer, tree, table::Access::Alone));
+    locks.releaseAll(writer);
+}
+
+TEST_F(IndexBuild, ATableThatWasEmptiedMeanwhileTakesABulkLoad) {
+    load();
+    must(buildAround({"DELETE FROM t WHERE id > 0"}, [&] {
+        auto bulk = must(table::BulkLoad::begin(*database, *built));
+        Row row{Int128{1}, Int128{5}, "new"};
+        must(bulk.add(row));
+        must(std::move(bulk).commit());
+    }));
+    EXPECT_THAT(rows("t", {0}), ElementsAre("1 5 NULL"));
     EXPECT_THAT(problems(), ElementsAre());
 }
 
