@@ -74,20 +74,37 @@ WorkDone workDoneBy(const Variant& variant, std::string_view phase) {
     return work;
 }
 
+/// Empty if no class has enough samples for a p99.
+std::string classTailSentence(const OperationComparison& all, std::size_t side) {
+    constexpr std::uint64_t leastTailSamples = 1000;
+    std::size_t judged = 0;
+    std::size_t shorter = 0;
+    std::size_t longer = 0;
+    for (const ComparedOperation& row : all.rows) {
+        const OperationLatency& own = row.sides[side].latency;
+        const OperationLatency& base = row.sides[all.base].latency;
+        if (row.changes[side].verdict != LatencyChange::Verdict::Unjudged &&
+            std::min(own.samples, base.samples) >= leastTailSamples) {
+            const double ratio = own.p99 / base.p99;
+            ++judged;
+            shorter += 1 / ratio >= LatencyChange::leastRatio ? 1 : 0;
+            longer += ratio >= LatencyChange::leastRatio ? 1 : 0;
+        }
+    }
+    return judged == 0
+               ? ""
+               : fmt::format(" Of the {} with {} samples on both sides, its p99 was "
+                             "shorter in {} and longer in {}.",
+                             counted(judged, "class", "classes"),
+                             formatExactly(static_cast<double>(leastTailSamples)), shorter, longer);
+}
+
 std::string classFinding(const OperationComparison& all, std::size_t side, std::string_view phase) {
     using enum LatencyChange::Verdict;
     std::map<LatencyChange::Verdict, std::size_t> verdicts;
     std::size_t differing = 0;
-    std::size_t shorterTails = 0;
-    std::size_t longerTails = 0;
     for (const ComparedOperation& row : all.rows) {
-        const LatencyChange::Verdict verdict = row.changes[side].verdict;
-        ++verdicts[verdict];
-        if (verdict != Unjudged && verdict != TooFew) {
-            const double ratio = row.sides[side].latency.p99 / row.sides[all.base].latency.p99;
-            shorterTails += 1 / ratio >= LatencyChange::leastRatio ? 1 : 0;
-            longerTails += ratio >= LatencyChange::leastRatio ? 1 : 0;
-        }
+        ++verdicts[row.changes[side].verdict];
         differing += row.changes[side].answersDiffer ? 1 : 0;
     }
     const Variant& own = all.sides[side];
@@ -98,12 +115,11 @@ std::string classFinding(const OperationComparison& all, std::size_t side, std::
     std::string text;
     if (verdicts[Faster] + verdicts[Slower] + verdicts[Alike] > 0) {
         text = fmt::format(
-            "Of {}, by the median, {} was faster than {} in {} and slower in {}{}. Its p99 was "
-            "shorter in {} and longer in {}.{}",
+            "Of {}, by the median, {} was faster than {} in {} and slower in {}{}.{}{}",
             counted(all.rows.size(), "class of statement", "classes of statement"), own.label(),
             base.label(), verdicts[Faster], verdicts[Slower],
             verdicts[TooFew] > 0 ? fmt::format("; {} had too few to judge", verdicts[TooFew]) : "",
-            shorterTails, longerTails, briefly);
+            classTailSentence(all, side), briefly);
     }
     if (differing > 0 &&
         (all.sides.size() > 2 ||

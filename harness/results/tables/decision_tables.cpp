@@ -2,6 +2,7 @@
 
 #include "harness/results/analysis/baseline.h"
 #include "harness/results/analysis/evidence.h"
+#include "harness/results/analysis/replay_words.h"
 #include "harness/results/analysis/verdicts.h"
 
 #include <fmt/format.h>
@@ -45,7 +46,7 @@ TextTable differenceTable(std::span<const Run> runs, const std::vector<Variant>&
     std::vector<std::string>& first =
         table.rows.emplace_back(1, labelWithDoubt(baseline, phase) + " (baseline)");
     for (const Outcome outcome : outcomes) {
-        table.heads.emplace_back(infoOf(outcome).title);
+        table.heads.push_back(inWordsOf(runs, phase, infoOf(outcome).title));
         first.push_back(
             formatFigure(spreadOf(baseline, outcome, phase).centre, infoOf(outcome).unit));
     }

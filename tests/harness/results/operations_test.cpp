@@ -6,6 +6,7 @@
 #include "harness/results/data_export.h"
 #include "harness/results/storage/bundle.h"
 #include "harness/results/storage/replay_reference.h"
+#include "harness/results/tables/decision_tables.h"
 #include "harness/results/tables/figure_tables.h"
 #include "harness/results/tables/operation_tables.h"
 #include "tests/support/example_operations.h"
@@ -78,10 +79,22 @@ TEST_F(OperationResults, ATargetThatStoresNothingIsNoRival) {
 TEST_F(OperationResults, ALongerTailAndUnequalCountsAreTold) {
     run.trials[0].operations[0][0].latency.p99 = 50;
     run.trials[1].operations[0][0].succeeded = 700;
-    EXPECT_THAT(findings(), Contains(AllOf(HasSubstr("by the median"), HasSubstr("longer in 2."))));
+    EXPECT_THAT(findings(), Contains(AllOf(HasSubstr("by the median"), HasSubstr("longer in 1."))));
     EXPECT_THAT(table("Classes of statement"),
                 AllOf(Contains(HasSubstr("| 1,000 / 700 |")),
                       Contains(HasSubstr("those of Fractal tree / InnoDB"))));
+}
+
+TEST_F(OperationResults, NoTailIsJudgedOnFewSamples) {
+    run.trials[1].operations[0][0].latency.samples = 999;
+    EXPECT_THAT(findings(),
+                Contains(AllOf(HasSubstr("by the median"), testing::Not(HasSubstr("shorter in")))));
+}
+
+TEST_F(OperationResults, AReplayDiffersFromItsBaselineInStatements) {
+    run.summary.review.baseline = 0;
+    EXPECT_THAT(results::decisionTables({&run, 1}, ""),
+                Contains(testing::Field(&results::TextTable::heads, Contains("Statements/s"))));
 }
 
 TEST_F(OperationResults, ATrialOnABusyMachineIsNotJudged) {
