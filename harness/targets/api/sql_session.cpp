@@ -52,13 +52,34 @@ SqlSession::Reader digesting(std::uint64_t& digest) {
     }};
 }
 
+enum class ExplainedKind { Query, Change, OrderedChange };
+
+/// An ORDER BY in parentheses is not the statement's own.
+ExplainedKind explainedKindOf(std::string_view statement) {
+    schema::Scanner scanner = scannerOf(statement);
+    schema::Lexeme last = scanner.next();
+    if (!isOneOf(last, {"update", "delete"})) {
+        return ExplainedKind::Query;
+    }
+    for (int depth = 0; last.kind != schema::Lexeme::Kind::End;) {
+        const schema::Lexeme next = scanner.next();
+        if (depth == 0 && isOneOf(last, {"order"}) && isOneOf(next, {"by"})) {
+            return ExplainedKind::OrderedChange;
+        }
+        depth += (next.text == "(" ? 1 : 0) - (next.text == ")" ? 1 : 0);
+        last = next;
+    }
+    return ExplainedKind::Change;
+}
+
 /// For an UPDATE or a DELETE, a server calls each search in an index a range, and a scan of the
 /// table one of its primary key. So all targets are given the same words for the same work.
-std::string accessIn(std::string type, const std::string& key, bool isChange) {
-    if (isChange && type == "index" && key == "PRIMARY") {
+/// With ORDER BY, that key gives the order, and a LIMIT may end the reading early.
+std::string accessIn(std::string type, const std::string& key, ExplainedKind kind) {
+    if (kind == ExplainedKind::Change && type == "index" && key == "PRIMARY") {
         return ": ALL";
     }
-    if (isChange && (type == "const" || type == "ref")) {
+    if (kind != ExplainedKind::Query && (type == "const" || type == "ref")) {
         type = "range";
     }
     return (type.empty() ? "" : ": " + type) + (key.empty() ? "" : " by " + key);
@@ -66,7 +87,7 @@ std::string accessIn(std::string type, const std::string& key, bool isChange) {
 
 /// From a row of EXPLAIN, whose columns differ between servers.
 std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells cells,
-                       bool isChange) {
+                       ExplainedKind kind) {
     const auto cell = [&](std::string_view name) {
         const auto found = std::ranges::find(names, name);
         return found != names.end()
@@ -81,7 +102,7 @@ std::string planStepIn(const std::vector<std::string>& names, SqlSession::Cells 
                    ? "a lookup by key, which now finds no row"
                    : "no table is read";
     }
-    std::string step = cell("table") + accessIn(cell("type"), cell("key"), isChange);
+    std::string step = cell("table") + accessIn(cell("type"), cell("key"), kind);
     const std::string extra = cell("Extra");
     step += extra.find("Using temporary") != std::string::npos ? ", temporary table" : "";
     step += extra.find("Using filesort") != std::string::npos ? ", filesort" : "";
@@ -141,7 +162,7 @@ Result<std::string> SqlSession::plan(std::string_view statement) {
     }
     // Nothing may stand between, where a comment could hide ANALYZE, which runs the statement.
     statement.remove_prefix(static_cast<std::size_t>(first.text.data() - statement.data()));
-    const bool isChange = isOneOf(first, {"update", "delete"});
+    const ExplainedKind kind = explainedKindOf(statement);
     constexpr std::size_t stepLimit = 8;
     std::vector<std::string> names;
     std::vector<std::string> steps;
@@ -149,7 +170,7 @@ Result<std::string> SqlSession::plan(std::string_view statement) {
                         [&](Cells cells) {
                             if (steps.size() <= stepLimit) {
                                 steps.push_back(steps.size() < stepLimit
-                                                    ? planStepIn(names, cells, isChange)
+                                                    ? planStepIn(names, cells, kind)
                                                     : "and more");
                             }
                         }};

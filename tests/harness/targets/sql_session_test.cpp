@@ -86,6 +86,9 @@ void expectPlans(const SqlTarget& on) {
     EXPECT_EQ(must(on.session->plan("SELECT 'secret'")), "no table is read");
     EXPECT_EQ(must(on.session->plan("DELETE FROM orders WHERE note = ''")), "orders: ALL");
     EXPECT_EQ(must(on.session->plan("UPDATE orders SET note = '' WHERE day > 0")), "orders: ALL");
+    EXPECT_EQ(must(on.session->plan("DELETE FROM orders WHERE note = 'order by'")), "orders: ALL");
+    EXPECT_EQ(must(on.session->plan("DELETE FROM orders ORDER BY id LIMIT 1")),
+              "orders: index by PRIMARY");
     EXPECT_EQ(must(on.session->plan("UPDATE orders SET note = '' WHERE id = 1")),
               "orders: range by PRIMARY");
     EXPECT_EQ(must(on.session->plan("UPDATE orders FORCE INDEX (by_customer) SET note = '' "
