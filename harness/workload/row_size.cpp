@@ -6,13 +6,27 @@ namespace fernbench::workload {
 
 RowSizer::RowSizer(const schema::TableSchema& table) {
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        const auto holdsIt = [&](const schema::Index& index) {
-            return table.isKeyColumn(column) || std::ranges::count(index.columns, column) > 0;
-        };
-        terms_.push_back(
-            {table.columns[column].type.width(),
-             1 + static_cast<std::size_t>(std::ranges::count_if(table.indexes, holdsIt))});
+        Term term{table.columns[column].type.width(), 1, {}};
+        for (const schema::Index& index : table.indexes) {
+            const auto part = static_cast<std::size_t>(std::ranges::find(index.columns, column) -
+                                                       index.columns.begin());
+            const bool isPart = part < index.columns.size();
+            if (table.isKeyColumn(column) || (isPart && index.prefixOf(part) == 0)) {
+                ++term.copies;
+            } else if (isPart) {
+                term.prefixes.push_back(index.prefixOf(part));
+            }
+        }
+        terms_.push_back(std::move(term));
     }
+}
+
+std::uint64_t RowSizer::Term::bytesFor(std::size_t size) const {
+    std::uint64_t bytes = copies * size;
+    for (const std::size_t prefix : prefixes) {
+        bytes += std::min(size, prefix);
+    }
+    return bytes;
 }
 
 std::uint64_t RowSizer::bytesOf(const schema::Row& row) const {
@@ -20,8 +34,7 @@ std::uint64_t RowSizer::bytesOf(const schema::Row& row) const {
     for (std::size_t column = 0; column < terms_.size(); ++column) {
         const auto* text = std::get_if<std::string>(&row[column]);
         if (!schema::isNull(row[column])) {
-            bytes +=
-                terms_[column].copies * (text != nullptr ? text->size() : terms_[column].width);
+            bytes += terms_[column].bytesFor(text != nullptr ? text->size() : terms_[column].width);
         }
     }
     return bytes;
@@ -32,7 +45,7 @@ std::uint64_t RowSizer::bytesOf(std::span<const std::optional<std::string>> cell
     for (std::size_t column = 0; column < terms_.size(); ++column) {
         if (const std::optional<std::string>& cell = cells[column]) {
             const Term& term = terms_[column];
-            bytes += term.copies * (term.width > 0 ? term.width : cell->size());
+            bytes += term.bytesFor(term.width > 0 ? term.width : cell->size());
         }
     }
     return bytes;

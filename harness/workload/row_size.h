@@ -1,5 +1,6 @@
 // The size of a row by one rule for all targets: a number counts its type's width and a string its
-// bytes, in the row and again in each index entry that holds it.
+// bytes, in the row and again in each index entry that holds it. An index of a prefix counts at
+// most that many bytes.
 #pragma once
 
 #include "engine/schema/table_schema.h"
@@ -16,8 +17,11 @@ public:
 
 private:
     struct Term {
-        std::size_t width; ///< Zero for a string.
-        std::size_t copies;
+        std::size_t width;  ///< Zero for a string.
+        std::size_t copies; ///< The whole ones.
+        std::vector<std::size_t> prefixes;
+
+        std::uint64_t bytesFor(std::size_t size) const;
     };
     std::vector<Term> terms_;
 };

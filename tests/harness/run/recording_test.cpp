@@ -148,6 +148,14 @@ TEST(LogicalSize, CountsARowAndItsIndexEntries) {
     EXPECT_EQ(sizer.bytesOf({Int128{1}, schema::Null{}, schema::Null{}}), 2 * 8U);
 }
 
+TEST(LogicalSize, AnIndexOfAPrefixCountsNoMoreThanThat) {
+    const workload::RowSizer sizer(
+        must(schema::readSchema("CREATE TABLE t (body TEXT, KEY (body(3)))")).tables.at(0));
+    EXPECT_EQ(sizer.bytesOf(schema::Row{schema::Value(std::string("abcdefgh"))}), 8 + 3U);
+    const std::vector<std::optional<std::string>> cells(1, std::string("ab"));
+    EXPECT_EQ(sizer.bytesOf(cells), 2 + 2U);
+}
+
 TEST(LogicalSize, DistinctKeysAreCountedClosely) {
     for (const std::uint64_t distinct : {100, 20'000, 1'000'000}) {
         run::DistinctCounter counter;
