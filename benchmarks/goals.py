@@ -15,12 +15,14 @@ from rivals import (
     race_rivals,
     rocksdb_entrants,
     take_turns,
+    version_of,
 )
 from trials import Trial
 
 HEADS = ["Measure", "Ours", "Against", "Result", "Goal"]
 INTERVAL_SECONDS = 10
 LEAST_STEADY_SECONDS = 4  # Its second half then has two whole seconds.
+BEST_ROCKSDB_AT_IIBENCH = 11  # Against an earlier one, a ratio proves nothing about the goal.
 Rates = dict[str, tuple[Figure, float]]  # By title, each with its goal.
 
 
@@ -54,10 +56,16 @@ def against_rocksdb(
     words = sized(track, profile, rows)
     ours = on("ft", track, *words)
     figures = [rate for rate, _ in rates.values()]
-    rivals = race_rivals(ours, rocksdb_entrants(track, second, words), figures, track.rounds)
+    entrants = rocksdb_entrants(track, second, words)
+    rivals = race_rivals(ours, entrants, figures, track.rounds)
+    newest = max(int(version_of(entrant).split(".")[0]) for entrant in entrants)
     for title, (rate, goal) in rates.items():
         best = best_of(rivals, rate)
-        yield ratio_row(f"`{Path(profile).stem}`, {title}", rate, ours, best, name_of(best), goal)
+        row = ratio_row(f"`{Path(profile).stem}`, {title}", rate, ours, best, name_of(best), goal)
+        if profile == "iibench" and newest < BEST_ROCKSDB_AT_IIBENCH:
+            row[2] += f"; not the best RocksDB, which is {BEST_ROCKSDB_AT_IIBENCH}"
+            row[3] = f"**not judged** ({row[3].strip('*')} against this one)"
+        yield row
 
 
 def steadiness(track: Track) -> Iterator[Row]:

@@ -63,10 +63,14 @@ def rocksdb_entrants(track: Track, second: Path | None, words: list[str]) -> lis
     ]
 
 
+def version_of(rocksdb: Entrant) -> str:
+    return str(rocksdb.trials[0].figures["version"].split()[-1])
+
+
 def name_of(rocksdb: Entrant) -> str:
     """As the library has read it back."""
     trial = rocksdb.trials[0].figures
-    return f"RocksDB {trial['version'].split()[-1]}, `{trial['settings_in_effect']['rocksdb.setup']}`"
+    return f"RocksDB {version_of(rocksdb)}, `{trial['settings_in_effect']['rocksdb.setup']}`"
 
 
 def best_of(rivals: Sequence[Entrant], rate: Figure) -> Entrant:
