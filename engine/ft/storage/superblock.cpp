@@ -59,7 +59,7 @@ Result<std::size_t> readBothPages(File& file, std::span<char> pages) {
     std::ranges::fill(pages, '\0');
     const bool hasFirst = file.read(0, pages.first(pageBytes)).has_value();
     const bool hasSecond = file.read(pageBytes, pages.last(pageBytes)).has_value();
-    return hasFirst || hasSecond ? Result<std::size_t>(pages.size()) : read;
+    return hasFirst != hasSecond ? Result<std::size_t>(pages.size()) : read;
 }
 
 } // namespace

@@ -92,7 +92,8 @@ public:
         std::optional<Error> damage;
     };
 
-    RecordReader(DataFile& file, bool isDoubled) : file_(file), isDoubled_(isDoubled) {}
+    RecordReader(DataFile& file, bool isDoubled, BadNode badNode)
+        : file_(file), isDoubled_(isDoubled), badNode_(badNode) {}
 
     Result<Record> read(const Location& location) {
         const Location copy{location.offset + distanceToCopy(location.length), location.length,
@@ -104,7 +105,8 @@ public:
         if (!isDoubled_) {
             return Record{FB_TRY(file_.readVerified(location))};
         }
-        if (Result<DataFile::Chunk> chunk = file_.read(both)) {
+        Result<DataFile::Chunk> chunk = file_.read(both);
+        if (chunk) {
             const Bytes second = chunk->bytes.substr(copy.offset - location.offset);
             if (chunk->bytes.starts_with(second) && copy.verify(second)) {
                 chunk->bytes = second;
@@ -115,6 +117,10 @@ public:
         Result<DataFile::Chunk> second = file_.readVerified(copy);
         if (!first && !second) {
             return Failure(first.error());
+        }
+        // A fault that belongs to neither copy is the disk's, which then is not fit for writing.
+        if (!chunk && first && second && badNode_ == BadNode::Fails) {
+            return Failure(chunk.error());
         }
         if (!first) {
             return Record{*std::move(second), nullptr, first.error()};
@@ -129,6 +135,7 @@ public:
 private:
     DataFile& file_;
     bool isDoubled_;
+    BadNode badNode_;
 };
 
 Damage damagedCopy(TreeId tree, std::string_view what, const Error& error) {
@@ -262,7 +269,7 @@ Result<LoadedVersion> readVersion(const DirectoryLocation& directory, RunPool& p
     if (directory.length == 0) {
         return LoadedVersion{version};
     }
-    RecordReader records(pool.file(), directory.isDoubled);
+    RecordReader records(pool.file(), directory.isDoubled, badNode);
     const RecordReader::Record list = FB_TRY(within("the list of trees", records.read(directory)));
     std::vector<Damage> damage;
     if (list.damage) {
