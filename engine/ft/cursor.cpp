@@ -11,7 +11,7 @@ class Cursor::Walk {
 public:
     Walk(VersionPtr version, std::uint64_t sequence, TreeId tree, KeyRange range,
          Direction direction)
-        : version_(std::move(version)), tree_(*version_->find(tree)), sequence_(sequence),
+        : version_(std::move(version)), id_(tree), tree_(*version_->find(tree)), sequence_(sequence),
           range_(std::move(range)), direction_(direction), isLastWindow_(range_.empty()) {
         if (direction == Direction::Forward && !isLastWindow_) {
             enter(range_.from);
@@ -33,20 +33,25 @@ private:
         isLastWindow_ = nextLeaf.empty() || !range_.endsAfter(nextLeaf);
         end_ = isLastWindow_ ? Bytes(range_.to) : nextLeaf;
         merger_.emplace(Merger::Output::Entries).stopAt(end_);
-        const auto add = [&](const Run& run) {
-            merger_->add(run, ReadPurpose::Query, from);
+        bool isSlow = false;
+        const auto add = [&](const Run& run, bool isLeaf) {
+            merger_->add(run, isLeaf ? ReadPurpose::LeafQuery : ReadPurpose::Query, from);
+            isSlow |= !isLeaf && run.slowsReads();
             return true;
         };
         if (tree_.overlay) {
             merger_->add(tree_.overlay->read(from, tree_.overlaySequence), from);
         }
         for (const RunPtr& run : tree_.uncommitted) {
-            add(*run);
+            add(*run, false);
         }
         if (tree_.arena->bytes() > 0) {
             merger_->add(tree_.arena->read(from, sequence_), from);
         }
         visitPath(tree_, from, add);
+        if (isSlow) {
+            tree_.arena->pool().slowPaths().add(id_, from);
+        }
     }
 
     Result<bool> forward(Bytes& key, Bytes& value) {
@@ -69,10 +74,12 @@ private:
     Result<std::string> startOfLastWindow() const {
         constexpr int aboutSixtyEntries = 3;
         const Bytes leafKey = lastLeafKeyBefore(tree_, range_.to);
-        Result<std::string> start = std::string(std::max(
-            {leafKey, Bytes(range_.from), tree_.arena->keyBefore(range_.to, aboutSixtyEntries),
-             tree_.overlay ? tree_.overlay->keyBefore(range_.to, aboutSixtyEntries) : Bytes()}));
-        const auto narrow = [&](const Run& run) {
+        const std::string inArena = FB_TRY(tree_.arena->keyBefore(range_.to, aboutSixtyEntries));
+        const std::string inOverlay =
+            tree_.overlay ? FB_TRY(tree_.overlay->keyBefore(range_.to, aboutSixtyEntries)) : "";
+        Result<std::string> start =
+            std::string(std::max<Bytes>({leafKey, range_.from, inArena, inOverlay}));
+        const auto narrow = [&](const Run& run, bool /*isLeaf*/) {
             auto fence = RunReader::fenceBefore(run, range_.to);
             if (start && (!fence || *fence > *start)) {
                 start = std::move(fence);
@@ -80,7 +87,7 @@ private:
             return start.has_value();
         };
         for (const RunPtr& run : tree_.uncommitted) {
-            narrow(*run);
+            narrow(*run, false);
         }
         visitPath(tree_, leafKey, narrow);
         return start;
@@ -113,6 +120,7 @@ private:
     }
 
     VersionPtr version_;
+    TreeId id_;
     const Tree& tree_;
     std::uint64_t sequence_;
     KeyRange range_; ///< Backward, it shrinks from its end.

@@ -71,9 +71,9 @@ Status Draft::write(const WriteBatch& batch) {
 Snapshot Draft::snapshot() const {
     const Forest::Pinned pinned = parts().forest->pin();
     auto version = std::make_shared<Version>(*pinned.version);
-    for (const TreeId tree : trees_) {
-        if (version->find(tree) != nullptr) {
-            version->set(tree, *version->find(draftOf(tree)));
+    for (const TreeId id : trees_) {
+        if (version->find(id) != nullptr) {
+            version->trees.set(id, version->trees.find(draftOf(id))->second);
         }
     }
     return {std::move(version), pinned.sequence};

@@ -27,31 +27,45 @@ Result<std::optional<std::string>> Snapshot::get(TreeId tree, Bytes key,
                                                  WriteBatch* pending) const {
     const Tree& found = *FB_TRY(version_->require(tree));
     MessageFold fold;
-    const std::uint64_t keyHash = checksum(key);
-    const PathStep bottom = descend(found, key, 1);
-    const Run* leaf = bottom.node->children[bottom.child].leaf.get();
+    if (pending != nullptr) {
+        pending->foldInto(fold, tree, key);
+    }
+    RunPool& pool = found.arena->pool();
+    PointRead read(pool, key, fold);
     Status status;
-    const auto lookUp = [&](const Run& run) {
+    const auto lookUp = [&](const Run& run, bool isLeaf) {
         if (status && !fold.isFinal()) {
-            status = RunReader::lookUp(run, key, keyHash, &run == leaf, fold);
+            status = read.search(run, isLeaf);
         }
         if (!run.summary().erased.empty() && run.summary().erased.find(key) != nullptr) {
             fold.addOlder({.kind = MessageKind::Delete});
         }
         return status && !fold.isFinal();
     };
-    if (pending != nullptr) {
-        pending->foldInto(fold, tree, key);
-    }
     if (found.overlay) {
-        found.overlay->lookUp(key, found.overlaySequence, fold);
+        FB_TRY(found.overlay->lookUp(read, found.overlaySequence));
     }
     for (const RunPtr& run : found.uncommitted) {
-        lookUp(*run);
+        lookUp(*run, false);
     }
-    found.arena->lookUp(key, sequence_, fold);
-    visitPath(found, key, lookUp);
+    FB_TRY(found.arena->lookUp(read, sequence_));
+    if (!fold.isFinal()) {
+        thread_local std::vector<std::pair<const Run*, bool>> path;
+        path.clear();
+        visitPath(found, key, [&](const Run& run, bool isLeaf) {
+            read.expect(run);
+            path.emplace_back(&run, isLeaf);
+            return true;
+        });
+        for (auto step = path.begin(); step != path.end() && lookUp(*step->first, step->second);) {
+            ++step;
+        }
+    }
+    read.release();
     FB_TRY(status);
+    if (read.wasSlow()) {
+        pool.slowPaths().add(tree, key);
+    }
     return fold.takeValue();
 }
 
@@ -92,14 +106,15 @@ Snapshot Snapshot::withTreesOf(const Snapshot& later, std::span<const TreeId> tr
 Result<std::string> Snapshot::keyCeiling(TreeId tree) const {
     const Tree& found = *FB_TRY(version_->require(tree));
     const Bytes lastLeaf = lastLeafKeyBefore(found, {});
-    Bytes ceiling = std::max({lastLeaf, found.arena->keyBefore({}, 0),
-                              found.overlay ? found.overlay->keyBefore({}, 0) : Bytes()});
-    const auto raise = [&](const Run& run) {
+    const std::string lastInArena = FB_TRY(found.arena->keyBefore({}, 0));
+    const std::string lastInOverlay = found.overlay ? FB_TRY(found.overlay->keyBefore({}, 0)) : "";
+    Bytes ceiling = std::max<Bytes>({lastLeaf, lastInArena, lastInOverlay});
+    const auto raise = [&](const Run& run, bool /*isLeaf*/) {
         ceiling = std::max<Bytes>(ceiling, run.summary().lastKey);
         return true;
     };
     for (const RunPtr& run : found.uncommitted) {
-        raise(*run);
+        raise(*run, false);
     }
     visitPath(found, lastLeaf, raise);
     return std::string(ceiling);

@@ -53,6 +53,9 @@ void LogWriter::startWritingOut() {
 }
 
 Status LogWriter::syncThrough(std::uint64_t sequence) {
+    if (durableSequence_ >= sequence) {
+        return {};
+    }
     std::unique_lock lock(mutex_);
     synced_.wait(lock, [&] { return !isSyncing_ || durableSequence_ >= sequence; });
     if (durableSequence_ >= sequence) {

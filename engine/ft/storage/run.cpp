@@ -2,6 +2,7 @@
 
 #include "engine/ft/storage/block_codec.h"
 #include "engine/ft/storage/block_writer.h"
+#include "engine/ft/storage/slices.h"
 
 #include <algorithm>
 
@@ -23,8 +24,8 @@ std::int64_t unpackedBytesOf(const Run::Summary& summary) {
                                      blockOverheadBytes * summary.blocks);
 }
 
-BloomFilter filterOf(const Blocks& blocks, std::size_t keys) {
-    BloomFilter filter(keys);
+BloomFilter filterOf(const Blocks& blocks, std::size_t keys, std::size_t bitsPerKey) {
+    BloomFilter filter(keys, bitsPerKey);
     for (const BlockPtr& block : blocks) {
         for (std::size_t i = 0; i < block->size(); ++i) {
             filter.add(checksum(block->keys()[i]));
@@ -36,7 +37,7 @@ BloomFilter filterOf(const Blocks& blocks, std::size_t keys) {
 } // namespace
 
 Run::Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level)
-    : pool_(pool), summary_(std::move(summary)), layout_(layout), rank_(level, pool.newRunId()) {
+    : summary_(std::move(summary)), pool_(pool), layout_(layout), rank_(level, pool.newRunId()) {
     pool_.chargeResident(residentBytes());
     pool_.countUnpacked(unpackedBytesOf(summary_));
 }
@@ -44,6 +45,7 @@ Run::Run(RunPool& pool, Summary summary, TreeLayout layout, unsigned level)
 Run::~Run() {
     pool_.chargeResident(-residentBytes());
     pool_.countUnpacked(-unpackedBytesOf(summary_));
+    pool_.countStored(-storedBytes());
     if (written_) {
         pool_.cache().erase(rank_.second, 2 * summary_.blocks + 2);
     } else {
@@ -63,8 +65,8 @@ RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned lev
     if (blocks.empty() && erased.empty()) {
         return nullptr;
     }
-    Summary summary{
-        .rawBytes = erased.bytes(), .blocks = blocks.size(), .erased = std::move(erased)};
+    Summary summary{.erased = std::move(erased), .blocks = blocks.size()};
+    summary.rawBytes = summary.erased.bytes();
     if (blocks.empty()) {
         auto run = std::make_shared<Run>(pool, std::move(summary), layout, level);
         run->written_ = true;
@@ -82,8 +84,8 @@ RunPtr Run::create(RunPool& pool, Blocks blocks, TreeLayout layout, unsigned lev
         }
         memoryBytes += block->memoryBytes();
     }
-    memoryBytes += layout.pointReads ? summary.messages * BloomFilter::bitsPerKey / 8 : 0;
     auto run = std::make_shared<Run>(pool, std::move(summary), layout, level);
+    memoryBytes += layout.pointReads ? run->summary_.messages * run->filterBitsPerKey() / 8 : 0;
     run->dirtyBytes_ = memoryBytes;
     run->blocks_ = std::make_shared<const Blocks>(std::move(blocks));
     pool.addDirty(run->rank_, run, memoryBytes);
@@ -105,11 +107,11 @@ std::shared_ptr<const Blocks> Run::dirtyBlocks() const {
     if (written_) {
         return nullptr;
     }
-    const std::lock_guard lock(blocksMutex_);
+    const Cache::Reading reading(pool_.cache());
     return blocks_;
 }
 
-Status Run::write() const {
+Status Run::write(bool willBeFlushed) const {
     const std::lock_guard writeLock(writeMutex_);
     const auto blocks = dirtyBlocks();
     if (!blocks) {
@@ -120,9 +122,11 @@ Status Run::write() const {
     image.reserve(summary_.rawBytes / 2);
     BlockWriter fences(SIZE_MAX);
     std::vector<std::size_t> starts{0};
+    const bool slices = blocks->size() >= 3 && isWorthSlicing(*(*blocks)[blocks->size() / 2],
+                                                              layout_.fixedValueBytes, compression);
     for (const BlockPtr& block : *blocks) {
         const std::size_t start = image.size();
-        appendPacked(image, *block, layout_.fixedValueBytes, compression);
+        (slices ? appendSliced : appendPacked)(image, *block, layout_.fixedValueBytes, compression);
         std::string location;
         Location{start, image.size() - start, checksum(Bytes(image).substr(start))}.appendTo(
             location);
@@ -132,13 +136,14 @@ Status Run::write() const {
 
     const BlockPtr index = fences.take().front();
     FB_CHECK(index->size() == summary_.blocks);
-    const FilterPtr filter = layout_.pointReads ? dirtyFilter(true) : nullptr;
+    const FilterPtr filter = layout_.pointReads ? dirtyFilter() : nullptr;
     const std::size_t filterStart = image.size();
     image.append(filter ? filter->bytes() : Bytes());
     const std::size_t indexStart = image.size();
     appendPacked(image, *index, 0, compression);
 
     extent_ = FB_TRY(pool_.file().write(image));
+    pool_.countStored(storedBytes());
     const auto locationOf = [&](std::size_t start, std::size_t end) {
         return Location{extent_->range().offset + start, end - start,
                         checksum(Bytes(image).substr(start, end - start))};
@@ -147,16 +152,21 @@ Status Run::write() const {
     indexLocation_ = locationOf(indexStart, image.size());
     written_ = true;
     {
-        const std::lock_guard lock(blocksMutex_);
+        const auto lock = pool_.cache().exclusively();
         blocks_.reset();
+        filterShortcut_.bytes = filter_ ? Bytes() : filterShortcut_.bytes;
         filter_.reset();
     }
     pool_.removeDirty(rank_, dirtyBytes_);
     if (!replaced_) {
         for (std::size_t i = 0; i < blocks->size(); ++i) {
-            remember(i, (*blocks)[i]);
-            rememberPacked(i, Bytes(image).substr(starts[i], starts[i + 1] - starts[i]));
+            const Bytes packed = Bytes(image).substr(starts[i], starts[i + 1] - starts[i]);
+            if (willBeFlushed || pool_.hasRoomForAll() || !isWorthCaching(packed)) {
+                remember(i, (*blocks)[i], Cache::Worth::Unpacking);
+            }
+            rememberPacked(i, packed);
         }
+        pool_.allowReadAround(image.size());
         rememberIndex(index);
         if (filter && (rank_.first > 0 || misses_ > 0)) {
             rememberFilter(filter);
@@ -165,39 +175,70 @@ Status Run::write() const {
     return {};
 }
 
-Run::FilterPtr Run::dirtyFilter(bool makes) const {
-    std::unique_lock lock(blocksMutex_);
-    if (filter_ || !makes || !blocks_) {
-        return filter_;
+// A search that a filter lets through in vain can cost a disk read. Buffers are many and hold
+// little, so theirs get most bits. A leaf's stays under a thirtieth of its size if it can.
+std::size_t Run::filterBitsPerKey() const {
+    constexpr std::uint64_t least = 10;
+    constexpr std::uint64_t most = 16;
+    return rank_.first > 0 ? most
+                           : std::clamp(summary_.rawBytes / summary_.messages / 4, least, most);
+}
+
+Run::FilterPtr Run::dirtyFilter() const {
+    std::shared_ptr<const Blocks> blocks;
+    {
+        const Cache::Reading reading(pool_.cache());
+        if (filter_ || !blocks_) {
+            return filter_;
+        }
+        blocks = blocks_;
     }
-    const auto blocks = blocks_;
-    lock.unlock();
-    auto made = std::make_shared<const BloomFilter>(filterOf(*blocks, summary_.messages));
-    lock.lock();
-    filter_ = blocks_ ? made : nullptr;
+    auto made = std::make_shared<const BloomFilter>(
+        filterOf(*blocks, summary_.messages, filterBitsPerKey()));
+    const auto lock = pool_.cache().exclusively();
+    if (blocks_) {
+        filter_ = made;
+        filterShortcut_.bytes = made->bytes();
+    }
     return made;
 }
 
-Result<bool> Run::mayContain(std::uint64_t keyHash, bool isLeaf) const {
+bool Run::isOftenMissed() const {
     // A search costs about as much as adding this many keys to a filter.
     constexpr std::uint64_t keysPerSearch = 32;
+    return misses_ > summary_.messages / keysPerSearch;
+}
+
+bool Run::isFilterWorthUsing(bool isLeaf) const {
     constexpr std::uint64_t missesPerLeaf = 3;
-    FilterPtr filter;
     if (!written_) {
-        filter = dirtyFilter(layout_.pointReads && misses_ > summary_.messages / keysPerSearch);
-    } else if (filterLocation_.length > 0 && (!isLeaf || misses_ >= missesPerLeaf + hits_ / 4)) {
-        filter =
-            std::static_pointer_cast<const BloomFilter>(pool_.cache().find(filterCacheKey()).item);
-        if (!filter) {
-            // A damaged filter hides no row, since an empty one lets every search through.
-            const Result<FilterPtr> read = readFilter();
-            filter = read || read.error().code != ErrorCode::Damaged
-                         ? FB_TRY(read)
-                         : std::make_shared<const BloomFilter>();
-            rememberFilter(filter);
-        }
+        return layout_.pointReads && isOftenMissed();
     }
-    return !filter || filter->mayContain(keyHash);
+    return filterLocation_.length > 0 && (!isLeaf || misses_ >= missesPerLeaf + hits_ / 4);
+}
+
+const Block* Run::blockInMemory(const Cache::Reading& reading, Bytes key) const {
+    if (blocks_) {
+        return std::ranges::lower_bound(*blocks_, key, keyLess, &Block::lastKey)->get();
+    }
+    const auto* fences = reading.peek<Block>(cacheKey(summary_.blocks));
+    const std::size_t number = fences != nullptr ? fences->lowerBound(key) : summary_.blocks;
+    const Block* block = number < summary_.blocks ? reading.peek<Block>(cacheKey(number)) : nullptr;
+    reading.countHits(block != nullptr ? 2 : 0);
+    return block;
+}
+
+Result<Run::FilterPtr> Run::loadFilter() const {
+    if (!written_) {
+        return dirtyFilter();
+    }
+    // A damaged filter hides no row, since an empty one lets every search through.
+    const Result<FilterPtr> read = readFilter();
+    FilterPtr filter = read || read.error().code != ErrorCode::Damaged
+                           ? FB_TRY(read)
+                           : std::make_shared<const BloomFilter>();
+    rememberFilter(filter);
+    return filter;
 }
 
 void Run::rememberIndex(const BlockPtr& index) const {
@@ -207,17 +248,24 @@ void Run::rememberIndex(const BlockPtr& index) const {
 void Run::rememberFilter(const FilterPtr& filter) const {
     pool_.remember(filterCacheKey(), filter, sizeof(BloomFilter) + filter->bytes().size(),
                    Cache::Worth::DiskRead);
+    pool_.cache().lead(filterShortcut_, filterCacheKey(), [](const void* item) {
+        return static_cast<const BloomFilter*>(item)->bytes();
+    });
 }
 
-void Run::remember(std::uint64_t number, const BlockPtr& block) const {
-    pool_.remember(cacheKey(number), block, block->memoryBytes(), Cache::Worth::Unpacking);
+void Run::remember(std::uint64_t number, const BlockPtr& block, Cache::Worth worth) const {
+    pool_.remember(cacheKey(number), block, block->memoryBytes(), worth);
+}
+
+bool Run::isWorthCaching(Bytes packed) const {
+    return !Slices(packed).atEnd() || packed.size() < summary_.rawBytes / summary_.blocks * 3 / 4;
 }
 
 void Run::rememberPacked(std::uint64_t number, Bytes packed) const {
-    // One that has hardly shrunk would only take the room of its unpacked self.
-    if (packed.size() < summary_.rawBytes / summary_.blocks * 3 / 4) {
+    if (isWorthCaching(packed)) {
+        // The allocator rounds up by about a sixteenth.
         pool_.remember(packedCacheKey(number), std::make_shared<const std::string>(packed),
-                       packed.size() + packed.size() / 8, Cache::Worth::PackedBlock);
+                       packed.size() + packed.size() / 16, Cache::Worth::PackedBlock);
     }
 }
 
@@ -291,6 +339,7 @@ Result<RunPtr> Run::readReference(RunPool& pool, ByteReader& in, Known& known, b
     }
     auto run = std::make_shared<Run>(pool, std::move(summary), TreeLayout{}, 0);
     run->extent_ = FB_TRY(pool.file().claim({offset, index.offset + index.length - offset}));
+    pool.countStored(run->storedBytes());
     run->filterLocation_ = filter;
     run->indexLocation_ = index;
     run->written_ = true;

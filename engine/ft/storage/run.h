@@ -4,6 +4,7 @@
 
 #include "engine/ft/storage/block.h"
 #include "engine/ft/storage/bloom_filter.h"
+#include "engine/ft/storage/read_waste.h"
 #include "engine/ft/storage/run_pool.h"
 #include "engine/ft/write_batch.h"
 
@@ -13,14 +14,14 @@ namespace fernbench::ft {
 class Run {
 public:
     struct Summary {
+        /// Range deletes. They hide what is older than the run, and not its own messages.
+        KeyRanges erased;
         std::string firstKey;
         std::string lastKey;
         std::uint64_t messages = 0;
         std::uint64_t rawBytes = 0;
         std::uint64_t blocks = 0;
         std::uint64_t deletes = 0;
-        /// Range deletes. They hide what is older than the run, and not its own messages.
-        KeyRanges erased;
     };
     using FilterPtr = std::shared_ptr<const BloomFilter>;
     /// The runs read so far from a checkpoint, by their offset.
@@ -51,20 +52,39 @@ public:
     Cache::Key packedCacheKey(std::uint64_t block) const {
         return cacheKey(summary_.blocks + 1 + block);
     }
-    void remember(std::uint64_t number, const BlockPtr& block) const;
+    void remember(std::uint64_t number, const BlockPtr& block, Cache::Worth worth) const;
+    /// Whether it is sliced, or has shrunk enough to be worth caching as it is.
+    bool isWorthCaching(Bytes packed) const;
     void rememberPacked(std::uint64_t number, Bytes packed) const;
 
     /// The blocks while the run is dirty, and null afterwards.
     std::shared_ptr<const Blocks> dirtyBlocks() const;
     bool isWritten() const { return written_; }
-    /// Compresses and writes the run, unless that is done, and leaves its blocks to the cache.
-    Status write() const;
+    /// Compresses and writes the run, unless that is done, and leaves its blocks to the cache. One
+    /// that `willBeFlushed` soon is left there unpacked too.
+    Status write(bool willBeFlushed) const;
+    Status write() const { return write(rank_.first > 0); }
 
-    /// False if the run surely has no message for the key. A dirty run's filter is made, and a
-    /// leaf's is read, only once enough searches have been in vain.
-    Result<bool> mayContain(std::uint64_t keyHash, bool isLeaf) const;
-    void noteSearch(bool found) const {
-        (found ? hits_ : misses_).fetch_add(1, std::memory_order_relaxed);
+    /// A dirty run's filter is made, and a leaf's is read, only once enough searches have been in
+    /// vain.
+    bool isFilterWorthUsing(bool isLeaf) const;
+    bool isOftenMissed() const;
+    void countSearches(bool found, std::uint64_t count) const {
+        (found ? hits_ : misses_).fetch_add(count, std::memory_order_relaxed);
+    }
+    bool hasMissed() const { return misses_ > 0; }
+    /// The filter while it is in memory. It needs a `Cache::Reading`.
+    Cache::Shortcut& filterInMemory() const { return filterShortcut_; }
+    /// The block that holds a key from the run's first to its last, or the key's successor. Null if
+    /// it would have to be read or unpacked.
+    const Block* blockInMemory(const Cache::Reading& reading, Bytes key) const;
+    /// Makes or reads the filter, and keeps it. It may give null.
+    Result<FilterPtr> loadFilter() const;
+
+    ReadWaste& waste() const { return waste_; }
+    /// Whether reads have once more wasted the time that it takes to flush the run.
+    bool slowsReads() const {
+        return waste_.hasGrownBy(cost::flushJob + summary_.rawBytes * cost::flushedByte);
     }
 
     // These need a written run.
@@ -82,14 +102,19 @@ public:
 
 private:
     std::int64_t residentBytes() const;
+    std::int64_t storedBytes() const {
+        return extent_ ? static_cast<std::int64_t>(extent_->range().length) : 0;
+    }
     Cache::Key filterCacheKey() const { return cacheKey(2 * summary_.blocks + 1); }
     void rememberIndex(const BlockPtr& index) const;
     void rememberFilter(const FilterPtr& filter) const;
-    /// Null if it has none yet and `makes` is false.
-    FilterPtr dirtyFilter(bool makes) const;
+    std::size_t filterBitsPerKey() const;
+    /// Makes it if need be. Null once the run is written.
+    FilterPtr dirtyFilter() const;
 
-    RunPool& pool_;
+    mutable Cache::Shortcut filterShortcut_;
     const Summary summary_;
+    RunPool& pool_;
     const TreeLayout layout_;
     const RunPool::Rank rank_;
     std::uint64_t dirtyBytes_ = 0;
@@ -98,9 +123,10 @@ private:
 
     mutable std::atomic<std::uint64_t> hits_ = 0;
     mutable std::atomic<std::uint64_t> misses_ = 0;
+    mutable ReadWaste waste_;
 
-    mutable std::mutex blocksMutex_;
-    mutable FilterPtr filter_; ///< While it is dirty.
+    // While it is dirty. They change only while the cache is held exclusively.
+    mutable FilterPtr filter_;
     mutable std::shared_ptr<const Blocks> blocks_;
 
     // Set once under the mutex, before `written_` is.

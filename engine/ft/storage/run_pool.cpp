@@ -43,8 +43,24 @@ bool RunPool::hasRoomForAll() const {
     return unpackedBytes_ + residentBytes_ + options_.scratchBytes <= options_.memoryBytes;
 }
 
+void RunPool::allowReadAround(std::uint64_t bytes) {
+    readAroundBytes_ = std::min<std::uint64_t>(readAroundBytes_ + bytes, options_.memoryBytes);
+}
+
+// The count is only a guide, so a lost update does no harm.
+void RunPool::spendReadAround(std::uint64_t bytes) {
+    const std::uint64_t left = readAroundBytes_;
+    readAroundBytes_ = left - std::min(left, bytes);
+}
+
+bool RunPool::mayReadAround(std::uint64_t bytes) const {
+    constexpr std::uint64_t storeToMemory = 3;
+    return readAroundBytes_ >= bytes + options_.scratchBytes &&
+           static_cast<std::uint64_t>(storedBytes_) <= storeToMemory * options_.memoryBytes;
+}
+
 std::uint64_t RunPool::memoryBytes() const {
-    return dirtyBytes_ + residentBytes_ + cache_.figures().bytes;
+    return dirtyBytes_ + residentBytes_ + cache_.bytes();
 }
 
 } // namespace fernbench::ft

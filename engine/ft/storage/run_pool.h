@@ -4,6 +4,7 @@
 #include "engine/ft/storage/cache.h"
 #include "engine/ft/storage/data_file.h"
 #include "engine/ft/storage/live_options.h"
+#include "engine/ft/storage/slow_paths.h"
 
 #include <map>
 
@@ -19,10 +20,11 @@ public:
     /// lie longest before a flush replaces them; within a level, the oldest.
     using Rank = std::pair<unsigned, std::uint64_t>;
 
-    RunPool(DataFile& file, const LiveOptions& options) : file_(file), options_(options) {}
+    RunPool(DataFile& file, const LiveOptions& options) : file_(file), options_(options), readAroundBytes_(options.memoryBytes.load()) {}
 
     DataFile& file() { return file_; }
     Cache& cache() { return cache_; }
+    SlowPaths& slowPaths() { return slowPaths_; }
     const LiveOptions& options() const { return options_; }
     std::uint64_t newRunId() { return ++lastRunId_; }
 
@@ -35,6 +37,8 @@ public:
     void chargeResident(std::int64_t bytes) { residentBytes_ += bytes; }
     /// Counts what a run's blocks take unpacked, wherever they are. Negative gives it back.
     void countUnpacked(std::int64_t bytes) { unpackedBytes_ += bytes; }
+    /// Counts what a run takes on disk. Negative gives it back.
+    void countStored(std::int64_t bytes) { storedBytes_ += bytes; }
     /// Whether the budget could hold all the runs' blocks unpacked.
     bool hasRoomForAll() const;
     /// Keeps what is dirty now out of the budget, since it can never be written.
@@ -42,6 +46,13 @@ public:
     /// Caches an item in the memory that is left.
     void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes,
                   Cache::Worth worth);
+
+    /// Memory that no reader has used yet is best filled in large reads, if the store is not much
+    /// larger than it. This adds so much of it, as when blocks are cached by being written.
+    void allowReadAround(std::uint64_t bytes);
+    /// Whether a reader may read and cache so many bytes around the block that it wants.
+    bool mayReadAround(std::uint64_t bytes) const;
+    void spendReadAround(std::uint64_t bytes);
 
     void addReadWait(Duration time) { readWaitTicks_ += time.count(); }
     Duration readWait() const { return Duration(readWaitTicks_); }
@@ -57,11 +68,14 @@ private:
     DataFile& file_;
     const LiveOptions& options_;
     Cache cache_;
+    SlowPaths slowPaths_;
     std::atomic<std::uint64_t> lastRunId_ = 0;
     std::atomic<std::uint64_t> dirtyBytes_ = 0;
     std::atomic<std::uint64_t> exemptBytes_ = 0;
     std::atomic<std::int64_t> residentBytes_ = 0;
     std::atomic<std::int64_t> unpackedBytes_ = 0;
+    std::atomic<std::int64_t> storedBytes_ = 0;
+    std::atomic<std::uint64_t> readAroundBytes_;
     std::atomic<Duration::rep> readWaitTicks_ = 0;
 
     std::mutex mutex_;

@@ -7,9 +7,11 @@
 namespace fernbench::ft {
 namespace {
 
-/// A query that loads more blocks of a run than this is a scan, which would only churn a cache that
-/// cannot hold all.
-constexpr std::size_t cachedPerQuery = 2;
+/// A query that goes beyond so many of a run's messages, and beyond two blocks, is a scan. It would
+/// only churn a cache that cannot hold all.
+constexpr std::uint64_t cachedMessages = 128;
+/// A cursor's first read is for this many, since a disk takes about as long for one.
+constexpr std::uint64_t firstMessages = 64;
 
 } // namespace
 
@@ -32,23 +34,77 @@ Location RunReader::locate(std::size_t block) const {
     return location;
 }
 
-Result<Bytes> RunReader::readPacked(std::size_t block) {
+std::size_t RunReader::blocksFor(std::uint64_t messages, std::uint64_t limitBytes) const {
+    const Run::Summary& summary = run_.summary();
+    return std::min(messages * summary.blocks / std::max<std::uint64_t>(summary.messages, 1),
+                    limitBytes * summary.blocks / std::max<std::uint64_t>(summary.rawBytes, 1));
+}
+
+std::uint64_t RunReader::bytesToRead(std::size_t block) const {
+    if (!isForReader()) {
+        return readAheadLimitBytes;
+    }
+    if (purpose_ == ReadPurpose::LeafQuery && ahead_.bytes.empty()) {
+        const std::size_t more = blocksFor(firstMessages, readAheadLimitBytes / 4);
+        const Location last = locate(std::min(block + more, run_.summary().blocks - 1));
+        return last.offset + last.length - locate(block).offset;
+    }
+    return std::min(readAheadLimitBytes, 4 * ahead_.bytes.size());
+}
+
+Status RunReader::read(Range range) {
     RunPool& pool = run_.pool();
-    const Location location = locate(block);
-    if (location.offset < aheadOffset_ ||
-        location.offset + location.length > aheadOffset_ + ahead_.bytes.size()) {
-        const Location last = locate(run_.summary().blocks - 1);
-        const std::uint64_t wanted = purpose_ != ReadPurpose::Query
-                                         ? readAheadLimitBytes
-                                         : std::min(readAheadLimitBytes, 4 * ahead_.bytes.size());
-        const std::uint64_t length = std::max(
-            location.length, std::min(wanted, last.offset + last.length - location.offset));
-        const TimePoint start = pool.options().clock->now();
-        ahead_ = FB_TRY(pool.file().read({location.offset, length}));
-        if (purpose_ == ReadPurpose::Query) {
-            pool.addReadWait(pool.options().clock->now() - start);
+    const TimePoint start = pool.options().clock->now();
+    ahead_ = FB_TRY(pool.file().read(range));
+    aheadOffset_ = range.offset;
+    if (isForReader()) {
+        pool.addReadWait(pool.options().clock->now() - start);
+        noteFirstBlock(cost::diskRead);
+    }
+    return {};
+}
+
+Result<bool> RunReader::readAround(std::size_t block) {
+    constexpr std::size_t groupBlocks = 16;
+    Cache& cache = run_.pool().cache();
+    const auto isCached = [&](std::size_t number) {
+        return cache.contains(run_.packedCacheKey(number)) || cache.contains(run_.cacheKey(number));
+    };
+    // A lone miss says little: the group is read at its second.
+    const std::size_t first = block / groupBlocks * groupBlocks;
+    const std::size_t end = std::min<std::size_t>(first + groupBlocks, run_.summary().blocks);
+    const Location last = locate(end - 1);
+    const Range range{locate(first).offset, last.offset + last.length - locate(first).offset};
+    if (range.length > readAheadLimitBytes || !run_.pool().mayReadAround(range.length)) {
+        return false;
+    }
+    std::size_t cached = 0;
+    for (std::size_t number = first; number < end; ++number) {
+        cached += isCached(number) ? 1 : 0;
+    }
+    if (cached == 0 || 2 * cached > end - first) {
+        return false;
+    }
+    run_.pool().spendReadAround(range.length);
+    FB_TRY(read(range));
+    for (std::size_t number = first; number < end; ++number) {
+        const Location location = locate(number);
+        const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
+        if (number != block && location.verify(packed)) { // Damage fails only its own reader.
+            run_.rememberPacked(number, packed);
         }
-        aheadOffset_ = location.offset;
+    }
+    return true;
+}
+
+Result<Bytes> RunReader::readPacked(std::size_t block) {
+    const Location location = locate(block);
+    const bool isAtHand = location.offset >= aheadOffset_ &&
+                          location.offset + location.length <= aheadOffset_ + ahead_.bytes.size();
+    if (!isAtHand && !(isForReader() && loaded_ < 2 && FB_TRY(readAround(block)))) {
+        const Location last = locate(run_.summary().blocks - 1);
+        const std::uint64_t rest = last.offset + last.length - location.offset;
+        FB_TRY(read({location.offset, std::max(location.length, std::min(bytesToRead(block), rest))}));
     }
     const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
     FB_TRY(location.verify(packed));
@@ -65,14 +121,29 @@ Result<BlockPtr> RunReader::load(std::size_t block) {
     }
     const Bytes packed = cached.item ? *static_cast<const std::string*>(cached.item.get())
                                      : FB_TRY(readPacked(block));
-    BlockPtr unpacked = FB_TRY(unpack(packed));
-    if (purpose_ == ReadPurpose::Preload ||
-        (purpose_ == ReadPurpose::Query &&
-         (++loaded_ <= cachedPerQuery || run_.pool().hasRoomForAll()))) {
-        run_.remember(block, unpacked);
-        if (!cached.item) {
-            run_.rememberPacked(block, packed);
+    const bool hasRoom = run_.pool().hasRoomForAll();
+    const bool keeps =
+        purpose_ == ReadPurpose::Preload ||
+        (isForReader() &&
+         (hasRoom || loaded_++ < 2 + blocksFor(cachedMessages, readAheadLimitBytes / 2)));
+    if (keeps && !cached.item) {
+        run_.rememberPacked(block, packed);
+    }
+    // Reads that are spread wide are served best by many packed blocks.
+    const bool keepsUnpacked = keeps && (hasRoom || cached.isHot || !run_.isWorthCaching(packed));
+    slices_ = Slices(packed);
+    if (!slices_.atEnd() && !keepsUnpacked && purpose_ != ReadPurpose::Verify) {
+        sliced_ = cached.item;
+        if (!hasGivenBlock_) {
+            slices_.seek(from_, index_->keys()[block]);
         }
+        return slices_.next();
+    }
+    BlockPtr unpacked = FB_TRY(slices_.atEnd() ? unpack(packed) : slices_.join());
+    noteFirstBlock(unpacked->rawBytes() * cost::unpackedByte);
+    if (keeps) {
+        run_.remember(block, unpacked,
+                      keepsUnpacked ? Cache::Worth::Unpacking : Cache::Worth::Trial);
     }
     return unpacked;
 }
@@ -81,14 +152,29 @@ Result<BlockPtr> RunReader::next() {
     if (!dirty_ && !index_) {
         FB_TRY(open());
     }
+    if (!slices_.atEnd()) {
+        return slices_.next();
+    }
     if (position_ == run_.summary().blocks) {
         return nullptr;
     }
     const std::size_t block = position_++;
-    if (dirty_) {
-        return (*dirty_)[block];
+    noteFirstBlock(cost::cursorSource);
+    Result<BlockPtr> found = dirty_ ? (*dirty_)[block] : load(block);
+    hasGivenBlock_ = true;
+    return found;
+}
+
+void RunReader::noteFirstBlock(std::uint64_t time) const {
+    if (purpose_ == ReadPurpose::Query && !hasGivenBlock_) {
+        run_.waste().add(time);
     }
-    return load(block);
+}
+
+void RunReader::noteDead(std::size_t messages) {
+    if (purpose_ == ReadPurpose::Query) {
+        run_.waste().add(messages * cost::deadMessage);
+    }
 }
 
 Result<std::string> RunReader::fenceBefore(const Run& run, Bytes end) {
@@ -106,25 +192,6 @@ Result<std::string> RunReader::fenceBefore(const Run& run, Bytes end) {
     }
     return std::string(reader.dirty_ ? (*reader.dirty_)[block - 1]->lastKey()
                                      : reader.index_->keys()[block - 1]);
-}
-
-Status RunReader::lookUp(const Run& run, Bytes key, std::uint64_t keyHash, bool isLeaf,
-                         MessageFold& fold) {
-    if (run.summary().blocks == 0 || keyLess(key, run.summary().firstKey) ||
-        keyLess(run.summary().lastKey, key)) {
-        return {};
-    }
-    bool found = false;
-    if (FB_TRY(run.mayContain(keyHash, isLeaf))) {
-        const BlockPtr block = FB_TRY(RunReader(run, key, ReadPurpose::Query).next());
-        const std::size_t position = block ? block->lowerBound(key) : 0;
-        found = block && position < block->size() && block->keys()[position] == key;
-        if (found) {
-            fold.addOlder((*block)[position]);
-        }
-    }
-    run.noteSearch(found);
-    return {};
 }
 
 } // namespace fernbench::ft

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/ft/storage/run.h"
+#include "engine/ft/storage/slices.h"
 
 namespace fernbench::ft {
 
@@ -10,16 +11,23 @@ class BlockSource {
 public:
     virtual ~BlockSource() = default;
     virtual Result<BlockPtr> next() = 0;
+    /// Hears that so many of its messages were deletes which a scan had to pass over.
+    virtual void noteDead(std::size_t /*messages*/) {}
 };
 
 enum class ReadPurpose {
-    Query,   ///< Reads further ahead the longer it goes on. It may cache only its first blocks.
+    /// Reads further ahead the longer it goes on, and may cache only its first blocks. What it takes
+    /// to start counts as the run's waste.
+    Query,
+    LeafQuery, ///< Likewise, but nothing is waste, since no flush would spare it.
+    Lookup,    ///< Reads one block.
     Flush,   ///< Reads far ahead and caches nothing, since the run is about to be replaced.
     Verify,  ///< Likewise, but takes nothing from the cache.
     Preload, ///< Reads far ahead, and caches all.
 };
 
-/// Starts at the block that holds `from` or its successor. The run and `from` must stay alive: the
+/// Starts at the block that holds `from` or its successor. But for `Verify`, it may give a block as
+/// several slices. The run and `from` must stay alive: the
 /// run as long as the reader, and `from` until the first block is read.
 class RunReader final : public BlockSource {
 public:
@@ -29,20 +37,27 @@ public:
     static constexpr std::uint64_t readAheadLimitBytes = 256 * kibibyte;
 
     Result<BlockPtr> next() override;
-
-    /// Adds the run's message for a key, if it has one, to the fold.
-    static Status lookUp(const Run& run, Bytes key, std::uint64_t keyHash, bool isLeaf,
-                         MessageFold& fold);
+    void noteDead(std::size_t messages) override;
 
     /// The greatest key before `end` with which one of the run's blocks ends, or else an empty one.
     /// An empty `end` comes after all keys.
     static Result<std::string> fenceBefore(const Run& run, Bytes end);
 
 private:
+    bool isForReader() const {
+        return purpose_ == ReadPurpose::Query || purpose_ == ReadPurpose::LeafQuery || purpose_ == ReadPurpose::Lookup;
+    }
+    void noteFirstBlock(std::uint64_t time) const;
     Status open();
     Location locate(std::size_t block) const;
+    Status read(Range range);
+    /// Reads a block with its neighbours, and caches those. False if that is not worth it.
+    Result<bool> readAround(std::size_t block);
     /// Valid until the next call.
     Result<Bytes> readPacked(std::size_t block);
+    /// How many of the run's blocks hold so many messages, within a limit on their bytes.
+    std::size_t blocksFor(std::uint64_t messages, std::uint64_t limitBytes) const;
+    std::uint64_t bytesToRead(std::size_t block) const;
     Result<BlockPtr> load(std::size_t block);
 
     const Run& run_;
@@ -52,6 +67,9 @@ private:
     BlockPtr index_;
     std::size_t position_ = 0;
     std::size_t loaded_ = 0;
+    bool hasGivenBlock_ = false;
+    Slices slices_;
+    std::shared_ptr<const void> sliced_; ///< What they lie in, unless that is `ahead_`.
     DataFile::Chunk ahead_;
     std::uint64_t aheadOffset_ = 0;
 };

@@ -1,163 +1,124 @@
+// A frozen arena's run has a put for each key. Its value is the key's history: the sequence number,
+// kind and value of each write, newest first. No checkpoint refers to such a run.
 #include "engine/ft/tree/arena.h"
 
 #include "engine/ft/storage/block_writer.h"
-#include "engine/ft/tree/ordering.h"
 
 namespace fernbench::ft {
+namespace {
 
-/// Its links, key and value follow it in memory.
-struct Arena::Entry {
-    std::uint64_t prefix;
-    std::uint64_t secondPrefix;
-    std::uint64_t sequence;
-    std::uint32_t valueBytes;
-    std::uint16_t keyBytes;
-    std::uint8_t height;
-    MessageKind kind;
-
-    UInt128 longPrefix() const { return UInt128{prefix} << 64 | secondPrefix; }
-    Link* links() const { return reinterpret_cast<Link*>(const_cast<Entry*>(this) + 1); }
-    char* data() const { return reinterpret_cast<char*>(links() + height); }
-    const Entry* next() const { return links()[0].load(std::memory_order_acquire); }
-    Bytes key() const { return {data(), keyBytes}; }
-    Message message() const { return {key(), {data() + keyBytes, valueBytes}, kind}; }
-};
-
-class Arena::Reader final : public BlockSource {
-public:
-    Reader(const Arena& arena, Bytes from, std::uint64_t sequence)
-        : arena_(arena), entry_(arena.seek(from)), sequence_(sequence) {}
-
-    /// Adds the next messages to `out` until it holds `bytes`.
-    void copy(BlockWriter& out, std::size_t bytes) {
-        while (entry_ != nullptr && out.rawBytes() < bytes) {
-            const Entry* seen = entry_;
-            entry_ = entry_->next();
-            if (seen->sequence <= sequence_) {
-                out.add(seen->message());
-                passOver(seen->key());
-            }
+std::optional<Message> seenIn(Bytes key, Bytes history, std::uint64_t sequence) {
+    for (ByteReader in(history); !in.atEnd();) {
+        const std::uint64_t written = in.varint();
+        const auto kind = in.fixed<MessageKind>();
+        if (const Bytes value = in.sized(); written <= sequence) {
+            return Message{key, value, kind};
         }
     }
+    return std::nullopt;
+}
 
-    // Most cursors want few entries, so the blocks start small and grow.
+class HistoryReader final : public BlockSource {
+public:
+    HistoryReader(const Run& run, Bytes from, std::uint64_t sequence)
+        : from_(from), histories_(run, from_, ReadPurpose::Query), sequence_(sequence) {}
+
     Result<BlockPtr> next() override {
-        copy(writer_, blockBytes_);
-        blockBytes_ = std::min<std::size_t>(4 * blockBytes_, 16 * kibibyte);
-        const Blocks blocks = writer_.take();
-        return blocks.empty() ? nullptr : blocks.front();
+        while (const BlockPtr block = FB_TRY(histories_.next())) {
+            BlockWriter out(SIZE_MAX);
+            for (std::size_t i = block->lowerBound(from_); i < block->size(); ++i) {
+                if (const auto seen = seenIn(block->keys()[i], block->values()[i], sequence_)) {
+                    out.add(*seen);
+                }
+            }
+            if (const Blocks blocks = out.take(); !blocks.empty()) {
+                return blocks.front();
+            }
+        }
+        return nullptr;
     }
 
 private:
-    /// A key that has been rewritten often is quicker to leave by a search.
-    void passOver(Bytes key) {
-        constexpr int mostSteps = 16;
-        for (int steps = 0; entry_ != nullptr && entry_->key() == key; ++steps) {
-            entry_ = steps < mostSteps ? entry_->next() : arena_.seek(std::string(key) + '\0');
-        }
-    }
-
-    const Arena& arena_;
-    const Entry* entry_;
+    std::string from_;
+    RunReader histories_;
     std::uint64_t sequence_;
-    std::size_t blockBytes_ = 128;
-    BlockWriter writer_{SIZE_MAX};
 };
 
-const Arena::Entry* Arena::seek(Bytes key, Path* path) const {
-    const UInt128 prefix = UInt128{keyPrefix(key)} << 64 | prefixAt(key, 8);
-    Link* links = head_.data();
-    const Entry* next = nullptr;
-    for (int level = heightLimit - 1; level >= 0; --level) {
-        const Entry* notBefore = next; // The level above has compared it.
-        while ((next = links[level].load(std::memory_order_acquire)) != notBefore &&
-               (next->longPrefix() != prefix ? next->longPrefix() < prefix : next->key() < key)) {
-            links = next->links();
-        }
-        if (path != nullptr) {
-            (*path)[level] = &links[level];
-        }
-    }
-    return next;
-}
+} // namespace
 
-Bytes Arena::add(Message message, std::uint64_t sequence) {
-    Path path;
-    const Entry* older = seek(message.key, &path);
-    if (message.kind == MessageKind::Upsert && older != nullptr && older->key() == message.key) {
-        fold_.clear();
-        fold_.addOlder(message);
-        fold_.addOlder(older->message());
-        message = fold_.message(message.key);
-    }
-
-    random_ = random_ * 6364136223846793005 + 1442695040888963407;
-    const int height = std::min(heightLimit, 1 + std::countl_zero(random_) / 2);
-    const std::size_t size =
-        sizeof(Entry) + height * sizeof(Link) + message.key.size() + message.value.size();
-    const auto* entry = new (memory_.allocate(size, alignof(Entry)))
-        Entry{keyPrefix(message.key),
-              prefixAt(message.key, 8),
-              sequence,
-              static_cast<std::uint32_t>(message.value.size()),
-              static_cast<std::uint16_t>(message.key.size()),
-              static_cast<std::uint8_t>(height),
-              message.kind};
-    message.key.copy(entry->data(), message.key.size());
-    message.value.copy(entry->data() + message.key.size(), message.value.size());
-    for (int level = 0; level < height; ++level) {
-        new (entry->links() + level) Link(path[level]->load(std::memory_order_relaxed));
-    }
-    for (int level = 0; level < height; ++level) {
-        path[level]->store(entry, std::memory_order_release);
-    }
-    bytes_ += size;
-    messages_.store(messages_ + 1, std::memory_order_relaxed);
-    pool_.chargeResident(static_cast<std::int64_t>(size));
-    return entry->key();
+Bytes Arena::add(const Message& message, std::uint64_t sequence) {
+    const Bytes key = list_->add(message, sequence);
+    bytes_.store(list_->bytes(), std::memory_order_release);
+    messages_.store(messages() + 1, std::memory_order_relaxed);
+    return key;
 }
 
 void Arena::takeBack(Bytes key) {
-    Path path;
-    const Entry* newest = seek(key, &path);
-    FB_CHECK(newest != nullptr && newest->key() == key);
-    for (int level = 0; level < newest->height; ++level) {
-        path[level]->store(newest->links()[level], std::memory_order_release);
-    }
-    messages_.store(messages_ - 1, std::memory_order_relaxed);
+    list_->takeBack(key);
+    messages_.store(messages() - 1, std::memory_order_relaxed);
 }
 
-void Arena::lookUp(Bytes key, std::uint64_t sequence, MessageFold& fold) const {
-    for (const Entry* entry = seek(key); entry != nullptr && entry->key() == key;
-         entry = entry->next()) {
-        if (entry->sequence <= sequence) {
-            fold.addOlder(entry->message());
-            return;
+void Arena::freeze() {
+    BlockWriter out(pool_.options().blockBytes);
+    std::string history;
+    list_->visitAll([&](const Message& message, std::uint64_t sequence, bool isOldest) {
+        appendVarint(history, sequence);
+        appendFixed(history, message.kind);
+        appendSized(history, message.value);
+        if (isOldest) {
+            out.add({message.key, history});
+            history.clear();
         }
+    });
+    if (RunPtr run = Run::create(pool_, out.take(), {.pointReads = false}, 0)) {
+        run->markReplaced();
+        std::shared_ptr<SkipList> freedAfterLock;
+        const auto lock = pool_.cache().exclusively();
+        frozen_ = std::move(run);
+        freedAfterLock = std::exchange(list_, nullptr);
     }
+}
+
+bool Arena::slowsReads() const {
+    return list_->waste().total() >= cost::flushJob + bytes() * cost::flushedByte;
+}
+
+std::shared_ptr<const SkipList> Arena::list() const {
+    const Cache::Reading reading(pool_.cache());
+    return list_;
+}
+
+Status Arena::lookUp(PointRead& read, std::uint64_t sequence) const {
+    if (bytes() == 0) {
+        return {};
+    }
+    if (read.hold(); list_) {
+        list_->lookUp(read.key(), sequence, read.fold());
+        return {};
+    }
+    read.release();
+    MessageFold history;
+    FB_TRY(PointRead(pool_, read.key(), history).search(*frozen_, true));
+    if (const auto seen = history.empty()
+                              ? std::nullopt
+                              : seenIn(read.key(), history.message({}).value, sequence)) {
+        read.fold().addOlder(*seen);
+    }
+    return {};
 }
 
 std::unique_ptr<BlockSource> Arena::read(Bytes from, std::uint64_t sequence) const {
-    return std::make_unique<Reader>(*this, from, sequence);
-}
-
-Blocks Arena::toBlocks(std::size_t blockBytes, std::uint64_t sequence) const {
-    BlockWriter out(blockBytes);
-    Reader(*this, {}, sequence).copy(out, SIZE_MAX);
-    return out.take();
-}
-
-Bytes Arena::keyBefore(Bytes end, int reach) const {
-    const Entry* last = nullptr;
-    for (int level = heightLimit - 1; level >= reach; --level) {
-        while (const Entry* next = (last != nullptr ? last->links() : head_.data())[level]) {
-            if (!end.empty() && next->key() >= end) {
-                break;
-            }
-            last = next;
-        }
+    if (std::shared_ptr<const SkipList> entries = list()) {
+        return SkipList::read(std::move(entries), from, sequence);
     }
-    return last != nullptr ? last->key() : Bytes();
+    return std::make_unique<HistoryReader>(*frozen_, from, sequence);
+}
+
+Result<std::string> Arena::keyBefore(Bytes end, int reach) const {
+    if (const std::shared_ptr<const SkipList> entries = list()) {
+        return std::string(entries->keyBefore(end, reach));
+    }
+    return RunReader::fenceBefore(*frozen_, end);
 }
 
 } // namespace fernbench::ft

@@ -72,14 +72,39 @@ Status mergeIntoLeaf(FlushJob& job, RunPool& pool) {
     return merger.status();
 }
 
+/// Readers will treat the outputs as they did the inputs.
+Status readyForReads(const FlushJob& job, const RunPool& pool) {
+    const bool needsFilters =
+        job.layout.pointReads && std::ranges::any_of(job.inputs, &Run::isOftenMissed);
+    // Readers of what was on disk are served better by the cache than by dirty memory.
+    const bool writes = job.isForReads && !pool.hasRoomForAll() &&
+                        ((job.leaf && job.leaf->isWritten()) ||
+                         std::ranges::any_of(job.inputs, &Run::isWritten));
+    for (const RunPtr& run : job.outputs) {
+        if (run && !run->isWritten()) {
+            if (needsFilters) {
+                FB_TRY(run->loadFilter());
+            }
+            FB_TRY(writes ? run->write(false) : Status());
+        }
+    }
+    if (job.kind == FlushJob::Kind::Compact && job.outputs.front()) {
+        // The time that reads have lost still counts towards flushing the buffer.
+        for (const RunPtr& run : job.inputs) {
+            job.outputs.front()->waste().add(run->waste().total());
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 Status executeFlush(FlushJob& job, RunPool& pool) {
-    if (job.kind == FlushJob::Kind::ToLeaf) {
-        return mergeIntoLeaf(job, pool);
-    }
     const bool goesDown = job.kind == FlushJob::Kind::ToNode || job.kind == FlushJob::Kind::Join;
-    return cutByPivots(job, pool, job.height - (goesDown ? 1 : 0));
+    FB_TRY(job.kind == FlushJob::Kind::ToLeaf
+               ? mergeIntoLeaf(job, pool)
+               : cutByPivots(job, pool, job.height - (goesDown ? 1 : 0)));
+    return readyForReads(job, pool);
 }
 
 } // namespace fernbench::ft

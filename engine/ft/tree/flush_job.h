@@ -29,6 +29,7 @@ struct FlushJob {
     unsigned height = 0;
     std::size_t child = 0;
     std::vector<std::uint64_t> claims;
+    bool isForReads = false;
 
     std::vector<RunPtr> inputs; ///< Newest first.
     RunPtr leaf;
@@ -45,6 +46,11 @@ using Claims = std::unordered_set<std::uint64_t>;
 /// however little it holds.
 std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
                                   const LiveOptions& options, bool draining);
+
+/// A job that reads have paid for on one of the paths, which it takes until it finds one. They pay
+/// less while the store `isQuiet`, since no writer loses the time. No other job may be under way.
+std::optional<FlushJob> planFlushForReads(const Version& version,
+                                          const LiveOptions& options, SlowPaths& paths, bool isQuiet);
 
 /// A job on one child of a node of the tree; for `Ingest`, on its root.
 FlushJob makeJob(FlushJob::Kind kind, TreeId id, const Tree& tree, const Node& node,

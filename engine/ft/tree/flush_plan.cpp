@@ -8,9 +8,8 @@ namespace {
 
 using Kind = FlushJob::Kind;
 
-constexpr std::size_t inboxRunLimit = 32;
-/// A node this far over its size takes no more, which passes the pressure up to the writers.
-constexpr std::uint64_t overfullFactor = 2;
+/// With more trees than this to work on, the others wait their turn.
+constexpr std::size_t consideredTrees = 64;
 constexpr double splitUrgency = 4;
 /// For work that only frees space and speeds reads.
 constexpr double tidyingUrgency = 1;
@@ -34,19 +33,15 @@ public:
 
     const Candidate& best() const { return best_; }
 
-    void considerInbox(TreeId id, const Tree& tree, bool draining) {
+    void considerInbox(TreeId id, const Tree& tree, std::uint64_t dueBytes) {
         const std::uint64_t bytes = rawBytes(tree.inbox);
-        const std::uint64_t due = std::min(options_.nodeBytes / 2, options_.memoryBytes / 64);
-        if (bytes > 0 &&
-            (draining || bytes >= due || tree.inbox.size() >= inboxRunLimit ||
-             hidesMuch(tree.inbox, tree.root->totals)) &&
-            canReceive(*tree.root)) {
+        if ((bytes >= dueBytes || tree.isInboxInTheWay()) && canReceive(*tree.root)) {
             offer({1 + share(bytes, 8 * options_.nodeBytes), Kind::Ingest, id, tree.root.get()});
         }
     }
 
-    void considerLoneChild(TreeId id, const Node& root) {
-        if (root.height > 1 && root.children.size() == 1 && isFree(root) &&
+    void considerLoneChild(TreeId id, const Tree& tree) {
+        if (const Node& root = *tree.root; tree.hasLoneChild() && isFree(root) &&
             isFree(*root.children[0].node)) {
             offer({tidyingUrgency, Kind::ToNode, id, &root, 0});
         }
@@ -69,7 +64,7 @@ public:
 private:
     bool isFree(const Node& node) const { return !claimed_.contains(node.id); }
     bool canReceive(const Node& node) const {
-        return isFree(node) && node.bufferBytes <= overfullFactor * options_.nodeBytes;
+        return isFree(node) && node.hasRoom(options_);
     }
 
     void offer(const Candidate& candidate) {
@@ -154,11 +149,15 @@ std::vector<RunPtr> runsToCompact(const std::vector<RunPtr>& buffer) {
 std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
                                   const LiveOptions& options, bool draining) {
     Planner planner(claimed, options);
-    for (const auto& [id, tree] : version.trees) {
-        planner.considerInbox(id, *tree, draining);
-        planner.considerLoneChild(id, *tree->root);
-        planner.considerSubtree(id, *tree->root);
-    }
+    const std::uint64_t dueBytes =
+        draining ? 1 : std::min(options.nodeBytes / 2, options.memoryBytes / 64);
+    std::size_t considered = 0;
+    version.trees.visitBusy(dueBytes, [&](TreeId id, const Tree& tree) {
+        planner.considerInbox(id, tree, dueBytes);
+        planner.considerLoneChild(id, tree);
+        planner.considerSubtree(id, *tree.root);
+        return ++considered < consideredTrees || planner.best().node == nullptr;
+    });
     const Candidate& best = planner.best();
     if (best.node == nullptr) {
         return std::nullopt;

@@ -15,24 +15,35 @@ constexpr std::size_t sortedSectionMessages = 256;
 } // namespace
 
 Forest::Forest(RunPool& pool, EventQueue& events, Pinned start)
-    : pool_(pool), options_(pool.options()), events_(events), current_(std::move(start)) {
+    : pool_(pool), options_(pool.options()), events_(events), version_(std::move(start.version)), sequence_(start.sequence) {
     edit([](Version&) {});
 }
 
 Forest::Pinned Forest::pin() const {
-    const std::lock_guard lock(mutex_);
-    return current_;
+    struct alignas(128) Reference {
+        VersionPtr version;
+    };
+    auto& stripe = readers_.nearest();
+    const std::lock_guard lock(stripe.mutex);
+    if (!stripe.own) {
+        stripe.own = {std::make_shared<const Reference>(Reference{version_}), version_.get()};
+    }
+    return {stripe.own, sequence_};
 }
 
-VersionPtr Forest::replaceVersion(const std::function<void(Version&)>& change) {
-    auto version = std::make_shared<Version>(*current_.version);
+VersionPtr Forest::replaceVersion(const std::function<void(Version&)>& change,
+                                  std::optional<std::uint64_t> sequence) {
+    auto version = std::make_shared<Version>(*version_);
     change(*version);
-    std::uint64_t bytes = 0;
-    for (const auto& [id, tree] : version->trees) {
-        bytes += rawBytes(tree->inbox);
+    inboxBytes_ = version->trees.inboxBytes();
+    const std::lock_guard lock(readers_);
+    for (auto& stripe : readers_.stripes()) {
+        stripe.own.reset();
     }
-    inboxBytes_ = bytes;
-    return std::exchange(current_.version, std::move(version));
+    if (sequence) {
+        sequence_ = *sequence;
+    }
+    return std::exchange(version_, std::move(version));
 }
 
 void Forest::edit(const std::function<void(Version&)>& change) {
@@ -74,18 +85,55 @@ void Forest::addRun(Change& change, Blocks blocks, const KeyRanges& erased) {
 }
 
 void Forest::seal(Change& change) {
-    if (change.arena->bytes() > 0) {
-        addRun(change, change.arena->toBlocks(options_.blockBytes));
+    if (const std::uint64_t bytes = change.arena->bytes(); bytes > 0) {
+        if (change.fate == Fate::Kept || change.fate == Fate::Created) {
+            addRun(change, change.arena->toBlocks(options_.blockBytes));
+        }
+        filling_.erase(change.tree);
+        arenaBytes_ -= bytes;
+        const std::lock_guard lock(mutex_);
+        sealed_.push_back({change.arena, bytes + sizeof(SkipList)});
+        sealedBytes_ += sealed_.back().bytes;
         change.arena = std::make_shared<Arena>(pool_);
     }
+}
+
+void Forest::sealOthers(const Version& version, std::vector<Change>& changes) {
+    std::set<TreeId> others = filling_;
+    for (const Change& change : changes) {
+        others.erase(change.tree);
+    }
+    for (const TreeId id : others) {
+        const Tree& tree = *version.find(id);
+        seal(changes.emplace_back(Change{id, Fate::Kept, tree.layout, tree.arena}));
+    }
+}
+
+bool Forest::freezeOldArena() {
+    std::shared_ptr<Arena> kept;
+    const auto isDue = [this] { return sealedBytes_ > options_.memoryBytes / 16; };
+    if (isDue()) {
+        const std::lock_guard lock(mutex_);
+        for (; !kept && sealed_.size() > 1 && isDue(); sealed_.pop_front()) {
+            kept = sealed_.front().arena.lock();
+            sealedBytes_ -= sealed_.front().bytes;
+        }
+    }
+    if (kept) {
+        kept->freeze();
+    }
+    return kept != nullptr;
 }
 
 bool Forest::apply(const WriteBatch& batch, SortedSections sorted, std::uint64_t sequence) {
     const auto [version, lastSequence] = pin();
     FB_CHECK(sequence == lastSequence + 1);
     FB_CHECK(sorted.size() == batch.sections().size());
-    const std::uint64_t arenaLimit =
-        std::min(options_.nodeBytes / 4, options_.memoryBytes / 8 / (version->trees.size() + 1));
+    // Of many trees, few are busy at a time. If more are, the limit on all arenas is met.
+    constexpr std::size_t busyTrees = 16;
+    const std::uint64_t allArenasLimit = options_.memoryBytes / 8;
+    const std::uint64_t arenaLimit = std::min(
+        options_.nodeBytes / 4, allArenasLimit / (std::min(version->trees.size(), busyTrees) + 1));
     std::vector<Change> changes;
     for (std::size_t i = 0; i < sorted.size(); ++i) {
         const WriteBatch::Section& section = batch.sections()[i];
@@ -93,20 +141,29 @@ bool Forest::apply(const WriteBatch& batch, SortedSections sorted, std::uint64_t
         Change change{section.tree, section.fate, tree != nullptr ? tree->layout : section.layout,
                       tree != nullptr ? tree->arena : std::make_shared<Arena>(pool_)};
         const bool isRun = !sorted[i].empty() || !section.erased.empty();
-        if (!isRun) {
+        if (!isRun && section.count > 0) {
+            const std::uint64_t before = change.arena->bytes();
             for (std::size_t offset = 0; offset < section.encoded.size();) {
                 const Message message = section.messageAt(offset);
                 change.arena->add(message, sequence);
                 offset = section.offsetAfter(message);
             }
+            arenaBytes_ += change.arena->bytes() - before;
+            if (before == 0) {
+                filling_.insert(section.tree);
+            }
         }
-        if (isRun || change.arena->bytes() >= arenaLimit) {
+        const bool isGone = section.fate == Fate::Dropped || section.fate == Fate::ReplacedByDraft;
+        if (isRun || isGone || change.arena->bytes() >= arenaLimit || change.arena->slowsReads()) {
             seal(change);
             addRun(change, std::move(sorted[i]), section.erased);
         }
         if (section.fate != Fate::Kept || !change.runs.empty()) {
             changes.push_back(std::move(change));
         }
+    }
+    if (arenaBytes_ > allArenasLimit) {
+        sealOthers(*version, changes);
     }
     publish(changes, sequence);
     return !changes.empty();
@@ -115,12 +172,9 @@ bool Forest::apply(const WriteBatch& batch, SortedSections sorted, std::uint64_t
 Forest::Pinned Forest::sealArenas() {
     const Pinned before = pin();
     std::vector<Change> changes;
-    for (const auto& [id, tree] : before.version->trees) {
-        if (tree->arena->bytes() > 0) {
-            seal(changes.emplace_back(Change{id, Fate::Kept, tree->layout, tree->arena}));
-        }
-    }
-    return publish(changes, before.sequence);
+    sealOthers(*before.version, changes);
+    publish(changes, before.sequence);
+    return pin();
 }
 
 void Forest::install(const Change& change, Version& version) const {
@@ -143,23 +197,24 @@ void Forest::install(const Change& change, Version& version) const {
     }
 }
 
-Forest::Pinned Forest::publish(const std::vector<Change>& changes, std::uint64_t sequence) {
+void Forest::publish(const std::vector<Change>& changes, std::uint64_t sequence) {
+    if (changes.empty()) {
+        sequence_ = sequence;
+        return;
+    }
     VersionPtr old;
     const std::lock_guard lock(mutex_);
-    if (!changes.empty()) {
-        old = replaceVersion([&](Version& version) {
-            for (const Change& change : changes) {
-                install(change, version);
-            }
-        });
-    }
-    current_.sequence = sequence;
-    return current_;
+    const auto installAll = [&](Version& version) {
+        for (const Change& change : changes) {
+            install(change, version);
+        }
+    };
+    old = replaceVersion(installAll, sequence);
 }
 
 Result<bool> Forest::flush(const Planner& planner) {
     std::unique_lock lock(mutex_);
-    std::optional<FlushJob> job = planner(*current_.version, claimed_);
+    std::optional<FlushJob> job = planner(*version_, claimed_);
     if (!job) {
         return false;
     }
@@ -174,7 +229,7 @@ Result<bool> Forest::flush(const Planner& planner) {
     VersionPtr old;
 
     lock.lock();
-    if (const Tree* tree = current_.version->find(job->tree);
+    if (const Tree* tree = version_->find(job->tree);
         outcome && tree != nullptr && tree->incarnation == job->incarnation) {
         InstalledFlush installed = installFlush(*tree, *job, options_);
         split = installed.split;

@@ -5,7 +5,9 @@
 #include "engine/ft/tree/event_queue.h"
 #include "engine/ft/tree/flush_job.h"
 
+#include <deque>
 #include <functional>
+#include <set>
 
 namespace fernbench::ft {
 
@@ -22,6 +24,7 @@ public:
     Forest(RunPool& pool, EventQueue& events, Pinned start);
 
     Pinned pin() const;
+    std::uint64_t lastCommit() const { return sequence_; }
     /// Bytes in all the inboxes: what flushing has yet to catch up with.
     std::uint64_t inboxBytes() const { return inboxBytes_; }
 
@@ -38,6 +41,8 @@ public:
     /// Carries out the job that the planner gives; false if it gives none.
     Result<bool> flush(const Planner& planner);
     bool hasFlushUnderWay() const;
+    /// Freezes an arena that snapshots have kept long after it was sealed; false if there is none.
+    bool freezeOldArena();
 
 private:
     /// What a commit or a sealing does to one tree's top.
@@ -49,21 +54,40 @@ private:
         std::vector<RunPtr> runs; ///< Newest first.
     };
 
+    struct Sealed {
+        std::weak_ptr<Arena> arena;
+        std::uint64_t bytes = 0;
+    };
+
     void addRun(Change& change, Blocks blocks, const KeyRanges& erased = {});
     void seal(Change& change);
+    /// Seals the arenas of the trees that `changes` leaves alone.
+    void sealOthers(const Version& version, std::vector<Change>& changes);
     void install(const Change& change, Version& version) const;
-    Pinned publish(const std::vector<Change>& changes, std::uint64_t sequence);
-    /// Needs `mutex_`. Returns the old version, to be released after it.
-    VersionPtr replaceVersion(const std::function<void(Version&)>& change);
+    void publish(const std::vector<Change>& changes, std::uint64_t sequence);
+    /// Needs `mutex_`. Returns the old version, to be released after it. Readers see the new one
+    /// together with the sequence number, if one is given.
+    VersionPtr replaceVersion(const std::function<void(Version&)>& change,
+                              std::optional<std::uint64_t> sequence = {});
 
     RunPool& pool_;
     const LiveOptions& options_;
     EventQueue& events_;
     std::atomic<std::uint64_t> inboxBytes_ = 0;
 
+    // Under the commit lock.
+    std::set<TreeId> filling_; ///< The trees whose arenas hold something.
+    std::uint64_t arenaBytes_ = 0;
+
+    /// Each processor's readers share a reference of their own to the version.
+    mutable StripedMutex<VersionPtr> readers_;
+    VersionPtr version_; ///< It changes under both locks.
+    std::atomic<std::uint64_t> sequence_;
+
     mutable std::mutex mutex_;
-    Pinned current_;
     Claims claimed_;
+    std::deque<Sealed> sealed_; ///< Oldest first.
+    std::atomic<std::uint64_t> sealedBytes_ = 0;
 };
 
 } // namespace fernbench::ft

@@ -33,6 +33,8 @@ public:
         }
     }
 
+    void noteDead(std::size_t messages) override { source_->noteDead(messages); }
+
 private:
     std::unique_ptr<BlockSource> source_;
     KeyRanges hidden_;
@@ -187,8 +189,16 @@ void Merger::foldWindow() {
             }
             slot = {slot.prefix, folds++, wasFolded};
         }
-        slots_[kept] = slot;
-        kept += output_ == Output::Entries && newest.kind == MessageKind::Delete ? 0 : 1;
+        if (output_ == Output::Entries && newest.kind == MessageKind::Delete) {
+            inputs_[slot.age].dead += end - first;
+        } else {
+            slots_[kept++] = slot;
+        }
+    }
+    for (Input& input : inputs_) {
+        if (input.dead > 0) {
+            input.source->noteDead(std::exchange(input.dead, 0));
+        }
     }
     count_ = kept;
 }

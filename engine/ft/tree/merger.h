@@ -65,6 +65,7 @@ private:
         std::unique_ptr<BlockSource> source;
         BlockPtr block;
         std::size_t position = 0; ///< The first that no window has taken.
+        std::size_t dead = 0;     ///< Its deletes that this window has dropped.
     };
     /// An input's share of the window.
     struct Stretch {

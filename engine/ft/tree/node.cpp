@@ -112,8 +112,8 @@ std::vector<Child> groupIntoNodes(const std::vector<Child>& children, std::size_
 }
 
 const Tree* Version::find(TreeId id) const {
-    const auto entry = std::ranges::lower_bound(trees, id, {}, &Entry::first);
-    return entry != trees.end() && entry->first == id ? entry->second.get() : nullptr;
+    const TreeMap::Entry* entry = trees.find(id);
+    return entry != nullptr ? entry->second.get() : nullptr;
 }
 
 Result<const Tree*> Version::require(TreeId id) const {
@@ -121,18 +121,6 @@ Result<const Tree*> Version::require(TreeId id) const {
         return tree;
     }
     return invalid(ErrorKind::NoSuchTree, "there is no tree {}", static_cast<std::uint64_t>(id));
-}
-
-void Version::set(TreeId id, Tree tree) {
-    auto entry = std::ranges::lower_bound(trees, id, {}, &Entry::first);
-    if (entry == trees.end() || entry->first != id) {
-        entry = trees.emplace(entry, id, nullptr);
-    }
-    entry->second = std::make_shared<const Tree>(std::move(tree));
-}
-
-void Version::remove(TreeId id) {
-    std::erase_if(trees, [id](const Entry& entry) { return entry.first == id; });
 }
 
 std::uint64_t newId() {

@@ -4,6 +4,7 @@
 
 #include "engine/ft/storage/run.h"
 #include "engine/ft/tree/arena.h"
+#include "engine/ft/tree/tree_map.h"
 
 namespace fernbench::ft {
 
@@ -12,6 +13,8 @@ using NodePtr = std::shared_ptr<const Node>;
 
 /// A buffer with more runs than this has some of them merged, to bound the cost of a read.
 constexpr std::size_t bufferRunLimit = 6;
+/// An inbox with this many runs is flushed, however small they are.
+constexpr std::size_t inboxRunLimit = 32;
 
 /// What a subtree holds.
 struct Totals {
@@ -55,6 +58,8 @@ struct Node {
                         const LiveOptions& options);
 
     std::size_t childFor(Bytes key) const;
+    /// One that is far over its size takes no more, which passes the pressure up to the writers.
+    bool hasRoom(const LiveOptions& options) const { return bufferBytes <= 2 * options.nodeBytes; }
 
     /// Stays the same when the node is copied.
     std::uint64_t id = 0;
@@ -96,6 +101,13 @@ struct Tree {
 
     /// Without the arena.
     Totals totals() const;
+    /// Whether the inbox should be flushed however little it holds.
+    bool isInboxInTheWay() const {
+        return inbox.size() >= inboxRunLimit || hidesMuch(inbox, root->totals);
+    }
+    bool hasLoneChild() const { return root->height > 1 && root->children.size() == 1; }
+    /// Whether a flush is due for another reason than the inbox's size.
+    bool needsWork() const { return root->needsWork || hasLoneChild() || isInboxInTheWay(); }
     /// Moves what it shows of `overlay` into `uncommitted`.
     void settleOverlay();
 };
@@ -109,14 +121,12 @@ constexpr bool isDraft(TreeId tree) {
 }
 
 struct Version {
-    using Entry = std::pair<TreeId, std::shared_ptr<const Tree>>;
-
-    std::vector<Entry> trees; ///< In the order of their ids.
+    TreeMap trees;
 
     const Tree* find(TreeId id) const;
     Result<const Tree*> require(TreeId id) const;
-    void set(TreeId id, Tree tree);
-    void remove(TreeId id);
+    void set(TreeId id, Tree tree) { trees.set(id, std::make_shared<const Tree>(std::move(tree))); }
+    void remove(TreeId id) { trees.remove(id); }
 };
 
 using VersionPtr = std::shared_ptr<const Version>;

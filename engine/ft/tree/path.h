@@ -8,16 +8,16 @@
 namespace fernbench::ft {
 
 /// Visits the runs beneath the arena that may hold `key`, newest first, until `visit` returns
-/// false.
+/// false. Its second argument says whether the run is the leaf.
 template <typename Visit>
 void visitPath(const Tree& tree, Bytes key, const Visit& visit) {
     const auto visitAll = [&](const std::vector<RunPtr>& runs) {
-        return std::ranges::all_of(runs, [&](const RunPtr& run) { return visit(*run); });
+        return std::ranges::all_of(runs, [&](const RunPtr& run) { return visit(*run, false); });
     };
     bool more = visitAll(tree.inbox);
     for (const Node* node = tree.root.get(); more && node != nullptr;) {
         const Child& child = node->children[node->childFor(key)];
-        more = visitAll(child.buffer) && (!child.leaf || visit(*child.leaf));
+        more = visitAll(child.buffer) && (!child.leaf || visit(*child.leaf, true));
         node = child.node.get();
     }
 }

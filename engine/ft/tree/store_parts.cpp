@@ -35,8 +35,11 @@ Status StoreParts::replay(std::uint64_t sequence, Bytes payload) {
 void StoreParts::endReplay(const std::string& directory, const LogEnd& end,
                            std::uint64_t generation, StoredVersion stored) {
     forest->edit([](Version& version) {
-        std::erase_if(version.trees,
-                      [](const Version::Entry& entry) { return isDraft(entry.first); });
+        for (const auto& [id, tree] : version.trees) {
+            if (isDraft(id)) {
+                version.remove(id);
+            }
+        }
     });
     log.emplace(*stated.fileSystem, directory, end.lastSegment, end.lastSequence);
     checkpointer.emplace(*forest, *pool, *log, events, commitMutex, generation, std::move(stored));

@@ -60,15 +60,34 @@ Result<bool> Upkeep::writeBack() {
     return run != nullptr;
 }
 
-Result<bool> Upkeep::work(bool draining) {
+bool Upkeep::isQuiet() {
+    const TimePoint now = options_.clock->now();
+    if (const std::uint64_t last = forest_.lastCommit(); last != lastSeenCommit_) {
+        lastSeenCommit_ = last;
+        lastSeenAt_ = now;
+        hasServedReads_ = false;
+    }
+    return now - lastSeenAt_ >= std::chrono::milliseconds(100);
+}
+
+Result<bool> Upkeep::work(bool draining, bool mayServeReads) {
     FB_TRY(health());
     const auto mostUrgent = [&](const Version& version, const Claims& claimed) {
-        return planFlush(version, claimed, options_, draining || inboxPressure() > 0);
+        auto job = planFlush(version, claimed, options_, draining || inboxPressure() > 0);
+        // One at a time, which leaves the readers a processor.
+        const bool quiet = isQuiet();
+        if (!job && mayServeReads && claimed.empty()) {
+            job = planFlushForReads(version, options_, pool_.slowPaths(), quiet);
+            hasServedReads_ |= job && quiet;
+        } else if (job && hasServedReads_) { // Such a flush has filled a node.
+            job->isForReads = true;
+        }
+        return job;
     };
     const bool hurrying = checkpointer_ != nullptr && checkpointer_->isHurrying();
     const bool worked = (hurrying && FB_TRY(watch(checkpointer_->writeOneRun()))) ||
                         (dirtyShare() > writeBackShare && FB_TRY(watch(writeBack()))) ||
-                        FB_TRY(watch(forest_.flush(mostUrgent)));
+                        forest_.freezeOldArena() || FB_TRY(watch(forest_.flush(mostUrgent)));
     if (worked) {
         {
             const std::lock_guard lock(mutex_);
@@ -80,7 +99,7 @@ Result<bool> Upkeep::work(bool draining) {
 }
 
 bool Upkeep::step() {
-    return work(false).value_or(false);
+    return work(false, true).value_or(false);
 }
 
 Result<bool> Upkeep::workOrWait(bool draining) {

@@ -17,7 +17,7 @@ public:
     /// There is none during recovery. Call this before other threads start.
     void attach(Checkpointer& checkpointer) { checkpointer_ = &checkpointer; }
 
-    /// One write-back or flush, whichever is needed more; false if there was nothing to do.
+    /// One write-back or flush, whichever is needed more, or else a flush for readers; false if there was nothing to do.
     bool step();
 
     /// Called before each commit. Above a soft limit the writer pauses, for longer the nearer the
@@ -40,10 +40,12 @@ public:
     }
 
 private:
-    Result<bool> work(bool draining);
+    Result<bool> work(bool draining, bool mayServeReads = false);
     Result<bool> writeBack();
     /// Does a step, or else waits for another thread to finish one.
     Result<bool> workOrWait(bool draining);
+    /// Whether no commit has come for a while. It needs the forest's lock.
+    bool isQuiet();
     double dirtyShare() const;
     /// These two are 0 at the soft limit, and 1 at the hard one.
     double memoryPressure() const;
@@ -57,6 +59,10 @@ private:
     const bool hasOwnThreads_;
     Checkpointer* checkpointer_ = nullptr;
     std::atomic<Duration::rep> owedPause_ = 0;
+    // Under the forest's lock.
+    std::uint64_t lastSeenCommit_ = 0;
+    TimePoint lastSeenAt_;
+    bool hasServedReads_ = false; ///< Since that commit.
 
     mutable std::mutex mutex_;
     std::condition_variable progressed_;

@@ -35,7 +35,7 @@ public:
             FB_TRY(sweepAll(partOf(progress, 0.7 + 0.1 * round, 0.8 + 0.1 * round)));
             const std::lock_guard lock(parts_.commitMutex);
             parts_.forest->edit([&](Version& version) {
-                for (Version::Entry& entry : version.trees) {
+                for (const TreeMap::Entry& entry : version.trees) {
                     Tree tree = *entry.second;
                     tree.root = unwrittenCopy(*tree.root, parts_.options);
                     version.set(entry.first, std::move(tree));

@@ -1,0 +1,98 @@
+#include "engine/ft/storage/slices.h"
+
+#include "engine/ft/storage/block_codec.h"
+#include "engine/ft/storage/block_writer.h"
+
+namespace fernbench::ft {
+namespace {
+
+/// Where a whole block has no bare bytes and then its codec.
+constexpr Bytes slicedMark("\0\x80", 2);
+constexpr std::size_t slicesPerBlock = 4;
+
+std::size_t sharedBytes(Bytes a, Bytes b) {
+    return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+/// A slice, and a key that is above all before it and not above its first. That key is the start of
+/// the block's last, and then `rest`.
+struct Slice {
+    std::uint64_t shared;
+    Bytes rest;
+    Bytes packed;
+
+    static Slice read(ByteReader& in) { return {in.varint(), in.sized(), in.sized()}; }
+};
+
+} // namespace
+
+bool isWorthSlicing(const Block& block, std::size_t fixedValueBytes, Compression compression) {
+    // Narrow rows of one length lie in planes, which unpack quickly as it is.
+    constexpr std::size_t narrowBytes = 64;
+    if (compression.codec == Codec::None || block.size() < slicesPerBlock ||
+        (block.isUniform() && block.rawBytes() <= narrowBytes * block.size())) {
+        return false;
+    }
+    std::string whole;
+    std::string sliced;
+    appendPacked(whole, block, fixedValueBytes, compression);
+    appendSliced(sliced, block, fixedValueBytes, compression);
+    return sliced.size() <= whole.size() + whole.size() / 16;
+}
+
+void appendSliced(std::string& out, const Block& block, std::size_t fixedValueBytes,
+                  Compression compression) {
+    BlockWriter slices(block.rawBytes() / slicesPerBlock + 1);
+    for (std::size_t i = 0; i < block.size(); ++i) {
+        slices.add(block[i]);
+    }
+    out.append(slicedMark);
+    std::string packed;
+    std::size_t before = 0;
+    for (const BlockPtr& slice : slices.take()) {
+        const Bytes first = slice->keys()[0];
+        const Bytes bound =
+            before == 0 ? Bytes()
+                        : first.substr(0, sharedBytes(first, block.keys()[before - 1]) + 1);
+        const std::size_t shared = sharedBytes(bound, block.lastKey());
+        packed.clear();
+        appendPacked(packed, *slice, fixedValueBytes, compression);
+        appendVarint(out, shared);
+        appendSized(out, bound.substr(shared));
+        appendSized(out, packed);
+        before += slice->size();
+    }
+}
+
+Slices::Slices(Bytes packed)
+    : rest_(packed.starts_with(slicedMark) ? packed.substr(slicedMark.size()) : Bytes()) {}
+
+void Slices::seek(Bytes key, Bytes lastKey) {
+    for (ByteReader ahead = rest_; !ahead.atEnd();) {
+        const ByteReader start = ahead;
+        const Slice slice = Slice::read(ahead);
+        const Bytes stem = lastKey.substr(0, slice.shared);
+        const int order = key.substr(0, stem.size()).compare(stem);
+        if (order < 0 || (order == 0 && key.substr(stem.size()) < slice.rest)) {
+            return;
+        }
+        rest_ = start;
+    }
+}
+
+Result<BlockPtr> Slices::next() {
+    return unpack(Slice::read(rest_).packed);
+}
+
+Result<BlockPtr> Slices::join() {
+    BlockWriter whole(SIZE_MAX);
+    do {
+        const BlockPtr slice = FB_TRY(next());
+        for (std::size_t i = 0; i < slice->size(); ++i) {
+            whole.add((*slice)[i]);
+        }
+    } while (!atEnd());
+    return whole.take().front();
+}
+
+} // namespace fernbench::ft
