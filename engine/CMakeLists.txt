@@ -12,6 +12,7 @@ fernbench_library(fernbench_base base)
 target_link_libraries(fernbench_base PUBLIC fmt::fmt tl::expected PRIVATE PkgConfig::xxhash)
 
 fernbench_library(fernbench_ft ft)
+target_include_directories(fernbench_ft SYSTEM PRIVATE ${ROBIN_MAP_INCLUDE})
 target_link_libraries(fernbench_ft
     PUBLIC fernbench_base
     PRIVATE PkgConfig::zstd PkgConfig::lz4 ZLIB::ZLIB LibLZMA::LibLZMA Threads::Threads)

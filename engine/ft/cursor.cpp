@@ -11,8 +11,9 @@ class Cursor::Walk {
 public:
     Walk(VersionPtr version, std::uint64_t sequence, TreeId tree, KeyRange range,
          Direction direction)
-        : version_(std::move(version)), id_(tree), tree_(*version_->find(tree)), sequence_(sequence),
-          range_(std::move(range)), direction_(direction), isLastWindow_(range_.empty()) {
+        : version_(std::move(version)), id_(tree), tree_(*version_->find(tree)),
+          sequence_(sequence), range_(std::move(range)), direction_(direction),
+          isLastWindow_(range_.empty()) {
         if (direction == Direction::Forward && !isLastWindow_) {
             enter(range_.from);
         }

@@ -29,6 +29,12 @@ Status validate(const Options& options) {
                        "the checkpoint interval must be from 0.001 to 10000000 seconds, not {}",
                        toSeconds(options.checkpointInterval));
     }
+    if (options.recoveryTarget < Duration(0) ||
+        options.recoveryTarget > std::chrono::seconds(10'000'000)) {
+        return invalid(ErrorKind::BadOption,
+                       "the recovery target must be from 0 to 10000000 seconds, not {}",
+                       toSeconds(options.recoveryTarget));
+    }
     FB_TRY(inRange("log limit in bytes", options.logLimitBytes, kibibyte, 65536 * gibibyte));
     if (options.compression.codec > Codec::Lzma) {
         return invalid(ErrorKind::BadOption, "the codec is not known");

@@ -9,8 +9,8 @@
 
 namespace fernbench::ft {
 
-/// Of the stores that this build writes.
-constexpr std::uint32_t formatVersion = 1;
+/// Of the stores that this build writes. It opens those of every earlier version too.
+constexpr std::uint32_t formatVersion = 2;
 
 /// When the log is synced. In every mode a commit has reached the kernel when it returns.
 enum class Durability {
@@ -42,9 +42,6 @@ struct Options {
     Durability durability = Durability::EverySecond;
     Duration checkpointInterval = std::chrono::seconds(10);
     Pacing pacing = Pacing::Paced;
-    /// A checkpoint also starts whenever replaying the log would take longer than this. Zero is no
-    /// target.
-    Duration recoveryTarget{0};
     /// A log this long starts a checkpoint before its time.
     std::uint64_t logLimitBytes = 4 * gibibyte;
     bool directIo = true;
@@ -64,6 +61,9 @@ struct Options {
     /// which is when recovery has most to do. The checkpoint waits for it. It must not use the
     /// store.
     std::function<void(TimePoint)> beforeCheckpointEnds;
+    /// A checkpoint also starts whenever replaying the log would take longer than this. Zero is no
+    /// target.
+    Duration recoveryTarget{0};
 };
 
 /// Names the option that is out of range or does not suit another.

@@ -167,9 +167,9 @@ Status Store::changeOptions(const Options& options) {
     };
     const std::lock_guard lock(parts_->statedMutex);
     if (fixedOf(options) != fixedOf(parts_->stated)) {
-        return invalid(ErrorKind::BadOption,
-                       "only the memory, compression, durability, checkpoint interval, pacing and "
-                       "log limit can change on an open store");
+        return invalid(ErrorKind::BadOption, "only the memory, compression, durability, checkpoint "
+                                             "interval, recovery target, pacing and "
+                                             "log limit can change on an open store");
     }
     parts_->stated = options;
     parts_->options.set(options);

@@ -62,8 +62,8 @@ public:
     Result<bool> preload(const Progress& progress = {}) const;
 
     Options options() const;
-    /// Takes on another memory budget, compression, durability, checkpoint interval, pacing or log
-    /// limit. The other options must be as they are.
+    /// Takes on another memory budget, compression, durability, checkpoint interval, recovery
+    /// target, pacing or log limit. The other options must be as they are.
     Status changeOptions(const Options& options);
 
     const Recovery& recovery() const;

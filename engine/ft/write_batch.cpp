@@ -79,6 +79,17 @@ void WriteBatch::add(TreeId tree, const Message& message) {
     longestValue_ = std::max(longestValue_, message.value.size());
 }
 
+void WriteBatch::appendMessages(const WriteBatch& later) {
+    for (const Section& part : later.sections_) {
+        Section& own = section(part.tree);
+        own.encoded += part.encoded;
+        own.count += part.count;
+        memoryBytes_ += part.encoded.size() + part.count * sortingBytesPerMessage;
+    }
+    longestKey_ = std::max(longestKey_, later.longestKey_);
+    longestValue_ = std::max(longestValue_, later.longestValue_);
+}
+
 void WriteBatch::eraseRange(TreeId tree, const KeyRange& range) {
     Section& target = section(tree);
     target.erased.add(range);

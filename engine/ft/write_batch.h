@@ -83,6 +83,9 @@ public:
     /// One message, however many keys it removes. The background work then frees their space.
     void eraseRange(TreeId tree, const KeyRange& range);
 
+    /// Adds the puts, deletes and upserts of another batch, and nothing else of it.
+    void appendMessages(const WriteBatch& later);
+
     bool empty() const { return sections_.empty(); }
     const std::vector<Section>& sections() const { return sections_; }
     /// Roughly what it takes to hold the batch and to sort it.

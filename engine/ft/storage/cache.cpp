@@ -24,7 +24,8 @@ void Cache::insert(Key key, std::shared_ptr<const void> item, std::size_t bytes,
     const std::lock_guard lock(mutex_);
     if (const auto [slot, added] = byKey_.try_emplace(key); added) {
         Entries& entries = entriesOf(worth);
-        Entry& entry = entries.emplace_front(key, std::move(item), bytes + bookkeepingBytes, now_++);
+        Entry& entry =
+            entries.emplace_front(key, std::move(item), bytes + bookkeepingBytes, now_++);
         entry.worth = worth;
         slot.value() = entries.begin();
         bytes_ += entry.bytes;

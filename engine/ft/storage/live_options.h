@@ -11,7 +11,8 @@ namespace fernbench::ft {
 struct LiveOptions {
     explicit LiveOptions(const Options& options)
         : nodeBytes(options.nodeBytes), leafBytes(options.leafBytes),
-          blockBytes(options.blockBytes), fanout(options.fanout), clock(options.clock),
+          blockBytes(options.blockBytes), fanout(options.fanout),
+          flushThreads(options.flushThreads), clock(options.clock),
           beforeCheckpointEnds(options.beforeCheckpointEnds) {
         set(options);
     }
@@ -21,6 +22,7 @@ struct LiveOptions {
         compression = options.compression;
         durability = options.durability;
         checkpointInterval = options.checkpointInterval;
+        recoveryTarget = options.recoveryTarget;
         pacing = options.pacing;
         logLimitBytes = options.logLimitBytes;
         scratchBytes = std::min(options.memoryBytes / 8, options.flushThreads * 2 * leafBytes) +
@@ -31,6 +33,7 @@ struct LiveOptions {
     const std::uint64_t leafBytes;
     const std::uint64_t blockBytes;
     const unsigned fanout;
+    const unsigned flushThreads;
     const Clock* const clock;
     const std::function<void(TimePoint)> beforeCheckpointEnds;
 
@@ -38,6 +41,7 @@ struct LiveOptions {
     std::atomic<Compression> compression;
     std::atomic<Durability> durability;
     std::atomic<Duration> checkpointInterval;
+    std::atomic<Duration> recoveryTarget;
     std::atomic<Pacing> pacing;
     std::atomic<std::uint64_t> logLimitBytes;
     /// The share of the memory that is kept back for flushes, writes and cursors under way, and for

@@ -36,7 +36,7 @@ Result<std::uint64_t> LogWriter::append(std::string& record, std::uint64_t paylo
         filledBytes_ = segmentBytes_ + record.size();
     }
     FB_TRY(current_.file->write(segmentBytes_, record));
-    segmentBytes_ = end;
+    appendedBytes_ += end - segmentBytes_.exchange(end);
     writtenBytes_ += record.size();
     return ++lastSequence_;
 }

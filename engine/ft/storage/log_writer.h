@@ -46,6 +46,8 @@ public:
     std::uint64_t sizeBytes() const { return olderBytes_ + segmentBytes_; }
     std::uint64_t segmentBytes() const { return segmentBytes_; }
     std::uint64_t writtenBytes() const { return writtenBytes_; }
+    /// Without the zeros that are written ahead.
+    std::uint64_t appendedBytes() const { return appendedBytes_; }
     const IoCounts& counts() const { return counts_; }
 
 private:
@@ -69,6 +71,7 @@ private:
     std::atomic<std::uint64_t> segmentBytes_ = 0;
     std::atomic<std::uint64_t> olderBytes_ = 0;
     std::atomic<std::uint64_t> writtenBytes_ = 0;
+    std::atomic<std::uint64_t> appendedBytes_ = 0;
 };
 
 } // namespace fernbench::ft

@@ -71,8 +71,9 @@ Status PointRead::search(const Run& run, bool isLeaf) {
         run.countSearches(true, weight);
     }
     if (message.kind == MessageKind::Upsert) { // The search must go on beneath it.
-        charge(run, isLeaf, loaded ? block->rawBytes() * cost::unpackedByte
-                               : sampleWeight() * cost::blockSearch);
+        charge(run, isLeaf,
+               loaded ? block->rawBytes() * cost::unpackedByte
+                      : sampleWeight() * cost::blockSearch);
     }
     return {};
 }

@@ -20,6 +20,8 @@ public:
         hold();
         FilterView(run.filterInMemory().bytes).prefetch(keyHash_);
     }
+    /// False if the run's bounds or its filter say that it has no message for the key.
+    Result<bool> mayBeIn(const Run& run, bool isLeaf);
     Status search(const Run& run, bool isLeaf);
     /// Whether it has come upon a buffer that reads have wasted much time on.
     bool wasSlow() const { return wasSlow_; }
@@ -29,8 +31,6 @@ public:
     void release() { reading_.reset(); }
 
 private:
-    /// False if the run's bounds or its filter say that it has no message for the key.
-    Result<bool> mayBeIn(const Run& run, bool isLeaf);
     bool passes(FilterView filter, const Run& run, bool isLeaf);
     void charge(const Run& run, bool isLeaf, std::uint64_t time);
     /// What costs little is counted for one key in sixteen, since processors share the counters.

@@ -117,6 +117,7 @@ Status Run::write(bool willBeFlushed) const {
     if (!blocks) {
         return {};
     }
+    const TimePoint began = pool_.options().clock->now();
     const Compression compression = pool_.options().compression;
     std::string image;
     image.reserve(summary_.rawBytes / 2);
@@ -158,6 +159,7 @@ Status Run::write(bool willBeFlushed) const {
         filter_.reset();
     }
     pool_.removeDirty(rank_, dirtyBytes_);
+    pool_.addUpkeepTime(pool_.options().clock->now() - began);
     if (!replaced_) {
         for (std::size_t i = 0; i < blocks->size(); ++i) {
             const Bytes packed = Bytes(image).substr(starts[i], starts[i + 1] - starts[i]);

@@ -20,7 +20,8 @@ public:
     /// lie longest before a flush replaces them; within a level, the oldest.
     using Rank = std::pair<unsigned, std::uint64_t>;
 
-    RunPool(DataFile& file, const LiveOptions& options) : file_(file), options_(options), readAroundBytes_(options.memoryBytes.load()) {}
+    RunPool(DataFile& file, const LiveOptions& options)
+        : file_(file), options_(options), readAroundBytes_(options.memoryBytes.load()) {}
 
     DataFile& file() { return file_; }
     Cache& cache() { return cache_; }
@@ -54,6 +55,10 @@ public:
     bool mayReadAround(std::uint64_t bytes) const;
     void spendReadAround(std::uint64_t bytes);
 
+    /// Of flushing and writing runs, by all threads together. A replay would take it again.
+    void addUpkeepTime(Duration time) { upkeepTicks_ += time.count(); }
+    Duration upkeepTime() const { return Duration(upkeepTicks_); }
+
     void addReadWait(Duration time) { readWaitTicks_ += time.count(); }
     Duration readWait() const { return Duration(readWaitTicks_); }
 
@@ -76,6 +81,7 @@ private:
     std::atomic<std::int64_t> unpackedBytes_ = 0;
     std::atomic<std::int64_t> storedBytes_ = 0;
     std::atomic<std::uint64_t> readAroundBytes_;
+    std::atomic<Duration::rep> upkeepTicks_ = 0;
     std::atomic<Duration::rep> readWaitTicks_ = 0;
 
     std::mutex mutex_;

@@ -64,7 +64,7 @@ Status RunReader::read(Range range) {
     return {};
 }
 
-Result<bool> RunReader::readAround(std::size_t block) {
+bool RunReader::readAround(std::size_t block) {
     constexpr std::size_t groupBlocks = 16;
     Cache& cache = run_.pool().cache();
     const auto isCached = [&](std::size_t number) {
@@ -86,7 +86,9 @@ Result<bool> RunReader::readAround(std::size_t block) {
         return false;
     }
     run_.pool().spendReadAround(range.length);
-    FB_TRY(read(range));
+    if (!read(range)) { // The fault may lie in a neighbour.
+        return false;
+    }
     for (std::size_t number = first; number < end; ++number) {
         const Location location = locate(number);
         const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
@@ -101,10 +103,11 @@ Result<Bytes> RunReader::readPacked(std::size_t block) {
     const Location location = locate(block);
     const bool isAtHand = location.offset >= aheadOffset_ &&
                           location.offset + location.length <= aheadOffset_ + ahead_.bytes.size();
-    if (!isAtHand && !(isForReader() && loaded_ < 2 && FB_TRY(readAround(block)))) {
+    if (!isAtHand && !(isForReader() && loaded_ < 2 && readAround(block))) {
         const Location last = locate(run_.summary().blocks - 1);
         const std::uint64_t rest = last.offset + last.length - location.offset;
-        FB_TRY(read({location.offset, std::max(location.length, std::min(bytesToRead(block), rest))}));
+        FB_TRY(
+            read({location.offset, std::max(location.length, std::min(bytesToRead(block), rest))}));
     }
     const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
     FB_TRY(location.verify(packed));

@@ -16,14 +16,15 @@ public:
 };
 
 enum class ReadPurpose {
-    /// Reads further ahead the longer it goes on, and may cache only its first blocks. What it takes
+    /// Reads further ahead the longer it goes on, and may cache only its first blocks. What it
+    /// takes
     /// to start counts as the run's waste.
     Query,
     LeafQuery, ///< Likewise, but nothing is waste, since no flush would spare it.
     Lookup,    ///< Reads one block.
-    Flush,   ///< Reads far ahead and caches nothing, since the run is about to be replaced.
-    Verify,  ///< Likewise, but takes nothing from the cache.
-    Preload, ///< Reads far ahead, and caches all.
+    Flush,     ///< Reads far ahead and caches nothing, since the run is about to be replaced.
+    Verify,    ///< Likewise, but takes nothing from the cache.
+    Preload,   ///< Reads far ahead, and caches all.
 };
 
 /// Starts at the block that holds `from` or its successor. But for `Verify`, it may give a block as
@@ -45,14 +46,15 @@ public:
 
 private:
     bool isForReader() const {
-        return purpose_ == ReadPurpose::Query || purpose_ == ReadPurpose::LeafQuery || purpose_ == ReadPurpose::Lookup;
+        return purpose_ == ReadPurpose::Query || purpose_ == ReadPurpose::LeafQuery ||
+               purpose_ == ReadPurpose::Lookup;
     }
     void noteFirstBlock(std::uint64_t time) const;
     Status open();
     Location locate(std::size_t block) const;
     Status read(Range range);
     /// Reads a block with its neighbours, and caches those. False if that is not worth it.
-    Result<bool> readAround(std::size_t block);
+    bool readAround(std::size_t block);
     /// Valid until the next call.
     Result<Bytes> readPacked(std::size_t block);
     /// How many of the run's blocks hold so many messages, within a limit on their bytes.

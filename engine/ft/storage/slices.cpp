@@ -51,9 +51,9 @@ void appendSliced(std::string& out, const Block& block, std::size_t fixedValueBy
     std::size_t before = 0;
     for (const BlockPtr& slice : slices.take()) {
         const Bytes first = slice->keys()[0];
-        const Bytes bound =
-            before == 0 ? Bytes()
-                        : first.substr(0, sharedBytes(first, block.keys()[before - 1]) + 1);
+        const Bytes bound = before == 0
+                                ? Bytes()
+                                : first.substr(0, sharedBytes(first, block.keys()[before - 1]) + 1);
         const std::size_t shared = sharedBytes(bound, block.lastKey());
         packed.clear();
         appendPacked(packed, *slice, fixedValueBytes, compression);

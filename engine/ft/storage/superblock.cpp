@@ -40,10 +40,10 @@ Result<std::optional<Superblock>> readCopy(Bytes page) {
     if (!ours || in.fixed<std::uint64_t>() != checksum(covered) || !in.ok()) {
         return std::nullopt;
     }
-    if (version != formatVersion) {
+    if (version == 0 || version > formatVersion) {
         return fail(ErrorCode::Unsupported, ErrorKind::NewerFormat,
-                    "the store has format version {}, and this build reads version {}", version,
-                    formatVersion);
+                    "the store has format version {}, and this build reads up to version {}",
+                    version, formatVersion);
     }
     // The body may end before the flag, which then reads as zero.
     return Superblock{

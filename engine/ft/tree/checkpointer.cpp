@@ -1,6 +1,7 @@
 #include "engine/ft/tree/checkpointer.h"
 
 #include <algorithm>
+#include <thread>
 
 namespace fernbench::ft {
 namespace {
@@ -9,19 +10,23 @@ namespace {
 constexpr std::uint64_t discardedLengthBytes = mebibyte;
 /// Of old log, in one step. An idle task takes a hundred steps a second.
 constexpr std::uint64_t removedLogBytes = 4 * mebibyte;
+/// A checkpoint starts once a replay would take so much of the recovery target, and is paced to end
+/// before it takes so much more. The rest is for opening the store, and for the estimate's error.
+constexpr double startingTargetShare = 0.6;
+constexpr double writingTargetShare = 0.2;
 
 } // namespace
 
 Checkpointer::Checkpointer(Forest& forest, RunPool& pool, LogWriter& log, EventQueue& events,
                            std::mutex& commitMutex, std::uint64_t generation, StoredVersion stored)
     : forest_(forest), pool_(pool), options_(pool.options()), log_(log), events_(events),
-      commitMutex_(commitMutex), lastStart_(options_.clock->now()), generation_(generation),
-      stored_(std::move(stored)) {}
+      commitMutex_(commitMutex), lastStart_(options_.clock->now()), storedReplayTime_(replayTime()),
+      generation_(generation), stored_(std::move(stored)) {}
 
 Status Checkpointer::begin() {
     FB_CHECK(!pending_);
     const Pacing pacing = options_.pacing;
-    Pending pending{.start = options_.clock->now()};
+    Pending pending{.start = options_.clock->now(), .replayTime = replayTime()};
     LogWriter::Segment segment = FB_TRY(log_.createSegment());
     pending.firstSegment = segment.number;
     {
@@ -69,9 +74,23 @@ bool Checkpointer::isUpToDate() const {
     return storedSequence_ == now.sequence && storedVersion_.lock() == now.version;
 }
 
+// Flushing took what it would take again. Reading and sorting the log goes by its size.
+Duration Checkpointer::replayTime() const {
+    constexpr double secondsPerByte = 1.5e-9;
+    static const unsigned processors = std::max(1U, std::thread::hardware_concurrency());
+    return pool_.upkeepTime() / std::min(processors, options_.flushThreads) +
+           fromSeconds(secondsPerByte * static_cast<double>(log_.appendedBytes()));
+}
+
+double Checkpointer::targetShare(Duration since) const {
+    const Duration target = options_.recoveryTarget;
+    return target > Duration(0) ? toSeconds(replayTime() - since) / toSeconds(target) : 0;
+}
+
 bool Checkpointer::isAheadOfPace() const {
-    const double timeUsed = toSeconds(options_.clock->now() - pending_->start) /
-                            (toSeconds(options_.checkpointInterval) / 2);
+    const double timeUsed = std::max(toSeconds(options_.clock->now() - pending_->start) /
+                                         (toSeconds(options_.checkpointInterval) / 2),
+                                     targetShare(pending_->replayTime) / writingTargetShare);
     const auto left = static_cast<double>(unwrittenBytes_);
     return left > 0 && left < static_cast<double>(pending_->dirtyBytes) * (1 - timeUsed);
 }
@@ -102,6 +121,7 @@ Status Checkpointer::finish() {
     stored_ = std::move(written);
     storedVersion_ = pending_->pinned.version;
     storedSequence_ = superblock.sequence;
+    storedReplayTime_ = pending_->replayTime;
     const TimePoint start = pending_->start;
     pending_.reset();
     blocking_ = false;
@@ -121,7 +141,9 @@ Result<bool> Checkpointer::step() {
     const bool urgent = requested || log_.segmentBytes() >= options_.logLimitBytes;
     if (!pending_) {
         const bool due = options_.clock->now() - lastStart_ >= options_.checkpointInterval.load();
-        if (!urgent && !(due && !isUpToDate())) {
+        const bool nearsTarget = log_.lastSequence() != storedSequence_ &&
+                                 targetShare(storedReplayTime_) >= startingTargetShare;
+        if (!urgent && !nearsTarget && !(due && !isUpToDate())) {
             outcome_ = due && std::exchange(hasFreedSpace_, false)
                            ? pool_.file().discardFree(discardedLengthBytes)
                            : log_.removeRetired(removedLogBytes);
@@ -131,7 +153,7 @@ Result<bool> Checkpointer::step() {
         outcome_ = begin();
         FB_TRY(outcome_);
     }
-    if (urgent) {
+    if (urgent || targetShare(storedReplayTime_) >= 1) {
         hurrying_ = true;
     }
     if (!hurrying_ && isAheadOfPace()) {

@@ -43,11 +43,16 @@ private:
         std::uint64_t firstSegment = 0;
         TimePoint start;
         std::uint64_t dirtyBytes = 0;
+        Duration replayTime{}; ///< At its start.
     };
 
     Status begin();
     bool isUpToDate() const;
     bool isAheadOfPace() const;
+    /// About how long it would take to replay all commits since the opening.
+    Duration replayTime() const;
+    /// How much of the recovery target has been used since the replay time was `since`.
+    double targetShare(Duration since) const;
     Status finish();
 
     Forest& forest_;
@@ -64,6 +69,7 @@ private:
     Status outcome_;
     std::optional<Pending> pending_;
     TimePoint lastStart_;
+    Duration storedReplayTime_; ///< At the start of the last checkpoint that took effect.
     bool hasFreedSpace_ = false;
     std::uint64_t generation_;
     StoredVersion stored_;

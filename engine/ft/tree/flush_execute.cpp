@@ -77,9 +77,9 @@ Status readyForReads(const FlushJob& job, const RunPool& pool) {
     const bool needsFilters =
         job.layout.pointReads && std::ranges::any_of(job.inputs, &Run::isOftenMissed);
     // Readers of what was on disk are served better by the cache than by dirty memory.
-    const bool writes = job.isForReads && !pool.hasRoomForAll() &&
-                        ((job.leaf && job.leaf->isWritten()) ||
-                         std::ranges::any_of(job.inputs, &Run::isWritten));
+    const bool writes =
+        job.isForReads && !pool.hasRoomForAll() &&
+        ((job.leaf && job.leaf->isWritten()) || std::ranges::any_of(job.inputs, &Run::isWritten));
     for (const RunPtr& run : job.outputs) {
         if (run && !run->isWritten()) {
             if (needsFilters) {

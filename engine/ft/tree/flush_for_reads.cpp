@@ -15,7 +15,8 @@ std::optional<FlushJob> highestPaidFor(TreeId id, const Tree& tree, Bytes key,
         for (const RunPtr& run : runs) {
             wasted += run->waste().total();
         }
-        return wasted * (isQuiet ? quietDiscount : 1) >= cost::flushJob + flushedBytes * cost::flushedByte;
+        return wasted * (isQuiet ? quietDiscount : 1) >=
+               cost::flushJob + flushedBytes * cost::flushedByte;
     };
     if (havePaid(tree.inbox, rawBytes(tree.inbox)) && tree.root->hasRoom(options)) {
         return makeJob(Kind::Ingest, id, tree, *tree.root, 0, options);
@@ -43,12 +44,13 @@ std::optional<FlushJob> highestPaidFor(TreeId id, const Tree& tree, Bytes key,
 
 } // namespace
 
-std::optional<FlushJob> planFlushForReads(const Version& version, 
-                                          const LiveOptions& options, SlowPaths& paths, bool isQuiet) {
+std::optional<FlushJob> planFlushForReads(const Version& version, const LiveOptions& options,
+                                          SlowPaths& paths, bool isQuiet) {
     while (const std::optional<SlowPaths::Path> path = paths.take()) {
         const Tree* tree = version.find(path->tree);
         std::optional<FlushJob> job =
-            tree != nullptr ? highestPaidFor(path->tree, *tree, path->key, options, isQuiet) : std::nullopt;
+            tree != nullptr ? highestPaidFor(path->tree, *tree, path->key, options, isQuiet)
+                            : std::nullopt;
         if (job) {
             job->isForReads = true;
             return job;

@@ -43,14 +43,16 @@ struct FlushJob {
 using Claims = std::unordered_set<std::uint64_t>;
 
 /// The most urgent job that needs none of the claimed nodes. When `draining`, an inbox is emptied
-/// however little it holds.
+/// however little it holds. While `replaying`, nodes are let fill to the brim, since larger flushes
+/// rewrite fewer leaves, and no runs are merged for readers' sake.
 std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
-                                  const LiveOptions& options, bool draining);
+                                  const LiveOptions& options, bool draining,
+                                  bool replaying = false);
 
 /// A job that reads have paid for on one of the paths, which it takes until it finds one. They pay
 /// less while the store `isQuiet`, since no writer loses the time. No other job may be under way.
-std::optional<FlushJob> planFlushForReads(const Version& version,
-                                          const LiveOptions& options, SlowPaths& paths, bool isQuiet);
+std::optional<FlushJob> planFlushForReads(const Version& version, const LiveOptions& options,
+                                          SlowPaths& paths, bool isQuiet);
 
 /// A job on one child of a node of the tree; for `Ingest`, on its root.
 FlushJob makeJob(FlushJob::Kind kind, TreeId id, const Tree& tree, const Node& node,

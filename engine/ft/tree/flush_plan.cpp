@@ -28,8 +28,8 @@ double share(std::uint64_t amount, std::uint64_t limit) {
 
 class Planner {
 public:
-    Planner(const Claims& claimed, const LiveOptions& options)
-        : claimed_(claimed), options_(options) {}
+    Planner(const Claims& claimed, const LiveOptions& options, bool replaying)
+        : claimed_(claimed), options_(options), replaying_(replaying) {}
 
     const Candidate& best() const { return best_; }
 
@@ -41,8 +41,8 @@ public:
     }
 
     void considerLoneChild(TreeId id, const Tree& tree) {
-        if (const Node& root = *tree.root; tree.hasLoneChild() && isFree(root) &&
-            isFree(*root.children[0].node)) {
+        if (const Node& root = *tree.root;
+            tree.hasLoneChild() && isFree(root) && isFree(*root.children[0].node)) {
             offer({tidyingUrgency, Kind::ToNode, id, &root, 0});
         }
     }
@@ -63,9 +63,7 @@ public:
 
 private:
     bool isFree(const Node& node) const { return !claimed_.contains(node.id); }
-    bool canReceive(const Node& node) const {
-        return isFree(node) && node.hasRoom(options_);
-    }
+    bool canReceive(const Node& node) const { return isFree(node) && node.hasRoom(options_); }
 
     void offer(const Candidate& candidate) {
         if (candidate.urgency > best_.urgency) {
@@ -98,14 +96,16 @@ private:
                 offer({splitUrgency, Kind::ToNode, id, &node, i});
             }
             considerTidying(id, node, i);
-            if (child.buffer.size() > bufferRunLimit) {
+            if (child.buffer.size() > bufferRunLimit * (replaying_ ? 4 : 1)) {
                 // Just short of a due flush, which may make the merging needless.
                 offer(
                     {share(child.buffer.size(), bufferRunLimit + 2), Kind::Compact, id, &node, i});
             }
         }
         const NodePtr& receiver = node.children[heaviest].node;
-        if (node.bufferBytes > options_.nodeBytes && (!receiver || canReceive(*receiver))) {
+        const bool isFull =
+            replaying_ ? !node.hasRoom(options_) : node.bufferBytes > options_.nodeBytes;
+        if (isFull && (!receiver || canReceive(*receiver))) {
             offer({share(node.bufferBytes, options_.nodeBytes),
                    receiver ? Kind::ToNode : Kind::ToLeaf, id, &node, heaviest});
         }
@@ -113,6 +113,7 @@ private:
 
     const Claims& claimed_;
     const LiveOptions& options_;
+    bool replaying_;
     Candidate best_;
 };
 
@@ -147,8 +148,8 @@ std::vector<RunPtr> runsToCompact(const std::vector<RunPtr>& buffer) {
 } // namespace
 
 std::optional<FlushJob> planFlush(const Version& version, const Claims& claimed,
-                                  const LiveOptions& options, bool draining) {
-    Planner planner(claimed, options);
+                                  const LiveOptions& options, bool draining, bool replaying) {
+    Planner planner(claimed, options, replaying);
     const std::uint64_t dueBytes =
         draining ? 1 : std::min(options.nodeBytes / 2, options.memoryBytes / 64);
     std::size_t considered = 0;

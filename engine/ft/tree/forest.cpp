@@ -15,7 +15,8 @@ constexpr std::size_t sortedSectionMessages = 256;
 } // namespace
 
 Forest::Forest(RunPool& pool, EventQueue& events, Pinned start)
-    : pool_(pool), options_(pool.options()), events_(events), version_(std::move(start.version)), sequence_(start.sequence) {
+    : pool_(pool), options_(pool.options()), events_(events), version_(std::move(start.version)),
+      sequence_(start.sequence) {
     edit([](Version&) {});
 }
 
@@ -127,7 +128,7 @@ bool Forest::freezeOldArena() {
 
 bool Forest::apply(const WriteBatch& batch, SortedSections sorted, std::uint64_t sequence) {
     const auto [version, lastSequence] = pin();
-    FB_CHECK(sequence == lastSequence + 1);
+    FB_CHECK(sequence > lastSequence);
     FB_CHECK(sorted.size() == batch.sections().size());
     // Of many trees, few are busy at a time. If more are, the limit on all arenas is met.
     constexpr std::size_t busyTrees = 16;
@@ -241,9 +242,13 @@ Result<bool> Forest::flush(const Planner& planner) {
         claimed_.erase(id);
     }
     lock.unlock();
+    if (!outcome && job->isForReads && outcome.error().code == ErrorCode::Damaged) {
+        return false; // Reading near damage must not stop the writers.
+    }
     FB_TRY(outcome);
 
     const TimePoint end = options_.clock->now();
+    pool_.addUpkeepTime(job->isForReads ? Duration(0) : end - start);
     const TreeId tree{static_cast<std::uint64_t>(job->tree) % treeLimit};
     const bool joined = job->kind == FlushJob::Kind::Join;
     events_.push({joined ? EventKind::Joined : EventKind::Flushed, start, end - start, tree,

@@ -26,7 +26,7 @@ struct SkipList::Entry {
 class SkipList::Reader final : public BlockSource {
 public:
     Reader(const SkipList& list, Bytes from, std::uint64_t sequence,
- std::shared_ptr<const SkipList> owner = {})
+           std::shared_ptr<const SkipList> owner = {})
         : list_(list), owner_(std::move(owner)), entry_(list.seek(from)), sequence_(sequence) {}
 
     /// Adds the next messages to `out` until it holds `bytes`.
@@ -142,7 +142,8 @@ void SkipList::lookUp(Bytes key, std::uint64_t sequence, MessageFold& fold) cons
     }
 }
 
-std::unique_ptr<BlockSource> SkipList::read(std::shared_ptr<const SkipList> list, Bytes from, std::uint64_t sequence) {
+std::unique_ptr<BlockSource> SkipList::read(std::shared_ptr<const SkipList> list, Bytes from,
+                                            std::uint64_t sequence) {
     const SkipList& entries = *list;
     return std::make_unique<Reader>(entries, from, sequence, std::move(list));
 }

@@ -1,9 +1,8 @@
 #include "engine/ft/tree/store_parts.h"
 
 #include "engine/ft/storage/store_folder.h"
-#include "engine/ft/tree/inbox_merge.h"
+#include "engine/ft/tree/replayer.h"
 
-#include <functional>
 #include <utility>
 
 namespace fernbench::ft {
@@ -20,16 +19,17 @@ Result<StoredVersion> StoreParts::load(std::unique_ptr<File> file, const Superbl
     return std::move(loaded.stored);
 }
 
-Status StoreParts::replay(std::uint64_t sequence, Bytes payload) {
-    auto [batch, sorted] = FB_TRY(readCommit(payload));
-    FB_TRY(recovery.whyReadOnly ? Status() : upkeep->admit());
-    if (const Status fits = forest->check(batch); !fits) {
-        return fail(ErrorCode::Damaged, "commit {} of the log does not fit the data file: {}",
-                    sequence, fits.error().message);
-    }
-    const bool madeRuns = forest->apply(batch, std::move(sorted), sequence);
-    ++recovery.replayedCommits;
-    return madeRuns && recovery.whyReadOnly ? mergeInboxes(*forest, *pool, batch) : Status();
+Result<LogEnd> StoreParts::replay(const std::string& directory, const Superblock& superblock) {
+    const bool isReadOnly = recovery.whyReadOnly.has_value();
+    Replayer replayer(*forest, *pool, isReadOnly ? nullptr : &*upkeep);
+    const auto visit = [&](std::uint64_t sequence, Bytes payload) {
+        ++recovery.replayedCommits;
+        return replayer.add(sequence, payload);
+    };
+    const LogEnd end = FB_TRY(
+        replayLog(*stated.fileSystem, directory, superblock, {.readOnly = isReadOnly}, visit));
+    FB_TRY(replayer.finish());
+    return end;
 }
 
 void StoreParts::endReplay(const std::string& directory, const LogEnd& end,
@@ -51,14 +51,18 @@ Status StoreParts::recover(const std::string& directory, const Superblock& super
     // These threads end with the replay, so that the checkpointer can be attached in peace.
     auto helpers =
         stated.scheduler->start("ft-flush", stated.flushThreads, [this] { return upkeep->step(); });
-    const LogEnd end = FB_TRY(replayLog(*stated.fileSystem, directory, superblock, {},
-                                        std::bind_front(&StoreParts::replay, this)));
+    const LogEnd end = FB_TRY(replay(directory, superblock));
     helpers.reset();
     FB_TRY(upkeep->health());
     endReplay(directory, end, superblock.generation, std::move(stored));
 
     // This leaves the old segments behind for good, with whatever torn record they end in.
+    helpers = stated.scheduler->start("ft-flush", stated.flushThreads, [this] {
+        return upkeep->watch(checkpointer->writeOneRun()).value_or(false);
+    });
     FB_TRY(checkpointer->checkpointNow());
+    helpers.reset();
+    FB_TRY(upkeep->health());
     events.take();
     return {};
 }
@@ -130,8 +134,7 @@ Status StoreParts::openForReading(const std::string& directory, Error cause) {
     StoredVersion stored = FB_TRY(load(std::move(file), found.newer, BadNode::IsLost));
 
     upkeep->recordFailure(cause); // That refuses every write, and idles the background work.
-    const LogEnd end = FB_TRY(replayLog(files, directory, found.newer, {.readOnly = true},
-                                        std::bind_front(&StoreParts::replay, this)));
+    const LogEnd end = FB_TRY(replay(directory, found.newer));
     endReplay(directory, end, found.newer.generation, std::move(stored));
     pool->exemptDirty();
     startTasks();

@@ -48,7 +48,7 @@ private:
                                BadNode badNode);
     Status recover(const std::string& directory, const Superblock& superblock,
                    StoredVersion stored);
-    Status replay(std::uint64_t sequence, Bytes payload);
+    Result<LogEnd> replay(const std::string& directory, const Superblock& superblock);
     void endReplay(const std::string& directory, const LogEnd& end, std::uint64_t generation,
                    StoredVersion stored);
     void startTasks();

@@ -73,7 +73,8 @@ bool Upkeep::isQuiet() {
 Result<bool> Upkeep::work(bool draining, bool mayServeReads) {
     FB_TRY(health());
     const auto mostUrgent = [&](const Version& version, const Claims& claimed) {
-        auto job = planFlush(version, claimed, options_, draining || inboxPressure() > 0);
+        auto job = planFlush(version, claimed, options_, draining || inboxPressure() > 0,
+                             checkpointer_ == nullptr);
         // One at a time, which leaves the readers a processor.
         const bool quiet = isQuiet();
         if (!job && mayServeReads && claimed.empty()) {

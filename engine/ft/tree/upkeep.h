@@ -17,7 +17,8 @@ public:
     /// There is none during recovery. Call this before other threads start.
     void attach(Checkpointer& checkpointer) { checkpointer_ = &checkpointer; }
 
-    /// One write-back or flush, whichever is needed more, or else a flush for readers; false if there was nothing to do.
+    /// One write-back or flush, whichever is needed more, or else a flush for readers; false if
+    /// there was nothing to do.
     bool step();
 
     /// Called before each commit. Above a soft limit the writer pauses, for longer the nearer the

@@ -125,7 +125,7 @@ private:
         Merger merger(Merger::Output::Entries);
         merger.stopAt(window.to);
         path_.clear();
-        visitPath(tree_, window.from, [&](const Run& run) {
+        visitPath(tree_, window.from, [&](const Run& run, bool /*isLeaf*/) {
             addRun(merger, run, window);
             return true;
         });
@@ -182,12 +182,13 @@ private:
     }
 
     bool isCertain(Bytes key) {
-        const std::uint64_t hash = checksum(key);
+        MessageFold fold;
+        PointRead read(tree_.arena->pool(), key, fold);
         std::size_t newest = path_.size();
         for (Hole& hole : holes_) {
             if (hole.age < newest && hole.range.contains(key)) {
                 const Result<bool> passes =
-                    hole.hasFilter ? path_[hole.age]->mayContain(hash, false) : Result<bool>(true);
+                    hole.hasFilter ? read.mayBeIn(*path_[hole.age], false) : Result<bool>(true);
                 hole.hasFilter = hole.hasFilter && passes.has_value();
                 newest = passes.value_or(true) ? hole.age : newest;
             }
@@ -195,9 +196,8 @@ private:
         if (newest == path_.size()) {
             return true;
         }
-        MessageFold fold;
         for (const Run* run : std::span(path_).first(newest)) {
-            if (!RunReader::lookUp(*run, key, hash, false, fold)) {
+            if (!read.search(*run, false)) {
                 return false;
             }
             if (fold.isFinal() || run->summary().erased.find(key) != nullptr) {

@@ -150,8 +150,8 @@ ft::Options ftOptionsFrom(const Settings& settings) {
             .durability = settings.durability,
             .checkpointInterval = settings.ftCheckpointInterval,
             .pacing = settings.ftPacing,
-            .recoveryTarget = settings.ftRecoveryTarget,
-            .directIo = settings.directIo};
+            .directIo = settings.directIo,
+            .recoveryTarget = settings.ftRecoveryTarget};
 }
 
 TargetInfo fractalTreeTarget() {

@@ -1,0 +1,113 @@
+// Blocks that are packed in slices.
+#include "engine/ft/storage/block_writer.h"
+#include "engine/ft/storage/slices.h"
+#include "tests/support/store_test.h"
+
+namespace fernbench::test {
+namespace {
+
+std::string randomLetters(std::mt19937_64& random, std::size_t count, unsigned alphabet = 26) {
+    std::string letters(count, 'a');
+    for (char& letter : letters) {
+        letter = static_cast<char>('a' + random() % alphabet);
+    }
+    return letters;
+}
+
+ft::BlockPtr blockHolding(const Contents& contents) {
+    ft::BlockWriter out(SIZE_MAX);
+    for (const auto& [key, value] : contents) {
+        out.add({key, value, value.empty() ? ft::MessageKind::Delete : ft::MessageKind::Put});
+    }
+    return out.take().front();
+}
+
+TEST(SlicedBlock, EachKeyIsInTheSliceThatASeekGives) {
+    std::mt19937_64 random(1);
+    for (int round = 0; round < 60; ++round) {
+        Contents contents; // Many keys are the start of others.
+        while (std::ssize(contents) <= round) {
+            contents[randomLetters(random, random() % 9, 2)] = randomLetters(random, random() % 30);
+        }
+        const ft::BlockPtr block = blockHolding(contents);
+        std::string packed;
+        ft::appendSliced(packed, *block, 0, {});
+        const ft::BlockPtr whole = must(ft::Slices(packed).join());
+        ASSERT_EQ(whole->size(), block->size());
+        for (std::size_t i = 0; i < block->size(); ++i) {
+            const ft::Message message = (*block)[i];
+            ASSERT_TRUE((*whole)[i].key == message.key && (*whole)[i].value == message.value &&
+                        (*whole)[i].kind == message.kind);
+            ft::Slices slices(packed);
+            slices.seek(message.key, block->lastKey());
+            const ft::BlockPtr slice = must(slices.next());
+            const std::size_t place = slice->lowerBound(message.key);
+            ASSERT_TRUE(place < slice->size() && slice->keys()[place] == message.key);
+        }
+    }
+}
+
+TEST(SlicedBlock, OneThatIsCutShortIsDamaged) {
+    std::string packed;
+    ft::appendSliced(packed, *blockHolding({{"a", "1"}, {"b", "2"}, {"c", "3"}}), 0, {});
+    packed.pop_back();
+    EXPECT_EQ(ft::Slices(packed).join().error().code, ErrorCode::Damaged);
+}
+
+TEST(SlicedBlock, RowsThatRepeatEachOtherStayWhole) {
+    std::mt19937_64 random(2);
+    const std::string phrase = randomLetters(random, 100);
+    Contents alike;
+    Contents unlike;
+    for (int i = 0; i < 160; ++i) {
+        alike[std::to_string(i)] = phrase;
+        unlike[std::to_string(i)] = randomLetters(random, 100);
+    }
+    EXPECT_FALSE(ft::isWorthSlicing(*blockHolding(alike), 0, {}));
+    EXPECT_TRUE(ft::isWorthSlicing(*blockHolding(unlike), 0, {}));
+}
+
+using SlicedStore = SimulatedStoreTest;
+
+TEST_F(SlicedStore, ReadsAgreeWithAMapWhileTheStoreOutgrowsItsMemory) {
+    sim.options.blockBytes = 8 * kibibyte;
+    sim.options.leafBytes = 64 * kibibyte;
+    sim.options.nodeBytes = 128 * kibibyte;
+    sim.options.memoryBytes = 384 * kibibyte;
+    start();
+    std::mt19937_64 random(3);
+    Contents model;
+    for (int step = 0; step < 12'000; ++step) {
+        const std::string key = randomLetters(random, 1 + random() % 14, 3);
+        if (step % 5 == 0) {
+            erase(key);
+            model.erase(key);
+        } else {
+            must(put(key, model[key] = randomLetters(random, 100 + random() % 200)));
+        }
+        sim.scheduler.step("ft-flush");
+        if (step % 8 != 0) {
+            continue;
+        }
+        const ft::Snapshot snapshot = sim.store->snapshot();
+        const std::string wanted = randomLetters(random, 1 + random() % 7, 3);
+        ASSERT_EQ(must(snapshot.get(tree, wanted)).value_or(""),
+                  model.contains(wanted) ? model[wanted] : "");
+        ft::Cursor up = must(snapshot.scan(tree, {wanted, ""}));
+        ft::Cursor down = must(snapshot.scan(tree, {"", wanted}, ft::Direction::Backward));
+        auto above = model.lower_bound(wanted);
+        auto below = std::reverse_iterator(above);
+        for (int i = 0; i < 20 && above != model.end() && below != model.rend(); ++i) {
+            ASSERT_TRUE(must(up.next()) && up.key() == above++->first);
+            ASSERT_TRUE(must(down.next()) && down.value() == below++->second);
+        }
+    }
+    must(sim.open());
+    EXPECT_EQ(stored(), model);
+    EXPECT_TRUE(must(sim.store->verify()).empty());
+    // The mark of a sliced block, and the empty bound of its first slice.
+    EXPECT_NE(dataFile().find(std::string("\0\x80\0\0", 4)), std::string::npos);
+}
+
+} // namespace
+} // namespace fernbench::test
