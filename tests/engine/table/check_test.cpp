@@ -6,6 +6,8 @@
 #include "tests/support/effort.h"
 #include "tests/support/temp_folder.h"
 
+#include <random>
+
 namespace fernbench::test {
 namespace {
 
@@ -50,6 +52,21 @@ void fillVersionOne(table::Database& database) {
                                     {"added", {}, false, false, Int128{7}}));
         }
     }
+}
+
+/// What version 2 adds: sliced blocks. It needs blocks of some kilobytes.
+void fillVersionTwo(table::Database& database) {
+    std::mt19937 random(2);
+    table::Transaction changes(database);
+    for (int i = 0; i < 100; ++i) {
+        std::string letters(300, 'a');
+        std::ranges::generate(letters, [&] { return static_cast<char>('a' + random() % 26); });
+        schema::Row row{fmt::format("w{}", i), Int128{i}, letters};
+        must(changes.insert(*must(database.table("counts")), row));
+    }
+    must(std::move(changes).commit());
+    must(database.store().optimize());
+    must(linesOf(database, "DELETE FROM counts WHERE name = 'w7'"));
 }
 
 const Lines queries{"SELECT * FROM a",
@@ -139,10 +156,12 @@ TEST(Fixture, AStoreOfEachFormatVersionOpensWhole) {
     for (const fs::directory_entry& fixture : fs::directory_iterator(fixtures)) {
         const TempFolder folder;
         fs::copy(fixture, folder.path());
-        const auto database = must(table::Database::open(folder.path(), {.create = false}));
-        EXPECT_GT(database->store().recovery().replayedCommits, 0U);
-        EXPECT_EQ(answersOf(*database), contentsOf(folder / "answers.txt")) << fixture;
-        EXPECT_THAT(must(table::check(*database)).problems, ElementsAre());
+        for (const bool isMigrated : {false, true}) {
+            const auto database = must(table::Database::open(folder.path(), {.create = false}));
+            EXPECT_EQ(database->store().recovery().replayedCommits == 0, isMigrated);
+            EXPECT_EQ(answersOf(*database), contentsOf(folder / "answers.txt")) << fixture;
+            EXPECT_THAT(must(table::check(*database)).problems, ElementsAre());
+        }
         ++stores;
     }
     EXPECT_EQ(stores, ft::formatVersion);
@@ -154,8 +173,10 @@ TEST(Fixture, DISABLED_Write) {
     ManualScheduler noThreads;
     ft::Options options = tinyOptions();
     options.scheduler = &noThreads;
-    const auto database = must(table::Database::open(folder.path(), options));
-    fillVersionOne(*database);
+    fillVersionOne(*must(table::Database::open(folder.path(), options)));
+    const auto database = must(table::Database::open(
+        folder.path(), {.blockBytes = 8 * kibibyte, .scheduler = &noThreads}));
+    fillVersionTwo(*database);
     folder.write("answers.txt", answersOf(*database));
     fs::copy(folder.path(), fixtures / fmt::format("store-{}", ft::formatVersion));
 }
