@@ -1,5 +1,6 @@
 // Any bytes as a block on disk. One that is accepted must come back the same through each codec.
 #include "engine/ft/storage/block_codec.h"
+#include "engine/ft/storage/slices.h"
 
 using namespace fernbench;
 
@@ -10,13 +11,17 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     if (frame.varint() > mebibyte) { // Valid, but slow to allocate.
         return -1;
     }
-    const auto block = ft::unpack({data, size});
+    ft::Slices slices({data, size});
+    slices.seek("key", "last key");
+    const auto block = slices.atEnd() ? ft::unpack({data, size}) : slices.join();
     if (!block || (*block)->size() > 10'000) {
         return 0;
     }
     std::string packed;
-    appendPacked(packed, **block, size % 40, {static_cast<ft::Codec>(size % 5)});
-    const ft::BlockPtr again = ft::unpack(packed).value();
+    const bool inSlices = size % 3 == 0;
+    (inSlices ? ft::appendSliced : ft::appendPacked)(packed, **block, size % 40,
+                                                     {static_cast<ft::Codec>(size % 5)});
+    const ft::BlockPtr again = (inSlices ? ft::Slices(packed).join() : ft::unpack(packed)).value();
     FB_CHECK(again->size() == (*block)->size());
     for (std::size_t i = 0; i < again->size(); ++i) {
         const ft::Message a = (**block)[i];

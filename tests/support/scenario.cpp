@@ -20,6 +20,29 @@ std::uint64_t digestOf(const Scenario::Model& model) {
     return digest;
 }
 
+/// That format has no second copies of nodes, and the blocks here are too small to be sliced.
+void turnIntoFormatOne(SimulatedDisk& disk) {
+    if (std::ranges::count(disk.list("store").value_or(std::vector<std::string>()), "data") == 0) {
+        return;
+    }
+    SimulatedDisk::Inode& data = disk.inode("store/data");
+    for (std::size_t at = 0; at <= ft::pageBytes && at < data.current.size(); at += ft::pageBytes) {
+        const Bytes old = Bytes(data.current).substr(at, ft::pageBytes);
+        ByteReader in(old);
+        std::string page(in.take(8));
+        const auto version = in.fixed<std::uint32_t>();
+        const Bytes body = in.sized();
+        const Bytes covered = old.substr(0, old.size() - in.rest().size());
+        if (version == ft::formatVersion && in.fixed<std::uint64_t>() == checksum(covered)) {
+            appendFixed(page, std::uint32_t{1});
+            appendSized(page, body.substr(0, body.size() - 1));
+            appendFixed(page, checksum(page));
+            data.current.replace(at, page.size(), page);
+        }
+    }
+    data.durable = data.current;
+}
+
 } // namespace
 
 Scenario::Scenario(std::uint64_t seed) : random(seed), digests_{digestOf(model)} {
@@ -187,6 +210,9 @@ Result<int> surviveCrashes(Scenario& run) {
         run.sim.kill();
         if (losesPower) {
             disk.losePower(run.random);
+            if (run.migrates) {
+                turnIntoFormatOne(disk);
+            }
             ++powerLosses;
             powerWasLost = true;
         }

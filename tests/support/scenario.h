@@ -35,6 +35,8 @@ public:
     Simulation sim;
     Model model;
     unsigned deleteShare = 2; ///< In tenths.
+    /// Whether each power loss leaves a store of format 1, which the next opening must migrate.
+    bool migrates = false;
 
 private:
     Status commitDraft(const ft::WriteBatch& first);

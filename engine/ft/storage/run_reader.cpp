@@ -81,6 +81,10 @@ bool RunReader::readAround(std::size_t block) {
     std::size_t cached = 0;
     for (std::size_t number = first; number < end; ++number) {
         cached += isCached(number) ? 1 : 0;
+        if (const Location place = locate(number);
+            place.offset < range.offset || place.offset - range.offset > range.length) {
+            return false;
+        }
     }
     if (cached == 0 || 2 * cached > end - first) {
         return false;
@@ -106,8 +110,12 @@ Result<Bytes> RunReader::readPacked(std::size_t block) {
     if (!isAtHand && !(isForReader() && loaded_ < 2 && readAround(block))) {
         const Location last = locate(run_.summary().blocks - 1);
         const std::uint64_t rest = last.offset + last.length - location.offset;
-        FB_TRY(
-            read({location.offset, std::max(location.length, std::min(bytesToRead(block), rest))}));
+        const std::uint64_t length = std::max(location.length, std::min(bytesToRead(block), rest));
+        const Status outcome = read({location.offset, length});
+        // The fault may lie in a block that a reader will not come to.
+        FB_TRY(!outcome && isForReader() && length > location.length
+                   ? read({location.offset, location.length})
+                   : outcome);
     }
     const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
     FB_TRY(location.verify(packed));

@@ -86,12 +86,15 @@ Result<BlockPtr> Slices::next() {
 
 Result<BlockPtr> Slices::join() {
     BlockWriter whole(SIZE_MAX);
-    do {
+    for (std::size_t count = 0; count == 0 || !atEnd(); ++count) {
+        if (count == slicesPerBlock) {
+            return fail(ErrorCode::Damaged, "a block has too many slices");
+        }
         const BlockPtr slice = FB_TRY(next());
         for (std::size_t i = 0; i < slice->size(); ++i) {
             whole.add((*slice)[i]);
         }
-    } while (!atEnd());
+    }
     return whole.take().front();
 }
 

@@ -18,7 +18,7 @@ std::string pageOf(const Superblock& superblock) {
     appendVarint(body, superblock.directory.isDoubled ? 1 : 0);
 
     std::string page(magic);
-    appendFixed(page, formatVersion);
+    appendFixed(page, superblock.version);
     appendSized(page, body);
     appendFixed(page, checksum(page));
     page.resize(pageBytes);
@@ -46,8 +46,11 @@ Result<std::optional<Superblock>> readCopy(Bytes page) {
                     version, formatVersion);
     }
     // The body may end before the flag, which then reads as zero.
-    return Superblock{
-        body.varint(), body.varint(), body.varint(), {Location::read(body), body.varint() != 0}};
+    return Superblock{body.varint(),
+                      body.varint(),
+                      body.varint(),
+                      {Location::read(body), body.varint() != 0},
+                      version};
 }
 
 /// If the disk can read only one of the two pages, the other is given as zeros.

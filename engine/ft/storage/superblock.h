@@ -22,6 +22,8 @@ struct Superblock {
     std::uint64_t sequence = 0;     ///< The last commit in the checkpoint.
     std::uint64_t firstSegment = 0; ///< Where later commits begin; zero in a new store.
     DirectoryLocation directory;
+    /// A repair keeps it, so that a failed opening leaves an older store as it was.
+    std::uint32_t version = formatVersion;
 };
 
 /// Writes the superblock of an empty store.

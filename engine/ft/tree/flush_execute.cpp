@@ -99,12 +99,17 @@ Status readyForReads(const FlushJob& job, const RunPool& pool) {
 
 } // namespace
 
-Status executeFlush(FlushJob& job, RunPool& pool) {
+Result<bool> executeFlush(FlushJob& job, RunPool& pool) {
     const bool goesDown = job.kind == FlushJob::Kind::ToNode || job.kind == FlushJob::Kind::Join;
-    FB_TRY(job.kind == FlushJob::Kind::ToLeaf
-               ? mergeIntoLeaf(job, pool)
-               : cutByPivots(job, pool, job.height - (goesDown ? 1 : 0)));
-    return readyForReads(job, pool);
+    const Status merged = job.kind == FlushJob::Kind::ToLeaf
+                              ? mergeIntoLeaf(job, pool)
+                              : cutByPivots(job, pool, job.height - (goesDown ? 1 : 0));
+    if (!merged && job.isOptional) {
+        return false; // Reading near damage must not stop the writers.
+    }
+    FB_TRY(merged);
+    FB_TRY(readyForReads(job, pool));
+    return true;
 }
 
 } // namespace fernbench::ft

@@ -52,7 +52,7 @@ std::optional<FlushJob> planFlushForReads(const Version& version, const LiveOpti
             tree != nullptr ? highestPaidFor(path->tree, *tree, path->key, options, isQuiet)
                             : std::nullopt;
         if (job) {
-            job->isForReads = true;
+            job->isForReads = job->isOptional = true;
             return job;
         }
     }

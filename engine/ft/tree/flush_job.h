@@ -29,7 +29,10 @@ struct FlushJob {
     unsigned height = 0;
     std::size_t child = 0;
     std::vector<std::uint64_t> claims;
+    /// Whether readers have caused it, directly or by filling a node.
     bool isForReads = false;
+    /// No limit calls for it, so it is given up if its inputs cannot be read.
+    bool isOptional = false;
 
     std::vector<RunPtr> inputs; ///< Newest first.
     RunPtr leaf;
@@ -58,8 +61,8 @@ std::optional<FlushJob> planFlushForReads(const Version& version, const LiveOpti
 FlushJob makeJob(FlushJob::Kind kind, TreeId id, const Tree& tree, const Node& node,
                  std::size_t child, const LiveOptions& options);
 
-/// Fills in the job's outputs.
-Status executeFlush(FlushJob& job, RunPool& pool);
+/// Fills in the job's outputs. False if it is given up.
+Result<bool> executeFlush(FlushJob& job, RunPool& pool);
 
 struct InstalledFlush {
     Tree tree;

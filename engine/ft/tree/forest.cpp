@@ -225,13 +225,13 @@ Result<bool> Forest::flush(const Planner& planner) {
     lock.unlock();
 
     const TimePoint start = options_.clock->now();
-    const Status outcome = executeFlush(*job, pool_);
+    const Result<bool> outcome = executeFlush(*job, pool_);
     bool split = false;
     VersionPtr old;
 
     lock.lock();
     if (const Tree* tree = version_->find(job->tree);
-        outcome && tree != nullptr && tree->incarnation == job->incarnation) {
+        outcome.value_or(false) && tree != nullptr && tree->incarnation == job->incarnation) {
         InstalledFlush installed = installFlush(*tree, *job, options_);
         split = installed.split;
         old = replaceVersion(
@@ -242,10 +242,9 @@ Result<bool> Forest::flush(const Planner& planner) {
         claimed_.erase(id);
     }
     lock.unlock();
-    if (!outcome && job->isForReads && outcome.error().code == ErrorCode::Damaged) {
-        return false; // Reading near damage must not stop the writers.
+    if (!FB_TRY(outcome)) {
+        return false;
     }
-    FB_TRY(outcome);
 
     const TimePoint end = options_.clock->now();
     pool_.addUpkeepTime(job->isForReads ? Duration(0) : end - start);

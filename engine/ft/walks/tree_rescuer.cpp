@@ -44,10 +44,15 @@ public:
             if (isFresh) {
                 reader_.emplace(run_, rest_.from, ReadPurpose::Query);
             }
-            if (Result<BlockPtr> block = reader_->next()) {
+            Result<BlockPtr> block = reader_->next();
+            while (block && *block && (*block)->lastKey() < rest_.from) { // A slice that was given.
+                block = reader_->next();
+            }
+            if (block) {
                 rest_.from = *block ? successorOf((*block)->lastKey()) : rest_.to;
                 return block;
-            } else if (isFresh) {
+            }
+            if (isFresh) {
                 skipBlock(block.error());
             }
             reader_.reset();

@@ -8,11 +8,12 @@ namespace {
 
 using OnSync = decltype(SimulatedDisk::onSync);
 
-/// The seeds take the three durability modes in turn.
+/// The seeds take the three durability modes in turn, and every fourth migrates its store.
 Status survivePowerLosses(int count, const OnSync& onSync, int& losses) {
     for (std::uint64_t seed = 0; losses < count; ++seed) {
         Scenario run(seed);
         run.sim.disk.onSync = onSync;
+        run.migrates = seed % 4 == 3;
         losses += FB_TRY(within(fmt::format("seed {}", seed), surviveCrashes(run)));
     }
     return {};
@@ -25,7 +26,9 @@ const std::set<std::string> syncs{
     "first superblock",   "second superblock"};
 
 TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
-    const int count = std::getenv("FERNBENCH_SANITIZED") != nullptr ? 600 : effort(10'000, 50'000);
+    const char* const asked = std::getenv("FERNBENCH_POWER_LOSSES");
+    const int usual = std::getenv("FERNBENCH_SANITIZED") != nullptr ? 600 : effort(10'000, 50'000);
+    const int count = asked != nullptr ? std::stoi(asked) : usual;
     std::set<std::string> seen;
     int losses = 0;
     must(survivePowerLosses(
