@@ -360,5 +360,51 @@ TEST(StoreOnDisk, ThreadsSeeWholeCommitsAndLoseNoUpsert) {
     EXPECT_EQ(sumOf(store->snapshot(), tree), writerCount * commitsEach);
 }
 
+TEST(StoreOnDisk, ReadersKeepTheirViewsWhileTheCacheChurnsAndArenasFreeze) {
+    constexpr ft::TreeId tree{0};
+    constexpr int keys = 2000;
+    const TempFolder folder;
+    const auto store = must(ft::Store::open(folder / "store", {.memoryBytes = 256 * kibibyte,
+                                                               .nodeBytes = 32 * kibibyte,
+                                                               .leafBytes = 32 * kibibyte,
+                                                               .blockBytes = 4 * kibibyte,
+                                                               .checkpointInterval = 50ms}));
+    ft::WriteBatch creation;
+    creation.createTree(tree);
+    must(store->commit(creation));
+
+    // Commit number 2 + i writes the key i % keys, so a snapshot's last commit tells all it shows.
+    const auto valueOf = [](std::uint64_t write) {
+        std::minstd_rand random(write + 1);
+        std::string value(200, 'a');
+        std::ranges::generate(value, [&] { return static_cast<char>(random()); });
+        return value;
+    };
+    std::atomic<bool> isDone = false;
+    const auto read = [&](unsigned seed) {
+        std::mt19937_64 random(seed);
+        std::vector<ft::Snapshot> views(8, store->snapshot());
+        while (!isDone) {
+            views[random() % 100 == 0 ? random() % views.size() : 0] = store->snapshot();
+            const ft::Snapshot& view = views[random() % views.size()];
+            const std::uint64_t writes = static_cast<std::uint64_t>(view.lastCommit()) - 1;
+            const std::uint64_t key = random() % keys;
+            const std::string expected =
+                key < writes ? valueOf(key + (writes - 1 - key) / keys * keys) : "";
+            const std::string name = std::to_string(key);
+            ASSERT_EQ(must(view.get(tree, name)).value_or(""), expected);
+            ft::Cursor cursor = must(view.scan(tree, {name, name + '\0'}));
+            ASSERT_EQ(must(cursor.next()) ? cursor.value() : "", expected);
+        }
+    };
+    const std::array readers{std::jthread(read, 1), std::jthread(read, 2)};
+    for (int write = 0; write < 4 * keys; ++write) {
+        ft::WriteBatch batch;
+        batch.put(tree, std::to_string(write % keys), valueOf(write));
+        EXPECT_TRUE(store->commit(batch));
+    }
+    isDone = true;
+}
+
 } // namespace
 } // namespace fernbench::test
