@@ -111,6 +111,18 @@ std::shared_ptr<const Blocks> Run::dirtyBlocks() const {
     return blocks_;
 }
 
+// A trial costs two packings. That is much for a buffer's few blocks, so they do as the leaves do.
+bool Run::shouldSlice(const Blocks& blocks, Compression compression) const {
+    const std::uint64_t width = std::bit_width(summary_.rawBytes / summary_.messages);
+    std::atomic<bool>& verdict =
+        pool_.wasSliced((2 * layout_.fixedValueBytes + (layout_.pointReads ? 1 : 0)) * 32 + width);
+    if (rank_.first > 0 || blocks.size() < 3) {
+        return verdict && compression.codec != Codec::None;
+    }
+    return verdict =
+               isWorthSlicing(*blocks[blocks.size() / 2], layout_.fixedValueBytes, compression);
+}
+
 Status Run::write(bool willBeFlushed) const {
     const std::lock_guard writeLock(writeMutex_);
     const auto blocks = dirtyBlocks();
@@ -123,8 +135,7 @@ Status Run::write(bool willBeFlushed) const {
     image.reserve(summary_.rawBytes / 2);
     BlockWriter fences(SIZE_MAX);
     std::vector<std::size_t> starts{0};
-    const bool slices = blocks->size() >= 3 && isWorthSlicing(*(*blocks)[blocks->size() / 2],
-                                                              layout_.fixedValueBytes, compression);
+    const bool slices = shouldSlice(*blocks, compression);
     for (const BlockPtr& block : *blocks) {
         const std::size_t start = image.size();
         (slices ? appendSliced : appendPacked)(image, *block, layout_.fixedValueBytes, compression);

@@ -109,6 +109,7 @@ private:
     void rememberIndex(const BlockPtr& index) const;
     void rememberFilter(const FilterPtr& filter) const;
     std::size_t filterBitsPerKey() const;
+    bool shouldSlice(const Blocks& blocks, Compression compression) const;
     /// Makes it if need be. Null once the run is written.
     FilterPtr dirtyFilter() const;
 

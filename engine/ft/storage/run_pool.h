@@ -48,6 +48,11 @@ public:
     void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes,
                   Cache::Worth worth);
 
+    /// Whether the last leaf of about this shape was sliced. Shapes may share an answer.
+    std::atomic<bool>& wasSliced(std::uint64_t shape) {
+        return wasSliced_[shape % wasSliced_.size()];
+    }
+
     /// Memory that no reader has used yet is best filled in large reads, if the store is not much
     /// larger than it. This adds so much of it, as when blocks are cached by being written.
     void allowReadAround(std::uint64_t bytes);
@@ -80,6 +85,7 @@ private:
     std::atomic<std::int64_t> residentBytes_ = 0;
     std::atomic<std::int64_t> unpackedBytes_ = 0;
     std::atomic<std::int64_t> storedBytes_ = 0;
+    std::array<std::atomic<bool>, 61> wasSliced_{};
     std::atomic<std::uint64_t> readAroundBytes_;
     std::atomic<Duration::rep> upkeepTicks_ = 0;
     std::atomic<Duration::rep> readWaitTicks_ = 0;

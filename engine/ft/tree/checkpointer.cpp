@@ -174,7 +174,7 @@ Status Checkpointer::awaitBlockingCheckpoint() {
     return outcome_;
 }
 
-Status Checkpointer::checkpointNow() {
+Status Checkpointer::checkpointNow(bool leavesOldLog) {
     const std::lock_guard lock(mutex_);
     if (outcome_ && pending_) {
         hurrying_ = true;
@@ -188,7 +188,7 @@ Status Checkpointer::checkpointNow() {
             outcome_ = finish();
         }
     }
-    if (outcome_) {
+    if (outcome_ && !leavesOldLog) {
         outcome_ = log_.removeRetired(UINT64_MAX);
     }
     if (outcome_ && std::exchange(hasFreedSpace_, false)) {

@@ -19,7 +19,8 @@ public:
     /// Does the next piece of the timed checkpoint, if one is due; false if none is.
     Result<bool> step();
     /// Finishes the checkpoint under way, and makes another if commits have come since it began.
-    Status checkpointNow();
+    /// With `leavesOldLog`, `step` removes that, a little at a time.
+    Status checkpointNow(bool leavesOldLog = false);
     /// Makes `step` start a checkpoint, or hurry the one under way.
     void request() { requested_ = true; }
     /// Of the last superblock that it has begun to write, or else of the one it started from.

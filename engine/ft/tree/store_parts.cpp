@@ -60,7 +60,7 @@ Status StoreParts::recover(const std::string& directory, const Superblock& super
     helpers = stated.scheduler->start("ft-flush", stated.flushThreads, [this] {
         return upkeep->watch(checkpointer->writeOneRun()).value_or(false);
     });
-    FB_TRY(checkpointer->checkpointNow());
+    FB_TRY(checkpointer->checkpointNow(true));
     helpers.reset();
     FB_TRY(upkeep->health());
     events.take();

@@ -124,7 +124,8 @@ TEST_F(Damage, ANewerFormatIsRefusedAndLeftUntouched) {
     appendFixed(page, checksum(page));
     const std::string before = dataFile().replace(0, page.size(), page);
     const auto names = must(sim.disk.list("store"));
-    EXPECT_THAT(errorOf(sim.open()), HasSubstr("format version 2"));
+    EXPECT_THAT(errorOf(sim.open()),
+                HasSubstr(fmt::format("format version {}", ft::formatVersion + 1)));
     EXPECT_EQ(dataFile(), before);
     EXPECT_EQ(must(sim.disk.list("store")), names);
 }
