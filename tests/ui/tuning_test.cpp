@@ -167,7 +167,8 @@ TEST_F(TuningRun, ItsViewsAreOfferedForNoOtherRun) {
 }
 
 TEST_F(TuningRun, ARealOneIsStoppedResumedAndAnswered) {
-    run::Request request{{.profile = must(workload::findProfile("iibench")), .rows = "5K"}, {"ft"}};
+    run::Request request{{.profile = must(workload::findProfile("iibench")), .rows = "100K"},
+                         {"ft"}};
     request.tuning = {.ranges = {{"ft.compression", "lz4,lzma"}}, .searchTrials = 3};
     window->findChild<ui::RunCommands*>()->start(request);
     await([this] { return !view().runs().empty() && live().trials.size() > 1; });

@@ -28,7 +28,7 @@ Result<std::optional<ft::Snapshot>> loadIndexes(DatabaseParts& parts, const Tabl
         FB_TRY(report(progress, 0));
         std::this_thread::sleep_for(pollingInterval);
     }
-    const ft::Snapshot snapshot = parts.store->snapshot();
+    ft::Snapshot snapshot = parts.store->snapshot();
     const Status loaded = fillNewTrees(*parts.store, snapshot, change, {}, progress);
     parts.isSortingIndexes = false;
     // A duplicate may have gone meanwhile. Only the rows as they are now can tell.

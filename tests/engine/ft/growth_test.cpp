@@ -159,6 +159,7 @@ TEST(MapOfTrees, AgreesWithAMapAndLeavesItsCopiesAlone) {
     const ft::NodePtr root = ft::Node::make(1, 1, {ft::Child{}}, options);
     const auto entriesOf = [](const auto& map) {
         std::vector<ft::TreeMap::Entry> entries;
+        entries.reserve(map.size());
         for (const auto& [id, tree] : map) {
             entries.emplace_back(id, tree);
         }
