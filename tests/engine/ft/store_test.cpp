@@ -6,6 +6,7 @@
 
 #include <future>
 #include <set>
+#include <thread>
 
 namespace fernbench::test {
 namespace {
