@@ -21,10 +21,18 @@ std::uint64_t Random::zipfian(UInt128 count, double skew) {
         return isLogarithm ? std::log(x) : std::expm1(power * std::log(x)) / power;
     };
     const auto size = static_cast<double>(count);
-    const double low = integral(1.5) - 1;
-    const double high = integral(size + 0.5);
+    struct Ends {
+        double size = 0;
+        double skew = 0;
+        double low = 0;
+        double high = 0;
+    };
+    thread_local Ends last; // They take half of a draw's time.
+    if (last.size != size || last.skew != skew) {
+        last = {size, skew, integral(1.5) - 1, integral(size + 0.5)};
+    }
     while (true) {
-        const double u = low + fraction() * (high - low);
+        const double u = last.low + fraction() * (last.high - last.low);
         const double x = std::exp(isLogarithm ? u : std::log1p(u * power) / power);
         const double rank = std::clamp(std::round(x), 1.0, size);
         if (rank == 1 || u >= integral(rank + 0.5) - std::pow(rank, -skew)) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace fernbench::workload {
 
@@ -30,30 +31,29 @@ Result<Expression> patternText(const Arguments& arguments) {
     });
 }
 
-/// Calls `append` a number of times that lies between the arguments.
+/// Calls `append` with a count that lies between the arguments.
 template <typename Append>
 Result<Expression> series(const Arguments& arguments, Append append) {
     const WholeExpression length = FB_TRY(
         arguments.size() == 1 ? asWhole(arguments[0]) : uniformBetween(arguments[0], arguments[1]));
     return TextExpression([length, append](Draw& draw, std::string& out) {
-        const auto count =
-            static_cast<std::size_t>(std::clamp<Int128>(length(draw), 0, textLimit + 1));
-        for (std::size_t i = 0; i < count && out.size() <= textLimit; ++i) {
-            append(draw.random, out, i);
-        }
+        append(draw.random, out,
+               static_cast<std::size_t>(std::clamp<Int128>(length(draw), 0, textLimit + 1)));
         draw.error = out.size() > textLimit ? "a text grows beyond 16 MiB" : draw.error;
     });
 }
 
-Result<Expression> letters(const Arguments& arguments) {
-    return series(arguments, [](Random& random, std::string& out, std::size_t) {
-        out.push_back(alphabet[10 + random.uniform(26)]);
-    });
-}
-
-Result<Expression> printable(const Arguments& arguments) {
-    return series(arguments, [](Random& random, std::string& out, std::size_t) {
-        out.push_back(static_cast<char>('!' + random.uniform(94)));
+/// Of those from `First` to `Last`.
+template <char First, char Last>
+Result<Expression> characters(const Arguments& arguments) {
+    return series(arguments, [](Random& random, std::string& out, std::size_t count) {
+        const std::size_t start = out.size();
+        out.resize(std::max(start, std::min(start + count, textLimit + 1)));
+        Random own = random; // A local one stays in a register while characters are stored.
+        for (char& character : std::span(out).subspan(start)) {
+            character = static_cast<char>(First + own.uniform(Last - First + 1));
+        }
+        random = own;
     });
 }
 
@@ -84,27 +84,33 @@ Result<Expression> words(const Arguments& arguments) {
     if (!dictionary) {
         return Failure(dictionary.error());
     }
-    return series(arguments, [](Random& random, std::string& out, std::size_t place) {
+    return series(arguments, [](Random& random, std::string& out, std::size_t count) {
         const auto pick = [](Random& from) {
             return &dictionary->starts[from.uniform(dictionary->starts.size() - 1)];
         };
-        if (constexpr std::size_t fetchedAhead = 10; place % fetchedAhead == 0) {
-            Random ahead = random;
-            for (std::size_t i = 0; i < fetchedAhead; ++i) {
-                __builtin_prefetch(&dictionary->text[*pick(ahead)]);
+        for (std::size_t place = 0; place < count && out.size() <= textLimit; ++place) {
+            if (constexpr std::size_t fetchedAhead = 10; place % fetchedAhead == 0) {
+                Random ahead = random;
+                for (std::size_t i = std::min(fetchedAhead, count - place); i > 0; --i) {
+                    __builtin_prefetch(&dictionary->text[*pick(ahead)]);
+                }
             }
+            const std::uint32_t* word = pick(random);
+            const std::size_t start = word[0] + (place == 0 ? 1 : 0);
+            out.append(&dictionary->text[start], word[1] - start);
         }
-        const std::uint32_t* word = pick(random);
-        const std::size_t start = word[0] + (place == 0 ? 1 : 0);
-        out.append(&dictionary->text[start], word[1] - start);
     });
 }
 
 Result<Expression> uuid(const Arguments& /*arguments*/) {
     return TextExpression([](Draw& draw, std::string& out) {
-        for (const char place : std::string_view("xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx")) {
-            out.push_back(place == 'x' ? alphabet[draw.random.uniform(16)] : place);
+        const std::size_t start = out.size();
+        out.append("xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx");
+        Random own = draw.random;
+        for (char& place : std::span(out).subspan(start)) {
+            place = place == 'x' ? alphabet[own.uniform(16)] : place;
         }
+        draw.random = own;
     });
 }
 
@@ -221,8 +227,8 @@ Result<Expression> nth(const Arguments& arguments) {
 std::span<const Function> textFunctions() {
     static constexpr auto all = std::to_array<Function>({
         {"text", "'pattern'", 1, 1, patternText},
-        {"letters", "least[, most]", 1, 2, letters},
-        {"ascii", "least[, most]", 1, 2, printable},
+        {"letters", "least[, most]", 1, 2, characters<'a', 'z'>},
+        {"ascii", "least[, most]", 1, 2, characters<'!', '~'>},
         {"words", "least[, most]", 1, 2, words},
         {"uuid", "", 0, 0, uuid},
         {"repeat", "text, times", 2, 2, repeated},
