@@ -1,6 +1,7 @@
 #include "engine/ft/scheduler.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -14,13 +15,18 @@ namespace {
 
 /// Timed work is found by polling, so this is also how late a timer can be.
 constexpr std::chrono::milliseconds idlePoll{10};
+/// Where cores are few, a client goes before the flushes. If they fall behind, it is held back.
+constexpr int flushNiceness = 5;
 
 class ThreadTask final : public Task {
 public:
     ThreadTask(const std::string& name, unsigned threads, Scheduler::Step step)
         : step_(std::move(step)) {
         for (unsigned i = 0; i < threads; ++i) {
-            threads_.emplace_back([this] { loop(); });
+            threads_.emplace_back([this, niceness = name == "ft-flush" ? flushNiceness : 0] {
+                [[maybe_unused]] const int now = ::nice(niceness); // On Linux, of this thread.
+                loop();
+            });
             pthread_setname_np(threads_.back().native_handle(), name.c_str());
         }
     }
