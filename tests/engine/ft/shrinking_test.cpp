@@ -1,4 +1,5 @@
 // What deletes, range deletes, dropped trees and `optimize` give back.
+#include "engine/ft/storage/superblock.h"
 #include "tests/support/store_test.h"
 
 namespace fernbench::test {
@@ -15,6 +16,22 @@ protected:
         }
         return pages;
     }
+
+    /// Of nodes and of the list of trees, in pages.
+    std::size_t secondCopies() {
+        const Bytes file = dataFile();
+        std::size_t copies = 0;
+        for (std::size_t at = ft::superblockBytes; at + ft::pageBytes < file.size();
+             at += ft::pageBytes) {
+            const Bytes page = file.substr(at, ft::pageBytes);
+            copies += page.find_first_not_of('\0') != Bytes::npos &&
+                              page == file.substr(at + ft::pageBytes, ft::pageBytes)
+                          ? 1
+                          : 0;
+        }
+        return copies;
+    }
+    std::size_t bytesWithoutCopies() { return dataFile().size() - secondCopies() * ft::pageBytes; }
 
     void expectLikeNew(std::size_t pagesWhenNew) {
         const ft::Statistics before = sim.store->statistics();
@@ -114,7 +131,9 @@ TEST_F(Shrinking, ADroppedTreeLivesOnlyAsLongAsItsSnapshots) {
     EXPECT_GE(pagesInUse(), pages);
     EXPECT_EQ(must(contentsOf(*old, tree)), contents);
     old.reset();
-    EXPECT_LE(pagesInUse(), 6U); // Two each of the superblock, the list and the other root.
+    const std::size_t left = pagesInUse();
+    EXPECT_LE(left - secondCopies(), 4U);
+    EXPECT_EQ(secondCopies(), 2U); // Of the list and of the other root.
 }
 
 TEST_F(Shrinking, OptimizeEmptiesTheBuffersAndLeavesNoGapInTheFile) {
@@ -123,7 +142,7 @@ TEST_F(Shrinking, OptimizeEmptiesTheBuffersAndLeavesNoGapInTheFile) {
     must(sim.store->checkpoint());
     eraseRange({"", "7"});
     contents.erase(contents.begin(), contents.lower_bound("7"));
-    const std::size_t before = dataFile().size();
+    const std::size_t before = bytesWithoutCopies();
     EXPECT_EQ(errorOf(sim.store->optimize([](double share) { return share < 0.2; })),
               "it was cancelled");
 
@@ -132,7 +151,7 @@ TEST_F(Shrinking, OptimizeEmptiesTheBuffersAndLeavesNoGapInTheFile) {
     EXPECT_TRUE(std::ranges::is_sorted(shares, [](double a, double b) { return a < b - 1e-9; }) &&
                 shares.back() == 1);
     EXPECT_EQ(sim.store->statistics().bufferedBytes, 0U);
-    EXPECT_LT(dataFile().size(), before * 3 / 8); // Three tenths of the rows are left.
+    EXPECT_LT(bytesWithoutCopies(), before / 3);
     EXPECT_LE(dataFile().size(), pagesInUse() * ft::pageBytes * 14 / 10);
     must(sim.open());
     EXPECT_EQ(stored(), contents);
