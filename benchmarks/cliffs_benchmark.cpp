@@ -8,6 +8,7 @@
 #include "engine/table/bulk_load.h"
 #include "engine/table/transaction.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -143,8 +144,20 @@ struct Cliff {
 
 struct Cost {
     double seconds = 0;
+    std::size_t heapMebibytes = 0;
     long peakMebibytes = 0;
 };
+
+/// Without the process's peak. The heap is the most that was allocated at a look, every 10 ms.
+Result<Cost> costOf(const Cliff& cliff, const std::string& folder, int size) {
+    auto seconds = std::async(std::launch::async, cliff.run, folder, size);
+    std::size_t heapBytes = 0;
+    while (seconds.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
+        const auto heap = mallinfo2();
+        heapBytes = std::max(heapBytes, heap.uordblks + heap.hblkhd);
+    }
+    return Cost{FB_TRY(seconds.get()), heapBytes / mebibyte};
+}
 
 /// The caller must have no other thread.
 Result<Cost> costInChild(const Cliff& cliff, const std::string& folder, int size) {
@@ -154,15 +167,15 @@ Result<Cost> costInChild(const Cliff& cliff, const std::string& folder, int size
         return failIo(errno, "cannot start a process: {}", systemMessage(errno));
     }
     if (child == 0) {
-        const Result<double> seconds = cliff.run(folder, size);
-        if (!seconds) {
-            fmt::print(stderr, "{}\n", seconds.error().message);
+        const Result<Cost> cost = costOf(cliff, folder, size);
+        if (!cost) {
+            fmt::print(stderr, "{}\n", cost.error().message);
         }
-        _exit(seconds && write(ends[1], &*seconds, sizeof(double)) > 0 ? 0 : 1);
+        _exit(cost && write(ends[1], &*cost, sizeof(Cost)) > 0 ? 0 : 1);
     }
     close(ends[1]);
     Cost cost;
-    const bool hasAnswered = read(ends[0], &cost.seconds, sizeof cost.seconds) > 0;
+    const bool hasAnswered = read(ends[0], &cost, sizeof cost) > 0;
     close(ends[0]);
     rusage usage{};
     wait4(child, nullptr, 0, &usage);
@@ -175,15 +188,16 @@ Result<Cost> costInChild(const Cliff& cliff, const std::string& folder, int size
 }
 
 Status printCliffs(const std::vector<Cliff>& chosen, const std::string& folder) {
-    fmt::print("| Case, in {} MiB | Size | Seconds | At ten times the size | Ratio | Peak MiB |\n"
-               "|---|---|---|---|---|---|\n",
+    fmt::print("| Case, in {} MiB | Size | Seconds | At ten times the size | Ratio | "
+               "Heap MiB | Process MiB |\n|---|---|---|---|---|---|---|\n",
                budgetBytes / mebibyte);
     for (const Cliff& cliff : chosen) {
         std::fflush(stdout);
         const Cost small = FB_TRY(costInChild(cliff, folder, cliff.size));
         const Cost large = FB_TRY(costInChild(cliff, folder, 10 * cliff.size));
-        fmt::print("| {} | {} | {:.3f} | {:.3f} | {:.1f} | {}, {} |\n", cliff.name, cliff.size,
-                   small.seconds, large.seconds, large.seconds / small.seconds, small.peakMebibytes,
+        fmt::print("| {} | {} | {:.3f} | {:.3f} | {:.1f} | {}, {} | {}, {} |\n", cliff.name,
+                   cliff.size, small.seconds, large.seconds, large.seconds / small.seconds,
+                   small.heapMebibytes, large.heapMebibytes, small.peakMebibytes,
                    large.peakMebibytes);
     }
     return {};
