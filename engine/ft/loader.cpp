@@ -15,10 +15,9 @@ public:
     Work(Store& store, LoadOptions options)
         : draft(store), parts_(draft.parts()), options_(std::move(options)),
           shareBytes_(parts_.options.memoryBytes / 2), sorters_(options_.threads - 1) {
-        parts_.pool->chargeResident(static_cast<std::int64_t>(shareBytes_));
+        share_.set(*parts_.pool, shareBytes_);
         parts_.pool->shrinkCache();
     }
-    ~Work() { parts_.pool->chargeResident(-static_cast<std::int64_t>(shareBytes_)); }
 
     Status addTree(TreeId id) {
         FB_TRY(draft.hold(id));
@@ -58,8 +57,8 @@ public:
             while (pile.chains.size() > 1) {
                 FB_TRY(mergeSome(pile, progress));
             }
-            draft.setRoot(
-                id, buildTree(pile.chains.empty() ? Chain() : pile.chains.front(), parts_.options));
+            draft.setRoot(id, FB_TRY(buildTree(pile.chains.empty() ? Chain() : pile.chains.front(),
+                                               *parts_.pool)));
         }
         return report(progress, 1);
     }
@@ -104,12 +103,7 @@ private:
     Status collect(std::size_t leftOver) {
         for (; spills_.size() > leftOver; spills_.pop_front()) {
             const Chain chain = FB_TRY(spills_.front().second.get());
-            std::vector<Chain>& chains = spills_.front().first->chains;
-            if (chains.empty() ||
-                chains.back().back()->summary().lastKey >= chain.front()->summary().firstKey) {
-                chains.emplace_back();
-            }
-            chains.back().insert(chains.back().end(), chain.begin(), chain.end());
+            addChain(spills_.front().first->chains, chain);
         }
         return {};
     }
@@ -185,6 +179,7 @@ private:
     StoreParts& parts_;
     const LoadOptions options_;
     const std::uint64_t shareBytes_;
+    ResidentCharge share_;
     std::map<TreeId, Pile> trees_;
     WriteBatch chunk_;
     std::uint64_t totalBytes_ = 0;

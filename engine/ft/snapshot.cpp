@@ -110,7 +110,7 @@ Result<std::string> Snapshot::keyCeiling(TreeId tree) const {
     const std::string lastInOverlay = found.overlay ? FB_TRY(found.overlay->keyBefore({}, 0)) : "";
     Bytes ceiling = std::max<Bytes>({lastLeaf, lastInArena, lastInOverlay});
     const auto raise = [&](const Run& run, bool /*isLeaf*/) {
-        ceiling = std::max<Bytes>(ceiling, run.summary().lastKey);
+        ceiling = std::max<Bytes>(ceiling, run.summary().bounds.high());
         return true;
     };
     for (const RunPtr& run : found.uncommitted) {

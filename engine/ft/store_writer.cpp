@@ -50,7 +50,8 @@ public:
             done += step;
         }
         for (const auto& [id, pile] : piles) {
-            NodePtr root = buildTree(pile.chains.empty() ? Chain() : pile.chains.front(), options_);
+            NodePtr root =
+                FB_TRY(buildTree(pile.chains.empty() ? Chain() : pile.chains.front(), *pool_));
             version_.set(id,
                          {pile.maker.layout, std::make_shared<Arena>(*pool_), {}, std::move(root)});
         }
@@ -84,12 +85,7 @@ private:
                                static_cast<std::uint64_t>(section.tree));
             }
             const Chain chain = FB_TRY(pile->second.maker.sort(section));
-            std::vector<Chain>& chains = pile->second.chains;
-            if (chains.empty() ||
-                chains.back().back()->summary().lastKey >= chain.front()->summary().firstKey) {
-                chains.emplace_back();
-            }
-            chains.back().insert(chains.back().end(), chain.begin(), chain.end());
+            addChain(pile->second.chains, chain);
         }
         return {};
     }

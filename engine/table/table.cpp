@@ -47,10 +47,16 @@ std::string Table::describeKey(ft::TreeId tree, Bytes key) const {
         return fmt::format("row {}", loadBigEndian(key.data(), key.size()));
     }
     schema::Row row;
-    ByteReader in(key);
-    codec_.readKey(in, columns, row);
+    // A tree's bound may be only the start of a long key.
+    const std::string ended = std::string(key).append(2, '\0');
+    ByteReader in(ended);
     std::vector<std::string> parts;
     for (const std::size_t column : columns) {
+        codec_.readKey(in, {column}, row);
+        if (!in.ok()) {
+            parts.emplace_back("...");
+            break;
+        }
         parts.push_back(excerpt(formatValue(schema().columns[column].type, row[column])));
     }
     return join(parts, "-");

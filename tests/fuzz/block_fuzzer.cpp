@@ -18,9 +18,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         return 0;
     }
     std::string packed;
-    const bool inSlices = size % 3 == 0;
-    (inSlices ? ft::appendSliced : ft::appendPacked)(packed, **block, size % 40,
-                                                     {static_cast<ft::Codec>(size % 5)});
+    const auto cut = static_cast<ft::Cut>(size % 3);
+    const bool inSlices = cut != ft::Cut::Whole;
+    ft::appendCut(packed, **block, cut, size % 40, {static_cast<ft::Codec>(size % 5)});
     const ft::BlockPtr again = (inSlices ? ft::Slices(packed).join() : ft::unpack(packed)).value();
     FB_CHECK(again->size() == (*block)->size());
     for (std::size_t i = 0; i < again->size(); ++i) {

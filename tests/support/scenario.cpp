@@ -1,6 +1,7 @@
 #include "tests/support/scenario.h"
 
 #include "engine/ft/draft.h"
+#include "engine/ft/storage/key_bounds.h"
 
 #include <algorithm>
 
@@ -57,6 +58,15 @@ Scenario::Scenario(std::uint64_t seed) : random(seed), digests_{digestOf(model)}
 }
 
 std::string Scenario::key() {
+    if (!hasLongKeys || pick(2) == 0) {
+        return shortKey();
+    }
+    const std::size_t length = ft::KeyBounds::keptBytes - 2 + 2 * std::size_t{pick(3)};
+    const std::string filler(length, pick(4) == 0 ? '\xff' : '5');
+    return pick(3) == 0 ? shortKey() + filler : filler + shortKey();
+}
+
+std::string Scenario::shortKey() {
     switch (pick(8)) {
     case 0: {
         const unsigned length = pick(3);

@@ -37,8 +37,11 @@ public:
     unsigned deleteShare = 2; ///< In tenths.
     /// Whether each power loss leaves a store of format 1, which the next opening must migrate.
     bool migrates = false;
+    /// Whether half of the keys are about as long as what a run keeps of its bounds, or longer.
+    bool hasLongKeys = false;
 
 private:
+    std::string shortKey();
     Status commitDraft(const ft::WriteBatch& first);
 
     unsigned rising_ = 0;

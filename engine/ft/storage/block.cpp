@@ -41,6 +41,32 @@ Block::Block(std::size_t count, const Strings& keys, const Strings& values,
     fill(next, valueData);
 }
 
+BlockPtr Block::part(std::size_t first, std::size_t end) const {
+    const std::size_t count = end - first;
+    const auto partOf = [&](const Strings& all, std::vector<std::uint32_t>& offsets) {
+        const auto width = static_cast<std::uint32_t>(all[first].size());
+        bool isMixed = false;
+        for (std::size_t i = first; all.offsets != nullptr && i <= end; ++i) {
+            offsets.push_back(all.offsets[i] - all.offsets[first]);
+            isMixed |= offsets.back() != (i - first) * width;
+        }
+        return Strings{all[first].data(), isMixed ? offsets.data() : nullptr, width};
+    };
+    std::vector<std::uint32_t> keyOffsets;
+    std::vector<std::uint32_t> valueOffsets;
+    const Strings keys = partOf(keys_, keyOffsets);
+    const Strings values = partOf(values_, valueOffsets);
+    const bool arePuts =
+        kinds_ == nullptr || std::all_of(kinds_ + first, kinds_ + end,
+                                         [](MessageKind kind) { return kind == MessageKind::Put; });
+    return std::make_shared<const Block>(count, keys, values, arePuts ? nullptr : kinds_ + first,
+                                         [&](char* keyData, char* valueData) {
+                                             std::copy_n(keys.data, keys.start(count), keyData);
+                                             std::copy_n(values.data, values.start(count),
+                                                         valueData);
+                                         });
+}
+
 std::size_t Block::lowerBound(Bytes key, std::size_t low, std::size_t high) const {
     while (low < high) {
         const std::size_t middle = (low + high) / 2;

@@ -24,6 +24,22 @@ struct Strings {
     }
 };
 
+inline std::size_t sharedBytes(Bytes a, Bytes b) {
+    constexpr std::size_t stride = 256;
+    const std::size_t most = std::min(a.size(), b.size());
+    std::size_t same = 0;
+    while (same + stride <= most && a.substr(same, stride) == b.substr(same, stride)) {
+        same += stride;
+    }
+    while (same + 8 <= most && std::memcmp(&a[same], &b[same], 8) == 0) {
+        same += 8;
+    }
+    while (same < most && a[same] == b[same]) {
+        ++same;
+    }
+    return same;
+}
+
 class Block {
 public:
     /// This many bytes may be touched beyond the last key or value, so that vectors need no special
@@ -48,6 +64,9 @@ public:
     bool isUniform() const {
         return kinds_ == nullptr && keys_.offsets == nullptr && values_.offsets == nullptr;
     }
+
+    /// A copy of the messages from `first` up to `end`.
+    std::shared_ptr<const Block> part(std::size_t first, std::size_t end) const;
 
     /// The position of the first key that is not less than `key`.
     std::size_t lowerBound(Bytes key) const { return lowerBound(key, 0, count_); }

@@ -36,14 +36,46 @@ struct Streams {
     std::string bare;
 };
 
+/// Whether neighbours begin alike for longer than planes would reach.
+bool shareLongStarts(const Strings& keys, std::size_t count) {
+    constexpr std::size_t samples = 8;
+    std::size_t shared = 0;
+    for (std::size_t sample = 0; count > 1 && sample < samples; ++sample) {
+        const std::size_t i = sample * (count - 1) / samples;
+        shared += sharedBytes(keys[i].substr(0, 4 * keyPlaneLimit), keys[i + 1]);
+    }
+    return shared > samples * keyPlaneLimit && keys.start(count) <= planeLimitBytes;
+}
+
+/// Gives the length of the shortest.
+std::size_t appendLengths(std::string& out, const Strings& strings, std::size_t count) {
+    std::size_t shortest = strings[0].size();
+    appendVarint(out, strings.offsets != nullptr ? 0 : strings.width + 1);
+    for (std::size_t i = 0; strings.offsets != nullptr && i < count; ++i) {
+        appendVarint(out, strings[i].size());
+        shortest = std::min(shortest, strings[i].size());
+    }
+    return shortest;
+}
+
+void appendWithSharedStarts(std::string& out, const Strings& strings, std::size_t count) {
+    appendLengths(out, strings, count);
+    appendVarint(out, 1);
+    appendFixed(out, Plane::Form::Shared);
+    thread_local std::string tails;
+    tails.clear();
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t shared = i == 0 ? 0 : sharedBytes(strings[i - 1], strings[i]);
+        appendVarint(out, shared);
+        tails.append(strings[i].substr(shared));
+    }
+    out.append(tails);
+}
+
 void appendStrings(Streams& out, const Strings& strings, std::size_t count, std::size_t planeLimit,
                    PlaneUse purpose) {
-    std::size_t planeCount = std::min({planeLimit, strings[0].size(), planeLimitBytes / count});
-    appendVarint(out.plain, strings.offsets != nullptr ? 0 : strings.width + 1);
-    for (std::size_t i = 0; strings.offsets != nullptr && i < count; ++i) {
-        appendVarint(out.plain, strings[i].size());
-        planeCount = std::min(planeCount, strings[i].size());
-    }
+    const std::size_t planeCount =
+        std::min({planeLimit, appendLengths(out.plain, strings, count), planeLimitBytes / count});
     appendVarint(out.plain, planeCount);
     splitIntoPlanes(strings, count, planeCount, purpose, [&](const Plane& plane) {
         appendFixed(out.plain, plane.form);
@@ -62,17 +94,22 @@ void appendStrings(Streams& out, const Strings& strings, std::size_t count, std:
 }
 
 void pack(std::string& out, const Block& block, std::size_t keyPlanes, std::size_t valuePlanes,
-          PlaneUse purpose, Compression compression) {
+          PlaneUse purpose, Compression compression, Favour favour = Favour::Size) {
     thread_local Streams streams;
     streams.plain.clear();
     streams.bare.clear();
     appendVarint(streams.plain, block.size());
     const auto* kinds = reinterpret_cast<const char*>(block.kinds());
     appendSized(streams.plain, Bytes(kinds, kinds != nullptr ? block.size() : 0));
-    appendStrings(streams, block.keys(), block.size(), keyPlanes, purpose);
+    if (purpose != PlaneUse::Storing && shareLongStarts(block.keys(), block.size())) {
+        appendWithSharedStarts(streams.plain, block.keys(), block.size());
+    } else {
+        appendStrings(streams, block.keys(), block.size(), keyPlanes, purpose);
+    }
     appendStrings(streams, block.values(), block.size(), valuePlanes, purpose);
     appendSized(out, streams.bare);
-    appendCompressed(out, streams.plain, compression);
+    const bool mayRecode = favour == Favour::Reading && purpose == PlaneUse::QuickCodec;
+    (mayRecode ? appendQuickToRead : appendCompressed)(out, streams.plain, compression);
 }
 
 /// The keys or the values of a packed block. It is reused from one block to the next.
@@ -100,6 +137,10 @@ public:
             return false;
         }
         const std::uint64_t planeCount = plain.varint();
+        shared_.clear();
+        if (planeCount == 1 && plain.rest().starts_with(static_cast<char>(Plane::Form::Shared))) {
+            return readSharedStarts(plain, total);
+        }
         if (planeCount > shortest || planeCount > plain.rest().size() ||
             planeCount * count > planeLimitBytes) {
             return false;
@@ -120,6 +161,10 @@ public:
     const Strings& lengths() const { return lengths_; }
 
     void writeTo(char* data) const {
+        if (!shared_.empty()) {
+            writeSharedStartsTo(data);
+            return;
+        }
         if (planes_.empty()) {
             tails_.copy(data, tails_.size());
             return;
@@ -137,17 +182,51 @@ public:
     }
 
 private:
+    bool readSharedStarts(ByteReader& plain, std::uint64_t total) {
+        plain.fixed<Plane::Form>();
+        if (total > planeLimitBytes || count_ > plain.rest().size()) {
+            return false;
+        }
+        shared_.resize(count_);
+        std::size_t before = 0;
+        for (std::size_t i = 0; i < count_; ++i) {
+            const std::uint64_t shared = plain.varint();
+            const std::size_t length = lengths_.start(i + 1) - lengths_.start(i);
+            if (shared > std::min(std::exchange(before, length), length)) {
+                return false;
+            }
+            shared_[i] = static_cast<std::uint32_t>(shared);
+            total -= shared;
+        }
+        tails_ = plain.take(total);
+        return plain.ok();
+    }
+
+    void writeSharedStartsTo(char* data) const {
+        const Strings lengths = lengths_;
+        const char* tail = tails_.data();
+        const char* before = data;
+        for (std::size_t i = 0; i < shared_.size(); ++i) {
+            char* string = data + lengths.start(i);
+            const std::size_t shared = shared_[i];
+            const std::size_t size = lengths.start(i + 1) - lengths.start(i) - shared;
+            copyShort(string, {std::exchange(before, string), shared});
+            copyShort(string + shared, {std::exchange(tail, tail + size), size});
+        }
+    }
+
     std::size_t count_ = 0;
     Strings lengths_;
     std::vector<std::uint32_t> offsets_;
     std::vector<Plane> planes_;
+    std::vector<std::uint32_t> shared_;
     Bytes tails_;
 };
 
 } // namespace
 
 void appendPacked(std::string& out, const Block& block, std::size_t fixedValueBytes,
-                  Compression compression) {
+                  Compression compression, Favour favour) {
     if (compression.codec == Codec::None) {
         pack(out, block, 0, 0, PlaneUse::Storing, compression);
         return;
@@ -156,10 +235,9 @@ void appendPacked(std::string& out, const Block& block, std::size_t fixedValueBy
     const bool likeUpserts = block.kinds() != nullptr && block.values().offsets == nullptr;
     const bool hasMoreFields =
         likeUpserts || hasCodeAfter(block.values(), block.size(), fixedValueBytes);
-    const bool isQuick = compression.codec == Codec::Lz4 ||
-                         (compression.codec == Codec::Zstd && compression.level <= 3);
     pack(out, block, keyPlaneLimit, fixedValueBytes + (hasMoreFields ? keyPlaneLimit : 0),
-         isQuick ? PlaneUse::QuickCodec : PlaneUse::ThoroughCodec, compression);
+         isQuick(compression) ? PlaneUse::QuickCodec : PlaneUse::ThoroughCodec, compression,
+         favour);
 }
 
 void appendLightlyPacked(std::string& out, const Block& block) {

@@ -7,9 +7,12 @@
 
 namespace fernbench::ft {
 
+/// With `Reading`, a block may be a sixteenth larger if it then unpacks much more quickly.
+enum class Favour { Size, Reading };
+
 /// `fixedValueBytes` leading bytes of each value are written as byte planes.
 void appendPacked(std::string& out, const Block& block, std::size_t fixedValueBytes,
-                  Compression compression);
+                  Compression compression, Favour favour = Favour::Size);
 
 /// With no codec: only the bytes that all its keys, or all its values, have in one place are left
 /// out.

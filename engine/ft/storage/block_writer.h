@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/ft/storage/block.h"
+#include "engine/ft/storage/key_bounds.h"
 
 namespace fernbench::ft {
 
@@ -16,7 +17,7 @@ public:
             kinds_.resize(count_, MessageKind::Put);
             kinds_.push_back(message.kind);
         }
-        noteAdded(1);
+        noteAdded(1, message.key.size());
     }
 
     /// Adds up to `most` puts of one shape, and returns how many: it stops at the end of a block.
@@ -25,7 +26,9 @@ public:
     std::size_t addUniform(std::size_t most, std::size_t keyBytes, std::size_t valueBytes,
                            Next next) {
         const std::size_t count =
-            std::min(most, (blockBytes_ - openBytes() - 1) / (keyBytes + valueBytes + 1) + 1);
+            std::min(most, (std::max(limitFor(keyBytes), openBytes() + 1) - openBytes() - 1) /
+                                   (keyBytes + valueBytes + 1) +
+                               1);
         char* keys = keys_.extend(count_, count, keyBytes);
         char* values = values_.extend(count_, count, valueBytes);
         for (std::size_t i = 0; i < count; ++i, keys += keyBytes, values += valueBytes) {
@@ -33,7 +36,7 @@ public:
             copyIntoSlack(keys, key, keyBytes);
             copyIntoSlack(values, value, valueBytes);
         }
-        noteAdded(count);
+        noteAdded(count, keyBytes);
         return count;
     }
 
@@ -80,9 +83,15 @@ private:
     }
 
     std::size_t openBytes() const { return keys_.size() + values_.size() + count_; }
-    void noteAdded(std::size_t count) {
+    /// A run's index has a key of each block, so a block holds several however long they are.
+    std::size_t limitFor(std::size_t keyBytes) const {
+        constexpr std::size_t longKeysPerBlock = 8;
+        return keyBytes < KeyBounds::keptBytes ? blockBytes_
+                                               : std::max(blockBytes_, longKeysPerBlock * keyBytes);
+    }
+    void noteAdded(std::size_t count, std::size_t keyBytes) {
         count_ += count;
-        if (openBytes() >= blockBytes_) [[unlikely]] {
+        if (openBytes() >= limitFor(keyBytes)) [[unlikely]] {
             closeBlock();
         }
     }

@@ -42,11 +42,6 @@ void Cache::lead(Shortcut& shortcut, Key key, Bytes (*viewOf)(const void* item))
     }
 }
 
-bool Cache::contains(Key key) {
-    const Reading reading(*this);
-    return entryOf(key) != nullptr;
-}
-
 void Cache::drop(Entries::iterator entry, Entries& dropped) {
     const auto total = bytesByRun_.find(entry->key.run);
     FB_CHECK(total != bytesByRun_.end() && entry->bytes <= total->second &&
@@ -62,6 +57,14 @@ void Cache::drop(Entries::iterator entry, Entries& dropped) {
     }
     byKey_.erase(entry->key);
     dropped.splice(dropped.end(), entriesOf(entry->worth), entry);
+}
+
+void Cache::erase(Key key) {
+    Entries dropped;
+    const std::lock_guard lock(mutex_);
+    if (const auto found = byKey_.find(key); found != byKey_.end()) {
+        drop(found->second, dropped);
+    }
 }
 
 void Cache::erase(std::uint64_t run, std::uint64_t parts) {

@@ -68,6 +68,7 @@ public:
             const Entry* entry = cache_.entryOf(key);
             return entry != nullptr ? static_cast<const Item*>(cache_.use(*entry).get()) : nullptr;
         }
+        bool contains(Key key) const { return cache_.entryOf(key) != nullptr; }
         void countHits(std::uint64_t hits) const { stripe_.own.hits += hits; }
         void countMiss() const { ++stripe_.own.misses; }
 
@@ -85,7 +86,7 @@ public:
     void insert(Key key, std::shared_ptr<const void> item, std::size_t bytes, Worth worth);
     /// Points a shortcut at bytes within an item, if that is there. It must outlive the item.
     void lead(Shortcut& shortcut, Key key, Bytes (*viewOf)(const void* item));
-    bool contains(Key key);
+    void erase(Key key);
     void erase(std::uint64_t run, std::uint64_t parts);
     /// Drops the items that have lain unused longest for their size and worth, until the rest fit.
     /// If there is room for all blocks unpacked, the packed ones go first.

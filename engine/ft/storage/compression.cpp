@@ -1,5 +1,7 @@
 #include "engine/ft/storage/compression.h"
 
+#include "engine/ft/storage/fixed_code.h"
+
 #include <lz4.h>
 #include <lzma.h>
 #include <zlib.h>
@@ -13,6 +15,8 @@ namespace fernbench::ft {
 namespace {
 
 constexpr std::uint64_t plainLimitBytes = gibibyte;
+/// A frame's codec byte. No option names it.
+constexpr std::uint8_t fixedCodeMark = 5;
 
 template <typename Use>
 bool withLzmaFilters(Use use) {
@@ -101,6 +105,18 @@ void appendCompressed(std::string& out, Bytes plain, Compression compression) {
     }
 }
 
+void appendQuickToRead(std::string& out, Bytes plain, Compression compression) {
+    const std::size_t frame = out.size();
+    appendCompressed(out, plain, compression);
+    std::string coded(1, fixedCodeMark);
+    appendVarint(coded, plain.size());
+    appendFixedCode(coded, plain);
+    if (const std::size_t size = out.size() - frame;
+        coded.size() <= size + size / 16 && coded.size() < plain.size()) {
+        out.replace(frame, size, coded);
+    }
+}
+
 Result<Bytes> decompress(Bytes frame, std::string& scratch) {
     ByteReader in(frame);
     const auto codec = in.fixed<Codec>();
@@ -110,7 +126,9 @@ Result<Bytes> decompress(Bytes frame, std::string& scratch) {
     }
     if (in.ok() && !in.atEnd() && size <= plainLimitBytes) {
         scratch.resize(std::max<std::size_t>(scratch.size(), size));
-        if (decompressInto({scratch.data(), size}, in.rest(), codec)) {
+        const std::span out(scratch.data(), size);
+        if (frame.front() == fixedCodeMark ? readFixedCode(out, in.rest())
+                                           : decompressInto(out, in.rest(), codec)) {
             return Bytes(scratch.data(), size);
         }
     }

@@ -15,6 +15,9 @@ struct Plane {
         Differences = 1, ///< Each from the one before, modulo 256.
         Constant = 2,    ///< It has one byte.
         Bare = 3,        ///< Bytes that look random, and so are kept from the codec.
+        /// How many bytes each string has in common with the start of the one before. Then there is
+        /// no other plane, and `joinPlanes` does not take it.
+        Shared = 4,
     };
 
     Form form = Form::Bytes;

@@ -15,7 +15,7 @@ bool PointRead::passes(FilterView filter, const Run& run, bool isLeaf) {
     if (filter.mayContain(keyHash_)) {
         return true;
     }
-    if (const std::uint64_t weight = sampleWeight(); weight > 0) {
+    if (const std::uint32_t weight = sampleWeight(); weight > 0) {
         run.countSearches(false, weight);
         charge(run, isLeaf, weight * cost::filterProbe);
     }
@@ -25,8 +25,7 @@ bool PointRead::passes(FilterView filter, const Run& run, bool isLeaf) {
 Result<bool> PointRead::mayBeIn(const Run& run, bool isLeaf) {
     const Run::Summary& summary = run.summary();
     const auto isWithinBounds = [&] {
-        return summary.blocks > 0 && !keyLess(key_, summary.firstKey) &&
-               !keyLess(summary.lastKey, key_);
+        return summary.messages > 0 && summary.bounds.contains(key_);
     };
     const Cache::Reading& reading = hold();
     if (Cache::Shortcut& filter = run.filterInMemory();
@@ -67,7 +66,7 @@ Status PointRead::search(const Run& run, bool isLeaf) {
     }
     const Message message = (*block)[position];
     fold_.addOlder(message);
-    if (const std::uint64_t weight = sampleWeight(); weight > 0 && run.hasMissed()) {
+    if (const std::uint32_t weight = sampleWeight(); weight > 0 && run.hasMissed()) {
         run.countSearches(true, weight);
     }
     if (message.kind == MessageKind::Upsert) { // The search must go on beneath it.

@@ -34,7 +34,7 @@ private:
     bool passes(FilterView filter, const Run& run, bool isLeaf);
     void charge(const Run& run, bool isLeaf, std::uint64_t time);
     /// What costs little is counted for one key in sixteen, since processors share the counters.
-    std::uint64_t sampleWeight() const { return keyHash_ % 16 == 0 ? 16 : 0; }
+    std::uint32_t sampleWeight() const { return keyHash_ % 16 == 0 ? 16 : 0; }
 
     RunPool& pool_;
     Bytes key_;

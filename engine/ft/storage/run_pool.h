@@ -4,6 +4,7 @@
 #include "engine/ft/storage/cache.h"
 #include "engine/ft/storage/data_file.h"
 #include "engine/ft/storage/live_options.h"
+#include "engine/ft/storage/slices.h"
 #include "engine/ft/storage/slow_paths.h"
 
 #include <map>
@@ -48,10 +49,8 @@ public:
     void remember(Cache::Key key, std::shared_ptr<const void> item, std::size_t bytes,
                   Cache::Worth worth);
 
-    /// Whether the last leaf of about this shape was sliced. Shapes may share an answer.
-    std::atomic<bool>& wasSliced(std::uint64_t shape) {
-        return wasSliced_[shape % wasSliced_.size()];
-    }
+    /// How the last leaf of about this shape was cut. Shapes may share an answer.
+    std::atomic<Cut>& lastCut(std::uint64_t shape) { return lastCuts_[shape % lastCuts_.size()]; }
 
     /// Memory that no reader has used yet is best filled in large reads, if the store is not much
     /// larger than it. This adds so much of it, as when blocks are cached by being written.
@@ -85,13 +84,37 @@ private:
     std::atomic<std::int64_t> residentBytes_ = 0;
     std::atomic<std::int64_t> unpackedBytes_ = 0;
     std::atomic<std::int64_t> storedBytes_ = 0;
-    std::array<std::atomic<bool>, 61> wasSliced_{};
+    std::array<std::atomic<Cut>, 61> lastCuts_{};
     std::atomic<std::uint64_t> readAroundBytes_;
     std::atomic<Duration::rep> upkeepTicks_ = 0;
     std::atomic<Duration::rep> readWaitTicks_ = 0;
 
     std::mutex mutex_;
     std::map<Rank, std::weak_ptr<const Run>> dirty_;
+};
+
+/// Counts memory as resident for as long as it lives.
+class ResidentCharge {
+public:
+    ResidentCharge() = default;
+    ResidentCharge(const ResidentCharge&) = delete;
+    ResidentCharge& operator=(const ResidentCharge&) = delete;
+    ~ResidentCharge() {
+        if (pool_ != nullptr) {
+            pool_->chargeResident(-bytes_);
+        }
+    }
+
+    /// It must be the same pool each time.
+    void set(RunPool& pool, std::uint64_t bytes) {
+        pool_ = &pool;
+        pool.chargeResident(static_cast<std::int64_t>(bytes) - bytes_);
+        bytes_ = static_cast<std::int64_t>(bytes);
+    }
+
+private:
+    RunPool* pool_ = nullptr;
+    std::int64_t bytes_ = 0;
 };
 
 } // namespace fernbench::ft

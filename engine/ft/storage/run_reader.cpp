@@ -3,6 +3,8 @@
 #include "engine/ft/storage/block_codec.h"
 
 #include <algorithm>
+#include <bitset>
+#include <ranges>
 
 namespace fernbench::ft {
 namespace {
@@ -10,8 +12,8 @@ namespace {
 /// A query that goes beyond so many of a run's messages, and beyond two blocks, is a scan. It would
 /// only churn a cache that cannot hold all.
 constexpr std::uint64_t cachedMessages = 128;
-/// A cursor's first read is for this many, since a disk takes about as long for one.
-constexpr std::uint64_t firstMessages = 64;
+/// A cursor's first read is for this many more, since a disk takes about as long for one.
+constexpr std::uint64_t firstMessages = 48;
 
 } // namespace
 
@@ -34,22 +36,45 @@ Location RunReader::locate(std::size_t block) const {
     return location;
 }
 
-std::size_t RunReader::blocksFor(std::uint64_t messages, std::uint64_t limitBytes) const {
-    const Run::Summary& summary = run_.summary();
-    return std::min(messages * summary.blocks / std::max<std::uint64_t>(summary.messages, 1),
-                    limitBytes * summary.blocks / std::max<std::uint64_t>(summary.rawBytes, 1));
+Range RunReader::rangeOf(std::size_t first, std::size_t last) const {
+    const Location start = locate(first);
+    const Location end = locate(last);
+    return {start.offset, end.offset + end.length - start.offset};
 }
 
-std::uint64_t RunReader::bytesToRead(std::size_t block) const {
-    if (!isForReader()) {
-        return readAheadLimitBytes;
+bool RunReader::isCached(const Cache::Reading& reading, std::size_t block) const {
+    return reading.contains(run_.packedCacheKey(block)) ||
+           reading.contains(run_.blockCacheKey(block));
+}
+
+std::size_t RunReader::blocksFor(std::uint64_t messages, std::uint64_t limitBytes) const {
+    const Run::Summary& summary = run_.summary();
+    return std::min(messages * index_->size() / summary.messages,
+                    limitBytes * index_->size() / std::max<std::uint64_t>(summary.rawBytes, 1));
+}
+
+bool RunReader::isScan() const {
+    return loaded_ >= 2 + blocksFor(cachedMessages, readAheadLimitBytes / 2);
+}
+
+std::size_t RunReader::lastToRead(std::size_t block) const {
+    std::size_t more = !isForReader() ? SIZE_MAX : (isScan() ? 3 * loaded_ : 0);
+    if (purpose_ == ReadPurpose::LeafQuery) {
+        more = std::max({more, blocksFor(firstMessages, readAheadLimitBytes / 4), std::size_t{1}});
     }
-    if (purpose_ == ReadPurpose::LeafQuery && ahead_.bytes.empty()) {
-        const std::size_t more = blocksFor(firstMessages, readAheadLimitBytes / 4);
-        const Location last = locate(std::min(block + more, run_.summary().blocks - 1));
-        return last.offset + last.length - locate(block).offset;
+    const auto fits = [&](std::size_t last) {
+        return rangeOf(block, last).length <= readAheadLimitBytes;
+    };
+    const auto ahead =
+        std::views::iota(block + 1, block + 1 + std::min(more, index_->size() - 1 - block));
+    std::size_t last = block + (std::ranges::partition_point(ahead, fits) - ahead.begin());
+    if (purpose_ != ReadPurpose::Verify && last > block) {
+        const Cache::Reading reading(run_.pool().cache());
+        while (last > block && isCached(reading, last)) {
+            --last;
+        }
     }
-    return std::min(readAheadLimitBytes, 4 * ahead_.bytes.size());
+    return last;
 }
 
 Status RunReader::read(Range range) {
@@ -66,27 +91,21 @@ Status RunReader::read(Range range) {
 
 bool RunReader::readAround(std::size_t block) {
     constexpr std::size_t groupBlocks = 16;
-    Cache& cache = run_.pool().cache();
-    const auto isCached = [&](std::size_t number) {
-        return cache.contains(run_.packedCacheKey(number)) || cache.contains(run_.cacheKey(number));
-    };
-    // A lone miss says little: the group is read at its second.
     const std::size_t first = block / groupBlocks * groupBlocks;
-    const std::size_t end = std::min<std::size_t>(first + groupBlocks, run_.summary().blocks);
-    const Location last = locate(end - 1);
-    const Range range{locate(first).offset, last.offset + last.length - locate(first).offset};
+    const std::size_t end = std::min(first + groupBlocks, index_->size());
+    const Range range = rangeOf(first, end - 1);
     if (range.length > readAheadLimitBytes || !run_.pool().mayReadAround(range.length)) {
         return false;
     }
-    std::size_t cached = 0;
-    for (std::size_t number = first; number < end; ++number) {
-        cached += isCached(number) ? 1 : 0;
-        if (const Location place = locate(number);
-            place.offset < range.offset || place.offset - range.offset > range.length) {
-            return false;
+    std::bitset<groupBlocks> cached;
+    {
+        const Cache::Reading reading(run_.pool().cache());
+        for (std::size_t number = first; number < end; ++number) {
+            cached[number - first] = isCached(reading, number);
         }
     }
-    if (cached == 0 || 2 * cached > end - first) {
+    // A lone miss says little: the group is read at its second.
+    if (cached.none() || 2 * cached.count() > end - first) {
         return false;
     }
     run_.pool().spendReadAround(range.length);
@@ -95,38 +114,44 @@ bool RunReader::readAround(std::size_t block) {
     }
     for (std::size_t number = first; number < end; ++number) {
         const Location location = locate(number);
-        const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
-        if (number != block && location.verify(packed)) { // Damage fails only its own reader.
-            run_.rememberPacked(number, packed);
+        // Damage fails only its own reader.
+        if (const std::optional<Bytes> packed = atHand(location);
+            number != block && !cached[number - first] && packed && location.verify(*packed)) {
+            run_.rememberPacked(number, *packed);
         }
     }
     return true;
 }
 
+std::optional<Bytes> RunReader::atHand(const Location& location) const {
+    const std::uint64_t start = location.offset - aheadOffset_;
+    if (start > ahead_.bytes.size() || location.length > ahead_.bytes.size() - start) {
+        return std::nullopt;
+    }
+    return ahead_.bytes.substr(start, location.length);
+}
+
 Result<Bytes> RunReader::readPacked(std::size_t block) {
     const Location location = locate(block);
-    const bool isAtHand = location.offset >= aheadOffset_ &&
-                          location.offset + location.length <= aheadOffset_ + ahead_.bytes.size();
-    if (!isAtHand && !(isForReader() && loaded_ < 2 && readAround(block))) {
-        const Location last = locate(run_.summary().blocks - 1);
-        const std::uint64_t rest = last.offset + last.length - location.offset;
-        const std::uint64_t length = std::max(location.length, std::min(bytesToRead(block), rest));
-        const Status outcome = read({location.offset, length});
+    if (!atHand(location) && !(isForReader() && loaded_ < 2 && readAround(block))) {
+        const Range range = rangeOf(block, lastToRead(block));
+        const Status outcome = read(range);
         // The fault may lie in a block that a reader will not come to.
-        FB_TRY(!outcome && isForReader() && length > location.length
+        FB_TRY(!outcome && isForReader() && range.length > location.length
                    ? read({location.offset, location.length})
                    : outcome);
     }
-    const Bytes packed = ahead_.bytes.substr(location.offset - aheadOffset_, location.length);
+    const Bytes packed = atHand(location).value_or(Bytes());
     FB_TRY(location.verify(packed));
     return packed;
 }
 
 Result<BlockPtr> RunReader::load(std::size_t block) {
+    Cache& cache = run_.pool().cache();
     const Cache::Found cached =
         purpose_ == ReadPurpose::Verify
             ? Cache::Found()
-            : run_.pool().cache().find(run_.cacheKey(block), run_.packedCacheKey(block));
+            : cache.find(run_.blockCacheKey(block), run_.packedCacheKey(block));
     if (cached.item && !cached.isFallback) {
         return std::static_pointer_cast<const Block>(cached.item);
     }
@@ -134,18 +159,19 @@ Result<BlockPtr> RunReader::load(std::size_t block) {
                                      : FB_TRY(readPacked(block));
     const bool hasRoom = run_.pool().hasRoomForAll();
     const bool keeps =
-        purpose_ == ReadPurpose::Preload ||
-        (isForReader() &&
-         (hasRoom || loaded_++ < 2 + blocksFor(cachedMessages, readAheadLimitBytes / 2)));
-    if (keeps && !cached.item) {
+        purpose_ == ReadPurpose::Preload || (isForReader() && (hasRoom || !isScan()));
+    const bool keepsPacked = run_.isWorthCaching(packed);
+    if (keeps && keepsPacked && !cached.item) {
         run_.rememberPacked(block, packed);
+    } else if (keeps && !keepsPacked && cached.item) { // It was read around another.
+        cache.erase(run_.packedCacheKey(block));
     }
     // Reads that are spread wide are served best by many packed blocks.
-    const bool keepsUnpacked = keeps && (hasRoom || cached.isHot || !run_.isWorthCaching(packed));
+    const bool keepsUnpacked = keeps && (hasRoom || cached.isHot || !keepsPacked);
     slices_ = Slices(packed);
     if (!slices_.atEnd() && !keepsUnpacked && purpose_ != ReadPurpose::Verify) {
         sliced_ = cached.item;
-        if (!hasGivenBlock_) {
+        if (loaded_ == 0) {
             slices_.seek(from_, index_->keys()[block]);
         }
         return slices_.next();
@@ -153,8 +179,9 @@ Result<BlockPtr> RunReader::load(std::size_t block) {
     BlockPtr unpacked = FB_TRY(slices_.atEnd() ? unpack(packed) : slices_.join());
     noteFirstBlock(unpacked->rawBytes() * cost::unpackedByte);
     if (keeps) {
-        run_.remember(block, unpacked,
-                      keepsUnpacked ? Cache::Worth::Unpacking : Cache::Worth::Trial);
+        const Cache::Worth ifAlsoPacked =
+            keepsUnpacked ? Cache::Worth::Unpacking : Cache::Worth::Trial;
+        run_.remember(block, unpacked, keepsPacked ? ifAlsoPacked : Cache::Worth::DiskRead);
     }
     return unpacked;
 }
@@ -166,18 +193,18 @@ Result<BlockPtr> RunReader::next() {
     if (!slices_.atEnd()) {
         return slices_.next();
     }
-    if (position_ == run_.summary().blocks) {
+    if (position_ == (dirty_ ? dirty_->size() : index_->size())) {
         return nullptr;
     }
     const std::size_t block = position_++;
     noteFirstBlock(cost::cursorSource);
     Result<BlockPtr> found = dirty_ ? (*dirty_)[block] : load(block);
-    hasGivenBlock_ = true;
+    ++loaded_;
     return found;
 }
 
 void RunReader::noteFirstBlock(std::uint64_t time) const {
-    if (purpose_ == ReadPurpose::Query && !hasGivenBlock_) {
+    if (purpose_ == ReadPurpose::Query && loaded_ == 0) {
         run_.waste().add(time);
     }
 }
@@ -189,10 +216,11 @@ void RunReader::noteDead(std::size_t messages) {
 }
 
 Result<std::string> RunReader::fenceBefore(const Run& run, Bytes end) {
-    if (end.empty() || run.summary().lastKey < end) {
-        return run.summary().lastKey;
+    const KeyBounds& bounds = run.summary().bounds;
+    if (end.empty() || bounds.high() < end) {
+        return std::string(bounds.high());
     }
-    if (run.summary().firstKey >= end) {
+    if (bounds.low() >= end) {
         return std::string();
     }
     RunReader reader(run, end, ReadPurpose::Query);
@@ -203,6 +231,16 @@ Result<std::string> RunReader::fenceBefore(const Run& run, Bytes end) {
     }
     return std::string(reader.dirty_ ? (*reader.dirty_)[block - 1]->lastKey()
                                      : reader.index_->keys()[block - 1]);
+}
+
+Result<std::string> RunReader::pivotBetween(const Run& left, const Run& right) {
+    if (left.summary().bounds.high() < right.summary().bounds.low()) {
+        return std::string(right.summary().bounds.low());
+    }
+    const BlockPtr block = FB_TRY(RunReader(right, {}, ReadPurpose::Flush).next());
+    const Bytes first = block->keys()[0];
+    const std::string last = FB_TRY(fenceBefore(left, first));
+    return std::string(first.substr(0, sharedBytes(last, first) + 1));
 }
 
 } // namespace fernbench::ft

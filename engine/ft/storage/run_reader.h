@@ -17,8 +17,7 @@ public:
 
 enum class ReadPurpose {
     /// Reads further ahead the longer it goes on, and may cache only its first blocks. What it
-    /// takes
-    /// to start counts as the run's waste.
+    /// takes to start counts as the run's waste.
     Query,
     LeafQuery, ///< Likewise, but nothing is waste, since no flush would spare it.
     Lookup,    ///< Reads one block.
@@ -40,9 +39,12 @@ public:
     Result<BlockPtr> next() override;
     void noteDead(std::size_t messages) override;
 
-    /// The greatest key before `end` with which one of the run's blocks ends, or else an empty one.
-    /// An empty `end` comes after all keys.
+    /// The greatest key before `end` with which the run's bounds or one of its blocks end, or else
+    /// an empty one. An empty `end` comes after all keys.
     static Result<std::string> fenceBefore(const Run& run, Bytes end);
+    /// A key above all of `left`'s and not above `right`'s first, which is that one unless it is
+    /// long.
+    static Result<std::string> pivotBetween(const Run& left, const Run& right);
 
 private:
     bool isForReader() const {
@@ -52,14 +54,21 @@ private:
     void noteFirstBlock(std::uint64_t time) const;
     Status open();
     Location locate(std::size_t block) const;
+    /// From the start of one block to the end of another.
+    Range rangeOf(std::size_t first, std::size_t last) const;
+    bool isCached(const Cache::Reading& reading, std::size_t block) const;
     Status read(Range range);
     /// Reads a block with its neighbours, and caches those. False if that is not worth it.
     bool readAround(std::size_t block);
+    /// From the last read, if that holds it.
+    std::optional<Bytes> atHand(const Location& location) const;
     /// Valid until the next call.
     Result<Bytes> readPacked(std::size_t block);
     /// How many of the run's blocks hold so many messages, within a limit on their bytes.
     std::size_t blocksFor(std::uint64_t messages, std::uint64_t limitBytes) const;
-    std::uint64_t bytesToRead(std::size_t block) const;
+    bool isScan() const;
+    /// Where a read that starts at a block should end.
+    std::size_t lastToRead(std::size_t block) const;
     Result<BlockPtr> load(std::size_t block);
 
     const Run& run_;
@@ -68,8 +77,7 @@ private:
     std::shared_ptr<const Blocks> dirty_;
     BlockPtr index_;
     std::size_t position_ = 0;
-    std::size_t loaded_ = 0;
-    bool hasGivenBlock_ = false;
+    std::size_t loaded_ = 0; ///< The blocks before the one that is being loaded.
     Slices slices_;
     std::shared_ptr<const void> sliced_; ///< What they lie in, unless that is `ahead_`.
     DataFile::Chunk ahead_;

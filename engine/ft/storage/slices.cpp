@@ -1,5 +1,6 @@
 #include "engine/ft/storage/slices.h"
 
+#include "engine/ft/file_system.h"
 #include "engine/ft/storage/block_codec.h"
 #include "engine/ft/storage/block_writer.h"
 
@@ -10,8 +11,16 @@ namespace {
 constexpr Bytes slicedMark("\0\x80", 2);
 constexpr std::size_t slicesPerBlock = 4;
 
-std::size_t sharedBytes(Bytes a, Bytes b) {
-    return std::ranges::mismatch(a, b).in1 - a.begin();
+/// Into as many parts of equal count, if it has the messages. The parts are copies.
+Blocks partsOf(const Block& block, std::size_t parts) {
+    Blocks all;
+    for (std::size_t part = 0, first = 0; part < parts; ++part) {
+        if (const std::size_t end = block.size() * (part + 1) / parts; end > first) {
+            all.push_back(block.part(first, end));
+            first = end;
+        }
+    }
+    return all;
 }
 
 /// A slice, and a key that is above all before it and not above its first. That key is the start of
@@ -26,30 +35,52 @@ struct Slice {
 
 } // namespace
 
-bool isWorthSlicing(const Block& block, std::size_t fixedValueBytes, Compression compression) {
+Cut bestCut(const Block& block, std::size_t fixedValueBytes, Compression compression) {
     // Narrow rows of one length lie in planes, which unpack quickly as it is.
     constexpr std::size_t narrowBytes = 64;
     if (compression.codec == Codec::None || block.size() < slicesPerBlock ||
         (block.isUniform() && block.rawBytes() <= narrowBytes * block.size())) {
-        return false;
+        return Cut::Whole;
     }
-    std::string whole;
-    std::string sliced;
-    appendPacked(whole, block, fixedValueBytes, compression);
-    appendSliced(sliced, block, fixedValueBytes, compression);
-    return sliced.size() <= whole.size() + whole.size() / 16;
+    const auto bytesWith = [&](Cut cut) {
+        std::string packed;
+        appendCut(packed, block, cut, fixedValueBytes, compression);
+        return packed.size();
+    };
+    const std::size_t whole = bytesWith(Cut::Whole);
+    const std::size_t allowed = whole + whole / 16;
+    if (bytesWith(Cut::Quarters) <= allowed) {
+        const bool hardlyShrinks = whole >= block.rawBytes() * 3 / 4;
+        return hardlyShrinks && whole >= 2 * pageBytes ? Cut::SmallBlocks : Cut::Quarters;
+    }
+    return bytesWith(Cut::Halves) <= allowed ? Cut::Halves : Cut::Whole;
 }
 
-void appendSliced(std::string& out, const Block& block, std::size_t fixedValueBytes,
-                  Compression compression) {
-    BlockWriter slices(block.rawBytes() / slicesPerBlock + 1);
-    for (std::size_t i = 0; i < block.size(); ++i) {
-        slices.add(block[i]);
+Blocks blocksToWrite(const Blocks& blocks, Cut cut) {
+    if (cut != Cut::SmallBlocks) {
+        return blocks;
+    }
+    Blocks all;
+    for (const BlockPtr& block : blocks) {
+        const std::size_t parts =
+            std::min({block->rawBytes() / pageBytes, block->size(), slicesPerBlock});
+        const Blocks small = parts > 1 ? partsOf(*block, parts) : Blocks{block};
+        all.insert(all.end(), small.begin(), small.end());
+    }
+    return all;
+}
+
+void appendCut(std::string& out, const Block& block, Cut cut, std::size_t fixedValueBytes,
+               Compression compression) {
+    if (cut == Cut::Whole || cut == Cut::SmallBlocks) {
+        appendPacked(out, block, fixedValueBytes, compression,
+                     cut == Cut::Whole ? Favour::Size : Favour::Reading);
+        return;
     }
     out.append(slicedMark);
     std::string packed;
     std::size_t before = 0;
-    for (const BlockPtr& slice : slices.take()) {
+    for (const BlockPtr& slice : partsOf(block, cut == Cut::Halves ? 2 : slicesPerBlock)) {
         const Bytes first = slice->keys()[0];
         const Bytes bound = before == 0
                                 ? Bytes()

@@ -7,10 +7,22 @@
 
 namespace fernbench::ft {
 
-/// Whether blocks like this one are slow to unpack whole, and hardly larger in slices.
-bool isWorthSlicing(const Block& block, std::size_t fixedValueBytes, Compression compression);
-void appendSliced(std::string& out, const Block& block, std::size_t fixedValueBytes,
-                  Compression compression);
+/// How a run's blocks are cut when it is written.
+enum class Cut : std::uint8_t {
+    Whole,
+    Halves,
+    Quarters,
+    /// Each quarter becomes a block. Rows that hardly shrink cost more to read from the disk than
+    /// to unpack, and they are cached unpacked.
+    SmallBlocks,
+};
+
+/// The finest cut that makes blocks like this one hardly larger, if they are slow to unpack whole.
+Cut bestCut(const Block& block, std::size_t fixedValueBytes, Compression compression);
+Blocks blocksToWrite(const Blocks& blocks, Cut cut);
+/// Packs one of those.
+void appendCut(std::string& out, const Block& block, Cut cut, std::size_t fixedValueBytes,
+               Compression compression);
 
 /// The slices of a packed block, which must stay alive.
 class Slices {

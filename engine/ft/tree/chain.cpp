@@ -12,7 +12,7 @@ class ChainReader final : public BlockSource {
 public:
     ChainReader(const Chain& chain, Bytes from)
         : rest_(std::ranges::partition_point(
-                    chain, [&](const RunPtr& run) { return run->summary().lastKey < from; }),
+                    chain, [&](const RunPtr& run) { return run->summary().bounds.high() < from; }),
                 chain.end()),
           from_(from) {}
 
@@ -89,15 +89,26 @@ Result<Chain> ChainMaker::merge(std::span<const Chain> chains, const KeyRange& r
     return merged;
 }
 
-NodePtr buildTree(const Chain& leaves, const LiveOptions& options) {
+void addChain(std::vector<Chain>& chains, const Chain& chain) {
+    if (chains.empty() ||
+        chains.back().back()->summary().bounds.high() >= chain.front()->summary().bounds.low()) {
+        chains.emplace_back();
+    }
+    chains.back().insert(chains.back().end(), chain.begin(), chain.end());
+}
+
+Result<NodePtr> buildTree(const Chain& leaves, RunPool& pool) {
     std::vector<Child> level(std::max<std::size_t>(leaves.size(), 1));
     for (std::size_t i = 0; i < leaves.size(); ++i) {
-        level[i] = {.lowKey = i == 0 ? "" : leaves[i]->summary().firstKey, .leaf = leaves[i]};
+        level[i].leaf = leaves[i];
+        if (i > 0) {
+            level[i].lowKey = FB_TRY(RunReader::pivotBetween(*leaves[i - 1], *leaves[i]));
+        }
     }
     FB_CHECK(pivotsRise(level));
     for (unsigned height = 1; height == 1 || level.size() > 1; ++height) {
-        level =
-            groupIntoNodes(level, std::max(3U, options.fanout * 3 / 4), newId(), height, options);
+        level = groupIntoNodes(level, std::max(3U, pool.options().fanout * 3 / 4), newId(), height,
+                               pool);
     }
     return level.front().node;
 }

@@ -25,7 +25,10 @@ struct ChainMaker {
                         const std::function<Status(std::uint64_t)>& afterRun) const;
 };
 
+/// As the end of the last, if it follows that.
+void addChain(std::vector<Chain>& chains, const Chain& chain);
+
 /// A tree with these leaves and empty buffers, whose nodes have room to grow.
-NodePtr buildTree(const Chain& leaves, const LiveOptions& options);
+Result<NodePtr> buildTree(const Chain& leaves, RunPool& pool);
 
 } // namespace fernbench::ft

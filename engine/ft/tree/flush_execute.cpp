@@ -15,14 +15,14 @@ void addRuns(Merger& merger, const std::vector<RunPtr>& runs) {
 
 Status cutByPivots(FlushJob& job, RunPool& pool, unsigned level) {
     const auto& pivots = job.pivots;
-    const auto bufferFor = [&](const std::string& key) -> std::size_t {
+    const auto bufferFor = [&](Bytes key) -> std::size_t {
         return std::ranges::upper_bound(pivots, key) - pivots.begin();
     };
     job.outputs.resize(pivots.size() + 1);
     if (job.inputs.size() == 1) {
         const Run::Summary& only = job.inputs.front()->summary();
-        if (only.erased.empty() && bufferFor(only.firstKey) == bufferFor(only.lastKey)) {
-            job.outputs[bufferFor(only.firstKey)] = job.inputs.front();
+        if (only.erased.empty() && bufferFor(only.bounds.low()) == bufferFor(only.bounds.high())) {
+            job.outputs[bufferFor(only.bounds.low())] = job.inputs.front();
             return {};
         }
     }
@@ -46,7 +46,7 @@ Status mergeIntoLeaf(FlushJob& job, RunPool& pool) {
     const LiveOptions& options = pool.options();
     const auto comesAfterLeaf = [&](const RunPtr& run) {
         return !job.leaf || (run->summary().erased.empty() &&
-                             run->summary().firstKey > job.leaf->summary().lastKey);
+                             run->summary().bounds.low() > job.leaf->summary().bounds.high());
     };
     const bool appends = !job.inputs.empty() && std::ranges::all_of(job.inputs, comesAfterLeaf);
     Merger merger(Merger::Output::Entries);
@@ -66,6 +66,9 @@ Status mergeIntoLeaf(FlushJob& job, RunPool& pool) {
     for (bool more = true; more;) {
         more = merger.copyTo(out, target);
         if (RunPtr leaf = Run::create(pool, out.take(), job.layout, 0)) {
+            if (!job.outputs.empty()) {
+                job.pivots.push_back(FB_TRY(RunReader::pivotBetween(*job.outputs.back(), *leaf)));
+            }
             job.outputs.push_back(std::move(leaf));
         }
     }

@@ -13,7 +13,7 @@ using Children = std::vector<Child>;
 
 class Installer {
 public:
-    Installer(const FlushJob& job, const LiveOptions& options) : job_(job), options_(options) {}
+    Installer(const FlushJob& job, RunPool& pool) : job_(job), pool_(pool) {}
 
     bool split() const { return split_; }
 
@@ -27,7 +27,7 @@ public:
             change(children);
             FB_CHECK(pivotsRise(children));
         }
-        return Node::make(node.id, node.height, std::move(children), options_);
+        return Node::make(node.id, node.height, std::move(children), pool_);
     }
 
 private:
@@ -52,7 +52,7 @@ private:
             if (parts.empty() && children.size() == 1) {
                 parts.emplace_back();
             }
-            const TimePoint now = options_.clock->now();
+            const TimePoint now = pool_.options().clock->now();
             for (Child& part : parts) {
                 part.flushed = now;
             }
@@ -71,7 +71,7 @@ private:
             FB_CHECK(left.node->id == job_.claims[1] && right.node->id == job_.claims[2]);
             Children all = left.node->children;
             all.insert(all.end(), right.node->children.begin(), right.node->children.end());
-            left.node = Node::make(left.node->id, left.node->height, std::move(all), options_);
+            left.node = Node::make(left.node->id, left.node->height, std::move(all), pool_);
         } else {
             left.leaf = job_.outputs.front();
         }
@@ -92,27 +92,28 @@ private:
         FB_CHECK(node.id == job_.claims.back());
         Children all = node.children;
         receive(all);
-        return groupIntoNodes(all, options_.fanout, node.id, node.height, options_);
+        return groupIntoNodes(all, pool_.options().fanout, node.id, node.height, pool_);
     }
 
     Children leavesAfterFlush() const {
         Children parts;
         for (const RunPtr& leaf : job_.outputs) {
             FB_CHECK(leaf->summary().deletes == 0 && leaf->summary().erased.empty());
-            parts.push_back({.lowKey = leaf->summary().firstKey, .leaf = leaf});
+            parts.push_back(
+                {.lowKey = parts.empty() ? "" : job_.pivots[parts.size() - 1], .leaf = leaf});
         }
         return parts;
     }
 
     const FlushJob& job_;
-    const LiveOptions& options_;
+    RunPool& pool_;
     bool split_ = false;
 };
 
 } // namespace
 
-InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const LiveOptions& options) {
-    Installer installer(job, options);
+InstalledFlush installFlush(const Tree& tree, const FlushJob& job, RunPool& pool) {
+    Installer installer(job, pool);
     Tree changed = tree;
     changed.root = installer.rebuild(*tree.root);
     if (job.kind == FlushJob::Kind::Ingest) {
@@ -123,8 +124,8 @@ InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const LiveOpt
     }
     // A root that is too wide gets a parent, and is then split like any other child. Only a job
     // that has claimed the root may do this: an ingest under way must find it still the root.
-    if (job.height == tree.root->height && changed.root->children.size() > options.fanout) {
-        changed.root = Node::make(newId(), job.height + 1, {Child{.node = changed.root}}, options);
+    if (job.height == tree.root->height && changed.root->children.size() > pool.options().fanout) {
+        changed.root = Node::make(newId(), job.height + 1, {Child{.node = changed.root}}, pool);
     }
 
     // Likewise, a root with a lone child gives way to it only in a job that has claimed both.

@@ -36,7 +36,7 @@ struct FlushJob {
 
     std::vector<RunPtr> inputs; ///< Newest first.
     RunPtr leaf;
-    /// The least keys of the second and later buffers that receive the messages.
+    /// The least keys of the second and later buffers or leaves that receive the messages.
     std::vector<std::string> pivots;
 
     /// A run or null for each receiving buffer; for `ToLeaf`, the leaves in the old one's place.
@@ -70,6 +70,6 @@ struct InstalledFlush {
 };
 
 /// The tree as it is now, with the job's outputs in place of its inputs.
-InstalledFlush installFlush(const Tree& tree, const FlushJob& job, const LiveOptions& options);
+InstalledFlush installFlush(const Tree& tree, const FlushJob& job, RunPool& pool);
 
 } // namespace fernbench::ft

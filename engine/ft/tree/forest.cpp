@@ -186,7 +186,7 @@ void Forest::install(const Change& change, Version& version) const {
         version.remove(change.tree);
     } else if (change.fate == Fate::Created) {
         version.set(change.tree, {change.layout, change.arena, change.runs,
-                                  Node::make(newId(), 1, {Child{}}, options_)});
+                                  Node::make(newId(), 1, {Child{}}, pool_)});
     } else if (swaps) {
         version.set(change.tree, *version.find(draftOf(change.tree)));
         version.remove(draftOf(change.tree));
@@ -232,7 +232,7 @@ Result<bool> Forest::flush(const Planner& planner) {
     lock.lock();
     if (const Tree* tree = version_->find(job->tree);
         outcome.value_or(false) && tree != nullptr && tree->incarnation == job->incarnation) {
-        InstalledFlush installed = installFlush(*tree, *job, options_);
+        InstalledFlush installed = installFlush(*tree, *job, pool_);
         split = installed.split;
         old = replaceVersion(
             [&](Version& version) { version.set(job->tree, std::move(installed.tree)); });

@@ -52,11 +52,11 @@ bool Merger::refill(Input& input) {
 
 void Merger::add(const Run& run, ReadPurpose purpose, Bytes from) {
     const Run::Summary& summary = run.summary();
-    if (summary.blocks > 0 && summary.lastKey >= from &&
-        (end_.empty() || summary.firstKey < end_)) {
-        const KeyRange* hidden = erased_.find(std::max<Bytes>(from, summary.firstKey));
+    if (summary.messages > 0 && summary.bounds.high() >= from &&
+        (end_.empty() || summary.bounds.low() < end_)) {
+        const KeyRange* hidden = erased_.find(std::max<Bytes>(from, summary.bounds.low()));
         if (hidden == nullptr ||
-            !(hidden->endsAfter(summary.lastKey) || (!end_.empty() && hidden->to >= end_))) {
+            !(hidden->endsAfter(summary.bounds.high()) || (!end_.empty() && hidden->to >= end_))) {
             add(std::make_unique<RunReader>(run, from, purpose), from);
         }
     }
@@ -135,7 +135,7 @@ std::size_t Merger::cutWindow() {
         }
     }
     reach_ = std::min(2 * reach_, std::max<std::size_t>(32, windowMessages / inputs_.size()));
-    return std::ranges::mismatch(first, last).in1 - first.begin();
+    return sharedBytes(first, last);
 }
 
 // The halves are equal in messages, so that a large input, such as a leaf, is merged only once.

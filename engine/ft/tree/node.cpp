@@ -68,15 +68,17 @@ bool shouldJoin(const Child& left, const Child& right, const LiveOptions& option
            std::max(2U, options.fanout / 4);
 }
 
-NodePtr Node::make(std::uint64_t id, unsigned height, std::vector<Child> children,
-                   const LiveOptions& options) {
+NodePtr Node::make(std::uint64_t id, unsigned height, std::vector<Child> children, RunPool& pool) {
+    const LiveOptions& options = pool.options();
     FB_CHECK(!children.empty());
     auto node = std::make_shared<Node>();
     node->id = id;
     node->height = height;
+    std::size_t bytes = sizeof(Node) + children.capacity() * sizeof(Child);
     for (std::size_t i = 0; i < children.size(); ++i) {
         const Child& child = children[i];
         FB_CHECK(child.node ? child.node->height + 1 == height && !child.leaf : height == 1);
+        bytes += child.lowKey.capacity() + child.buffer.capacity() * sizeof(RunPtr);
         const Totals beneath = child.totals();
         node->bufferBytes += rawBytes(child.buffer);
         node->totals.add(beneath);
@@ -87,6 +89,7 @@ NodePtr Node::make(std::uint64_t id, unsigned height, std::vector<Child> childre
                           (i > 0 && shouldJoin(children[i - 1], child, options));
     }
     node->needsWork |= node->bufferBytes > options.nodeBytes || children.size() > options.fanout;
+    node->memory.set(pool, bytes);
     node->children = std::move(children);
     return node;
 }
@@ -99,14 +102,14 @@ std::size_t Node::childFor(Bytes key) const {
 }
 
 std::vector<Child> groupIntoNodes(const std::vector<Child>& children, std::size_t most,
-                                  std::uint64_t id, unsigned height, const LiveOptions& options) {
+                                  std::uint64_t id, unsigned height, RunPool& pool) {
     const auto count = static_cast<std::ptrdiff_t>((children.size() + most - 1) / most);
     std::vector<Child> parts;
     for (std::ptrdiff_t i = 0; i < count; ++i) {
         std::vector<Child> share(children.begin() + std::ssize(children) * i / count,
                                  children.begin() + std::ssize(children) * (i + 1) / count);
         Child& part = parts.emplace_back(Child{share.front().lowKey});
-        part.node = Node::make(i == 0 ? id : newId(), height, std::move(share), options);
+        part.node = Node::make(i == 0 ? id : newId(), height, std::move(share), pool);
     }
     return parts;
 }

@@ -55,7 +55,7 @@ bool shouldJoin(const Child& left, const Child& right, const LiveOptions& option
 struct Node {
     /// Computes the totals below.
     static NodePtr make(std::uint64_t id, unsigned height, std::vector<Child> children,
-                        const LiveOptions& options);
+                        RunPool& pool);
 
     std::size_t childFor(Bytes key) const;
     /// One that is far over its size takes no more, which passes the pressure up to the writers.
@@ -72,6 +72,8 @@ struct Node {
     /// Whether this node or one beneath it is over or under a limit.
     bool needsWork = false;
 
+    ResidentCharge memory;
+
     /// Where a checkpoint wrote this very copy. Only checkpoints touch these, one at a time.
     mutable ExtentPtr extent;
     mutable Location location;
@@ -79,7 +81,7 @@ struct Node {
 
 /// Divides children evenly among as few nodes as can hold `most` each. The first node gets `id`.
 std::vector<Child> groupIntoNodes(const std::vector<Child>& children, std::size_t most,
-                                  std::uint64_t id, unsigned height, const LiveOptions& options);
+                                  std::uint64_t id, unsigned height, RunPool& pool);
 
 /// A number that no other node or tree in this process has had.
 std::uint64_t newId();

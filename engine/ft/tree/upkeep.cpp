@@ -17,11 +17,11 @@ constexpr double hardInboxNodes = 10;
 } // namespace
 
 double Upkeep::dirtyShare() const {
-    // Arenas, nodes and a loader cannot be written back, so beyond their usual quarter they count
+    // Arenas, nodes and a loader cannot be written back, so beyond their usual share they count
     // too.
     const std::uint64_t budget = options_.memoryBytes;
     const std::uint64_t excess =
-        std::clamp(pool_.residentBytes(), budget / 4, budget * 5 / 8) - budget / 4;
+        std::clamp(pool_.residentBytes(), budget / 16, budget * 7 / 16) - budget / 16;
     return static_cast<double>(pool_.dirtyBytes() + excess) / static_cast<double>(budget);
 }
 

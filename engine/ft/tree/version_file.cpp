@@ -178,7 +178,7 @@ private:
         }
         Child child{.lowKey = lowKey, .leaf = Run::lost(pool_, lowKey, read.error())};
         for (unsigned level = 1; level <= height.value_or(1); ++level) {
-            NodePtr node = Node::make(newId(), level, {child}, pool_.options());
+            NodePtr node = Node::make(newId(), level, {child}, pool_);
             child = {.lowKey = lowKey, .node = std::move(node)};
         }
         return child.node;
@@ -218,8 +218,8 @@ private:
         if (!in.ok() || !in.atEnd()) {
             return malformed(location);
         }
-        const NodePtr node = Node::make(newId(), static_cast<unsigned>(height), std::move(children),
-                                        pool_.options());
+        const NodePtr node =
+            Node::make(newId(), static_cast<unsigned>(height), std::move(children), pool_);
         node->extent = std::move(record.extent);
         node->location = location;
         return nodes_[location.offset] = node;

@@ -15,12 +15,12 @@ using Kind = FlushJob::Kind;
 constexpr int packingRounds = 3;
 
 /// The same nodes, which the next checkpoint will write again.
-NodePtr unwrittenCopy(const Node& node, const LiveOptions& options) {
+NodePtr unwrittenCopy(const Node& node, RunPool& pool) {
     std::vector<Child> children = node.children;
     for (Child& child : children) {
-        child.node = child.node ? unwrittenCopy(*child.node, options) : nullptr;
+        child.node = child.node ? unwrittenCopy(*child.node, pool) : nullptr;
     }
-    return Node::make(node.id, node.height, std::move(children), options);
+    return Node::make(node.id, node.height, std::move(children), pool);
 }
 
 class Optimizer {
@@ -37,7 +37,7 @@ public:
             parts_.forest->edit([&](Version& version) {
                 for (const TreeMap::Entry& entry : version.trees) {
                     Tree tree = *entry.second;
-                    tree.root = unwrittenCopy(*tree.root, parts_.options);
+                    tree.root = unwrittenCopy(*tree.root, *parts_.pool);
                     version.set(entry.first, std::move(tree));
                 }
             });

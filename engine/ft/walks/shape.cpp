@@ -7,8 +7,8 @@ void count(NodeShape& shape, const RunPtr& run) {
     shape.bytes += rawBytes(run);
     if (run->isWritten()) {
         shape.diskBytes += run->extent() ? run->extent()->range().length : 0;
-        shape.cachedBytes += std::min<std::uint64_t>(
-            rawBytes(run), run->pool().cache().bytesOf(run->cacheKey(0).run));
+        shape.cachedBytes +=
+            std::min<std::uint64_t>(rawBytes(run), run->pool().cache().bytesOf(run->id()));
     } else {
         shape.dirtyBytes += rawBytes(run);
     }

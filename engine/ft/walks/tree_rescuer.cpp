@@ -29,8 +29,8 @@ public:
     using OnHole = std::function<void(KeyRange, const Error&)>;
 
     ForgivingSource(const Run& run, const KeyRange& window, OnHole onHole)
-        : run_(run),
-          rest_{std::max(window.from, run.summary().firstKey), successorOf(run.summary().lastKey)},
+        : run_(run), rest_{std::string(std::max<Bytes>(window.from, run.summary().bounds.low())),
+                           successorOf(run.summary().bounds.high())},
           onHole_(std::move(onHole)) {
         if (!window.endsAfter(rest_.to)) {
             rest_.to = window.to;
@@ -71,11 +71,11 @@ private:
         }
         rest_.from = lost.to;
         const Run::Summary& summary = run_.summary();
-        if (run_.loss() != nullptr || summary.messages > 2) {
+        if (run_.loss() != nullptr || summary.messages > 2 || !summary.bounds.areExact()) {
             onHole_(std::move(lost), cause);
             return;
         }
-        for (const Bytes key : {Bytes(summary.firstKey), Bytes(summary.lastKey)}) {
+        for (const Bytes key : {summary.bounds.low(), summary.bounds.high()}) {
             if (lost.contains(key)) { // Its node names all its keys.
                 onHole_({std::string(key), successorOf(key)}, cause);
             }
@@ -117,7 +117,7 @@ private:
             }
         };
         path_.push_back(&run);
-        if (summary.blocks > 0) {
+        if (summary.messages > 0) {
             merger.add(std::make_unique<ForgivingSource>(run, window, onHole), window.from);
         }
         if (const RunPtr deletes = Run::create(run.pool(), {}, {}, 0, summary.erased)) {

@@ -11,22 +11,23 @@ Status verifyRun(const Run& run, const KeyRange& bounds, bool isLeaf) {
     const Run::Summary& summary = run.summary();
     FB_TRY(need(summary.erased.within(bounds).bytes() == summary.erased.bytes(),
                 "a range delete lies outside its buffer"));
-    if (summary.blocks == 0) {
+    if (summary.messages == 0) {
         return {};
     }
-    FB_TRY(need(bounds.contains(summary.firstKey) && bounds.contains(summary.lastKey),
-                "a run lies outside its node's range"));
     const auto index = run.isWritten() ? FB_TRY(run.readIndex()) : nullptr;
     const auto filter = run.isWritten() ? FB_TRY(run.readFilter()) : nullptr;
     RunReader reader(run, {}, ReadPurpose::Verify);
     std::uint64_t messages = 0;
     std::uint64_t deletes = 0;
+    std::string first;
     std::string previous;
     for (std::size_t number = 0; const BlockPtr block = FB_TRY(reader.next()); ++number) {
         for (std::size_t i = 0; i < block->size(); ++i, ++messages) {
             const Message message = (*block)[i];
-            FB_TRY(need(messages == 0 ? message.key == summary.firstKey : message.key > previous,
-                        "a run's keys are out of order"));
+            if (messages == 0) {
+                first = message.key;
+            }
+            FB_TRY(need(messages == 0 || message.key > previous, "a run's keys are out of order"));
             FB_TRY(need(!isLeaf || message.kind == MessageKind::Put,
                         "a leaf holds a delete or an upsert"));
             FB_TRY(need(!filter || filter->mayContain(checksum(message.key)),
@@ -37,8 +38,10 @@ Status verifyRun(const Run& run, const KeyRange& bounds, bool isLeaf) {
         FB_TRY(need(!index || index->keys()[number] == previous,
                     "a run's index does not match its blocks"));
     }
+    FB_TRY(need(bounds.contains(first) && bounds.contains(previous),
+                "a run lies outside its node's range"));
     return need(messages == summary.messages && deletes == summary.deletes &&
-                    previous == summary.lastKey,
+                    KeyBounds(first, previous) == summary.bounds,
                 "a run does not hold what its node says");
 }
 
@@ -54,7 +57,8 @@ struct Verifier {
             if (const Error* loss = run->loss()) {
                 found.push_back({tree, bounds.from, bounds.to, loss->message});
             } else if (const Status status = verifyRun(*run, bounds, isLeaf); !status) {
-                found.push_back({tree, run->summary().firstKey, run->summary().lastKey,
+                const KeyBounds& keys = run->summary().bounds;
+                found.push_back({tree, std::string(keys.low()), std::string(keys.high()),
                                  status.error().message});
             }
         }

@@ -118,7 +118,7 @@ private:
 
     std::string finish(const ft::FlushJob& job) {
         const Contents before = contents();
-        version_.set(id, installFlush(*version_.find(id), job, options_).tree);
+        version_.set(id, installFlush(*version_.find(id), job, pool_).tree);
         for (const std::uint64_t node : job.claims) {
             claimed_.erase(node);
         }

@@ -17,7 +17,7 @@ constexpr std::string_view emptyKey = "\"\"";
 std::vector<std::string> messagesOf(const ft::Run& run) {
     std::vector<std::string> words;
     ft::RunReader reader(run, {}, ft::ReadPurpose::Verify);
-    while (const ft::BlockPtr block = run.summary().blocks > 0 ? must(reader.next()) : nullptr) {
+    while (const ft::BlockPtr block = run.summary().messages > 0 ? must(reader.next()) : nullptr) {
         for (std::size_t i = 0; i < block->size(); ++i) {
             const ft::Message message = (*block)[i];
             const std::string_view value = trimmed(message.value);
@@ -85,7 +85,7 @@ ft::NodePtr TreeText::readNode(const std::string& name, std::span<const std::str
     const std::uint64_t id = ft::newId();
     names_[id] = name;
     const unsigned height = children.at(0).node ? children[0].node->height + 1 : 1;
-    return ft::Node::make(id, height, std::move(children), pool_.options());
+    return ft::Node::make(id, height, std::move(children), pool_);
 }
 
 ft::Tree TreeText::readTree(std::span<const std::string> lines) {

@@ -64,8 +64,9 @@ TEST(BackupModel, TheCopyHasTheTreesOfItsStartWhileCommitsAndCheckpointsGoOn) {
 }
 
 TEST(SalvageModel, WithAnyPageSpoiltEachEntryIsRightOrInARangeThatIsNamed) {
-    for (int seed = 0; seed < effort(2, 40); ++seed) {
+    for (int seed = 0; seed < effort(3, 60); ++seed) {
         Scenario run(seed);
+        run.hasLongKeys = seed % 3 == 2;
         TwoDisks disks(run.sim.disk);
         run.sim.options.fileSystem = &disks;
         must(run.sim.open());

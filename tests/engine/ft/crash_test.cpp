@@ -14,6 +14,7 @@ Status survivePowerLosses(int count, const OnSync& onSync, int& losses) {
         Scenario run(seed);
         run.sim.disk.onSync = onSync;
         run.migrates = seed % 4 == 3;
+        run.hasLongKeys = seed % 32 == 5;
         losses += FB_TRY(within(fmt::format("seed {}", seed), surviveCrashes(run)));
     }
     return {};

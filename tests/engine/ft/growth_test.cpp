@@ -155,8 +155,7 @@ TEST_F(Growth, ARecoveryTargetBoundsTheLog) {
 }
 
 TEST(MapOfTrees, AgreesWithAMapAndLeavesItsCopiesAlone) {
-    const ft::LiveOptions options({});
-    const ft::NodePtr root = ft::Node::make(1, 1, {ft::Child{}}, options);
+    const auto root = std::make_shared<const ft::Node>();
     const auto entriesOf = [](const auto& map) {
         std::vector<ft::TreeMap::Entry> entries;
         entries.reserve(map.size());

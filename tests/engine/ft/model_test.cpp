@@ -44,9 +44,10 @@ void changeOptions(Scenario& run) {
     must(run.sim.store->changeOptions(options));
 }
 
-void compareWithMap(int seed) {
+void compareWithMap(int seed, bool hasLongKeys) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Scenario run(seed);
+    run.hasLongKeys = hasLongKeys;
     must(run.sim.open());
     std::optional<std::pair<ft::Snapshot, Scenario::Model>> earlier;
     std::size_t deepest = 0;
@@ -85,7 +86,13 @@ void compareWithMap(int seed) {
 
 TEST(ModelTest, StoreAgreesWithAMap) {
     for (int seed = 0; seed < effort(9, 120) && !HasFailure(); ++seed) {
-        compareWithMap(seed);
+        compareWithMap(seed, false);
+    }
+}
+
+TEST(ModelTest, StoreOfLongKeysAgreesWithAMap) {
+    for (int seed = 0; seed < effort(3, 40) && !HasFailure(); ++seed) {
+        compareWithMap(seed, true);
     }
 }
 

@@ -31,7 +31,7 @@ TEST(SlicedBlock, EachKeyIsInTheSliceThatASeekGives) {
         }
         const ft::BlockPtr block = blockHolding(contents);
         std::string packed;
-        ft::appendSliced(packed, *block, 0, {});
+        ft::appendCut(packed, *block, round % 3 == 0 ? ft::Cut::Halves : ft::Cut::Quarters, 0, {});
         const ft::BlockPtr whole = must(ft::Slices(packed).join());
         ASSERT_EQ(whole->size(), block->size());
         for (std::size_t i = 0; i < block->size(); ++i) {
@@ -49,31 +49,39 @@ TEST(SlicedBlock, EachKeyIsInTheSliceThatASeekGives) {
 
 TEST(SlicedBlock, OneThatIsCutShortIsDamaged) {
     std::string packed;
-    ft::appendSliced(packed, *blockHolding({{"a", "1"}, {"b", "2"}, {"c", "3"}}), 0, {});
+    ft::appendCut(packed, *blockHolding({{"a", "1"}, {"b", "2"}, {"c", "3"}}), ft::Cut::Quarters, 0,
+                  {});
     packed.pop_back();
     EXPECT_EQ(ft::Slices(packed).join().error().code, ErrorCode::Damaged);
 }
 
-TEST(SlicedBlock, RowsThatRepeatEachOtherStayWhole) {
+TEST(SlicedBlock, TheLessRowsShrinkTheFinerTheyAreCut) {
     std::mt19937_64 random(2);
     const std::string phrase = randomLetters(random, 100);
     Contents alike;
     Contents unlike;
+    Contents tokens;
     for (int i = 0; i < 160; ++i) {
         alike[std::to_string(i)] = phrase;
         unlike[std::to_string(i)] = randomLetters(random, 100);
+        tokens[std::to_string(i)] = randomLetters(random, 100, 128);
     }
-    EXPECT_FALSE(ft::isWorthSlicing(*blockHolding(alike), 0, {}));
-    EXPECT_TRUE(ft::isWorthSlicing(*blockHolding(unlike), 0, {}));
+    EXPECT_EQ(ft::bestCut(*blockHolding(alike), 0, {}), ft::Cut::Whole);
+    EXPECT_EQ(ft::bestCut(*blockHolding(unlike), 0, {}), ft::Cut::Quarters);
+    EXPECT_EQ(ft::bestCut(*blockHolding(tokens), 0, {}), ft::Cut::SmallBlocks);
 }
 
-using SlicedStore = SimulatedStoreTest;
+class SlicedStore : public SimulatedStoreTest {
+protected:
+    /// The values are drawn from an alphabet of that size.
+    void compareWithMap(std::uint64_t blockBytes, unsigned alphabet);
+};
 
-TEST_F(SlicedStore, ReadsAgreeWithAMapWhileTheStoreOutgrowsItsMemory) {
-    sim.options.blockBytes = 8 * kibibyte;
-    sim.options.leafBytes = 64 * kibibyte;
+void SlicedStore::compareWithMap(std::uint64_t blockBytes, unsigned alphabet) {
+    sim.options.blockBytes = blockBytes;
+    sim.options.leafBytes = 8 * blockBytes;
     sim.options.nodeBytes = 128 * kibibyte;
-    sim.options.memoryBytes = 384 * kibibyte;
+    sim.options.memoryBytes = 2 * (sim.options.nodeBytes + sim.options.leafBytes);
     start();
     std::mt19937_64 random(3);
     Contents model;
@@ -83,7 +91,7 @@ TEST_F(SlicedStore, ReadsAgreeWithAMapWhileTheStoreOutgrowsItsMemory) {
             erase(key);
             model.erase(key);
         } else {
-            must(put(key, model[key] = randomLetters(random, 100 + random() % 200)));
+            must(put(key, model[key] = randomLetters(random, 100 + random() % 200, alphabet)));
         }
         sim.scheduler.step("ft-flush");
         if (step % 8 != 0) {
@@ -105,8 +113,27 @@ TEST_F(SlicedStore, ReadsAgreeWithAMapWhileTheStoreOutgrowsItsMemory) {
     must(sim.open());
     EXPECT_EQ(stored(), model);
     EXPECT_TRUE(must(sim.store->verify()).empty());
+}
+
+TEST_F(SlicedStore, ReadsAgreeWithAMapWhileTheStoreOutgrowsItsMemory) {
+    compareWithMap(8 * kibibyte, 26);
     // The mark of a sliced block, and the empty bound of its first slice.
     EXPECT_NE(dataFile().find(std::string("\0\x80\0\0", 4)), std::string::npos);
+}
+
+TEST_F(SlicedStore, RowsThatHardlyShrinkAreReadInSmallBlocks) {
+    compareWithMap(16 * kibibyte, 128);
+    must(sim.store->optimize());
+    const Contents contents = stored();
+    must(sim.open());
+    const auto bytesToGet = [&](const std::string& key) {
+        const std::uint64_t before = sim.store->statistics().readBytes;
+        EXPECT_EQ(must(sim.store->snapshot().get(tree, key)), contents.at(key));
+        return sim.store->statistics().readBytes - before;
+    };
+    // Up to three pages for the block, and one for the leaf's index.
+    EXPECT_LE(bytesToGet(contents.begin()->first), 4 * ft::pageBytes);
+    EXPECT_EQ(bytesToGet(contents.begin()->first), 0U);
 }
 
 } // namespace
