@@ -1,4 +1,4 @@
-// Chooses the next job. Urgency is how far over its limit something is: above one, it is due.
+// Chooses the next job.
 #include "engine/ft/tree/flush_job.h"
 
 #include <algorithm>
@@ -10,9 +10,6 @@ using Kind = FlushJob::Kind;
 
 /// With more trees than this to work on, the others wait their turn.
 constexpr std::size_t consideredTrees = 64;
-constexpr double splitUrgency = 4;
-/// For work that only frees space and speeds reads.
-constexpr double tidyingUrgency = 1;
 
 struct Candidate {
     double urgency = 0;
@@ -48,7 +45,7 @@ public:
     }
 
     void considerSubtree(TreeId id, const Node& node) {
-        if (!node.needsWork) {
+        if (node.urgency <= best_.urgency) {
             return;
         }
         if (isFree(node)) {
@@ -97,17 +94,15 @@ private:
             }
             considerTidying(id, node, i);
             if (child.buffer.size() > bufferRunLimit * (replaying_ ? 4 : 1)) {
-                // Just short of a due flush, which may make the merging needless.
-                offer(
-                    {share(child.buffer.size(), bufferRunLimit + 2), Kind::Compact, id, &node, i});
+                offer({mergingUrgency(child.buffer.size()), Kind::Compact, id, &node, i});
             }
         }
         const NodePtr& receiver = node.children[heaviest].node;
         const bool isFull =
             replaying_ ? !node.hasRoom(options_) : node.bufferBytes > options_.nodeBytes;
         if (isFull && (!receiver || canReceive(*receiver))) {
-            offer({share(node.bufferBytes, options_.nodeBytes),
-                   receiver ? Kind::ToNode : Kind::ToLeaf, id, &node, heaviest});
+            offer({node.flushingUrgency(options_), receiver ? Kind::ToNode : Kind::ToLeaf, id,
+                   &node, heaviest});
         }
     }
 

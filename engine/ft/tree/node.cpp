@@ -83,12 +83,14 @@ NodePtr Node::make(std::uint64_t id, unsigned height, std::vector<Child> childre
         node->bufferBytes += rawBytes(child.buffer);
         node->totals.add(beneath);
         node->totals.addBuffer(child.buffer);
-        node->needsWork = node->needsWork || child.buffer.size() > bufferRunLimit ||
-                          hidesMuch(child.buffer, beneath) ||
-                          (child.node && child.node->needsWork) ||
-                          (i > 0 && shouldJoin(children[i - 1], child, options));
+        const bool isUntidy = hidesMuch(child.buffer, beneath) ||
+                              (i > 0 && shouldJoin(children[i - 1], child, options));
+        node->urgency =
+            std::max({node->urgency, mergingUrgency(child.buffer.size()),
+                      isUntidy ? tidyingUrgency : 0, child.node ? child.node->urgency : 0});
     }
-    node->needsWork |= node->bufferBytes > options.nodeBytes || children.size() > options.fanout;
+    node->urgency = std::max({node->urgency, node->flushingUrgency(options),
+                              children.size() > options.fanout ? splitUrgency : 0});
     node->memory.set(pool, bytes);
     node->children = std::move(children);
     return node;

@@ -16,6 +16,15 @@ constexpr std::size_t bufferRunLimit = 6;
 /// An inbox with this many runs is flushed, however small they are.
 constexpr std::size_t inboxRunLimit = 32;
 
+// Urgency is how far over its limit something is: above one, it is due.
+constexpr double splitUrgency = 4;
+/// For work that only frees space and speeds reads.
+constexpr double tidyingUrgency = 1;
+/// At first just short of a due flush, which may make the merging needless.
+constexpr double mergingUrgency(std::size_t runs) {
+    return runs > bufferRunLimit ? static_cast<double>(runs) / (bufferRunLimit + 2) : 0;
+}
+
 /// What a subtree holds.
 struct Totals {
     std::uint64_t leaves = 0;
@@ -60,6 +69,11 @@ struct Node {
     std::size_t childFor(Bytes key) const;
     /// One that is far over its size takes no more, which passes the pressure up to the writers.
     bool hasRoom(const LiveOptions& options) const { return bufferBytes <= 2 * options.nodeBytes; }
+    double flushingUrgency(const LiveOptions& options) const {
+        return bufferBytes > options.nodeBytes
+                   ? static_cast<double>(bufferBytes) / static_cast<double>(options.nodeBytes)
+                   : 0;
+    }
 
     /// Stays the same when the node is copied.
     std::uint64_t id = 0;
@@ -69,8 +83,9 @@ struct Node {
 
     std::uint64_t bufferBytes = 0;
     Totals totals;
-    /// Whether this node or one beneath it is over or under a limit.
-    bool needsWork = false;
+    /// The greatest of this node and those beneath it; zero if none is over or under a limit. So a
+    /// search for the most urgent work passes over nearly all of a large tree.
+    double urgency = 0;
 
     ResidentCharge memory;
 
@@ -109,7 +124,7 @@ struct Tree {
     }
     bool hasLoneChild() const { return root->height > 1 && root->children.size() == 1; }
     /// Whether a flush is due for another reason than the inbox's size.
-    bool needsWork() const { return root->needsWork || hasLoneChild() || isInboxInTheWay(); }
+    bool needsWork() const { return root->urgency > 0 || hasLoneChild() || isInboxInTheWay(); }
     /// Moves what it shows of `overlay` into `uncommitted`.
     void settleOverlay();
 };
