@@ -66,8 +66,8 @@ public:
     /// have changed those trees, so that the later adds only its uncommitted writes.
     Snapshot withTreesOf(const Snapshot& later, std::span<const TreeId> trees) const;
 
-    /// A key that was once written and that no present key exceeds, found without reading the
-    /// disk. Empty for a tree that has held nothing.
+    /// A key that no present key exceeds, found without reading the disk. It was once written, or
+    /// has the first 512 bytes of one that was. Empty for a tree that has held nothing.
     Result<std::string> keyCeiling(TreeId tree) const;
     /// About how many entries a tree has, without reading the disk. It counts a key again for each
     /// buffer that has a message for it, and is off until a range delete has been flushed.

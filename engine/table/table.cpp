@@ -53,11 +53,14 @@ std::string Table::describeKey(ft::TreeId tree, Bytes key) const {
     std::vector<std::string> parts;
     for (const std::size_t column : columns) {
         codec_.readKey(in, {column}, row);
-        if (!in.ok()) {
+        const bool isWhole = in.ok() && in.rest().size() >= ended.size() - key.size();
+        if (isWhole || (in.ok() && std::holds_alternative<std::string>(row[column]))) {
+            parts.push_back(excerpt(formatValue(schema().columns[column].type, row[column])));
+        }
+        if (!isWhole) {
             parts.emplace_back("...");
             break;
         }
-        parts.push_back(excerpt(formatValue(schema().columns[column].type, row[column])));
     }
     return join(parts, "-");
 }

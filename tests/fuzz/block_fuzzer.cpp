@@ -18,8 +18,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         return 0;
     }
     std::string packed;
-    const auto cut = static_cast<ft::Cut>(size % 3);
-    const bool inSlices = cut != ft::Cut::Whole;
+    const auto cut = static_cast<ft::Cut>(size % 4);
+    const bool inSlices = cut == ft::Cut::Halves || cut == ft::Cut::Quarters;
     ft::appendCut(packed, **block, cut, size % 40, {static_cast<ft::Codec>(size % 5)});
     const ft::BlockPtr again = (inSlices ? ft::Slices(packed).join() : ft::unpack(packed)).value();
     FB_CHECK(again->size() == (*block)->size());

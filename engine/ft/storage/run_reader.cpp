@@ -237,7 +237,7 @@ Result<std::string> RunReader::pivotBetween(const Run& left, const Run& right) {
     if (left.summary().bounds.high() < right.summary().bounds.low()) {
         return std::string(right.summary().bounds.low());
     }
-    const BlockPtr block = FB_TRY(RunReader(right, {}, ReadPurpose::Flush).next());
+    const BlockPtr block = FB_TRY(RunReader(right, {}, ReadPurpose::Lookup).next());
     const Bytes first = block->keys()[0];
     const std::string last = FB_TRY(fenceBefore(left, first));
     return std::string(first.substr(0, sharedBytes(last, first) + 1));

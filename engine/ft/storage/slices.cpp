@@ -23,6 +23,13 @@ Blocks partsOf(const Block& block, std::size_t parts) {
     return all;
 }
 
+/// Each takes a page, and is several times the size of its key in the run's index.
+std::size_t smallBlocksIn(const Block& block) {
+    constexpr std::size_t blockToKey = 8;
+    const std::size_t leastBytes = std::max(pageBytes, blockToKey * block.lastKey().size());
+    return std::min({block.rawBytes() / leastBytes, block.size(), slicesPerBlock});
+}
+
 /// A slice, and a key that is above all before it and not above its first. That key is the start of
 /// the block's last, and then `rest`.
 struct Slice {
@@ -51,7 +58,7 @@ Cut bestCut(const Block& block, std::size_t fixedValueBytes, Compression compres
     const std::size_t allowed = whole + whole / 16;
     if (bytesWith(Cut::Quarters) <= allowed) {
         const bool hardlyShrinks = whole >= block.rawBytes() * 3 / 4;
-        return hardlyShrinks && whole >= 2 * pageBytes ? Cut::SmallBlocks : Cut::Quarters;
+        return hardlyShrinks && smallBlocksIn(block) > 1 ? Cut::SmallBlocks : Cut::Quarters;
     }
     return bytesWith(Cut::Halves) <= allowed ? Cut::Halves : Cut::Whole;
 }
@@ -62,8 +69,7 @@ Blocks blocksToWrite(const Blocks& blocks, Cut cut) {
     }
     Blocks all;
     for (const BlockPtr& block : blocks) {
-        const std::size_t parts =
-            std::min({block->rawBytes() / pageBytes, block->size(), slicesPerBlock});
+        const std::size_t parts = smallBlocksIn(*block);
         const Blocks small = parts > 1 ? partsOf(*block, parts) : Blocks{block};
         all.insert(all.end(), small.begin(), small.end());
     }

@@ -1,6 +1,7 @@
 // Keys that are longer than what a run keeps of its bounds. The model tests have such keys too.
 #include "engine/ft/loader.h"
-#include "engine/ft/storage/key_bounds.h"
+#include "engine/ft/storage/block_writer.h"
+#include "engine/ft/storage/run_reader.h"
 #include "tests/support/store_test.h"
 
 namespace fernbench::test {
@@ -21,6 +22,36 @@ TEST(KeyBounds, TheyEncloseTheKeysAndAreCutOnlyOnce) {
             }
         }
     }
+}
+
+TEST(KeyBounds, AReferenceOfFormatOneHasTheWholeKeys) {
+    const ft::LiveOptions options({});
+    SimulatedDisk disk;
+    ft::DataFile data(must(disk.open("store/data", {.create = true})), 0, 0);
+    ft::RunPool pool(data, options);
+    const std::string key(4 * keptBytes, 'k');
+    const ft::KeyBounds cut(key, key);
+    ft::BlockWriter out(SIZE_MAX);
+    out.add({key, "value"});
+    std::string reference;
+    ft::RunPtr run = ft::Run::create(pool, out.take(), {}, 0);
+    must(run->write());
+    run->appendReference(reference);
+    run.reset();
+
+    const auto spelled = [](Bytes low, Bytes high) {
+        std::string both;
+        appendSized(both, low);
+        appendSized(both, high);
+        return both;
+    };
+    const std::string stored = spelled(cut.low(), cut.high());
+    reference.replace(reference.find(stored), stored.size(), spelled(key, key));
+    ByteReader in(reference);
+    ft::Run::Known known;
+    const ft::RunPtr old = must(ft::Run::readReference(pool, in, known, false));
+    EXPECT_EQ(old->summary().bounds, cut);
+    EXPECT_EQ(must(ft::RunReader(*old, key, ft::ReadPurpose::Lookup).next())->values()[0], "value");
 }
 
 class LongKeys : public SimulatedStoreTest {

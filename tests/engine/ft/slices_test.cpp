@@ -71,6 +71,17 @@ TEST(SlicedBlock, TheLessRowsShrinkTheFinerTheyAreCut) {
     EXPECT_EQ(ft::bestCut(*blockHolding(tokens), 0, {}), ft::Cut::SmallBlocks);
 }
 
+TEST(SlicedBlock, LongKeysStayTogetherSoThatTheIndexIsSmall) {
+    std::mt19937_64 random(4);
+    Contents contents;
+    while (contents.size() < 8) {
+        contents[randomLetters(random, 8 * kibibyte, 128)] = "value";
+    }
+    const ft::BlockPtr block = blockHolding(contents);
+    EXPECT_EQ(ft::bestCut(*block, 0, {}), ft::Cut::Quarters);
+    EXPECT_EQ(ft::blocksToWrite({block}, ft::Cut::SmallBlocks).size(), 1U);
+}
+
 class SlicedStore : public SimulatedStoreTest {
 protected:
     /// The values are drawn from an alphabet of that size.

@@ -67,6 +67,19 @@ TEST_F(TableTest, AnUpsertOnAnIndexedTableReadsAndSaysSo) {
     EXPECT_EQ(database->statistics().blindUpserts, 0U);
 }
 
+TEST_F(TableTest, AKeyThatIsCutShortIsNamedAsFarAsItGoes) {
+    const auto named = create("CREATE TABLE t (name VARCHAR(9), n INT, PRIMARY KEY (name, n))");
+    std::string key;
+    Row row{std::string("abc"), Int128{258}};
+    must(named->codec().appendPrimaryKey(key, row));
+    const auto cutTo = [&](std::size_t bytes) {
+        return named->describeKey(named->rowTree(), key.substr(0, bytes));
+    };
+    EXPECT_EQ(cutTo(key.size()), "abc-258");
+    EXPECT_EQ(cutTo(key.size() - 1), "abc-...");
+    EXPECT_EQ(cutTo(2), "ab-...");
+}
+
 TEST_F(TableTest, AStoreOfPlainTreesIsNotTakenOver) {
     Simulation other;
     must(other.open());
