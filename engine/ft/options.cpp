@@ -13,6 +13,15 @@ Status inRange(std::string_view name, T value, std::type_identity_t<T> least,
     return {};
 }
 
+Status inSeconds(std::string_view name, Duration value, Duration least) {
+    constexpr std::chrono::seconds most(10'000'000);
+    if (value < least || value > most) {
+        return invalid(ErrorKind::BadOption, "the {} must be from {} to {} seconds, not {}", name,
+                       toSeconds(least), most.count(), toSeconds(value));
+    }
+    return {};
+}
+
 } // namespace
 
 Status validate(const Options& options) {
@@ -23,18 +32,9 @@ Status validate(const Options& options) {
     FB_TRY(inRange("fanout", options.fanout, 3, 256));
     FB_TRY(inRange("number of flush threads", options.flushThreads, 1, 64));
     FB_TRY(inRange("zstd level", options.compression.level, 1, 19));
-    if (options.checkpointInterval < std::chrono::milliseconds(1) ||
-        options.checkpointInterval > std::chrono::seconds(10'000'000)) {
-        return invalid(ErrorKind::BadOption,
-                       "the checkpoint interval must be from 0.001 to 10000000 seconds, not {}",
-                       toSeconds(options.checkpointInterval));
-    }
-    if (options.recoveryTarget < Duration(0) ||
-        options.recoveryTarget > std::chrono::seconds(10'000'000)) {
-        return invalid(ErrorKind::BadOption,
-                       "the recovery target must be from 0 to 10000000 seconds, not {}",
-                       toSeconds(options.recoveryTarget));
-    }
+    FB_TRY(
+        inSeconds("checkpoint interval", options.checkpointInterval, std::chrono::milliseconds(1)));
+    FB_TRY(inSeconds("recovery target", options.recoveryTarget, Duration(0)));
     FB_TRY(inRange("log limit in bytes", options.logLimitBytes, kibibyte, 65536 * gibibyte));
     if (options.compression.codec > Codec::Lzma) {
         return invalid(ErrorKind::BadOption, "the codec is not known");

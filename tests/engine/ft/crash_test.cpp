@@ -3,14 +3,18 @@
 #include "tests/support/expect.h"
 #include "tests/support/scenario.h"
 
+#include <future>
+#include <thread>
+
 namespace fernbench::test {
 namespace {
 
 using OnSync = decltype(SimulatedDisk::onSync);
 
 /// The seeds take the three durability modes in turn, and every fourth migrates its store.
-Status survivePowerLosses(int count, const OnSync& onSync, int& losses) {
-    for (std::uint64_t seed = 0; losses < count; ++seed) {
+Status survivePowerLosses(int count, const OnSync& onSync, int& losses,
+                          std::uint64_t firstSeed = 0) {
+    for (std::uint64_t seed = firstSeed; losses < count; ++seed) {
         Scenario run(seed);
         run.sim.disk.onSync = onSync;
         run.migrates = seed % 4 == 3;
@@ -30,11 +34,24 @@ TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
     const char* const asked = std::getenv("FERNBENCH_POWER_LOSSES");
     const int usual = std::getenv("FERNBENCH_SANITIZED") != nullptr ? 600 : effort(10'000, 50'000);
     const int count = asked != nullptr ? std::stoi(asked) : usual;
-    std::set<std::string> seen;
+    const int threads =
+        asked != nullptr ? std::max(1, static_cast<int>(std::thread::hardware_concurrency())) : 1;
+    const auto surviveShare = [&](std::uint64_t firstSeed) {
+        std::set<std::string> seen;
+        int losses = 0;
+        const auto note = [&](const std::string& purpose) { return seen.insert(purpose), true; };
+        must(survivePowerLosses((count + threads - 1) / threads, note, losses, firstSeed));
+        EXPECT_EQ(seen, syncs);
+        return losses;
+    };
+    std::vector<std::future<int>> shares(threads);
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        shares[i] = std::async(std::launch::async, surviveShare, i * 1'000'000'000);
+    }
     int losses = 0;
-    must(survivePowerLosses(
-        count, [&](const std::string& purpose) { return seen.insert(purpose), true; }, losses));
-    EXPECT_EQ(seen, syncs);
+    for (std::future<int>& share : shares) {
+        losses += share.get();
+    }
     fmt::print("{} power losses\n", losses);
 }
 
