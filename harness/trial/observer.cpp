@@ -9,6 +9,9 @@ namespace fernbench::run {
 namespace {
 constexpr std::chrono::milliseconds period{100};
 constexpr int periodsPerShape = 3;
+/// A large tree is walked less often, so that its pictures take little of a core.
+constexpr int restPerShape = 40;
+constexpr Duration longestRest = std::chrono::seconds(5);
 /// Enough to draw any level at the width of a panel.
 constexpr std::size_t cellsPerLevel = 512;
 constexpr std::size_t cellsPerFullLevel = 250'000;
@@ -53,6 +56,7 @@ Observer::Observer(targets::Target& target, Control& control, workload::Settings
 void Observer::loop(const std::stop_token& stop) {
     std::mutex mutex;
     std::condition_variable_any never;
+    TimePoint nextShapes;
     for (int round = 0; !stop.stop_requested(); ++round) {
         const TimePoint start = systemClock().now();
         {
@@ -63,7 +67,11 @@ void Observer::loop(const std::stop_token& stop) {
             for (const auto& [name, value] : control_.takeChanges()) {
                 change(name, value);
             }
-            read(round % periodsPerShape == 0);
+            const TimePoint asked = systemClock().now();
+            const bool withShapes = round % periodsPerShape == 0 && asked >= nextShapes;
+            if (const Duration walked = read(withShapes); withShapes) {
+                nextShapes = asked + std::min(restPerShape * walked, longestRest);
+            }
         }
         // A target that is slow to answer is asked less often, so that asking stays a small load.
         const Duration taken = systemClock().now() - start;
@@ -100,11 +108,13 @@ void Observer::change(const std::string& name, const std::string& value) {
         {time, name, outcome ? setting->spell(settings_) : value, outcome, setting, settings_});
 }
 
-void Observer::read(bool withShapes) {
+Duration Observer::read(bool withShapes) {
     const TimePoint time = systemClock().now();
     targets::Observation fresh = target_.observe();
     fresh.time = time;
+    const TimePoint observed = systemClock().now();
     auto shapes = withShapes ? target_.shapes(cellsPerLevel) : std::vector<results::IndexShape>();
+    const Duration walked = systemClock().now() - observed;
     const std::lock_guard lock(seenMutex_);
     const targets::Observation& untaken = seen_.observation;
     fresh.checkpoints.insert(fresh.checkpoints.begin(), untaken.checkpoints.begin(),
@@ -114,6 +124,7 @@ void Observer::read(bool withShapes) {
     if (withShapes) {
         seen_.shapes = std::move(shapes);
     }
+    return walked;
 }
 
 Observer::Seen Observer::take() {

@@ -45,7 +45,8 @@ public:
 
 private:
     void loop(const std::stop_token& stop);
-    void read(bool withShapes);
+    /// Gives the time that the shapes took.
+    Duration read(bool withShapes);
     void change(const std::string& name, const std::string& value);
 
     targets::Target& target_;

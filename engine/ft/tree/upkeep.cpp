@@ -10,6 +10,7 @@ namespace {
 constexpr double writeBackShare = 0.5;
 constexpr double softDirtyShare = 0.56;
 constexpr double hardDirtyShare = 0.76;
+constexpr double usualResidentShare = 1.0 / 16;
 // The inboxes together, in nodes' worth.
 constexpr double softInboxNodes = 3;
 constexpr double hardInboxNodes = 10;
@@ -17,12 +18,14 @@ constexpr double hardInboxNodes = 10;
 } // namespace
 
 double Upkeep::dirtyShare() const {
-    // Arenas, nodes and a loader cannot be written back, so beyond their usual share they count
-    // too.
-    const std::uint64_t budget = options_.memoryBytes;
-    const std::uint64_t excess =
-        std::clamp(pool_.residentBytes(), budget / 16, budget * 7 / 16) - budget / 16;
-    return static_cast<double>(pool_.dirtyBytes() + excess) / static_cast<double>(budget);
+    // Arenas, nodes and a loader cannot be written back. Beyond their usual share they lower the
+    // hard limit by what they take, and the others in proportion.
+    const auto budget = static_cast<double>(options_.memoryBytes);
+    const double excess =
+        std::clamp(static_cast<double>(pool_.residentBytes()) / budget - usualResidentShare, 0.0,
+                   hardDirtyShare / 2);
+    return static_cast<double>(pool_.dirtyBytes()) / budget * hardDirtyShare /
+           (hardDirtyShare - excess);
 }
 
 double Upkeep::memoryPressure() const {
