@@ -112,6 +112,15 @@ void pack(std::string& out, const Block& block, std::size_t keyPlanes, std::size
     (mayRecode ? appendQuickToRead : appendCompressed)(out, streams.plain, compression);
 }
 
+/// A cached block is mostly cold, and zstd reads it backward in four places, which the processor
+/// does not foresee.
+[[gnu::always_inline]] inline void fetchAhead(Bytes packed) {
+    constexpr std::size_t lineBytes = 64;
+    for (std::size_t at = 0; at < packed.size(); at += lineBytes) {
+        __builtin_prefetch(&packed[at]);
+    }
+}
+
 /// The keys or the values of a packed block. It is reused from one block to the next.
 class PackedStrings {
 public:
@@ -248,6 +257,7 @@ Result<BlockPtr> unpack(Bytes packed) {
     thread_local std::string plainScratch;
     thread_local PackedStrings keys;
     thread_local PackedStrings values;
+    fetchAhead(packed.substr(0, 16 * kibibyte));
     ByteReader frame(packed);
     ByteReader bare(frame.sized());
     ByteReader in(FB_TRY(decompress(frame.rest(), plainScratch)));
