@@ -68,7 +68,7 @@ std::span<const SettingInfo> settingTable() {
         {durationField(&Settings::ftRecoveryTarget, 0s, 24h),
          "ft.recovery_target",
          "Recover within",
-         "Also checkpoint whenever replaying the log would take longer than this; 0s for no "
+         "Also checkpoint when a recovery would, by estimate, take longer than this; 0s for no "
          "target. Shorter checkpoints more often, which writes more.",
          {.isLive = true}},
         {compressionField(&Settings::ftCompression),

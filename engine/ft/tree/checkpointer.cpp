@@ -14,6 +14,13 @@ constexpr std::uint64_t removedLogBytes = 4 * mebibyte;
 /// before it takes so much more. The rest is for opening the store, and for the estimate's error.
 constexpr double startingTargetShare = 0.6;
 constexpr double writingTargetShare = 0.2;
+/// A recovery ends by writing what is dirty. That may take so much before it hastens the start.
+constexpr double closingTargetShare = 0.1;
+
+unsigned workingThreads(const LiveOptions& options) {
+    static const unsigned processors = std::max(1U, std::thread::hardware_concurrency());
+    return std::min(processors, options.flushThreads);
+}
 
 } // namespace
 
@@ -77,14 +84,25 @@ bool Checkpointer::isUpToDate() const {
 // Flushing took what it would take again. Reading and sorting the log goes by its size.
 Duration Checkpointer::replayTime() const {
     constexpr double secondsPerByte = 1.5e-9;
-    static const unsigned processors = std::max(1U, std::thread::hardware_concurrency());
-    return pool_.upkeepTime() / std::min(processors, options_.flushThreads) +
+    return pool_.upkeepTime() / workingThreads(options_) +
            fromSeconds(secondsPerByte * static_cast<double>(log_.appendedBytes()));
 }
 
 double Checkpointer::targetShare(Duration since) const {
     const Duration target = options_.recoveryTarget;
     return target > Duration(0) ? toSeconds(replayTime() - since) / toSeconds(target) : 0;
+}
+
+bool Checkpointer::nearsTarget() const {
+    constexpr double secondsPerDirtyByte = 2.5e-9;
+    const Duration target = options_.recoveryTarget;
+    if (target == Duration(0) || log_.lastSequence() == storedSequence_) {
+        return false;
+    }
+    const double closing = secondsPerDirtyByte * static_cast<double>(pool_.dirtyBytes()) /
+                           workingThreads(options_) / toSeconds(target);
+    return targetShare(storedReplayTime_) + std::max(closing - closingTargetShare, 0.0) >=
+           startingTargetShare;
 }
 
 bool Checkpointer::isAheadOfPace() const {
@@ -141,9 +159,7 @@ Result<bool> Checkpointer::step() {
     const bool urgent = requested || log_.segmentBytes() >= options_.logLimitBytes;
     if (!pending_) {
         const bool due = options_.clock->now() - lastStart_ >= options_.checkpointInterval.load();
-        const bool nearsTarget = log_.lastSequence() != storedSequence_ &&
-                                 targetShare(storedReplayTime_) >= startingTargetShare;
-        if (!urgent && !nearsTarget && !(due && !isUpToDate())) {
+        if (!urgent && !nearsTarget() && !(due && !isUpToDate())) {
             outcome_ = due && std::exchange(hasFreedSpace_, false)
                            ? pool_.file().discardFree(discardedLengthBytes)
                            : log_.removeRetired(removedLogBytes);

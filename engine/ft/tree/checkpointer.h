@@ -54,6 +54,7 @@ private:
     Duration replayTime() const;
     /// How much of the recovery target has been used since the replay time was `since`.
     double targetShare(Duration since) const;
+    bool nearsTarget() const;
     Status finish();
 
     Forest& forest_;

@@ -154,6 +154,23 @@ TEST_F(Growth, ARecoveryTargetBoundsTheLog) {
                 testing::HasSubstr("recovery target"));
 }
 
+TEST_F(Growth, ARecoveryTargetCountsTheWritingOfWhatIsDirty) {
+    sim.options.recoveryTarget = std::chrono::milliseconds(10);
+    startWithLargeNodes();
+    must(sim.store->checkpoint());
+    sim.store->takeEvents();
+    // Each commit is large enough to become a dirty run. The log alone would allow 4 MB.
+    constexpr std::size_t commitBytes = 300'000;
+    std::size_t committed = 0;
+    for (bool hasBegun = false; !hasBegun && committed < 10'000'000; committed += commitBytes) {
+        must(put(std::to_string(committed), std::string(commitBytes, 'v')));
+        sim.scheduler.step("ft-checkpoint");
+        hasBegun = std::ranges::count(sim.store->takeEvents(), ft::EventKind::CheckpointBegan,
+                                      &ft::Event::kind) > 0;
+    }
+    EXPECT_THAT(committed, testing::AllOf(testing::Gt(1'500'000U), testing::Lt(3'000'000U)));
+}
+
 TEST(MapOfTrees, AgreesWithAMapAndLeavesItsCopiesAlone) {
     const auto root = std::make_shared<const ft::Node>();
     const auto entriesOf = [](const auto& map) {
