@@ -45,7 +45,9 @@ QString namesOf(std::span<const results::Run> runs) {
     std::vector<std::string> profiles;
     for (const results::Run& run : runs) {
         const std::string& name = run.summary.name;
-        addOnce(names, fmt::format("#{}{}", run.summary.id, name.empty() ? "" : " “" + name + "”"));
+        addOnce(names, fmt::format("#{}{}{}", run.summary.id, name.empty() ? "" : " “" + name + "”",
+                                   run.summary.state == results::State::Running ? " (still running)"
+                                                                                : ""));
         addOnce(profiles, run.summary.profile);
     }
     return qt(fmt::format("Fernbench {} {} · {} · {}", runs.size() > 1 ? "runs" : "run",

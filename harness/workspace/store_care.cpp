@@ -56,7 +56,7 @@ Result<CareReport> checkStore(const std::string& folder, const OpenedStore& stor
     for (const table::CheckedTable& one : found.tables) {
         told.lines.push_back(
             fmt::format("Table {}: {}, {}", one.name,
-                        one.rows ? results::counted(*one.rows, "row") : "not readable",
+                        one.rows ? results::counted(*one.rows, "row") : "not all rows can be read",
                         results::counted(one.indexes, "secondary index", "secondary indexes")));
     }
     for (const std::string& problem : found.problems) {

@@ -80,6 +80,15 @@ TEST_F(Export, AnSvgIsWellFormedVectorsWithRealText) {
     EXPECT_THAT(svg, Not(HasSubstr("<image")));
 }
 
+TEST_F(Export, ARunThatHasNotEndedIsMarked) {
+    for (results::Run& run : runs) {
+        run.summary.state = results::State::Finished;
+    }
+    EXPECT_THAT(contentsOf(written("a.svg")), Not(HasSubstr("still running")));
+    runs[1].summary.state = results::State::Running;
+    EXPECT_THAT(contentsOf(written("b.svg")), HasSubstr("(still running)"));
+}
+
 TEST_F(Export, APdfIsAReportOfSeveralPagesWithRealText) {
     const std::string text = box.run({"pdftotext", written("a.pdf"), "-"}).output;
     EXPECT_THAT(text, AllOf(readsWell(), HasSubstr("folded onto one"), HasSubstr("unexplained"),

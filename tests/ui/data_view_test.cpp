@@ -118,6 +118,11 @@ TEST_F(StoreCare, ASalvageShowsTheKeysThatItCouldNotRead) {
     EXPECT_THAT(reportText(), HasSubstr("of table 't', from"));
     shown<QDialog>().reject();
 
+    ask("backUpStore");
+    find<QPushButton>("startCare").click();
+    EXPECT_THAT(verdict(), HasSubstr("Salvage saves what can be read."));
+    shown<QDialog>().reject();
+
     ask("salvageStore");
     find<QPushButton>("startCare").click();
     EXPECT_THAT(verdict(), HasSubstr("has only part of"));

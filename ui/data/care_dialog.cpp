@@ -141,7 +141,10 @@ void CareDialog::start() {
 void CareDialog::showReport(const Result<run::CareReport>& found) {
     offerStart(true);
     if (!found) {
-        showText(*problem_, inWindowWords(found.error().message));
+        const bool needsSalvage =
+            found.error().code == ErrorCode::Damaged && !job_.meetsDoubtfulRows;
+        showText(*problem_, inWindowWords(found.error().message) +
+                                (needsSalvage ? ". Salvage saves what can be read." : ""));
         return;
     }
     showText(found->isSound ? *verdict_ : *problem_, qt(found->verdict));

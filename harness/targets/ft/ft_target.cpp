@@ -111,11 +111,11 @@ Status checkFractalTree(const TargetSetup& setup) {
         if (std::filesystem::exists(setup.keptStore, error) &&
             !(std::filesystem::is_directory(path, error) &&
               std::filesystem::is_empty(path, error))) {
-            return invalid("the store to keep:  {} exists already; name a new folder",
+            return invalid("the store to keep: {} exists already; name a new folder",
                            setup.keptStore);
         }
         if (!std::filesystem::is_directory(path.parent_path().parent_path(), error)) {
-            return invalid("the store to keep:  the folder that {} would be in does not exist",
+            return invalid("the store to keep: the folder that {} would be in does not exist",
                            setup.keptStore);
         }
     }
