@@ -6,6 +6,7 @@ fernbench_library(fernbench_test_support
     support/scenario.cpp
     support/simulated_disk.cpp
     support/simulation.cpp
+    support/superblock_faults.cpp
     support/temp_folder.cpp)
 target_link_libraries(fernbench_test_support PUBLIC fernbench_sql GTest::gmock)
 target_compile_definitions(fernbench_test_support INTERFACE FERNBENCH_SOURCE="${PROJECT_SOURCE_DIR}")

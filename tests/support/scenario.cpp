@@ -2,6 +2,7 @@
 
 #include "engine/ft/draft.h"
 #include "engine/ft/storage/key_bounds.h"
+#include "tests/support/superblock_faults.h"
 
 #include <algorithm>
 
@@ -19,29 +20,6 @@ std::uint64_t digestOf(const Scenario::Model& model) {
         }
     }
     return digest;
-}
-
-/// That format has no second copies of nodes, and the blocks here are too small to be sliced.
-void turnIntoFormatOne(SimulatedDisk& disk) {
-    if (std::ranges::count(disk.list("store").value_or(std::vector<std::string>()), "data") == 0) {
-        return;
-    }
-    SimulatedDisk::Inode& data = disk.inode("store/data");
-    for (std::size_t at = 0; at <= ft::pageBytes && at < data.current.size(); at += ft::pageBytes) {
-        const Bytes old = Bytes(data.current).substr(at, ft::pageBytes);
-        ByteReader in(old);
-        std::string page(in.take(8));
-        const auto version = in.fixed<std::uint32_t>();
-        const Bytes body = in.sized();
-        const Bytes covered = old.substr(0, old.size() - in.rest().size());
-        if (version == ft::formatVersion && in.fixed<std::uint64_t>() == checksum(covered)) {
-            appendFixed(page, std::uint32_t{1});
-            appendSized(page, body.substr(0, body.size() - 1));
-            appendFixed(page, checksum(page));
-            data.current.replace(at, page.size(), page);
-        }
-    }
-    data.durable = data.current;
 }
 
 } // namespace
@@ -223,6 +201,9 @@ Result<int> surviveCrashes(Scenario& run) {
             if (run.migrates) {
                 turnIntoFormatOne(disk);
             }
+            if (run.pick(2) == 0) {
+                rotASuperblock(disk, run.pick(2));
+            }
             ++powerLosses;
             powerWasLost = true;
         }
@@ -250,14 +231,8 @@ Result<int> surviveCrashes(Scenario& run) {
             run.background();
         }
         droppedPages = fault.isSingle && fault.countsSyncsOnly;
-        // One copy of the superblock may also rot, as long as the other is not being written.
-        const bool rots = !disk.hasFailed() && run.checkpoint();
-        crash(rots || (!fault.isSingle && run.pick(4) > 0));
-        if (rots) {
-            SimulatedDisk::Inode& data = disk.inode("store/data");
-            data.current[run.pick(2) * ft::pageBytes + 14] ^= 1;
-            data.durable = data.current;
-        }
+        const bool isCheckpointed = !disk.hasFailed() && run.checkpoint();
+        crash(isCheckpointed || (!fault.isSingle && run.pick(4) > 0));
     }
 }
 

@@ -79,6 +79,7 @@ public:
     Status sync() override {
         std::unique_lock lock(disk_.mutex_);
         const std::string what = purpose();
+        hasSynced_ = true;
         lock.unlock();
         const bool performs = disk_.performsSync(what);
         lock.lock();
@@ -139,7 +140,7 @@ private:
                        : (path_ == disk_.lastCreated_ ? "newest log" : "older log");
         }
         if (!wroteExtents_) {
-            return lastOffset_ ? "repaired superblock" : "data file as found";
+            return hasSynced_ ? "repaired superblock" : "data file as found";
         }
         return *lastOffset_ > ft::pageBytes
                    ? "extents"
@@ -157,6 +158,7 @@ private:
     bool direct_;
     bool holdsLock_ = false;
     bool wroteExtents_ = false;
+    bool hasSynced_ = false;
     std::optional<std::uint64_t> lastOffset_;
 };
 

@@ -18,15 +18,15 @@ std::string pageOf(const Superblock& superblock) {
     appendVarint(body, superblock.directory.isDoubled ? 1 : 0);
 
     std::string page(magic);
-    appendFixed(page, superblock.version);
+    appendFixed(page, formatVersion);
     appendSized(page, body);
     appendFixed(page, checksum(page));
     page.resize(pageBytes);
     return page;
 }
 
-Status writeCopy(File& file, const Superblock& superblock, std::size_t copy) {
-    FB_TRY(file.write(copy * pageBytes, PageBuffer(pageOf(superblock)).bytes()));
+Status writeCopy(File& file, Bytes page, std::size_t copy) {
+    FB_TRY(file.write(copy * pageBytes, PageBuffer(page).bytes()));
     return file.sync();
 }
 
@@ -46,11 +46,8 @@ Result<std::optional<Superblock>> readCopy(Bytes page) {
                     version, formatVersion);
     }
     // The body may end before the flag, which then reads as zero.
-    return Superblock{body.varint(),
-                      body.varint(),
-                      body.varint(),
-                      {Location::read(body), body.varint() != 0},
-                      version};
+    return Superblock{
+        body.varint(), body.varint(), body.varint(), {Location::read(body), body.varint() != 0}};
 }
 
 /// If the disk can read only one of the two pages, the other is given as zeros.
@@ -73,8 +70,9 @@ Status startDataFile(File& file) {
 }
 
 Status writeSuperblock(File& file, const Superblock& superblock) {
-    FB_TRY(writeCopy(file, superblock, 0));
-    return writeCopy(file, superblock, 1);
+    const std::string page = pageOf(superblock);
+    FB_TRY(writeCopy(file, page, 0));
+    return writeCopy(file, page, 1);
 }
 
 Result<FoundSuperblock> readSuperblock(File& file) {
@@ -88,16 +86,18 @@ Result<FoundSuperblock> readSuperblock(File& file) {
                     "the data file has no valid superblock: it is damaged, or not a store");
     }
     const std::size_t newer =
-        !copies[0] || (copies[1] && copies[1]->generation > copies[0]->generation) ? 1 : 0;
-    return FoundSuperblock{*copies[newer], 1 - newer, !copies[1 - newer]};
+        !copies[0] || (copies[1] && copies[1]->generation >= copies[0]->generation) ? 1 : 0;
+    return FoundSuperblock{*copies[newer], std::string(bytes.substr(newer * pageBytes, pageBytes)),
+                           1 - newer, !copies[1 - newer]};
 }
 
 Status repairSuperblock(File& file, const FoundSuperblock& found) {
-    // What a killed process wrote may so far be in the kernel's cache alone.
-    FB_TRY(file.sync());
-    // Even if the two look alike: after a failed sync, the cache can show a copy that the disk
-    // lacks.
-    return writeCopy(file, found.newer, found.otherCopy);
+    // After a kill or a failed sync, the cache can show either copy though the disk lacks it, so
+    // both are written even if they look alike. The first gets the very bytes that it shows: if the
+    // disk has them already, a power loss finds nothing to spoil. A lone good copy was synced
+    // before the other was touched, and is left in peace.
+    FB_TRY(found.isOtherDamaged ? file.sync() : writeCopy(file, found.page, 1 - found.otherCopy));
+    return writeCopy(file, found.page, found.otherCopy);
 }
 
 } // namespace fernbench::ft

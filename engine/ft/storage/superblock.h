@@ -22,8 +22,6 @@ struct Superblock {
     std::uint64_t sequence = 0;     ///< The last commit in the checkpoint.
     std::uint64_t firstSegment = 0; ///< Where later commits begin; zero in a new store.
     DirectoryLocation directory;
-    /// A repair keeps it, so that a failed opening leaves an older store as it was.
-    std::uint32_t version = formatVersion;
 };
 
 /// Writes the superblock of an empty store.
@@ -32,12 +30,13 @@ Status writeSuperblock(File& file, const Superblock& superblock);
 
 struct FoundSuperblock {
     Superblock newer;
+    std::string page; ///< That of `newer`, as it lies in the file, in whichever format.
     std::size_t otherCopy = 0;
     bool isOtherDamaged = false;
 };
 
 Result<FoundSuperblock> readSuperblock(File& file);
-/// Writes the newer copy durably over the other.
+/// Makes the newer copy durable, and then writes it durably over the other.
 Status repairSuperblock(File& file, const FoundSuperblock& found);
 
 } // namespace fernbench::ft

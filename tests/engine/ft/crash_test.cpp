@@ -2,6 +2,7 @@
 #include "tests/support/effort.h"
 #include "tests/support/expect.h"
 #include "tests/support/scenario.h"
+#include "tests/support/superblock_faults.h"
 
 #include <future>
 #include <thread>
@@ -55,14 +56,22 @@ TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
     fmt::print("{} power losses\n", losses);
 }
 
+TEST(Crash, ASuperblockOutlastsAnyChainOfFailedSyncsAndPowerLosses) {
+    must(surviveSuperblockFaults(effort(6'000, 200'000), {}));
+}
+
 class WithoutOneSync : public testing::TestWithParam<std::string> {};
 
 TEST_P(WithoutOneSync, ThatTestFails) {
+    const auto onSync = [](const std::string& purpose) { return purpose != GetParam(); };
+    // These two matter only in chains of faults that a whole store seldom meets.
+    const bool isOfTheRepair =
+        GetParam() == "data file as found" || GetParam() == "repaired superblock";
     int losses = 0;
-    const Status outcome = survivePowerLosses(
-        10'000, [](const std::string& purpose) { return purpose != GetParam(); }, losses);
+    const Status outcome = isOfTheRepair ? surviveSuperblockFaults(6'000, onSync)
+                                         : survivePowerLosses(10'000, onSync, losses);
     ASSERT_FALSE(outcome);
-    fmt::print("noticed after {} power losses: {}\n", losses, outcome.error().message);
+    fmt::print("noticed at {}\n", outcome.error().message);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, WithoutOneSync, testing::ValuesIn(syncs));
