@@ -93,11 +93,12 @@ Result<FoundSuperblock> readSuperblock(File& file) {
 
 Status repairSuperblock(File& file, const FoundSuperblock& found) {
     // After a kill or a failed sync, the cache can show either copy though the disk lacks it, so
-    // both are written even if they look alike. The first gets the very bytes that it shows: if the
-    // disk has them already, a power loss finds nothing to spoil. A lone good copy was synced
-    // before the other was touched, and is left in peace.
-    FB_TRY(found.isOtherDamaged ? file.sync() : writeCopy(file, found.page, 1 - found.otherCopy));
-    return writeCopy(file, found.page, found.otherCopy);
+    // both are written even if they look alike. The first write must put no good copy at risk: it
+    // goes to a damaged one, or else gives the newer the very bytes that it shows.
+    const std::size_t first = found.isOtherDamaged ? found.otherCopy : 1 - found.otherCopy;
+    FB_TRY(found.isOtherDamaged ? file.sync() : Status()); // The good one may be in flight.
+    FB_TRY(writeCopy(file, found.page, first));
+    return writeCopy(file, found.page, 1 - first);
 }
 
 } // namespace fernbench::ft

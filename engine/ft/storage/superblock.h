@@ -36,7 +36,7 @@ struct FoundSuperblock {
 };
 
 Result<FoundSuperblock> readSuperblock(File& file);
-/// Makes the newer copy durable, and then writes it durably over the other.
+/// Writes the newer copy durably over both.
 Status repairSuperblock(File& file, const FoundSuperblock& found);
 
 } // namespace fernbench::ft

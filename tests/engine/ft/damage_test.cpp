@@ -90,7 +90,10 @@ TEST_F(Damage, ATornSuperblockIsRepairedAndTwoAreReported) {
     EXPECT_THAT(errorOf(sim.open()), HasSubstr("no valid superblock"));
 }
 
-TEST_F(Damage, ASuperblockThatAFailedSyncDroppedIsWrittenAgainAtOpening) {
+/// The parameter says whether the other copy is spoilt too.
+class DroppedSuperblock : public Damage, public testing::WithParamInterface<bool> {};
+
+TEST_P(DroppedSuperblock, IsWrittenAgainAtTheOpeningAfterTheFailedSync) {
     start();
     must(put("a", "1"));
     sim.disk.onSync = [&](const std::string& purpose) {
@@ -101,12 +104,15 @@ TEST_F(Damage, ASuperblockThatAFailedSyncDroppedIsWrittenAgainAtOpening) {
     };
     ASSERT_FALSE(sim.store->checkpoint());
     sim.kill();
-    const SimulatedDisk::Inode& data = sim.disk.inode("store/data");
+    SimulatedDisk::Inode& data = sim.disk.inode("store/data");
     const auto isOnDisk = [&] {
         return data.current.compare(0, ft::superblockBytes, data.durable, 0, ft::superblockBytes) ==
                0;
     };
     ASSERT_FALSE(isOnDisk());
+    if (GetParam()) {
+        data.durable[14] = data.current[14] ^= 1;
+    }
     sim.disk.onSync = [&](const std::string& purpose) {
         EXPECT_TRUE(purpose != "extents" || isOnDisk());
         return true;
@@ -114,6 +120,8 @@ TEST_F(Damage, ASuperblockThatAFailedSyncDroppedIsWrittenAgainAtOpening) {
     must(sim.open());
     sim.disk.onSync = nullptr;
 }
+
+INSTANTIATE_TEST_SUITE_P(Damage, DroppedSuperblock, testing::Bool());
 
 TEST_F(Damage, ANewerFormatIsRefusedAndLeftUntouched) {
     start();
