@@ -52,7 +52,8 @@ public:
     void copyFrom(const SimulatedDisk& other);
 
     /// Told what each sync is for, as far as a disk can tell. False makes the sync do nothing.
-    std::function<bool(const std::string& purpose)> onSync;
+    using OnSync = std::function<bool(const std::string& purpose)>;
+    OnSync onSync;
 
 private:
     class OpenFile;

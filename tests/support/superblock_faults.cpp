@@ -30,7 +30,7 @@ Status checkGeneration(ft::File& file, std::uint64_t generation, std::uint64_t d
     return {};
 }
 
-Status surviveChain(int seed, const decltype(SimulatedDisk::onSync)& onSync) {
+Result<int> surviveChain(int seed, const SimulatedDisk::OnSync& onSync) {
     std::mt19937_64 random(seed);
     SimulatedDisk disk;
     FB_TRY(ft::startDataFile(*FB_TRY(disk.open("store/data", {.create = true}))));
@@ -38,6 +38,7 @@ Status surviveChain(int seed, const decltype(SimulatedDisk::onSync)& onSync) {
     FB_TRY(disk.syncDirectory("store/.."));
     disk.onSync = onSync;
     std::uint64_t durable = 0;
+    int losses = 0;
     for (int life = 0; life < 40; ++life) {
         auto file = FB_TRY(disk.open("store/data", {}));
         const ft::FoundSuperblock found = FB_TRY(ft::readSuperblock(*file));
@@ -51,6 +52,7 @@ Status surviveChain(int seed, const decltype(SimulatedDisk::onSync)& onSync) {
         disk.plan({});
         if (random() % 2 == 0) {
             disk.losePower(random);
+            ++losses;
             if (seed % 2 == 1) {
                 turnIntoFormatOne(disk);
             }
@@ -59,7 +61,7 @@ Status surviveChain(int seed, const decltype(SimulatedDisk::onSync)& onSync) {
             }
         }
     }
-    return {};
+    return losses;
 }
 
 } // namespace
@@ -98,11 +100,12 @@ void rotASuperblock(SimulatedDisk& disk, unsigned copy) {
     }
 }
 
-Status surviveSuperblockFaults(int chains, const decltype(SimulatedDisk::onSync)& onSync) {
+Result<int> surviveSuperblockFaults(int chains, const SimulatedDisk::OnSync& onSync) {
+    int losses = 0;
     for (int seed = 0; seed < chains; ++seed) {
-        FB_TRY(within(fmt::format("seed {}", seed), surviveChain(seed, onSync)));
+        losses += FB_TRY(within(fmt::format("seed {}", seed), surviveChain(seed, onSync)));
     }
-    return {};
+    return losses;
 }
 
 } // namespace fernbench::test

@@ -14,7 +14,7 @@ void rotASuperblock(SimulatedDisk& disk, unsigned copy);
 
 /// Chains of openings and checkpoints with no store around them, so that a torn copy, several
 /// failed syncs and a power loss often meet. Every second chain is turned into format 1 at each
-/// loss.
-Status surviveSuperblockFaults(int chains, const decltype(SimulatedDisk::onSync)& onSync);
+/// loss. Returns how often the power was lost.
+Result<int> surviveSuperblockFaults(int chains, const SimulatedDisk::OnSync& onSync);
 
 } // namespace fernbench::test

@@ -85,6 +85,7 @@ Result<FoundSuperblock> readSuperblock(File& file) {
         return fail(ErrorCode::Damaged,
                     "the data file has no valid superblock: it is damaged, or not a store");
     }
+    // Of two alike, the second was written later, so a repair begins with it.
     const std::size_t newer =
         !copies[0] || (copies[1] && copies[1]->generation >= copies[0]->generation) ? 1 : 0;
     return FoundSuperblock{*copies[newer], std::string(bytes.substr(newer * pageBytes, pageBytes)),

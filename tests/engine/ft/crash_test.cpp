@@ -10,11 +10,11 @@
 namespace fernbench::test {
 namespace {
 
-using OnSync = decltype(SimulatedDisk::onSync);
-
-/// The seeds take the three durability modes in turn, and every fourth migrates its store.
-Status survivePowerLosses(int count, const OnSync& onSync, int& losses,
-                          std::uint64_t firstSeed = 0) {
+/// The seeds take the three durability modes in turn, and every fourth migrates its store. Returns
+/// how often the power was lost.
+Result<int> survivePowerLosses(int count, const SimulatedDisk::OnSync& onSync,
+                               std::uint64_t firstSeed = 0) {
+    int losses = 0;
     for (std::uint64_t seed = firstSeed; losses < count; ++seed) {
         Scenario run(seed);
         run.sim.disk.onSync = onSync;
@@ -22,7 +22,7 @@ Status survivePowerLosses(int count, const OnSync& onSync, int& losses,
         run.hasLongKeys = seed % 32 == 5;
         losses += FB_TRY(within(fmt::format("seed {}", seed), surviveCrashes(run)));
     }
-    return {};
+    return losses;
 }
 
 const std::set<std::string> syncs{
@@ -39,9 +39,9 @@ TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
         asked != nullptr ? std::max(1, static_cast<int>(std::thread::hardware_concurrency())) : 1;
     const auto surviveShare = [&](std::uint64_t firstSeed) {
         std::set<std::string> seen;
-        int losses = 0;
         const auto note = [&](const std::string& purpose) { return seen.insert(purpose), true; };
-        must(survivePowerLosses((count + threads - 1) / threads, note, losses, firstSeed));
+        const int losses =
+            must(survivePowerLosses((count + threads - 1) / threads, note, firstSeed));
         EXPECT_EQ(seen, syncs);
         return losses;
     };
@@ -57,7 +57,7 @@ TEST(Crash, PowerLossesLeaveAPrefixWithEveryDurableCommitAndNoUpsertTwice) {
 }
 
 TEST(Crash, ASuperblockOutlastsAnyChainOfFailedSyncsAndPowerLosses) {
-    must(surviveSuperblockFaults(effort(6'000, 200'000), {}));
+    fmt::print("{} power losses\n", must(surviveSuperblockFaults(effort(6'000, 200'000), {})));
 }
 
 class WithoutOneSync : public testing::TestWithParam<std::string> {};
@@ -67,9 +67,8 @@ TEST_P(WithoutOneSync, ThatTestFails) {
     // These two matter only in chains of faults that a whole store seldom meets.
     const bool isOfTheRepair =
         GetParam() == "data file as found" || GetParam() == "repaired superblock";
-    int losses = 0;
-    const Status outcome = isOfTheRepair ? surviveSuperblockFaults(6'000, onSync)
-                                         : survivePowerLosses(10'000, onSync, losses);
+    const Result<int> outcome =
+        isOfTheRepair ? surviveSuperblockFaults(6'000, onSync) : survivePowerLosses(10'000, onSync);
     ASSERT_FALSE(outcome);
     fmt::print("noticed at {}\n", outcome.error().message);
 }
